@@ -1,0 +1,77 @@
+"""A source once it has been read: clean text, and where each part of it came from."""
+
+from bisect import bisect_left, bisect_right
+from operator import itemgetter
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel
+
+from gistmill_shared.schemas.results import Notice
+
+# An aside is in the text but never in a summary: a table row, a caption, a reference, code.
+BlockKind = Literal["paragraph", "heading", "item", "aside"]
+
+
+class Block(NamedTuple):
+    """A stretch of the text that no sentence crosses. A line break inside it is only a space."""
+
+    start: int
+    end: int
+    kind: BlockKind = "paragraph"
+    speaker: str | None = None
+
+
+class PageStart(NamedTuple):
+    start: int
+    number: int
+
+
+class Cue(NamedTuple):
+    """When a stretch of the text is spoken: a word, a phrase or a subtitle."""
+
+    start: int
+    end: int
+    start_time: float
+    end_time: float
+
+    def time_at(self, offset: int) -> float:
+        share = min(max((offset - self.start) / max(self.end - self.start, 1), 0), 1)
+        return round(self.start_time + share * (self.end_time - self.start_time), 3)
+
+
+class Document(BaseModel):
+    """Blocks, pages and cues are each in text order. Jobs store this, so it is a file format."""
+
+    name: str
+    format: str
+    read_by: str
+    text: str
+    blocks: list[Block]
+    pages: list[PageStart] = []
+    cues: list[Cue] = []
+    title: str | None = None
+    author: str | None = None
+    date: str | None = None
+    language: str | None = None
+    page_count: int | None = None
+    duration: float | None = None
+    # Set for a recording, and only for one: what to serve the original file as.
+    media_type: str | None = None
+    warnings: list[Notice] = []
+
+    def page_at(self, offset: int) -> int | None:
+        if not self.pages:
+            return None
+        return self.pages[max(bisect_right(self.pages, offset, key=itemgetter(0)) - 1, 0)].number
+
+    def speaker_at(self, offset: int) -> str | None:
+        index = bisect_right(self.blocks, offset, key=itemgetter(0))
+        return self.blocks[index - 1].speaker if index else None
+
+    def times_of(self, start: int, end: int) -> tuple[float, float] | tuple[None, None]:
+        if not self.cues:
+            return None, None
+        first = min(bisect_right(self.cues, start, key=itemgetter(1)), len(self.cues) - 1)
+        last = max(bisect_left(self.cues, end, key=itemgetter(0)) - 1, first)
+        begins = self.cues[first].time_at(start)
+        return begins, max(begins, self.cues[last].time_at(end))

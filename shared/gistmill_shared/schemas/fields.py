@@ -1,0 +1,49 @@
+"""Field types and validation that every request shares."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+
+from gistmill_shared.errors import GistmillError
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def storable(text: str) -> str:
+    """Replace what UTF-8 or PostgreSQL cannot hold, one for one, so that offsets still match."""
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
+Storable = BeforeValidator(lambda value: storable(value) if isinstance(value, str) else value)
+Text = Annotated[str, Storable]
+
+
+class Request(BaseModel):
+    """Something a user sends. A misspelt name is refused rather than ignored."""
+
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, hide_input_in_errors=True
+    )
+
+
+def parse(model: type[Model], values: Mapping[str, object] | object) -> Model:
+    """Validate a user's values, or raise `invalid_request` naming each one that is wrong."""
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        raise GistmillError("invalid_request", explain(error)) from None
+
+
+def explain(error: ValidationError) -> str:
+    faults = []
+    for fault in error.errors(include_input=False)[:10]:
+        name = ".".join(map(str, fault["loc"]))
+        cause = fault["msg"].removeprefix("Value error, ")
+        if fault["type"] == "extra_forbidden":
+            cause = "there is no such option"
+        faults.append(f"`{name}`: {cause}" if name else cause)
+    return storable("; ".join(faults)).rstrip(".") + "."

@@ -1,0 +1,53 @@
+"""A job, as clients see it."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+from gistmill_shared.schemas.results import Notice, Result
+
+Status = Literal["queued", "running", "succeeded", "failed", "canceled"]
+Stage = Literal[
+    "fetching", "reading", "downloading_model", "transcribing", "summarizing", "cutting"
+]
+Queue = Literal["quick", "slow", "webhooks"]
+
+UNFINISHED: tuple[Status, ...] = ("queued", "running")
+
+
+class Job(BaseModel):
+    id: str
+    name: str = Field(description="What to call it in a list: its first source's title or name.")
+    status: Status
+    stage: Stage | None
+    progress: float
+    attempts: int
+    created_at: datetime
+    started_at: datetime | None
+    finished_at: datetime | None
+    options: dict[str, Any]
+    error: Notice | None
+    metadata: Any = None
+    result: Result | None = None
+
+
+class JobPage(BaseModel):
+    jobs: list[Job]
+    next_cursor: str | None
+
+
+class Delivery(BaseModel):
+    """One attempt to send a job's webhook."""
+
+    at: datetime
+    status_code: int | None
+    error: str | None
+
+
+class Deliveries(BaseModel):
+    deliveries: list[Delivery]
+
+
+class WebhookSecret(BaseModel):
+    secret: str

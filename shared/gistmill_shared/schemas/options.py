@@ -1,0 +1,70 @@
+"""The options of a summary: the same names in JSON, forms, command flags and Python."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from gistmill_shared.schemas.fields import Request, Storable
+
+Method = Literal[
+    "auto",
+    "tfidf",
+    "corpus-tfidf",
+    "frequency",
+    "textrank",
+    "luhn",
+    "lsa",
+    "lda",
+    "naive-bayes",
+    "lead",
+    "abstractive",
+    "hybrid",
+]
+Extra = Literal["chapters", "sentiment", "scores", "reel"]
+SpeechEngine = Literal["auto", "vosk", "whisper"]
+Reader = Literal["auto", "pdfplumber", "docx2txt", "newspaper", "ocr"]
+
+LENGTHS = ("percent", "sentences", "words", "seconds", "min_score")
+
+Phrase = Annotated[str, Field(min_length=1, max_length=2000), Storable]
+Language = Annotated[
+    str,
+    Field(pattern="^[A-Za-z]{2}$"),
+    BeforeValidator(lambda code: code.lower() if isinstance(code, str) else code),
+]
+
+
+class Options(Request):
+    """How to read and summarize. With no length given: 20%, kept within 3 to 12 sentences."""
+
+    percent: float | None = Field(
+        None, gt=0, le=100, description="Length as a share of the sentences, rounded up."
+    )
+    sentences: int | None = Field(None, ge=1, le=1_000_000, description="Length in sentences.")
+    words: int | None = Field(None, ge=1, le=100_000_000, description="At most this many words.")
+    seconds: float | None = Field(
+        None, gt=0, le=10_000_000, description="At most this much of a recording or subtitles."
+    )
+    min_score: float | None = Field(
+        None, ge=0, le=1, description="Every sentence that scores at least this share of the best."
+    )
+    method: Method = Field("auto", description="How sentences are scored or rewritten.")
+    query: Phrase | None = Field(None, description="Favour what answers this.")
+    language: Language | None = Field(None, description="ISO 639-1 code; detected when left out.")
+    include: tuple[Extra, ...] = Field((), description="Extras to add to the result.")
+    balance: bool = Field(
+        False, description="Show positive and negative passages in about their proportion."
+    )
+    column: Phrase | None = Field(None, description="The text column of a table.")
+    speech_engine: SpeechEngine = Field("auto", description="What transcribes a recording.")
+    reader: Reader = Field("auto", description="Read the file with this instead of the default.")
+    password: Phrase | None = Field(
+        None, repr=False, description="For a PDF. Never returned, and erased when the job ends."
+    )
+
+    @model_validator(mode="after")
+    def _one_length(self) -> Self:
+        given = [f"`{name}`" for name in LENGTHS if getattr(self, name) is not None]
+        if len(given) > 1:
+            raise ValueError(f"Give one length, not {' and '.join(given)}")
+        return self

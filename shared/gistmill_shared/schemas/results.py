@@ -1,0 +1,101 @@
+"""What a summary consists of."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from gistmill_shared.schemas.options import Method
+
+
+class Span(BaseModel):
+    """A scored stretch of one source's extracted text, counted in code points."""
+
+    source: int
+    start: int
+    end: int
+    score: float
+
+
+class Sentence(Span):
+    """A sentence of the summary. Its place is null where the source has no such thing."""
+
+    text: str
+    page: int | None = None
+    start_time: float | None = None
+    end_time: float | None = None
+    speaker: str | None = None
+    sentiment: float | None = Field(
+        default=None, description="With `include=sentiment`: how likely it is to be positive."
+    )
+
+
+class Keyword(BaseModel):
+    text: str
+    score: float
+
+
+class SourceInfo(BaseModel):
+    name: str
+    format: str
+    title: str | None = None
+    author: str | None = None
+    date: str | None = None
+    words: int
+    pages: int | None = None
+    duration: float | None = None
+    read_by: str
+    text: str | None = Field(
+        default=None,
+        exclude_if=lambda text: text is None,
+        description="The extracted text. Left out over HTTP, where `/text` has it.",
+    )
+
+
+class Notice(BaseModel):
+    """A stable code, and a message that names the cause."""
+
+    code: str
+    message: str
+
+
+class Chapter(BaseModel):
+    title: str
+    summary: str
+    source: int
+    start: int
+    end: int
+    page: int | None = None
+    start_time: float | None = None
+    end_time: float | None = None
+
+
+class Sentiment(BaseModel):
+    """Each score is how likely the text is to be positive, from 0 to 1."""
+
+    label: Literal["positive", "negative"]
+    score: float
+    sections: list[Span]
+    most_positive: list[Sentence]
+    most_negative: list[Sentence]
+
+
+class Generated(BaseModel):
+    """A rewritten sentence, and its evidence."""
+
+    text: str
+    support: list[int] = Field(description="Indexes into `sentences`.")
+    unsupported: list[str] = Field(description="Names and numbers that the source does not have.")
+
+
+class Result(BaseModel):
+    summary: str
+    method: Method
+    language: str
+    sentences: list[Sentence]
+    keywords: list[Keyword]
+    sources: list[SourceInfo]
+    warnings: list[Notice] = []
+    scores: list[Span] | None = None
+    chapters: list[Chapter] | None = None
+    sentiment: Sentiment | None = None
+    generated: list[Generated] | None = None

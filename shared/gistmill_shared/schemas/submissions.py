@@ -1,0 +1,71 @@
+"""What a client sends to start a job."""
+
+import json
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from gistmill_shared.schemas.addresses import Url
+from gistmill_shared.schemas.fields import Request, Storable, Text
+from gistmill_shared.schemas.options import Options
+
+MAX_SOURCES = 1000
+MAX_METADATA_BYTES = 65_536
+
+
+def _not_blank(text: str) -> str:
+    if not text or text.isspace():
+        raise ValueError("The text is empty")
+    return text
+
+
+def _small_json(value: object) -> object:
+    if len(json.dumps(value, allow_nan=False)) > MAX_METADATA_BYTES:
+        raise ValueError(f"Keep it under {MAX_METADATA_BYTES:,} bytes")
+    return value
+
+
+class JobOptions(Options):
+    """The options of a summary, and those that only a job has."""
+
+    webhook_url: Url | None = Field(None, description="Where to report the end of the job.")
+    metadata: Annotated[Any, AfterValidator(_small_json)] = Field(
+        default_factory=dict, description="Your own JSON, returned as given."
+    )
+
+
+class SubmittedSource(Request):
+    """One text or one address."""
+
+    text: Annotated[Text, AfterValidator(_not_blank)] | None = Field(
+        None, description="The text to summarize. Offsets in the result index it."
+    )
+    title: Annotated[str, Field(max_length=2000), Storable] | None = Field(
+        None, description="The text's title."
+    )
+    url: Url | None = Field(None, description="An article, a document or a recording.")
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        self._require_one("text", "url")
+        return self
+
+    def _require_one(self, *names: str) -> None:
+        if sum(getattr(self, name) is not None for name in names) != 1:
+            raise ValueError("Send exactly one of " + ", ".join(f"`{name}`" for name in names))
+
+
+class Submission(JobOptions, SubmittedSource):
+    """Exactly one of `text`, `url`, `job` and `sources`, and any options."""
+
+    job: Annotated[str, Field(max_length=100), Storable] | None = Field(
+        None, description="An earlier job, whose documents are summarized again."
+    )
+    sources: list[SubmittedSource] | None = Field(
+        None, min_length=1, max_length=MAX_SOURCES, description="Summarized together."
+    )
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        self._require_one("text", "url", "job", "sources")
+        return self

@@ -1,0 +1,1 @@
+"""Everything that is kept: accounts, jobs, webhook deliveries and files."""

@@ -1,0 +1,101 @@
+"""Connections to SQLite or PostgreSQL, and the few places where the two differ."""
+
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any
+
+from sqlalchemy import Connection, Double, Engine, Table, create_engine, event, exc, make_url
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.functions import FunctionElement
+
+from gistmill_shared.schemas.jobs import Queue
+from gistmill_shared.settings import Settings
+
+# The database is away, full or busy: the same statement may work later.
+OUTAGE = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
+
+
+class Now(FunctionElement[float]):
+    """The database's clock, so that workers with different clocks agree on leases."""
+
+    type = Double()
+    inherit_cache = True
+
+
+@compiles(Now, "postgresql")
+def _now_in_postgresql(*_: Any, **__: Any) -> str:
+    return "date_part('epoch', statement_timestamp())"
+
+
+@compiles(Now, "sqlite")
+def _now_in_sqlite(*_: Any, **__: Any) -> str:
+    return "((julianday('now') - 2440587.5) * 86400.0)"
+
+
+class Database:
+    """The job store's connections, and whom to tell after a commit.
+
+    `wake` is called with a queue that has work, and `announce` with the id of a job that ended.
+    Both are hints, set by whatever runs in this process, and neither may block.
+    """
+
+    def __init__(self, settings: Settings) -> None:
+        self.wake: Callable[[Queue], None] = lambda _: None
+        self.announce: Callable[[str], None] = lambda _: None
+        self.is_postgresql = settings.database_url is not None
+        self.engine = _postgresql(settings) if self.is_postgresql else _sqlite(settings)
+        # SQLite makes a second writer sleep and retry. Queueing on a lock is much quicker.
+        self._turn: AbstractContextManager[object] = (
+            nullcontext() if self.is_postgresql else threading.Lock()
+        )
+
+    def read(self) -> Connection:
+        """A connection outside any transaction."""
+        return self.engine.connect()
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """One durable transaction."""
+        with self._turn, self.engine.connect() as connection:
+            connection.exec_driver_sql("BEGIN" if self.is_postgresql else "BEGIN IMMEDIATE")
+            yield connection
+            connection.commit()
+
+    def upsert(self, table: Table) -> postgresql.Insert | sqlite.Insert:
+        return postgresql.insert(table) if self.is_postgresql else sqlite.insert(table)
+
+
+def _postgresql(settings: Settings) -> Engine:
+    return create_engine(
+        make_url(settings.database_url or "").set(drivername="postgresql+psycopg"),
+        isolation_level="AUTOCOMMIT",
+        hide_parameters=True,
+        pool_pre_ping=True,
+        pool_size=10,
+        pool_timeout=10,
+        connect_args={"connect_timeout": 3, "tcp_user_timeout": 10_000, "keepalives_idle": 10},
+    )
+
+
+def _sqlite(settings: Settings) -> Engine:
+    settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    file = settings.data_dir / "gistmill.db"
+    if not file.exists():
+        file.touch(mode=0o600)
+    engine = create_engine(
+        make_url("sqlite://").set(database=str(file)),
+        isolation_level="AUTOCOMMIT",
+        hide_parameters=True,
+        pool_size=10,
+        connect_args={"timeout": 10},
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _: object) -> None:
+        for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+            connection.execute(f"PRAGMA {pragma}")
+
+    return engine

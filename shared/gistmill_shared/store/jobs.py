@@ -1,0 +1,119 @@
+"""An account's view of its jobs: read, list, cancel and delete."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Row, bindparam, delete, select
+
+from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.documents import Document
+from gistmill_shared.schemas.jobs import UNFINISHED, Job, Status
+from gistmill_shared.schemas.results import Notice
+from gistmill_shared.store.blobs import Blobs
+from gistmill_shared.store.database import Database
+from gistmill_shared.store.endings import end_jobs, ending
+from gistmill_shared.store.tables import jobs, sources
+
+SHOWN = [column for column in jobs.c if column.name not in ("password", "result")]
+
+_OWNED = (jobs.c.id == bindparam("job_id")) & (jobs.c.account == bindparam("owner"))
+_GET = select(*SHOWN, jobs.c.result).where(_OWNED)
+_CANCEL = ending(_OWNED, jobs.c.status.in_(UNFINISHED))
+
+
+@dataclass(frozen=True)
+class StoredJob:
+    """`json` is the whole Job, ready to send."""
+
+    id: str
+    status: Status
+    reel: str | None
+    json: str
+
+    @property
+    def ended(self) -> bool:
+        return self.status not in UNFINISHED
+
+
+@dataclass(frozen=True)
+class StoredSource:
+    """`document` is null for submitted text, and until the source has been read."""
+
+    name: str
+    text: str | None
+    blob: str | None
+    document: Document | None
+
+
+def no_such_job() -> GistmillError:
+    return GistmillError("not_found", "There is no such job in this account.")
+
+
+def stored_job(row: Row[*tuple[Any, ...]]) -> StoredJob:
+    values = dict(row._mapping)
+    metadata, result = values.pop("metadata"), values.pop("result", None)
+    values["options"] = json.loads(row.options)
+    if row.webhook_url:
+        values["options"]["webhook_url"] = row.webhook_url
+    values["error"] = row.error_code and Notice(code=row.error_code, message=row.error_message)
+    head = Job.model_validate(values).model_dump_json(exclude={"metadata", "result"})
+    # The last two are stored as JSON already, and a result can run to megabytes.
+    whole = f'{head[:-1]},"metadata":{metadata},"result":{result or "null"}}}'
+    return StoredJob(row.id, row.status, row.reel, whole)
+
+
+def get_job(database: Database, account: str, job_id: str) -> StoredJob:
+    with database.read() as connection:
+        row = connection.execute(_GET, {"job_id": job_id, "owner": account}).first()
+    if row is None:
+        raise no_such_job()
+    return stored_job(row)
+
+
+def list_jobs(
+    database: Database, account: str, status: Status | None, limit: int, before: str | None
+) -> list[StoredJob]:
+    page = select(*SHOWN).where(jobs.c.account == account).order_by(jobs.c.id.desc()).limit(limit)
+    if status:
+        page = page.where(jobs.c.status == status)
+    if before:
+        page = page.where(jobs.c.id < before)
+    with database.read() as connection:
+        return [stored_job(row) for row in connection.execute(page)]
+
+
+def get_source(database: Database, account: str, job_id: str, position: int) -> StoredSource:
+    source = (
+        select(sources.c.name, sources.c.text, sources.c.blob, sources.c.document)
+        .join(jobs)
+        .where(_OWNED, sources.c.position == position)
+    )
+    with database.read() as connection:
+        row = connection.execute(source, {"job_id": job_id, "owner": account}).first()
+    if row is None:
+        raise GistmillError("not_found", "There is no such job or source in this account.")
+    document = Document.model_validate_json(row.document) if row.document else None
+    return StoredSource(row.name, row.text, row.blob, document)
+
+
+def cancel_job(database: Database, account: str, job_id: str) -> StoredJob:
+    """Cancel the job unless it has ended. Its worker finds out at its next heartbeat."""
+    end_jobs(database, _CANCEL, job_id=job_id, owner=account, status="canceled")
+    return get_job(database, account, job_id)
+
+
+def delete_job(database: Database, blobs: Blobs, account: str, job_id: str) -> None:
+    owned = {"job_id": job_id, "owner": account}
+    with database.write() as connection:
+        job = connection.execute(select(jobs.c.reel).where(_OWNED).with_for_update(), owned).first()
+        if job is None:
+            raise no_such_job()
+        files = set(connection.scalars(select(sources.c.blob).where(sources.c.job_id == job_id)))
+        connection.execute(delete(jobs).where(_OWNED), owned)
+    database.announce(job_id)
+    # After the commit, so that of two jobs that share a file, the last to go sees no other.
+    with database.read() as connection:
+        shared = set(connection.scalars(select(sources.c.blob).where(sources.c.blob.in_(files))))
+    for key in filter(None, {job.reel, *files} - shared):
+        blobs.delete(key)

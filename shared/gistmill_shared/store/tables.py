@@ -1,0 +1,123 @@
+"""The tables. Times are seconds since the epoch, by the database's clock."""
+
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    text,
+)
+
+schema = MetaData(
+    naming_convention={
+        "pk": "%(table_name)s_pk",
+        "fk": "%(table_name)s_%(column_0_name)s_fk",
+        "uq": "%(table_name)s_%(column_0_name)s_unique",
+    }
+)
+
+
+def _partial_index(name: str, *columns: str, where: str) -> Index:
+    return Index(name, *columns, sqlite_where=text(where), postgresql_where=text(where))
+
+
+def _job_id(*, primary_key: bool = False) -> Column[Any]:
+    job = ForeignKey("jobs.id", ondelete="CASCADE")
+    return Column("job_id", Text, job, nullable=False, primary_key=primary_key)
+
+
+accounts = Table(
+    "accounts",
+    schema,
+    Column("name", Text, primary_key=True),
+    Column("webhook_secret", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
+)
+
+keys = Table(
+    "keys",
+    schema,
+    Column("id", Text, primary_key=True),
+    Column("digest", Text, nullable=False, unique=True),
+    Column("account", Text, ForeignKey("accounts.name"), nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("revoked_at", Double),
+)
+
+jobs = Table(
+    "jobs",
+    schema,
+    Column("id", Text, primary_key=True),
+    Column("account", Text, ForeignKey("accounts.name"), nullable=False),
+    Column("name", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("queue", Text, nullable=False),
+    Column("stage", Text),
+    Column("progress", Double, nullable=False, default=0.0),
+    # `claim` only ever rises: a worker's writes count only while it holds the latest one.
+    Column("claim", Integer, nullable=False, default=0),
+    Column("attempts", Integer, nullable=False, default=0),
+    Column("crashes", Integer, nullable=False, default=0),
+    Column("run_at", Double, nullable=False),
+    Column("lease_until", Double),
+    Column("created_at", Double, nullable=False),
+    Column("started_at", Double),
+    Column("finished_at", Double),
+    Column("options", Text, nullable=False),
+    Column("password", Text),
+    Column("webhook_url", Text),
+    Column("metadata", Text, nullable=False),
+    Column("error_code", Text),
+    Column("error_message", Text),
+    Column("reel", Text),
+    # Last, because SQLite reads through a long value to reach the columns after it.
+    Column("result", Text),
+    Index("jobs_by_account", "account", "id"),
+    _partial_index("jobs_queued", "queue", "run_at", where="status = 'queued'"),
+    _partial_index("jobs_running", "lease_until", where="status = 'running'"),
+)
+
+sources = Table(
+    "sources",
+    schema,
+    _job_id(primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("title", Text),
+    Column("url", Text),
+    # The stored original. Jobs that reuse a source share it.
+    Column("blob", Text),
+    Column("size", BigInteger, nullable=False),
+    Column("text", Text),
+    Column("checkpoint", Text),
+    Column("document", Text),
+    _partial_index("sources_by_blob", "blob", where="blob IS NOT NULL"),
+)
+
+webhooks = Table(
+    "webhooks",
+    schema,
+    _job_id(primary_key=True),
+    Column("tries", Integer, nullable=False, default=0),
+    # Null once the webhook has arrived or been given up.
+    Column("run_at", Double),
+    _partial_index("webhooks_due", "run_at", where="run_at IS NOT NULL"),
+)
+
+deliveries = Table(
+    "deliveries",
+    schema,
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    _job_id(),
+    Column("at", Double, nullable=False),
+    Column("status_code", Integer),
+    Column("error", Text),
+    Index("deliveries_by_job", "job_id"),
+)
