@@ -1,0 +1,58 @@
+"""Assembling a Document a block at a time, with every offset kept right."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from gistmill_shared.schemas.documents import Block, BlockKind, Cue, Document, PageStart
+from gistmill_shared.schemas.fields import storable
+
+_BLOCK_BREAK = "\n\n"
+
+
+class Spoken(NamedTuple):
+    """A word or a phrase, with the space before it if it has one, and when it is said."""
+
+    text: str
+    start_time: float
+    end_time: float
+
+
+class DocumentBuilder:
+    def __init__(self) -> None:
+        self._parts: list[str] = []
+        self._length = 0
+        self._blocks: list[Block] = []
+        self._pages: list[PageStart] = []
+        self._cues: list[Cue] = []
+
+    def add(self, text: str, kind: BlockKind = "paragraph", speaker: str | None = None) -> None:
+        """Add a block. White space collapses, and an empty block is left out."""
+        if text := " ".join(text.split()):
+            self._append(text, kind, speaker)
+
+    def add_spoken(self, pieces: Iterable[Spoken], speaker: str | None = None) -> None:
+        """Add one paragraph of timed speech."""
+        text = ""
+        for piece in pieces:
+            if words := piece.text.strip():
+                text += " " if text and piece.text[0].isspace() else ""
+                start = self._length + len(text)
+                self._cues.append(Cue(start, start + len(words), piece.start_time, piece.end_time))
+                text += words
+        if text:
+            self._append(text, "paragraph", speaker)
+
+    def start_page(self, number: int, offset: int = 0) -> None:
+        """Page `number` starts `offset` characters into the next block."""
+        self._pages.append(PageStart(self._length + offset, number))
+
+    def build(self, **details: Any) -> Document:
+        text = storable(_BLOCK_BREAK.join(self._parts))
+        return Document(
+            text=text, blocks=self._blocks, pages=self._pages, cues=self._cues, **details
+        )
+
+    def _append(self, text: str, kind: BlockKind, speaker: str | None) -> None:
+        self._blocks.append(Block(self._length, self._length + len(text), kind, speaker))
+        self._parts.append(text)
+        self._length += len(text) + len(_BLOCK_BREAK)

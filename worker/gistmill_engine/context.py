@@ -1,0 +1,52 @@
+"""What the engine is given to work on, and how it reports back to whoever runs it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from gistmill_shared.schemas.documents import Document
+from gistmill_shared.schemas.engine_settings import EngineSettings
+from gistmill_shared.schemas.jobs import Stage
+
+
+@dataclass(frozen=True)
+class Source:
+    """One of `text`, `url` and `file`, and whatever an earlier run already made of it."""
+
+    name: str
+    text: str | None = None
+    title: str | None = None
+    url: str | None = None
+    file: Path | None = None
+    # The character set that the web server declared for `file`.
+    charset: str | None = None
+    position: int = 0
+    checkpoint: str | None = None
+    document: Document | None = None
+
+
+class Context:
+    """Runs the engine in this process and keeps nothing. A worker overrides each method."""
+
+    def __init__(self, settings: EngineSettings, scratch: Path) -> None:
+        self.settings = settings
+        self._scratch = scratch
+
+    def scratch(self) -> Path:
+        """A folder for this run's own files. Whoever runs the engine removes it."""
+        self._scratch.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return self._scratch
+
+    def progress(self, stage: Stage, fraction: float) -> None:
+        """Report how far through `stage` the work is. Cheap enough to call in any loop."""
+
+    def go_slow(self) -> None:
+        """Call before work of many seconds. On the quick queue this moves the job, and raises."""
+
+    def keep_recording(self, source: Source) -> None:
+        """Keep a downloaded recording, for playing it and for cutting reels."""
+
+    def keep_checkpoint(self, source: Source, checkpoint: str) -> None:
+        """Keep work so far. A later run finds it in `source.checkpoint`."""
+
+    def keep_document(self, source: Source, document: Document) -> None:
+        """Keep what was read. A later run finds it in `source.document`."""

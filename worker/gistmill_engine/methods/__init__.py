@@ -1,0 +1,20 @@
+"""One module a method, each with `score(analysis)`: a score for every sentence."""
+
+from importlib import import_module
+
+from gistmill_engine.text.analysis import Analysis, Scores
+from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.options import Method
+
+# Imported on first use, since some load a model or a large library.
+METHODS: dict[Method, str] = {
+    "auto": "auto",
+    "tfidf": "tfidf",
+}
+
+
+def score(method: Method, analysis: Analysis) -> Scores:
+    if method not in METHODS:
+        raise GistmillError("unsupported_option", f"The method `{method}` is not available.")
+    scores: Scores = import_module(f"{__name__}.{METHODS[method]}").score(analysis)
+    return scores

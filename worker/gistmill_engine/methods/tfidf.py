@@ -1,0 +1,10 @@
+"""Sentence-level TF-IDF: each sentence is a document of its own."""
+
+import numpy as np
+
+from gistmill_engine.text.analysis import Analysis, Scores
+
+
+def score(analysis: Analysis) -> Scores:
+    idf = np.log10(analysis.sentence_count / analysis.sentence_frequency)
+    return np.asarray(analysis.counts @ idf / np.maximum(analysis.lengths, 1))

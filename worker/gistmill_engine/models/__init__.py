@@ -1,0 +1,1 @@
+"""Large models: downloaded once, converted, and kept in the model folder."""

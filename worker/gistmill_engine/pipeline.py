@@ -1,0 +1,49 @@
+"""The one way through the engine: sources, documents, a result."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from gistmill_engine.context import Context, Source
+from gistmill_engine.readers import read_file, read_text
+from gistmill_engine.summary import summarize
+from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.documents import Document
+from gistmill_shared.schemas.options import Options
+from gistmill_shared.schemas.results import Result
+
+
+@dataclass(frozen=True)
+class Outcome:
+    result: Result
+    documents: list[Document]
+    reel: Path | None = None
+
+
+def run(sources: Sequence[Source], options: Options, context: Context) -> Outcome:
+    documents: list[Document] = []
+    for source in sources:
+        documents.append(source.document or _read(source, options, context))
+        if sum(len(document.text) for document in documents) > context.settings.max_text_characters:
+            raise GistmillError(
+                "too_large",
+                f"The text is over {context.settings.max_text_characters:,} characters. "
+                "Split it, or raise GISTMILL_MAX_TEXT_CHARACTERS.",
+            )
+    context.progress("summarizing", 0)
+    return Outcome(summarize(documents, options, context), documents)
+
+
+def _read(source: Source, options: Options, context: Context) -> Document:
+    if source.text is not None:
+        return read_text(source)
+    downloaded = source.file is None
+    if downloaded:
+        from gistmill_engine.fetching import fetch
+
+        source = fetch(source, context)
+    document = read_file(source, options, context)
+    if downloaded and document.media_type:
+        context.keep_recording(replace(source, document=document))
+    context.keep_document(source, document)
+    return document

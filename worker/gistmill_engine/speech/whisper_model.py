@@ -1,0 +1,56 @@
+"""Converting one of OpenAI's Whisper checkpoints to CTranslate2 int8."""
+
+import json
+import shutil
+from functools import partial
+from pathlib import Path
+
+from gistmill_engine.context import Context
+from gistmill_engine.models.hub import download
+from gistmill_engine.models.store import ensure_model
+
+_KEPT = ("tokenizer.json", "preprocessor_config.json")
+
+
+def whisper_folder(size: str, context: Context) -> Path:
+    return ensure_model(f"whisper-{size}", partial(_build, size), context)
+
+
+def _build(size: str, source: Path, target: Path) -> None:
+    from ctranslate2.specs import WhisperSpec
+    from tokenizers import Tokenizer
+
+    from gistmill_engine.models.weights import Weights
+
+    files = ("config.json", "generation_config.json", "model.safetensors", *_KEPT)
+    download(f"openai/whisper-{size}", files, source)
+    config, generation = (json.loads((source / file).read_bytes()) for file in files[:2])
+    weights = Weights(source / "model.safetensors")
+    spec = WhisperSpec(
+        config["encoder_layers"],
+        config["encoder_attention_heads"],
+        config["decoder_layers"],
+        config["decoder_attention_heads"],
+    )
+    for stack, prefix in ((spec.encoder, "model.encoder"), (spec.decoder, "model.decoder")):
+        weights.fill_layers(stack, prefix)
+        weights.fill_norm(stack.layer_norm, f"{prefix}.layer_norm")
+        stack.position_encodings.encodings = weights[f"{prefix}.embed_positions.weight"]
+    weights.fill_linear(spec.encoder.conv1, "model.encoder.conv1")
+    weights.fill_linear(spec.encoder.conv2, "model.encoder.conv2")
+    weights.fill_linear(spec.decoder.projection, "model.decoder.embed_tokens")
+    spec.decoder.embeddings.weight = spec.decoder.projection.weight
+
+    ids = Tokenizer.from_file(str(source / "tokenizer.json")).get_vocab()
+    tokens = sorted(ids, key=ids.__getitem__)
+    tokens += [f"<|{step * 0.02:.2f}|>" for step in range(config["vocab_size"] - len(tokens))]
+    spec.register_vocabulary(tokens)
+    spec.config.suppress_ids = generation["suppress_tokens"]
+    spec.config.suppress_ids_begin = generation["begin_suppress_tokens"]
+    spec.config.alignment_heads = generation["alignment_heads"]
+    spec.config.lang_ids = sorted(generation.get("lang_to_id", {}).values())
+    spec.validate()
+    spec.optimize(quantization="int8")
+    spec.save(str(target))
+    for file in _KEPT:
+        shutil.copy(source / file, target)

@@ -1,0 +1,44 @@
+"""From documents to a Result."""
+
+from collections.abc import Sequence
+
+from gistmill_engine import methods
+from gistmill_engine.context import Context
+from gistmill_engine.selection import select
+from gistmill_engine.text.analysis import analyse
+from gistmill_engine.text.places import sentence_at
+from gistmill_shared.schemas.documents import Document
+from gistmill_shared.schemas.options import Options
+from gistmill_shared.schemas.results import Result, SourceInfo
+
+
+def summarize(documents: Sequence[Document], options: Options, context: Context) -> Result:
+    analysis = analyse(documents, options.language)
+    scores = methods.score(options.method, analysis)
+    scores = scores / max(scores.max(), 1e-12)
+    sentences = [
+        sentence_at(analysis, row, scores[row]) for row in select(analysis, scores, options)
+    ]
+    return Result(
+        summary=" ".join(" ".join(sentence.text.split()) for sentence in sentences),
+        method=options.method,
+        language=analysis.language,
+        sentences=sentences,
+        keywords=[],
+        sources=[_describe(document) for document in documents],
+        warnings=[warning for document in documents for warning in document.warnings],
+    )
+
+
+def _describe(document: Document) -> SourceInfo:
+    return SourceInfo(
+        name=document.name,
+        format=document.format,
+        title=document.title,
+        author=document.author,
+        date=document.date,
+        words=len(document.text.split()),
+        pages=document.page_count,
+        duration=document.duration,
+        read_by=document.read_by,
+    )

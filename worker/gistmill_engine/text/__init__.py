@@ -1,0 +1,1 @@
+"""From documents to an Analysis: language, sentences and terms."""

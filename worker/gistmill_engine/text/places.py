@@ -1,0 +1,25 @@
+"""A row of the analysis as a Sentence: its text, offsets, page, times and speaker."""
+
+from gistmill_engine.text.analysis import Analysis
+from gistmill_shared.schemas.results import Sentence
+
+
+def sentence_at(analysis: Analysis, row: int, score: float) -> Sentence:
+    source, start, end = (
+        int(analysis.sources[row]),
+        int(analysis.starts[row]),
+        int(analysis.ends[row]),
+    )
+    document = analysis.documents[source]
+    start_time, end_time = document.times_of(start, end)
+    return Sentence(
+        text=document.text[start:end],
+        score=round(float(score), 4),
+        source=source,
+        start=start,
+        end=end,
+        page=document.page_at(start),
+        start_time=start_time,
+        end_time=end_time,
+        speaker=document.speaker_at(start),
+    )
