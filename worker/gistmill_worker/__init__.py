@@ -1,0 +1,1 @@
+"""Running jobs and sending webhooks, in either mode."""

@@ -1,0 +1,91 @@
+"""The engine process: it runs one task after another, and keeps its models loaded."""
+
+import logging
+import os
+import sys
+import time
+import traceback
+from contextlib import suppress
+from dataclasses import replace
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from gistmill_engine import pipeline
+from gistmill_engine.context import Context, Source
+from gistmill_engine.programs import die_with_parent
+from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.documents import Document
+from gistmill_shared.schemas.engine_settings import EngineSettings
+from gistmill_shared.schemas.jobs import Stage
+from gistmill_shared.schemas.options import Options
+from gistmill_worker import messages
+
+log = logging.getLogger(__name__)
+
+_PROGRESS_SECONDS = 0.2
+_WARM_UP = "The dam opened on Monday. It powers two towns. Farmers were pleased with the prices."
+
+
+class _ReportingContext(Context):
+    def __init__(self, settings: EngineSettings, task: messages.Task, slot: Connection) -> None:
+        super().__init__(settings, task.scratch)
+        self._is_slow = task.is_slow
+        self._slot = slot
+        self._stage: Stage | None = None
+        self._reported = 0.0
+
+    def progress(self, stage: Stage, fraction: float) -> None:
+        if stage != self._stage or time.monotonic() - self._reported > _PROGRESS_SECONDS:
+            self._stage, self._reported = stage, time.monotonic()
+            self._slot.send(messages.Progress(stage, float(fraction)))
+
+    def go_slow(self) -> None:
+        if not self._is_slow:
+            raise messages.NeedsSlowQueue
+
+    def keep_recording(self, source: Source) -> None:
+        assert source.file
+        self._slot.send(messages.KeepRecording(source.position, source.file))
+
+    def keep_checkpoint(self, source: Source, checkpoint: str) -> None:
+        self._slot.send(messages.KeepCheckpoint(source.position, checkpoint))
+
+    def keep_document(self, source: Source, document: Document) -> None:
+        self._slot.send(messages.KeepDocument(source.position, document.model_dump_json()))
+
+
+def _run(task: messages.Task, context: Context) -> messages.Verdict:
+    try:
+        options = Options.model_validate_json(task.options)
+        sources = [
+            replace(source, document=Document.model_validate_json(stored)) if stored else source
+            for source, stored in zip(task.sources, task.documents, strict=True)
+        ]
+        outcome = pipeline.run(
+            sources, options.model_copy(update={"password": task.password}), context
+        )
+        return messages.Succeeded(outcome.result.model_dump_json(), outcome.reel)
+    except (GistmillError, messages.NeedsSlowQueue) as verdict:
+        return verdict
+    except Exception as error:
+        # The exception's own message is left out, since it may quote the document.
+        kind = type(error).__name__
+        log.error(
+            "The engine raised %s\n%s", kind, "".join(traceback.format_tb(error.__traceback__))
+        )
+        return GistmillError("crashed", f"The engine raised {kind}. The worker's log has more.")
+
+
+def main() -> None:
+    die_with_parent()
+    os.umask(0o077)
+    with Connection(int(sys.argv[1])) as slot, suppress(EOFError, ConnectionError):
+        settings: EngineSettings = slot.recv()
+        pipeline.run([Source("warm-up", text=_WARM_UP)], Options(), Context(settings, Path()))
+        while True:
+            task: messages.Task = slot.recv()
+            slot.send(_run(task, _ReportingContext(settings, task, slot)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,58 @@
+"""What a worker slot and its engine process say to each other."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from gistmill_engine.context import Source
+from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.jobs import Stage
+
+
+@dataclass(frozen=True)
+class Task:
+    """Options and documents stay JSON, as stored: only the engine process parses them."""
+
+    sources: list[Source]
+    documents: list[str | None]
+    options: str
+    password: str | None
+    scratch: Path
+    is_slow: bool
+
+
+@dataclass(frozen=True)
+class Progress:
+    stage: Stage
+    fraction: float
+
+
+@dataclass(frozen=True)
+class KeepRecording:
+    position: int
+    file: Path
+
+
+@dataclass(frozen=True)
+class KeepCheckpoint:
+    position: int
+    checkpoint: str
+
+
+@dataclass(frozen=True)
+class KeepDocument:
+    position: int
+    document: str
+
+
+@dataclass(frozen=True)
+class Succeeded:
+    result: str
+    reel: Path | None
+
+
+class NeedsSlowQueue(BaseException):
+    """Not an Exception, so that no reader's handler mistakes it for a damaged file."""
+
+
+Verdict = Succeeded | GistmillError | NeedsSlowQueue
+Message = Progress | KeepRecording | KeepCheckpoint | KeepDocument | Verdict
