@@ -1,0 +1,50 @@
+"""The parts of the OpenAPI file that routes cannot declare, since they read their own bodies."""
+
+from typing import Any
+
+from fastapi import FastAPI
+from pydantic.json_schema import models_json_schema
+
+from gistmill_api.problems import Problem
+from gistmill_shared.schemas.submissions import JobOptions, Submission
+
+_REFERENCE = "#/components/schemas/{model}"
+_TEXT = "The river dam opened on Monday. It powers two towns. Farmers expect lower prices."
+
+SUBMISSION_BODY = {
+    "requestBody": {
+        "required": True,
+        "content": {
+            "application/json": {
+                "schema": {"$ref": _REFERENCE.format(model="Submission")},
+                "examples": {
+                    "text": {"value": {"text": _TEXT, "sentences": 1}},
+                    "article": {"value": {"url": "https://example.com/article", "words": 100}},
+                    "several": {"value": {"sources": [{"text": _TEXT}, {"text": "Prices fell."}]}},
+                },
+            },
+            "multipart/form-data": {"schema": {"$ref": _REFERENCE.format(model="Upload")}},
+        },
+    }
+}
+
+
+class Upload(JobOptions):
+    """One or more files, and any options."""
+
+    file: list[bytes]
+
+
+def add_body_schemas(app: FastAPI) -> None:
+    describe_routes = app.openapi
+
+    def describe() -> dict[str, Any]:
+        document = describe_routes()
+        _, bodies = models_json_schema(
+            [(model, "validation") for model in (Submission, Upload, Problem)],
+            ref_template=_REFERENCE,
+        )
+        document["components"]["schemas"] |= bodies["$defs"]
+        return document
+
+    app.openapi = describe  # type: ignore[method-assign]

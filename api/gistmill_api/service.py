@@ -1,0 +1,27 @@
+"""What every route works with."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from gistmill_api.waiting import Waiters
+from gistmill_shared.settings import Settings
+from gistmill_shared.store.blobs import Blobs
+from gistmill_shared.store.database import Database
+
+
+@dataclass(frozen=True)
+class Backend:
+    settings: Settings
+    database: Database
+    blobs: Blobs
+    waiters: Waiters
+
+
+async def _backend(request: Request) -> Backend:
+    backend: Backend = request.state.backend
+    return backend
+
+
+Service = Annotated[Backend, Depends(_backend)]

@@ -1,0 +1,133 @@
+"""Multipart submissions: files go straight to disk, and the other parts are options."""
+
+import json
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from io import BytesIO
+from pathlib import Path, PureWindowsPath
+from typing import BinaryIO
+
+from fastapi import Request
+from fastapi.concurrency import run_in_threadpool
+from python_multipart.exceptions import FormParserError
+from python_multipart.multipart import MultipartParser, parse_options_header
+
+from gistmill_api.bodies import limited
+from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.fields import storable
+from gistmill_shared.schemas.submissions import MAX_SOURCES
+from gistmill_shared.settings import Settings
+
+_MAX_PARTS = MAX_SOURCES + 100
+
+
+@dataclass
+class Form:
+    files: list[tuple[str, Path]] = field(default_factory=list)
+    fields: dict[str, object] = field(default_factory=dict)
+
+
+class _Parts(ExitStack):
+    """The parser's callbacks."""
+
+    def __init__(self, folder: Path, field_bytes: int) -> None:
+        super().__init__()
+        self.form = Form()
+        self.is_whole = False
+        self._folder = folder
+        self._field_bytes = field_bytes
+        self._count = 0
+        self._include: list[str] = []
+        self._header = self._value = self._disposition = b""
+        self._name = ""
+        self._output: BinaryIO = BytesIO()
+
+    def header_field(self, data: bytes, start: int, end: int) -> None:
+        self._header += data[start:end]
+
+    def header_value(self, data: bytes, start: int, end: int) -> None:
+        self._value += data[start:end]
+
+    def header_end(self) -> None:
+        if self._header.lower() == b"content-disposition":
+            self._disposition = self._value
+        self._header = self._value = b""
+
+    def headers_finished(self) -> None:
+        self._count += 1
+        if self._count > _MAX_PARTS or len(self.form.files) > MAX_SOURCES:
+            raise GistmillError("too_large", f"Send at most {MAX_SOURCES:,} files in one job.")
+        details = parse_options_header(self._disposition)[1]
+        self._disposition = b""
+        self._name = _text(details.get(b"name", b""))
+        if self._name == "file":
+            path = self._folder / str(self._count)
+            name = PureWindowsPath(_text(details.get(b"filename", b""))).name
+            self.form.files.append((" ".join(name.split())[-255:] or "upload", path))
+            self._output = self.enter_context(path.open("wb"))
+        else:
+            self._output = BytesIO()
+
+    def part_data(self, data: bytes, start: int, end: int) -> None:
+        if self._name != "file":
+            self._field_bytes -= end - start
+            if self._field_bytes < 0:
+                raise GistmillError("too_large", "The form's fields are too long. Use a `file`.")
+        self._output.write(memoryview(data)[start:end])
+
+    def part_end(self) -> None:
+        if isinstance(self._output, BytesIO):
+            self._set_field(_text(self._output.getvalue()))
+        self._output.close()
+
+    def end(self) -> None:
+        self.is_whole = True
+
+    def _set_field(self, value: str) -> None:
+        if not value:  # Browsers send the boxes that were left empty.
+            return
+        if self._name == "include":
+            self._include += value.replace(",", " ").split()
+            self.form.fields["include"] = self._include
+        elif self._name in self.form.fields:
+            raise GistmillError("invalid_request", f"`{self._name}` is given twice.")
+        elif self._name == "metadata":
+            try:
+                self.form.fields["metadata"] = json.loads(value)
+            except (ValueError, RecursionError):
+                raise GistmillError("invalid_request", "`metadata` is not JSON.") from None
+        else:
+            self.form.fields[self._name] = value
+
+
+def _text(raw: bytes) -> str:
+    return storable(raw.decode(errors="replace"))
+
+
+async def read_form(request: Request, folder: Path, settings: Settings) -> Form:
+    boundary = parse_options_header(request.headers["content-type"])[1].get(b"boundary")
+    damaged = GistmillError("invalid_request", "The multipart body is damaged or cut short.")
+    if not boundary:
+        raise damaged
+    with _Parts(folder, settings.max_json_bytes) as parts:
+        try:
+            parser = MultipartParser(
+                boundary,
+                {
+                    "on_header_field": parts.header_field,
+                    "on_header_value": parts.header_value,
+                    "on_header_end": parts.header_end,
+                    "on_headers_finished": parts.headers_finished,
+                    "on_part_data": parts.part_data,
+                    "on_part_end": parts.part_end,
+                    "on_end": parts.end,
+                },
+            )
+            body = limited(request, settings.max_upload_bytes, "GISTMILL_MAX_UPLOAD_BYTES")
+            async for chunk in body:
+                await run_in_threadpool(parser.write, chunk)
+        except FormParserError:
+            raise damaged from None
+    if not parts.is_whole:
+        raise damaged
+    return parts.form

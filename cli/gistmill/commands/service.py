@@ -1,0 +1,64 @@
+"""`gistmill serve`, `worker` and `migrate`."""
+
+from typing import Annotated
+
+import typer
+
+from gistmill_shared.errors import GistmillError
+
+
+def serve(
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
+) -> None:
+    """Run the API and the web page, and in embedded mode the workers too."""
+    from gistmill.serving import run_server
+
+    run_server(host, port)
+
+
+def worker(
+    queues: Annotated[str, typer.Option(help="Comma-separated.")] = "quick,slow,webhooks",
+    concurrency: Annotated[
+        int | None, typer.Option(min=1, help="Jobs at once on each queue.")
+    ] = None,
+) -> None:
+    """Run a Celery worker of a cluster."""
+    from gistmill.opening import open_database
+    from gistmill_shared.logs import start_logging
+    from gistmill_shared.schemas.jobs import Queue
+    from gistmill_shared.settings import load_settings
+
+    settings = load_settings()
+    if not settings.broker_url:
+        raise GistmillError(
+            "invalid_request",
+            "A worker needs GISTMILL_DATABASE_URL and GISTMILL_BROKER_URL. On one machine, "
+            "`gistmill serve` runs its own workers.",
+        )
+    known: dict[Queue, int] = {
+        "quick": concurrency or settings.quick_workers,
+        "slow": concurrency or settings.slow_workers,
+        "webhooks": 1,
+    }
+    asked = set(queues.replace(",", " ").split())
+    if not asked or asked - set(known):
+        raise GistmillError("invalid_request", f"--queues takes any of {', '.join(known)}.")
+    slots = {queue: count for queue, count in known.items() if queue in asked}
+    start_logging()
+    open_database(settings).engine.dispose()
+    if len(slots) > 1:
+        from gistmill_worker.supervisor import supervise
+
+        supervise(slots)
+    else:
+        from gistmill_worker.cluster import run_worker
+
+        run_worker(*slots.popitem())
+
+
+def migrate() -> None:
+    """Upgrade the database to this release."""
+    from gistmill.opening import open_database
+
+    open_database(upgrade=True)

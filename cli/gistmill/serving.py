@@ -1,0 +1,96 @@
+"""Joining the API to its workers, and telling the user how to begin."""
+
+import shlex
+import signal
+import socket
+import sys
+from contextlib import ExitStack
+
+import uvicorn
+from filelock import FileLock, Timeout
+
+from gistmill.opening import open_database
+from gistmill_api.app import create_app
+from gistmill_shared.errors import GistmillError
+from gistmill_shared.logs import start_logging
+from gistmill_shared.settings import Settings, load_settings
+from gistmill_shared.store import accounts
+from gistmill_shared.store.database import Database
+
+_EXAMPLE = (
+    '{"text": "The river dam opened on Monday. The dam powers two towns and forty farms. '
+    'A band played at noon.", "sentences": 1}'
+)
+
+
+def run_server(host: str, port: int) -> None:
+    settings = load_settings()
+    start_logging()
+    database = open_database(settings)
+    # uvicorn raises the signal again once it has stopped, and the workers must stop after it.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    with ExitStack() as stack:
+        listener = stack.enter_context(_listen(host, port))
+        if settings.broker_url:
+            from gistmill_worker.broker import Publisher, celery_app
+
+            database.wake = Publisher(celery_app(settings)).wake
+        else:
+            from gistmill_worker.embedded import local_workers
+
+            stack.callback(_only_server(settings).release)
+            stack.enter_context(local_workers(settings, database))
+        app = create_app(settings, database)
+        _greet(settings, database, listener)
+        config = uvicorn.Config(
+            app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=5
+        )
+        uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        message = f"Cannot listen on {host}:{port}: {error.strerror}. Try another --port."
+        raise GistmillError("unavailable", message) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _only_server(settings: Settings) -> FileLock:
+    lock = FileLock(settings.data_dir / "serve.lock", timeout=3)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise GistmillError(
+            "unavailable",
+            f"Another server is using {settings.data_dir}. Stop it, or set GISTMILL_DATA_DIR.",
+        ) from None
+    return lock
+
+
+def _greet(settings: Settings, database: Database, listener: socket.socket) -> None:
+    if settings.api_key:
+        accounts.ensure_account(database, accounts.DEFAULT_ACCOUNT)
+        key, shell_key = settings.api_key.get_secret_value(), "$GISTMILL_API_KEY"
+    else:
+        file = settings.data_dir / "api_key"
+        settings.data_dir.mkdir(parents=True, exist_ok=True)
+        key = file.read_text().strip() if file.exists() else ""
+        if not accounts.account_of(database, key):
+            key = accounts.create_key(database, accounts.DEFAULT_ACCOUNT)
+            file.write_text(key + "\n")
+        shell_key = f"$(cat {shlex.quote(str(file))})"
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    print(f"Gistmill is listening on {url}. Try:\n")
+    print(
+        f"  curl -sS '{url}/v1/jobs?wait=30' -H \"Authorization: Bearer {shell_key}\" "
+        f"-H 'Content-Type: application/json' -d {shlex.quote(_EXAMPLE)}\n"
+    )
+    if sys.stdout.isatty():
+        print(f"Or open the page, signed in: {url}/#key={key}\n")
+    sys.stdout.flush()
