@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+HOST ?= 127.0.0.1
+PORT ?= 8000
+
+.PHONY: install install-dev run run-cluster test lint constraints
+
+install:
+	@$(PYTHON) -m dev.install run
+
+install-dev:
+	@$(PYTHON) -m dev.install test $(EXTRA_GROUPS)
+
+run: install
+	@exec $(BIN)/gistmill serve --host $(HOST) --port $(PORT)
+
+run-cluster:
+	@$(PYTHON) -m dev.install cluster
+	@exec $(BIN)/python -m dev.cluster --host $(HOST) --port $(PORT)
+
+test: install-dev
+	$(BIN)/pytest --numprocesses 3 --dist loadgroup
+
+lint: install-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+
+constraints:
+	$(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --all-extras \
+		--group dev --group bench --group train --no-header --no-annotate -o constraints.txt

@@ -1,0 +1,1 @@
+"""Setting up a checkout, and running the service from it for people, tests and benchmarks."""

@@ -1,0 +1,65 @@
+"""Small inputs, made on the spot."""
+
+import subprocess
+from io import BytesIO
+from pathlib import Path
+
+import docx
+from reportlab.pdfgen.canvas import Canvas
+
+JFK = Path(__file__).parent / "data/jfk_moon.mp3"
+
+SENTENCES = [
+    "The river dam opened on Monday after six years of building work.",
+    "The dam will supply power to two towns and forty farms in the valley.",
+    "Farmers along the river expect the price of power to fall by a third.",
+    "A brass band played at noon while children waved paper flags.",
+    "Engineers will inspect the wall of the dam every spring and autumn.",
+    "Anglers worry that fewer salmon will reach the upper river to spawn.",
+    "The council has promised a fish ladder beside the dam within two years.",
+    "Work on a second reservoir could begin once the loan has been repaid.",
+]
+ARTICLE = " ".join(SENTENCES)
+
+
+def page():
+    paragraphs = "".join(f"<p>{sentence}</p>" for sentence in SENTENCES)
+    return (
+        "<!doctype html><html><head><title>The dam opens</title></head><body>"
+        f"<nav><a href='/'>Home</a></nav><article>{paragraphs}</article></body></html>"
+    ).encode()
+
+
+def pdf():
+    """Two pages of four sentences."""
+    output = BytesIO()
+    canvas = Canvas(output)
+    for index, sentence in enumerate(SENTENCES):
+        canvas.drawString(72, 700 - 15 * (index % 4), sentence)
+        if index % 4 == 3:
+            canvas.showPage()
+    canvas.save()
+    return output.getvalue()
+
+
+def word_file():
+    output, document = BytesIO(), docx.Document()
+    for sentence in SENTENCES:
+        document.add_paragraph(sentence)
+    document.save(output)
+    return output.getvalue()
+
+
+def ffmpeg(*arguments):
+    subprocess.run(["ffmpeg", "-v", "error", "-y", *map(str, arguments)], check=True)
+
+
+def video(sound, file):
+    picture = ["-f", "lavfi", "-i", "testsrc=size=160x90:rate=5"]
+    ffmpeg(*picture, "-i", sound, "-shortest", "-pix_fmt", "yuv420p", file)
+    return file
+
+
+def speech(text, file, voice="en-us"):
+    subprocess.run(["espeak-ng", "-v", voice, "-s", "140", "-w", file, text], check=True)
+    return file

@@ -1,0 +1,1 @@
+"""Rebuilding the small models that ship in the wheel."""
