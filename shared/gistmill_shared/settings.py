@@ -7,6 +7,7 @@ from typing import Self
 from platformdirs import user_data_path
 from pydantic import (
     Field,
+    NonNegativeFloat,
     PositiveFloat,
     PositiveInt,
     SecretStr,
@@ -29,7 +30,14 @@ class Settings(BaseSettings, EngineSettings):
     data_dir: Path = Field(default_factory=lambda: user_data_path("gistmill"))
     database_url: str | None = Field(default=None, repr=False)
     broker_url: str | None = Field(default=None, repr=False)
+    storage_url: str | None = Field(default=None, repr=False)
     api_key: SecretStr | None = None
+    cors_origins: tuple[str, ...] = ()
+    max_queued_jobs: PositiveInt = 100_000
+    max_stored_bytes: PositiveInt = 2**40
+    max_requests_per_minute: PositiveInt = 120_000
+    retention_days: PositiveFloat | None = None
+    upload_retention_days: NonNegativeFloat | None = None
     lease_seconds: PositiveFloat = 30
     quick_workers: PositiveInt = min(os.cpu_count() or 1, 4)
     slow_workers: PositiveInt = 1
@@ -38,7 +46,7 @@ class Settings(BaseSettings, EngineSettings):
     max_json_bytes: PositiveInt = 64 * 2**20
     webhook_timeout_seconds: PositiveFloat = 15
 
-    @field_validator("allow_networks", mode="before")
+    @field_validator("allow_networks", "cors_origins", mode="before")
     @classmethod
     def _comma_separated(cls, value: object) -> object:
         return value.replace(",", " ").split() if isinstance(value, str) else value

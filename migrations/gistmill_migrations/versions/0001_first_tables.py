@@ -12,8 +12,22 @@ def upgrade() -> None:
         "accounts",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("webhook_secret", sa.Text(), nullable=False),
+        sa.Column("previous_webhook_secret", sa.Text(), nullable=True),
+        sa.Column("webhook_secret_rotated_at", sa.Double(), nullable=True),
+        sa.Column("token_secret", sa.Text(), nullable=False),
+        sa.Column("stored_bytes", sa.BigInteger(), nullable=False),
+        sa.Column("unfinished_at_most", sa.BigInteger(), nullable=False),
+        sa.Column("minute_started_at", sa.Double(), nullable=False),
+        sa.Column("minute_requests", sa.BigInteger(), nullable=False),
         sa.Column("created_at", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("name", name=op.f("accounts_pk")),
+    )
+    op.create_table(
+        "counters",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("value", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("name", "label", name=op.f("counters_pk")),
     )
     op.create_table(
         "jobs",
@@ -22,6 +36,7 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("queue", sa.Text(), nullable=False),
+        sa.Column("transient", sa.Boolean(), nullable=False),
         sa.Column("stage", sa.Text(), nullable=True),
         sa.Column("progress", sa.Double(), nullable=False),
         sa.Column("claim", sa.Integer(), nullable=False),
@@ -44,6 +59,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("jobs_pk")),
     )
     op.create_index("jobs_by_account", "jobs", ["account", "id"], unique=False)
+    op.create_index("jobs_by_status", "jobs", ["account", "status", "id"], unique=False)
     op.create_index(
         "jobs_queued",
         "jobs",
@@ -84,6 +100,19 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("deliveries_pk")),
     )
     op.create_index("deliveries_by_job", "deliveries", ["job_id"], unique=False)
+    op.create_table(
+        "idempotency_keys",
+        sa.Column("account", sa.Text(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("fingerprint", sa.Text(), nullable=False),
+        sa.Column("job_id", sa.Text(), nullable=False),
+        sa.Column("job_ids", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["jobs.id"], name=op.f("idempotency_keys_job_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("account", "digest", name=op.f("idempotency_keys_pk")),
+    )
+    op.create_index("idempotency_keys_by_job", "idempotency_keys", ["job_id"], unique=False)
     op.create_table(
         "sources",
         sa.Column("job_id", sa.Text(), nullable=False),

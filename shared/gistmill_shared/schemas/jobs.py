@@ -32,8 +32,11 @@ class Job(BaseModel):
     result: Result | None = None
 
 
-class JobPage(BaseModel):
+class Jobs(BaseModel):
     jobs: list[Job]
+
+
+class JobPage(Jobs):
     next_cursor: str | None
 
 
@@ -51,3 +54,8 @@ class Deliveries(BaseModel):
 
 class WebhookSecret(BaseModel):
     secret: str
+
+
+class MediaToken(BaseModel):
+    token: str
+    expires_at: datetime

@@ -10,6 +10,7 @@ from gistmill_shared.schemas.fields import Request, Storable, Text
 from gistmill_shared.schemas.options import Options
 
 MAX_SOURCES = 1000
+MAX_BATCH = 1000
 MAX_METADATA_BYTES = 65_536
 
 
@@ -31,6 +32,9 @@ class JobOptions(Options):
     webhook_url: Url | None = Field(None, description="Where to report the end of the job.")
     metadata: Annotated[Any, AfterValidator(_small_json)] = Field(
         default_factory=dict, description="Your own JSON, returned as given."
+    )
+    transient: bool = Field(
+        False, description="For previews: left out of the list, and removed an hour after it ends."
     )
 
 
@@ -69,3 +73,9 @@ class Submission(JobOptions, SubmittedSource):
     def _one_source(self) -> Self:
         self._require_one("text", "url", "job", "sources")
         return self
+
+
+class Batch(Request):
+    """Accepted all together, or not at all."""
+
+    jobs: list[Submission] = Field(min_length=1, max_length=MAX_BATCH)

@@ -32,13 +32,21 @@ def digest(key: str) -> str:
     return hashlib.sha256(key.encode(errors="replace")).hexdigest()
 
 
+def new_webhook_secret() -> str:
+    return "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
+
+
 def ensure_account(database: Database, name: str) -> None:
     if not re.fullmatch(r"\w[\w.@+-]{0,99}", name):
         raise GistmillError(
             "invalid_request", "An account's name is up to 100 letters, digits and . _ - + @."
         )
-    secret = "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
-    new = database.upsert(accounts).values(name=name, webhook_secret=secret, created_at=Now())
+    new = database.upsert(accounts).values(
+        name=name,
+        webhook_secret=new_webhook_secret(),
+        token_secret=secrets.token_hex(32),
+        created_at=Now(),
+    )
     with database.write() as connection:
         connection.execute(new.on_conflict_do_nothing())
 
@@ -66,10 +74,16 @@ def revoke_key(database: Database, key_or_id: str) -> None:
         update(keys)
         .where((keys.c.id == key_or_id) | (keys.c.digest == digest(key_or_id)))
         .values(revoked_at=func.coalesce(keys.c.revoked_at, Now()))
+        .returning(keys.c.account)
     )
     with database.write() as connection:
-        if not connection.execute(revoke).rowcount:
+        account = connection.scalar(revoke)
+        if account is None:
             raise GistmillError("not_found", "There is no such key: see `gistmill keys list`.")
+        # Media tokens that the key asked for stop with it.
+        connection.execute(
+            update(accounts).filter_by(name=account).values(token_secret=secrets.token_hex(32))
+        )
 
 
 def account_of(database: Database, key: str) -> str | None:

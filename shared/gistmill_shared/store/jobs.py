@@ -1,16 +1,16 @@
-"""An account's view of its jobs: read, list, cancel and delete."""
+"""An account's view of its jobs: read, list and cancel."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Row, bindparam, delete, select
+from sqlalchemy import Connection, Row, bindparam, select
 
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.jobs import UNFINISHED, Job, Status
 from gistmill_shared.schemas.results import Notice
-from gistmill_shared.store.blobs import Blobs
 from gistmill_shared.store.database import Database
 from gistmill_shared.store.endings import end_jobs, ending
 from gistmill_shared.store.tables import jobs, sources
@@ -56,6 +56,8 @@ def stored_job(row: Row[*tuple[Any, ...]]) -> StoredJob:
     values["options"] = json.loads(row.options)
     if row.webhook_url:
         values["options"]["webhook_url"] = row.webhook_url
+    if row.transient:
+        values["options"]["transient"] = True
     values["error"] = row.error_code and Notice(code=row.error_code, message=row.error_message)
     head = Job.model_validate(values).model_dump_json(exclude={"metadata", "result"})
     # The last two are stored as JSON already, and a result can run to megabytes.
@@ -71,10 +73,16 @@ def get_job(database: Database, account: str, job_id: str) -> StoredJob:
     return stored_job(row)
 
 
+def get_jobs(connection: Connection, ids: Sequence[str]) -> list[StoredJob]:
+    found = select(*SHOWN, jobs.c.result).where(jobs.c.id.in_(ids)).order_by(jobs.c.id)
+    return [stored_job(row) for row in connection.execute(found)]
+
+
 def list_jobs(
     database: Database, account: str, status: Status | None, limit: int, before: str | None
 ) -> list[StoredJob]:
-    page = select(*SHOWN).where(jobs.c.account == account).order_by(jobs.c.id.desc()).limit(limit)
+    page = select(*SHOWN).filter_by(account=account, transient=False)
+    page = page.order_by(jobs.c.id.desc()).limit(limit)
     if status:
         page = page.where(jobs.c.status == status)
     if before:
@@ -101,19 +109,3 @@ def cancel_job(database: Database, account: str, job_id: str) -> StoredJob:
     """Cancel the job unless it has ended. Its worker finds out at its next heartbeat."""
     end_jobs(database, _CANCEL, job_id=job_id, owner=account, status="canceled")
     return get_job(database, account, job_id)
-
-
-def delete_job(database: Database, blobs: Blobs, account: str, job_id: str) -> None:
-    owned = {"job_id": job_id, "owner": account}
-    with database.write() as connection:
-        job = connection.execute(select(jobs.c.reel).where(_OWNED).with_for_update(), owned).first()
-        if job is None:
-            raise no_such_job()
-        files = set(connection.scalars(select(sources.c.blob).where(sources.c.job_id == job_id)))
-        connection.execute(delete(jobs).where(_OWNED), owned)
-    database.announce(job_id)
-    # After the commit, so that of two jobs that share a file, the last to go sees no other.
-    with database.read() as connection:
-        shared = set(connection.scalars(select(sources.c.blob).where(sources.c.blob.in_(files))))
-    for key in filter(None, {job.reel, *files} - shared):
-        blobs.delete(key)

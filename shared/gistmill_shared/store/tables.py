@@ -4,6 +4,7 @@ from typing import Any
 
 from sqlalchemy import (
     BigInteger,
+    Boolean,
     Column,
     Double,
     ForeignKey,
@@ -38,6 +39,15 @@ accounts = Table(
     schema,
     Column("name", Text, primary_key=True),
     Column("webhook_secret", Text, nullable=False),
+    Column("previous_webhook_secret", Text),
+    Column("webhook_secret_rotated_at", Double),
+    # Signs media tokens.
+    Column("token_secret", Text, nullable=False),
+    Column("stored_bytes", BigInteger, nullable=False, default=0),
+    # Never less than the number of unfinished jobs: they are counted only when this is too high.
+    Column("unfinished_at_most", BigInteger, nullable=False, default=0),
+    Column("minute_started_at", Double, nullable=False, default=0.0),
+    Column("minute_requests", BigInteger, nullable=False, default=0),
     Column("created_at", Double, nullable=False),
 )
 
@@ -59,6 +69,7 @@ jobs = Table(
     Column("name", Text, nullable=False),
     Column("status", Text, nullable=False),
     Column("queue", Text, nullable=False),
+    Column("transient", Boolean, nullable=False, default=False),
     Column("stage", Text),
     Column("progress", Double, nullable=False, default=0.0),
     # `claim` only ever rises: a worker's writes count only while it holds the latest one.
@@ -80,6 +91,7 @@ jobs = Table(
     # Last, because SQLite reads through a long value to reach the columns after it.
     Column("result", Text),
     Index("jobs_by_account", "account", "id"),
+    Index("jobs_by_status", "account", "status", "id"),
     _partial_index("jobs_queued", "queue", "run_at", where="status = 'queued'"),
     _partial_index("jobs_running", "lease_until", where="status = 'running'"),
 )
@@ -94,6 +106,7 @@ sources = Table(
     Column("url", Text),
     # The stored original. Jobs that reuse a source share it.
     Column("blob", Text),
+    # Of the text or the original. A shared original counts once against the account.
     Column("size", BigInteger, nullable=False),
     Column("text", Text),
     Column("checkpoint", Text),
@@ -120,4 +133,24 @@ deliveries = Table(
     Column("status_code", Integer),
     Column("error", Text),
     Index("deliveries_by_job", "job_id"),
+)
+
+idempotency_keys = Table(
+    "idempotency_keys",
+    schema,
+    Column("account", Text, primary_key=True),
+    Column("digest", Text, primary_key=True),
+    Column("fingerprint", Text, nullable=False),
+    # The request's first job, with which the key is forgotten, and all its jobs.
+    _job_id(),
+    Column("job_ids", Text, nullable=False),
+    Index("idempotency_keys_by_job", "job_id"),
+)
+
+counters = Table(
+    "counters",
+    schema,
+    Column("name", Text, primary_key=True),
+    Column("label", Text, primary_key=True),
+    Column("value", Double, nullable=False),
 )

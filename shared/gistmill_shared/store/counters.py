@@ -1,0 +1,106 @@
+"""Counts for the metrics. Every process adds its own to one table, so the totals are right."""
+
+import atexit
+import threading
+import time
+from bisect import bisect_left
+from collections import defaultdict
+from functools import cache
+from typing import NamedTuple, get_args
+
+from sqlalchemy import func, select, text
+
+from gistmill_shared.schemas.jobs import Queue
+from gistmill_shared.store.database import OUTAGE, Database, Now
+from gistmill_shared.store.tables import counters, jobs, webhooks
+
+# Each counter's label, and what it counts.
+COUNTERS = {
+    "jobs_ended": ("status", "Jobs that ended."),
+    "job_failures": ("code", "Jobs that failed."),
+    "webhook_deliveries": ("outcome", "Attempts to send a webhook."),
+    "requests_refused": ("code", "Requests that were refused."),
+}
+STAGE_BUCKETS = (0.01, 0.1, 1, 10, 60, 600, 3600, float("inf"))
+_FLUSH_SECONDS = 1
+
+
+class Tally:
+    """Gathers counts in memory and writes them a moment later, off every job's path."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._pending: defaultdict[tuple[str, str], float] = defaultdict(float)
+        self._lock = threading.Lock()
+        self._bell = threading.Event()
+        threading.Thread(target=self._flush_forever, daemon=True).start()
+        atexit.register(self.flush)
+
+    def count(self, name: str, label: str, amount: float = 1) -> None:
+        with self._lock:
+            self._pending[name, label] += amount
+        self._bell.set()
+
+    def time_stage(self, stage: str, seconds: float) -> None:
+        self.count("stage_seconds", stage, seconds)
+        self.count(f"stage_bucket_{bisect_left(STAGE_BUCKETS, seconds)}", stage)
+
+    def flush(self) -> None:
+        with self._lock:
+            pending, self._pending = self._pending, defaultdict(float)
+        if not pending:
+            return
+        new = self._database.upsert(counters)
+        add = new.on_conflict_do_update(
+            index_elements=["name", "label"], set_={"value": counters.c.value + new.excluded.value}
+        )
+        # Sorted, so that two processes lock rows in the same order.
+        rows = [
+            {"name": n, "label": label, "value": pending[n, label]} for n, label in sorted(pending)
+        ]
+        try:
+            with self._database.write() as connection:
+                connection.execute(add, rows)
+        except OUTAGE:
+            for key, amount in pending.items():
+                self.count(*key, amount)
+
+    def _flush_forever(self) -> None:
+        while self._bell.wait():
+            time.sleep(_FLUSH_SECONDS)
+            self._bell.clear()
+            self.flush()
+
+
+@cache
+def tally(database: Database) -> Tally:
+    return Tally(database)
+
+
+def totals(database: Database) -> dict[tuple[str, str], float]:
+    tally(database).flush()
+    with database.read() as connection:
+        return {(row.name, row.label): row.value for row in connection.execute(select(counters))}
+
+
+class Backlog(NamedTuple):
+    waiting: int
+    oldest_seconds: float
+    running: int
+
+
+def backlogs(database: Database) -> dict[Queue, Backlog]:
+    found = {}
+    with database.read() as connection:
+        for queue in get_args(Queue):
+            table = webhooks if queue == "webhooks" else jobs
+            waiting = select(func.count(), Now() - func.min(table.c.run_at))
+            here = jobs.c.queue == queue
+            count, age = connection.execute(
+                waiting.where(webhooks.c.run_at.is_not(None))
+                if table is webhooks
+                else waiting.where(here, text("status = 'queued'"))
+            ).one()
+            running = select(func.count()).where(here, text("status = 'running'"))
+            found[queue] = Backlog(count, max(age or 0, 0), connection.scalar(running) or 0)
+    return found

@@ -1,0 +1,63 @@
+"""Removing jobs, or only their original files, down to the last byte."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Row, delete, select, update
+
+from gistmill_shared.store.blobs import Blobs
+from gistmill_shared.store.database import Database
+from gistmill_shared.store.quotas import charge
+from gistmill_shared.store.tables import jobs, sources
+
+
+def delete_jobs(database: Database, blobs: Blobs, account: str, ids: Sequence[str]) -> int:
+    """Returns how many of them the account had."""
+    with database.write() as connection:
+        owned, held = _lock(connection, account, ids)
+        removed = delete(jobs).where(jobs.c.id.in_(owned)).returning(jobs.c.reel)
+        files = list(filter(None, connection.scalars(removed)))
+        files += _release(connection, account, held)
+    for job_id in owned:
+        database.announce(job_id)
+    for key in files:
+        blobs.delete(key)
+    if owned:
+        database.erase_traces()
+    return len(owned)
+
+
+def delete_originals(database: Database, blobs: Blobs, account: str, ids: Sequence[str]) -> None:
+    """The jobs keep their results and extracted text."""
+    with database.write() as connection:
+        owned, held = _lock(connection, account, ids)
+        with_file = sources.c.job_id.in_(owned) & sources.c.blob.is_not(None)
+        connection.execute(update(sources).where(with_file).values(blob=None, size=0))
+        files = _release(connection, account, [source for source in held if source.blob])
+    for key in files:
+        blobs.delete(key)
+
+
+def _lock(
+    connection: Connection, account: str, ids: Sequence[str]
+) -> tuple[list[str], list[Row[Any, Any]]]:
+    """The account's own jobs among these, and their sources."""
+    # Holding the account's row keeps a new job from reusing a file that is about to go.
+    charge(connection, account, 0)
+    mine = select(jobs.c.id).where(jobs.c.id.in_(ids), jobs.c.account == account)
+    owned = list(connection.scalars(mine.with_for_update()))
+    held = select(sources.c.blob, sources.c.size).where(sources.c.job_id.in_(owned))
+    return owned, list(connection.execute(held))
+
+
+def _release(connection: Connection, account: str, held: list[Row[Any, Any]]) -> list[str]:
+    """Refund the sources that have gone, and return the files that no other job shares."""
+    sizes = {source.blob: source.size for source in held if source.blob}
+    free = [
+        key
+        for key in sizes
+        if not connection.scalar(select(sources.c.blob).filter_by(blob=key).limit(1))
+    ]
+    text_bytes = sum(source.size for source in held if not source.blob)
+    charge(connection, account, -text_bytes - sum(sizes[key] for key in free))
+    return free

@@ -1,0 +1,38 @@
+"""`Idempotency-Key`: the same request, sent again, gets the jobs that it made the first time."""
+
+import hashlib
+import hmac
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, insert, select
+
+from gistmill_shared.errors import GistmillError
+from gistmill_shared.store.tables import idempotency_keys
+
+
+@dataclass(frozen=True)
+class Idempotency:
+    digest: str
+    fingerprint: str
+
+    @classmethod
+    def of(cls, key: str, request: str) -> "Idempotency":
+        # Keyed with the key, which is not stored, so a password in the request cannot be guessed.
+        secret = key.encode()
+        fingerprint = hmac.digest(secret, request.encode(), "sha256").hex()
+        return cls(hashlib.sha256(secret).hexdigest(), fingerprint)
+
+    def recall(self, connection: Connection, account: str) -> list[str] | None:
+        """The ids of the jobs that this key made. The caller holds the account's row."""
+        known = select(idempotency_keys).filter_by(account=account, digest=self.digest)
+        row = connection.execute(known).first()
+        if row and row.fingerprint != self.fingerprint:
+            raise GistmillError(
+                "idempotency_conflict",
+                "That Idempotency-Key was used for a different request. Use a new key.",
+            )
+        return row.job_ids.split() if row else None
+
+    def remember(self, connection: Connection, account: str, ids: list[str]) -> None:
+        values = {"account": account, "job_id": ids[0], "job_ids": " ".join(ids), **vars(self)}
+        connection.execute(insert(idempotency_keys), values)
