@@ -1,15 +1,18 @@
 """Putting the application together."""
 
 import threading
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 
 from fastapi import FastAPI
+from fastapi.middleware.cors import CORSMiddleware
 
+from gistmill_api.access_log import AccessLog
 from gistmill_api.openapi import add_body_schemas
 from gistmill_api.problems import answer_with_problems
-from gistmill_api.routes import health, jobs, outputs, webhooks
+from gistmill_api.rates import RateLimiter
+from gistmill_api.routes import health, jobs, media, metrics, outputs, webhooks
 from gistmill_api.service import Backend
 from gistmill_api.waiting import Waiters
 from gistmill_shared.settings import Settings
@@ -18,15 +21,21 @@ from gistmill_shared.store.database import Database
 from gistmill_shared.store.endings import listen
 
 
-def create_app(settings: Settings, database: Database) -> FastAPI:
+def create_app(
+    settings: Settings, database: Database, probes: Mapping[str, Callable[[], bool]]
+) -> FastAPI:
+    blobs = Blobs(settings)
+
     @asynccontextmanager
-    async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Backend]]:
+    async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, Backend]]:
         waiters, stop = Waiters(), threading.Event()
         if database.is_postgresql:
             listening = (database, waiters.announce_all, stop)
             threading.Thread(target=listen, args=listening, daemon=True).start()
         database.announce = waiters.announce
-        yield {"backend": Backend(settings, database, Blobs(settings), waiters)}
+        app.state.waiters = waiters
+        rates = RateLimiter(database, settings.max_requests_per_minute)
+        yield {"backend": Backend(settings, database, blobs, waiters, rates, probes)}
         stop.set()
 
     app = FastAPI(
@@ -35,9 +44,19 @@ def create_app(settings: Settings, database: Database) -> FastAPI:
         version=version("gistmill"),
         lifespan=lifespan,
         redoc_url=None,
+        telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
-    for routes in (jobs, outputs, webhooks, health):
+    for routes in (jobs, outputs, media, webhooks, health, metrics):
         app.include_router(routes.router)
     answer_with_problems(app)
     add_body_schemas(app)
+    if settings.cors_origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=settings.cors_origins,
+            allow_methods=["GET", "POST", "DELETE"],
+            allow_headers=["Authorization", "Content-Type", "Idempotency-Key", "Range"],
+            expose_headers=["Location", "Retry-After", "X-Request-Id"],
+        )
+    app.add_middleware(AccessLog)
     return app

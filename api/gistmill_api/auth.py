@@ -3,20 +3,23 @@
 from hmac import compare_digest
 from typing import Annotated
 
-from fastapi import Depends
+from fastapi import Depends, Path, Query
 from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from gistmill_api.service import Service
 from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.fields import Storable
+from gistmill_shared.store import tokens
 from gistmill_shared.store.accounts import DEFAULT_ACCOUNT, account_of, digest
 
-_bearer = HTTPBearer(auto_error=False, scheme_name="API key")
+_bearer = HTTPBearer(auto_error=False, scheme_name="ApiKey")
 
 
-async def _account(
-    service: Service, sent: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
-) -> str:
+Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
+
+
+async def _holder(service: Service, sent: Credentials) -> str:
     if sent is None:
         raise GistmillError("unauthorized", "Send an API key: `Authorization: Bearer KEY`.")
     # The setting's key is never stored, so changing the setting retires the old one.
@@ -31,4 +34,25 @@ async def _account(
     return account
 
 
+async def _account(service: Service, sent: Credentials) -> str:
+    account = await _holder(service, sent)
+    await service.rates.spend(account)
+    return account
+
+
+async def _viewer(
+    service: Service,
+    sent: Credentials,
+    job_id: Annotated[str, Path(alias="id"), Storable],
+    token: Annotated[str | None, Query(description="A media token, in place of a key.")] = None,
+) -> str:
+    if token is None:
+        return await _account(service, sent)
+    account = await run_in_threadpool(tokens.account_of, service.database, job_id, token)
+    await service.rates.spend(account)
+    return account
+
+
 Account = Annotated[str, Depends(_account)]
+# A media element cannot send a header, so it may show a token for this one job instead.
+Viewer = Annotated[str, Depends(_viewer)]

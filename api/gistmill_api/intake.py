@@ -1,46 +1,112 @@
-"""Turning a request's body into a new job, or refusing it."""
+"""Turning a request's body into stored jobs, or refusing it."""
 
+import hashlib
+import json
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel
 
 from gistmill_api.bodies import read_json
 from gistmill_api.service import Backend
-from gistmill_api.uploads import read_form
+from gistmill_api.uploads import Form, read_form
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.addresses import check_url
 from gistmill_shared.schemas.fields import parse
-from gistmill_shared.schemas.submissions import JobOptions, Submission, SubmittedSource
+from gistmill_shared.schemas.submissions import Batch, JobOptions, Submission, SubmittedSource
 from gistmill_shared.settings import Settings
-from gistmill_shared.store.submitting import NewJob, NewSource
+from gistmill_shared.store.database import OUTAGE
+from gistmill_shared.store.idempotency import Idempotency
+from gistmill_shared.store.jobs import StoredJob
+from gistmill_shared.store.quotas import require_room
+from gistmill_shared.store.submitting import NewJob, NewSource, retry_of, submit
 
 
-async def read_job(request: Request, service: Backend) -> NewJob:
+async def accept_one(
+    request: Request, service: Backend, account: str, key: str | None
+) -> StoredJob:
     settings = service.settings
     if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
-        return job_of(
-            parse(Submission, await read_json(request, settings.max_json_bytes)), settings
-        )
+        submission = parse(Submission, await read_json(request, settings.max_json_bytes))
+        return await _accept_submission(submission, service, account, key)
+    if key is None:  # A request that is sent again needs no room.
+        size = min(int(request.headers.get("content-length", 0)), settings.max_upload_bytes)
+        await run_in_threadpool(require_room, service.database, settings, account, size)
     settings.scratch_dir.mkdir(mode=0o700, exist_ok=True)
     with TemporaryDirectory(dir=settings.scratch_dir, prefix="upload.") as folder:
         form = await read_form(request, Path(folder), settings)
         if not form.files:
-            return job_of(parse(Submission, form.fields), settings)
+            return await _accept_submission(parse(Submission, form.fields), service, account, key)
         options = parse(JobOptions, form.fields)
         _check_webhook(options, settings)
-        sources = [
-            NewSource(
-                name, file.stat().st_size, blob=await run_in_threadpool(service.blobs.put, file)
-            )
-            for name, file in form.files
-        ]
-    return NewJob(options, sources)
+        return await run_in_threadpool(_accept_files, form, options, service, account, key)
 
 
-def job_of(submission: Submission, settings: Settings) -> NewJob:
+def accept_batch(body: object, service: Backend, account: str, key: str | None) -> list[StoredJob]:
+    batch = parse(Batch, body)
+    new = []
+    for index, submission in enumerate(batch.jobs):
+        try:
+            new.append(_job_of(submission, service.settings))
+        except GistmillError as error:
+            raise GistmillError(error.code, f"`jobs.{index}`: {error.message}") from None
+    return submit(service.database, service.settings, account, new, _idempotency(key, batch))
+
+
+def accept_retry(job_id: str, service: Backend, account: str, key: str | None) -> StoredJob:
+    new = retry_of(service.database, account, job_id)
+    once = _idempotency(key, new.options, "retry", job_id)
+    return submit(service.database, service.settings, account, [new], once)[0]
+
+
+async def _accept_submission(
+    submission: Submission, service: Backend, account: str, key: str | None
+) -> StoredJob:
+    new, once = _job_of(submission, service.settings), _idempotency(key, submission)
+    stored = await run_in_threadpool(
+        submit, service.database, service.settings, account, [new], once
+    )
+    return stored[0]
+
+
+def _accept_files(
+    form: Form, options: JobOptions, service: Backend, account: str, key: str | None
+) -> StoredJob:
+    once = _idempotency(key, options, *([name, _digest(file)] for name, file in form.files if key))
+    with ExitStack() as unused:
+        sources = []
+        for name, file in form.files:
+            blob = service.blobs.put(file)
+            unused.callback(service.blobs.delete, blob)
+            sources.append(NewSource(name, file.stat().st_size, blob=blob))
+        new = NewJob(options, sources)
+        try:
+            (job,) = submit(service.database, service.settings, account, [new], once)
+        except OUTAGE:
+            # The commit may have got through. If it did not, the sweeper removes the files.
+            unused.pop_all()
+            raise
+        if job.id == new.id:
+            unused.pop_all()
+    return job
+
+
+def _digest(file: Path) -> str:
+    with file.open("rb") as opened:
+        return hashlib.file_digest(opened, "sha256").hexdigest()
+
+
+def _idempotency(key: str | None, request: BaseModel, *more: object) -> Idempotency | None:
+    if key is None:
+        return None
+    return Idempotency.of(key, json.dumps([request.model_dump(), more], sort_keys=True))
+
+
+def _job_of(submission: Submission, settings: Settings) -> NewJob:
     _check_webhook(submission, settings)
     if submission.job is not None:
         return NewJob(submission, reuses=submission.job)

@@ -6,7 +6,7 @@ from fastapi import FastAPI
 from pydantic.json_schema import models_json_schema
 
 from gistmill_api.problems import Problem
-from gistmill_shared.schemas.submissions import JobOptions, Submission
+from gistmill_shared.schemas.submissions import Batch, JobOptions
 
 _REFERENCE = "#/components/schemas/{model}"
 _TEXT = "The river dam opened on Monday. It powers two towns. Farmers expect lower prices."
@@ -27,6 +27,17 @@ SUBMISSION_BODY = {
         },
     }
 }
+BATCH_BODY = {
+    "requestBody": {
+        "required": True,
+        "content": {
+            "application/json": {
+                "schema": {"$ref": _REFERENCE.format(model="Batch")},
+                "example": {"jobs": [{"text": _TEXT}, {"text": _TEXT, "method": "tfidf"}]},
+            }
+        },
+    }
+}
 
 
 class Upload(JobOptions):
@@ -41,7 +52,7 @@ def add_body_schemas(app: FastAPI) -> None:
     def describe() -> dict[str, Any]:
         document = describe_routes()
         _, bodies = models_json_schema(
-            [(model, "validation") for model in (Submission, Upload, Problem)],
+            [(model, "validation") for model in (Batch, Upload, Problem)],
             ref_template=_REFERENCE,
         )
         document["components"]["schemas"] |= bodies["$defs"]

@@ -14,6 +14,7 @@ from starlette.requests import ClientDisconnect
 
 from gistmill_shared.errors import Code, GistmillError
 from gistmill_shared.schemas.fields import storable
+from gistmill_shared.store.counters import tally
 from gistmill_shared.store.database import OUTAGE
 
 log = logging.getLogger(__name__)
@@ -64,6 +65,7 @@ def problem(
 async def _refuse(request: Request, error: Exception) -> Response:
     match error:
         case GistmillError():
+            tally(request.state.backend.database).count("requests_refused", error.code)
             return problem(error)
         case RequestValidationError():
             causes = (f"`{fault['loc'][-1]}`: {fault['msg']}." for fault in error.errors())

@@ -1,10 +1,12 @@
 """What every route works with."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Depends, Request
 
+from gistmill_api.rates import RateLimiter
 from gistmill_api.waiting import Waiters
 from gistmill_shared.settings import Settings
 from gistmill_shared.store.blobs import Blobs
@@ -17,6 +19,9 @@ class Backend:
     database: Database
     blobs: Blobs
     waiters: Waiters
+    rates: RateLimiter
+    # What jobs need but submissions do not, by name. Each says whether it is there.
+    probes: Mapping[str, Callable[[], bool]]
 
 
 async def _backend(request: Request) -> Backend:

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 
 class Waiters:
     def __init__(self) -> None:
+        self.closed = False
         self._loop = asyncio.get_running_loop()
         self._events: defaultdict[str, set[asyncio.Event]] = defaultdict(set)
 
@@ -32,6 +33,11 @@ class Waiters:
     def announce_all(self) -> None:
         for job_id in list(self._events):
             self.announce(job_id)
+
+    def close(self) -> None:
+        """Answer every waiting client now, with its job as it stands."""
+        self.closed = True
+        self.announce_all()
 
     def _set(self, job_id: str) -> None:
         for event in self._events.get(job_id, ()):

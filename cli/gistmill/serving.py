@@ -1,12 +1,15 @@
 """Joining the API to its workers, and telling the user how to begin."""
 
 import shlex
+import shutil
 import signal
 import socket
 import sys
 from contextlib import ExitStack
+from functools import partial
 
 import uvicorn
+from fastapi import FastAPI
 from filelock import FileLock, Timeout
 
 from gistmill.opening import open_database
@@ -35,17 +38,42 @@ def run_server(host: str, port: int) -> None:
             from gistmill_worker.broker import Publisher, celery_app
 
             database.wake = Publisher(celery_app(settings)).wake
+            probes = {"redis": partial(_redis_answers, settings.broker_url)}
         else:
             from gistmill_worker.embedded import local_workers
 
+            probes = {name: partial(_is_installed, name) for name in ("ffmpeg", "tesseract")}
             stack.callback(_only_server(settings).release)
             stack.enter_context(local_workers(settings, database))
-        app = create_app(settings, database)
+        app = create_app(settings, database, probes)
         _greet(settings, database, listener)
         config = uvicorn.Config(
             app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=5
         )
-        uvicorn.Server(config).run([listener])
+        _Server(config).run([listener])
+
+
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        assert isinstance(self.config.app, FastAPI)
+        self.config.app.state.waiters.close()
+        await super().shutdown(sockets)
+
+
+def _is_installed(program: str) -> bool:
+    return shutil.which(program) is not None
+
+
+def _redis_answers(url: str) -> bool:
+    import redis
+
+    try:
+        with redis.Redis.from_url(
+            url, socket_timeout=1, socket_connect_timeout=1, retry=None
+        ) as client:
+            return bool(client.ping())
+    except redis.RedisError:
+        return False
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -1,12 +1,22 @@
 """Whether the service is alive and can take jobs."""
 
+from typing import Literal
+
 from fastapi import APIRouter
+from pydantic import BaseModel, Field
 from sqlalchemy import select
 
 from gistmill_api.problems import documented
 from gistmill_api.service import Service
+from gistmill_shared.errors import GistmillError
+from gistmill_shared.store.database import OUTAGE
 
 router = APIRouter(tags=["Health"])
+
+
+class Readiness(BaseModel):
+    status: Literal["ready", "degraded"]
+    missing: list[str] = Field(description="Jobs are accepted without these, but may wait or fail.")
 
 
 @router.get("/healthz")
@@ -15,7 +25,19 @@ async def alive() -> dict[str, str]:
 
 
 @router.get("/readyz", responses=documented(503))
-def ready(service: Service) -> dict[str, str]:
-    with service.database.read() as connection:
-        connection.execute(select(1))
-    return {"status": "ready"}
+def ready(service: Service) -> Readiness:
+    """503 when a job could not be stored, naming what is missing."""
+    needed = []
+    try:
+        with service.database.read() as connection:
+            connection.execute(select(1))
+    except OUTAGE:
+        needed.append("the database")
+    try:
+        service.blobs.check()
+    except OSError:
+        needed.append("the file storage")
+    if needed:
+        raise GistmillError("unavailable", f"Cannot use {' or '.join(needed)}.", retry_after=5)
+    missing = [name for name, is_there in service.probes.items() if not is_there()]
+    return Readiness(status="degraded" if missing else "ready", missing=missing)

@@ -1,63 +1,109 @@
 """Submitting jobs, waiting for them, and managing them."""
 
 import asyncio
+import logging
 from contextlib import suppress
 from typing import Annotated
 
-from fastapi import APIRouter, Path, Query, Request, Response
+from fastapi import APIRouter, Header, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from gistmill_api.auth import Account
-from gistmill_api.intake import read_job
-from gistmill_api.openapi import SUBMISSION_BODY
+from gistmill_api.bodies import read_json
+from gistmill_api.intake import accept_batch, accept_one, accept_retry
+from gistmill_api.openapi import BATCH_BODY, SUBMISSION_BODY
 from gistmill_api.problems import documented
 from gistmill_api.service import Backend, Service
 from gistmill_shared.schemas.fields import Storable
-from gistmill_shared.schemas.jobs import Job, JobPage, Status
+from gistmill_shared.schemas.jobs import Job, JobPage, Jobs, Status
 from gistmill_shared.store import jobs
+from gistmill_shared.store.database import OUTAGE
+from gistmill_shared.store.deleting import delete_jobs
 from gistmill_shared.store.jobs import StoredJob
-from gistmill_shared.store.submitting import submit
 
-router = APIRouter(prefix="/v1/jobs", tags=["Jobs"], responses=documented(401, 422, 503))
+log = logging.getLogger(__name__)
+router = APIRouter(prefix="/v1/jobs", tags=["Jobs"], responses=documented(401, 422, 429, 503))
 
 JobId = Annotated[str, Path(alias="id"), Storable]
 Wait = Annotated[float, Query(ge=0, le=60, description="Seconds to wait for the job to end.")]
+IdempotencyKey = Annotated[
+    str | None,
+    Header(
+        alias="Idempotency-Key",
+        min_length=1,
+        max_length=255,
+        description="Send the same key with the same request to get the same job.",
+    ),
+]
+_SUBMITTED = {200: {"model": Job, "description": "It ended within `wait`"}} | documented(
+    404, 409, 413
+)
 
 
 def _json(body: str, status: int = 200, **headers: str) -> Response:
     return Response(body, status, headers, "application/json")
 
 
-async def _until_ended(
-    service: Backend, account: str, job: StoredJob, ended: asyncio.Event, seconds: float
-) -> StoredJob:
+async def _until_ended(service: Backend, account: str, job_id: str, seconds: float) -> StoredJob:
     deadline = asyncio.get_running_loop().time() + seconds
-    while not job.ended and asyncio.get_running_loop().time() < deadline:
-        with suppress(TimeoutError):
-            async with asyncio.timeout_at(deadline):
-                await ended.wait()
-        ended.clear()
-        job = await run_in_threadpool(jobs.get_job, service.database, account, job.id)
-    return job
+    with service.waiters.watching(job_id) as ended:
+        while True:
+            ended.clear()
+            job = await run_in_threadpool(jobs.get_job, service.database, account, job_id)
+            if job.ended or asyncio.get_running_loop().time() >= deadline or service.waiters.closed:
+                return job
+            with suppress(TimeoutError):
+                async with asyncio.timeout_at(deadline):
+                    await ended.wait()
+
+
+async def _accepted(service: Backend, account: str, job: StoredJob, wait: float) -> Response:
+    log.info("Accepted a job", extra={"job": job.id})
+    if wait and not job.ended:
+        # The job is stored, so an outage must not look like a refusal that invites a second one.
+        with suppress(*OUTAGE):
+            job = await _until_ended(service, account, job.id, wait)
+    return _json(job.json, 200 if wait and job.ended else 202, Location=f"/v1/jobs/{job.id}")
+
+
+def _listed(found: list[StoredJob]) -> str:
+    return f'"jobs":[{",".join(job.json for job in found)}]'
 
 
 @router.post(
-    "",
-    status_code=202,
-    response_model=Job,
-    responses={200: {"model": Job, "description": "It ended within `wait`"}}
-    | documented(404, 409, 413),
-    openapi_extra=SUBMISSION_BODY,
+    "", status_code=202, response_model=Job, responses=_SUBMITTED, openapi_extra=SUBMISSION_BODY
 )
 async def submit_job(
-    request: Request, account: Account, service: Service, wait: Wait = 0
+    request: Request, account: Account, service: Service, wait: Wait = 0, key: IdempotencyKey = None
 ) -> Response:
     """Summarize text, a URL, files, or an earlier job's documents."""
-    new = await read_job(request, service)
-    with service.waiters.watching(new.id) as ended:
-        job = await run_in_threadpool(submit, service.database, account, new)
-        job = await _until_ended(service, account, job, ended, wait)
-    return _json(job.json, 200 if job.ended else 202, Location=f"/v1/jobs/{job.id}")
+    return await _accepted(service, account, await accept_one(request, service, account, key), wait)
+
+
+@router.post(
+    "/batch",
+    status_code=202,
+    response_model=Jobs,
+    responses=documented(404, 409, 413),
+    openapi_extra=BATCH_BODY,
+)
+async def submit_batch(
+    request: Request, account: Account, service: Service, key: IdempotencyKey = None
+) -> Response:
+    """Submit up to 1,000 jobs, all or none. They come back in the same order."""
+    body = await read_json(request, service.settings.max_json_bytes)
+    return _json(
+        f"{{{_listed(await run_in_threadpool(accept_batch, body, service, account, key))}}}", 202
+    )
+
+
+@router.post("/{id}/retry", status_code=202, response_model=Job, responses=_SUBMITTED)
+async def retry_job(
+    job_id: JobId, account: Account, service: Service, wait: Wait = 0, key: IdempotencyKey = None
+) -> Response:
+    """Run a failed or canceled job again, as a new job, with no new upload."""
+    job = await run_in_threadpool(accept_retry, job_id, service, account, key)
+    return await _accepted(service, account, job, wait)
 
 
 @router.get("", response_model=JobPage)
@@ -71,15 +117,13 @@ def list_jobs(
     """Newest first, without results."""
     found = jobs.list_jobs(service.database, account, status, limit + 1, cursor)
     next_cursor = f'"{found[limit - 1].id}"' if len(found) > limit else "null"
-    listed = ",".join(job.json for job in found[:limit])
-    return _json(f'{{"jobs":[{listed}],"next_cursor":{next_cursor}}}')
+    return _json(f'{{{_listed(found[:limit])},"next_cursor":{next_cursor}}}')
 
 
 @router.get("/{id}", response_model=Job, responses=documented(404))
 async def get_job(job_id: JobId, account: Account, service: Service, wait: Wait = 0) -> Response:
-    with service.waiters.watching(job_id) as ended:
-        job = await run_in_threadpool(jobs.get_job, service.database, account, job_id)
-        return _json((await _until_ended(service, account, job, ended, wait)).json)
+    """The job. With `wait`, as soon as it ends."""
+    return _json((await _until_ended(service, account, job_id, wait)).json)
 
 
 @router.post("/{id}/cancel", response_model=Job, responses=documented(404))
@@ -91,4 +135,5 @@ def cancel_job(job_id: JobId, account: Account, service: Service) -> Response:
 @router.delete("/{id}", status_code=204, responses=documented(404))
 def delete_job(job_id: JobId, account: Account, service: Service) -> None:
     """Remove the job and everything it stored."""
-    jobs.delete_job(service.database, service.blobs, account, job_id)
+    if not delete_jobs(service.database, service.blobs, account, [job_id]):
+        raise jobs.no_such_job()

@@ -1,0 +1,94 @@
+"""Cutting a timed document into subtitles that can be read, as SRT or WebVTT."""
+
+import html
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from gistmill_shared.schemas.documents import Block, Document
+
+LINE_CHARACTERS = 42
+MAX_SECONDS = 7
+_MIN_SECONDS = 1
+_PAUSE_SECONDS = 1
+# Chinese and Japanese have no spaces, so there each character is a place to break.
+_WORD = re.compile(rf"[\u3040-\u9fff][、。，！？」』]*|[^\s\u3040-\u9fff]{{1,{LINE_CHARACTERS}}}")
+_SENTENCE_END = re.compile(r"[.!?।。！？؟][\"'”’」』)]*$")
+# SRT has no escapes. An invisible joiner keeps these from reading as tags or as a timing line.
+_SRT_MARKUP = re.compile(r"<(?=\S)|\{(?=\S)|--(?=>)")
+
+
+class Caption(NamedTuple):
+    start_time: float
+    end_time: float
+    lines: list[str]
+    speaker: str | None
+
+
+def srt(document: Document) -> str:
+    cues, speaker = [], None
+    for number, caption in enumerate(_captions(document), 1):
+        text = "\n".join(caption.lines)
+        if caption.speaker and caption.speaker != speaker:
+            text = f"{' '.join(caption.speaker.split())}: {text}"
+        speaker = caption.speaker
+        text = _SRT_MARKUP.sub("\\g<0>\u2060", text)
+        cues.append(f"{number}\n{_timing(caption, ',')}\n{text}\n\n")
+    return "".join(cues)
+
+
+def vtt(document: Document) -> str:
+    cues = ["WEBVTT\n\n"]
+    for caption in _captions(document):
+        text = html.escape("\n".join(caption.lines), quote=False)
+        if caption.speaker:
+            text = f"<v {html.escape(' '.join(caption.speaker.split()), quote=False)}>{text}"
+        cues.append(f"{_timing(caption, '.')}\n{text}\n\n")
+    return "".join(cues)
+
+
+def _timing(caption: Caption, decimal: str) -> str:
+    def clock(time: float) -> str:
+        seconds, thousandths = divmod(round(time * 1000), 1000)
+        return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}.{thousandths:03}"
+
+    return f"{clock(caption.start_time)} --> {clock(caption.end_time)}".replace(".", decimal)
+
+
+def _captions(document: Document) -> Iterator[Caption]:
+    found = [caption for block in document.blocks for caption in _cut(document, block)]
+    found.sort(key=lambda caption: caption.start_time)
+    following = [caption.start_time for caption in found[1:]] + [document.duration or float("inf")]
+    for caption, limit in zip(found, following, strict=True):
+        # A short one stays up for a moment if nothing follows it at once.
+        shown = min(max(caption.end_time, caption.start_time + _MIN_SECONDS), limit)
+        shown = min(max(shown, caption.start_time + 0.01), caption.start_time + MAX_SECONDS)
+        yield caption._replace(end_time=shown)
+
+
+def _cut(document: Document, block: Block) -> Iterator[Caption]:
+    text = document.text
+    lines: list[tuple[int, int]] = []
+    began = ended = 0.0
+
+    def caption() -> Caption:
+        shown = [" ".join(text[start:end].split()) for start, end in lines]
+        return Caption(began, ended, shown, block.speaker)
+
+    for word in _WORD.finditer(text, block.start, block.end):
+        start_time, end_time = (time or 0.0 for time in document.times_of(*word.span()))
+        fits = bool(lines) and word.end() - lines[-1][0] <= LINE_CHARACTERS
+        if lines and (
+            (len(lines) == 2 and not fits)
+            or end_time - began > MAX_SECONDS
+            or start_time - ended > _PAUSE_SECONDS
+            or (ended - began >= _MIN_SECONDS and _SENTENCE_END.search(text, *lines[-1]))
+        ):
+            yield caption()
+            lines, fits = [], False
+        if not lines:
+            began = start_time
+        lines.append((lines.pop()[0] if fits else word.start(), word.end()))
+        ended = end_time
+    if lines:
+        yield caption()

@@ -1,0 +1,78 @@
+"""A result as plain text or Markdown, and a transcript as subtitles."""
+
+import re
+from collections.abc import Callable
+from typing import Literal
+
+from gistmill_shared import captions
+from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.documents import Document
+from gistmill_shared.schemas.results import Chapter, Result, Sentence
+
+Format = Literal["txt", "md", "srt", "vtt"]
+
+MEDIA_TYPES: dict[Format, str] = {
+    "txt": "text/plain",
+    "md": "text/markdown",
+    "srt": "application/x-subrip",
+    "vtt": "text/vtt",
+}
+_MARKUP = re.compile(r"[\\`*_\[\]<>&#|~]|^[-+=]|(?<=\d)[.)](?= )")
+
+
+def export(format: Format, result: Result, document: Callable[[], Document | None]) -> str:
+    """`document` is called only for subtitles."""
+    if format == "txt":
+        return result.summary + "\n"
+    if format == "md":
+        return _markdown(result)
+    timed = document()
+    if not (timed and timed.cues):
+        raise GistmillError(
+            "unsupported_option", f"`{format}` needs a recording or subtitles. Use `txt` or `md`."
+        )
+    return captions.srt(timed) if format == "srt" else captions.vtt(timed)
+
+
+def place(result: Result, part: Sentence | Chapter) -> str:
+    """Where a sentence or a chapter is, such as "report.pdf, p. 3" or "12:05, Ana"."""
+    details = [result.sources[part.source].name] if len(result.sources) > 1 else []
+    if part.page:
+        details.append(f"p. {part.page}")
+    if part.start_time is not None:
+        minutes, seconds = divmod(int(part.start_time), 60)
+        hours = f"{minutes // 60}:{minutes % 60:02}" if minutes >= 60 else minutes
+        details.append(f"{hours}:{seconds:02}")
+    if isinstance(part, Sentence) and part.speaker:
+        details.append(part.speaker)
+    return ", ".join(details)
+
+
+def _markdown(result: Result) -> str:
+    def item(text: str, part: Sentence | Chapter) -> str:
+        where = place(result, part)
+        return f"- {text} ({_literal(where)})" if where else f"- {text}"
+
+    first = result.sources[0]
+    title = first.title or first.name
+    lines = [
+        f"# {_literal(title) if len(result.sources) == 1 and title != 'text' else 'Summary'}",
+        "",
+    ]
+    if result.generated:
+        lines += [_literal(result.summary), "", "## Evidence", ""]
+    lines += [item(_literal(sentence.text), sentence) for sentence in result.sentences]
+    if result.chapters:
+        lines += ["", "## Chapters", ""]
+        lines += [
+            item(f"**{_literal(chapter.title)}**: {_literal(chapter.summary)}", chapter)
+            for chapter in result.chapters
+        ]
+    if result.keywords:
+        lines += ["", "Keywords: " + ", ".join(_literal(word.text) for word in result.keywords)]
+    return "\n".join(lines) + "\n"
+
+
+def _literal(text: str) -> str:
+    """Text that Markdown will show as it is."""
+    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
