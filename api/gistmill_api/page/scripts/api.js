@@ -1,0 +1,114 @@
+// Calls to the HTTP API. The key travels only in a header.
+
+import { storedKey } from "./session.js";
+
+const UNREACHABLE = "The server cannot be reached. Check that Gistmill is running, then try again.";
+
+class ApiError extends Error {
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+}
+
+function refusal(status, body) {
+  let problem = {};
+  try {
+    problem = JSON.parse(body) ?? {};
+  } catch {
+    // A proxy in front of the server answers in its own way.
+  }
+  if (status === 401) dispatchEvent(new Event("keyrefused"));
+  if (problem.code) return new ApiError(problem.code, problem.detail);
+  if (status === 413) return new ApiError("too_large", "That is more than the server accepts. Try a smaller file.");
+  return new ApiError("unavailable", `The server answered with status ${status}. Try again shortly.`);
+}
+
+async function call(path, { method = "GET", json, signal } = {}) {
+  const headers = { Authorization: `Bearer ${storedKey()}` };
+  if (json) headers["Content-Type"] = "application/json";
+  let response, body;
+  try {
+    response = await fetch(`v1/jobs${path}`, { method, headers, signal, body: json && JSON.stringify(json) });
+    body = await response.arrayBuffer();
+  } catch {
+    signal?.throwIfAborted();
+    throw new ApiError("unavailable", UNREACHABLE);
+  }
+  // `response.text()` would drop a leading byte order mark, and so shift every offset.
+  const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(body);
+  if (!response.ok) throw refusal(response.status, text);
+  return text;
+}
+
+const callJson = async (path, settings) => JSON.parse(await call(path, settings));
+
+export const hasEnded = (job) => job.finished_at !== null;
+
+export const listJobs = (limit) => callJson(`?limit=${limit}`);
+export const getJob = (id, signal) => callJson(`/${id}`, { signal });
+export const submitJob = (json, wait = 0) => callJson(`?wait=${wait}`, { method: "POST", json });
+export const cancelJob = (id) => callJson(`/${id}/cancel`, { method: "POST" });
+export const retryJob = (id) => callJson(`/${id}/retry`, { method: "POST" });
+export const deleteJob = (id) => call(`/${id}`, { method: "DELETE" });
+export const getText = (id, source, signal) => call(`/${id}/text?source=${source}`, { signal });
+export const getLayout = (id, source, signal) => callJson(`/${id}/layout?source=${source}`, { signal });
+export const getExport = (id, format, source) => call(`/${id}/export?format=${format}&source=${source}`);
+
+/** An address for a player, which cannot send headers. Its token opens this job's media only. */
+export async function mediaUrl(id, route, parameters = {}) {
+  const { token } = await callJson(`/${id}/media-token`, { method: "POST" });
+  return `v1/jobs/${id}/${route}?${new URLSearchParams({ ...parameters, token })}`;
+}
+
+/** Submit a form, with XMLHttpRequest because `fetch` does not report how much has been sent. */
+export function uploadJob(form, onProgress, signal) {
+  return new Promise((resolve, reject) => {
+    const request = new XMLHttpRequest();
+    request.open("POST", "v1/jobs");
+    request.setRequestHeader("Authorization", `Bearer ${storedKey()}`);
+    request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
+    request.onload = () =>
+      request.status < 300 ? resolve(JSON.parse(request.response)) : reject(refusal(request.status, request.response));
+    request.onerror = () =>
+      reject(new ApiError("unavailable", "The upload broke off. Check that Gistmill is running, and that each file is still there and is not a folder."));
+    request.onabort = () => reject(signal.reason);
+    signal.onabort = () => request.abort();
+    request.send(form);
+  });
+}
+
+/** Report the job about once a second until it ends, and null while the server is away. */
+export async function followJob(job, onProgress, signal) {
+  let isAway = false;
+  while (!hasEnded(job)) {
+    signal.throwIfAborted();
+    onProgress(isAway ? null : job);
+    try {
+      job = await callJson(`/${job.id}?wait=1`, { signal });
+      isAway = false;
+    } catch (error) {
+      if (!["unavailable", "rate_limited"].includes(error.code)) throw error;
+      isAway = true;
+      await new Promise((resolve) => setTimeout(resolve, 1500));
+    }
+  }
+  return job;
+}
+
+/**
+ * Summarize a job's documents again, unlisted. Aborting cancels the work on the server too.
+ * `onProgress` is first called only if the answer is slow to come.
+ */
+export async function summarizeAgain(id, options, signal, onProgress = () => {}) {
+  let job = await submitJob({ ...options, job: id, transient: true }, 1);
+  try {
+    job = await followJob(job, onProgress, signal);
+  } catch (error) {
+    if (signal.aborted) await cancelJob(job.id).catch(() => {});
+    throw error;
+  }
+  signal.throwIfAborted();
+  if (job.status !== "succeeded") throw new ApiError(job.error?.code, job.error?.message ?? "It was canceled.");
+  return job;
+}

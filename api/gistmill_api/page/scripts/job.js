@@ -1,0 +1,78 @@
+// One job, from waiting to its summary or its failure.
+
+import { cancelJob, deleteJob, followJob, getJob, hasEnded, retryJob, submitJob } from "./api.js";
+import { mount, say, toast } from "./dom.js";
+import { jobLink, refreshHistory } from "./history.js";
+import { showProgress } from "./progress.js";
+import { showReader } from "./reader.js";
+import { dropOptions } from "./session.js";
+
+// The server's message names the cause. These add what to do about it on this page.
+const FAILURES = {
+  password_required: ["This PDF is locked", "Enter its password. It is erased as soon as the job ends."],
+  fetch_failed: ["The link could not be fetched", "If it opens in your browser, save it or copy its text, and summarize that."],
+  blocked_address: ["That address is off limits", "Download the file yourself and drop it on this page."],
+  unsupported_format: ["This kind of file cannot be read", "Save it as a PDF, or paste its text."],
+  corrupt_file: ["The file is damaged"],
+  no_text: ["There is no text to summarize", "If you can see text in it, copy and paste that."],
+  no_audio: ["This recording has no sound"],
+  no_speech: ["Nobody speaks in this recording"],
+  too_large: ["This is too large"],
+  not_found: ["This summary is gone", "It was deleted, or it belongs to another account."],
+};
+const LASTING = ["unsupported_format", "corrupt_file", "no_audio", "no_speech", "not_found"];
+const CANCELED = { code: "canceled", message: "You can run it again without sending anything again." };
+
+async function remove(job) {
+  if (!confirm(`Delete “${job.name}” and everything stored with it?`)) return;
+  await deleteJob(job.id);
+  dropOptions(job.id);
+  toast("Deleted.");
+  location.replace("#");
+}
+
+function showFailure(main, error, job) {
+  const parts = mount(main, "failure");
+  const [heading, advice = ""] = FAILURES[error.code] ?? [error === CANCELED ? "Canceled" : "That did not work"];
+  const isLocked = error.code === "password_required";
+  parts.name.textContent = job?.name ?? "";
+  parts.heading.textContent = heading;
+  say(parts.cause, error.message);
+  parts.advice.textContent = advice;
+  parts.retry.hidden = LASTING.includes(error.code);
+  parts.remove.hidden = !job;
+  parts.remove.onclick = () => remove(job);
+  parts.unlock.hidden = !isLocked;
+  parts.password.required = isLocked;
+  if (isLocked) parts.password.focus();
+  parts.form.onsubmit = async (event) => {
+    event.preventDefault();
+    if (!job) return location.reload();
+    const unlocked = { ...job.options, job: job.id, password: parts.password.value };
+    const next = await (isLocked ? submitJob(unlocked) : retryJob(job.id));
+    location.replace(jobLink(next.id));
+  };
+}
+
+async function waitFor(main, job, signal) {
+  const parts = mount(main, "waiting");
+  parts.name.textContent = job.name;
+  const progress = showProgress(parts.meter, () => cancelJob(job.id));
+  const ended = await followJob(job, progress.showJob, signal);
+  refreshHistory();
+  return ended;
+}
+
+export async function showJob(main, id, signal) {
+  try {
+    let job = await getJob(id, signal);
+    if (!hasEnded(job)) job = await waitFor(main, job, signal);
+    signal.throwIfAborted();
+    document.title = `${job.name} · Gistmill`;
+    if (job.status === "succeeded") showReader(main, job, () => remove(job), signal);
+    else showFailure(main, job.error ?? CANCELED, job);
+  } catch (error) {
+    if (!error.code) throw error;
+    if (!signal.aborted) showFailure(main, error);
+  }
+}

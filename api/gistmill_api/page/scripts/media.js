@@ -1,0 +1,36 @@
+// An audio or video element that outlives the token in its address.
+
+import { html, say, sayError } from "./dom.js";
+
+const UNPLAYABLE = "This browser cannot play this file. Download it, or make a highlight reel, which is in a common format.";
+
+/** `address` makes a fresh URL. It is asked again when a load fails, since tokens expire. */
+export function mediaElement(isVideo, address, problem) {
+  const media = html(isVideo ? "video" : "audio", { preload: "metadata", playsinline: "" });
+  let hasLoaded = false;
+
+  async function load() {
+    const [time, wasPlaying] = [media.currentTime, !media.paused];
+    hasLoaded = false;
+    try {
+      media.src = await address();
+    } catch (error) {
+      return sayError(problem, error);
+    }
+    if (time) media.currentTime = time;
+    if (wasPlaying) play(media);
+  }
+
+  media.addEventListener("canplay", () => (hasLoaded = true));
+  media.addEventListener("error", () =>
+    hasLoaded && media.error.code !== MediaError.MEDIA_ERR_DECODE ? load() : say(problem, UNPLAYABLE),
+  );
+  media.addEventListener("play", () => {
+    for (const other of document.querySelectorAll("audio, video")) if (other !== media) other.pause();
+  });
+  load();
+  return media;
+}
+
+// `play()` is rejected by a pause or a new address, and a real failure has its own event.
+export const play = (media) => media.play().catch(() => {});

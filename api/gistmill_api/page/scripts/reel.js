@@ -1,0 +1,58 @@
+// The highlight reel: cut on request from the summary as it stands, then played and downloaded.
+
+import { mediaUrl, summarizeAgain } from "./api.js";
+import { html, icon, sayError } from "./dom.js";
+import { mediaElement, play } from "./media.js";
+import { showProgress } from "./progress.js";
+
+export function showReel(section, id, signal) {
+  const body = html("div");
+  const problem = html("p", { class: "problem", role: "alert" });
+  section.append(html("h2", {}, "Highlight reel"), body, problem);
+  let options, cutting;
+
+  function offer() {
+    cutting?.abort();
+    problem.replaceChildren();
+    const button = html("button", { class: "button", onclick: cut }, icon("play"), "Play the highlights");
+    body.replaceChildren(button, html("span", { class: "note" }, "Only the moments in this summary, cut into one file."));
+    return button;
+  }
+
+  function present(job) {
+    const address = () => mediaUrl(job.id, "reel");
+    const media = mediaElement(true, address, problem);
+    media.controls = true;
+    media.onloadedmetadata = () => {
+      media.classList.toggle("sound-only", !media.videoWidth);
+      media.onloadedmetadata = null;
+      play(media);
+    };
+    const onclick = async () => html("a", { href: await address(), download: "" }).click();
+    body.replaceChildren(media, html("button", { class: "button", onclick }, icon("download"), "Download the reel"));
+    media.focus();
+  }
+
+  async function cut() {
+    cutting = new AbortController();
+    const progress = showProgress(body, () => offer().focus());
+    progress.show("Cutting the reel");
+    progress.focus();
+    const stop = AbortSignal.any([signal, cutting.signal]);
+    try {
+      present(await summarizeAgain(id, { ...options, include: ["reel"] }, stop, progress.showJob));
+    } catch (error) {
+      if (stop.aborted) return;
+      offer().focus();
+      sayError(problem, error);
+    }
+  }
+
+  return {
+    setOptions(chosen) {
+      if (JSON.stringify(chosen) === JSON.stringify(options)) return;
+      options = chosen;
+      offer();
+    },
+  };
+}

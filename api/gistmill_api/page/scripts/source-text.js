@@ -1,0 +1,149 @@
+// A source's text, with its pages, times and highlights. Blocks are grouped into sheets that the
+// browser lays out only when they near the screen, so a long book costs little more than a page.
+
+import { html } from "./dom.js";
+import { CodePoints, countLeading } from "./offsets.js";
+import { clock, directionOf } from "./wording.js";
+
+const SHEET_CHARACTERS = 5000;
+const CHARACTERS_PER_LINE = 70;
+const PARAGRAPH = /\S[^]*?(?=\n\s*\n|$)/gu;
+
+/** Cut a block longer than a sheet at a line, a sentence or a word, the first that it has. */
+function* pieces(block, text) {
+  let { start } = block;
+  while (block.end - start > SHEET_CHARACTERS) {
+    const stretch = text.slice(start, start + SHEET_CHARACTERS);
+    const [piece] = stretch.match(/^[^]{1000,}\n|^[^]{1000,}[.。।]\s|^[^]{1000,}[\s。]/u) ?? [stretch];
+    const end = start + [...piece].length;
+    yield { ...block, start, end };
+    start = end;
+  }
+  yield { ...block, start };
+}
+
+const overlapping = (spans, { start, end }) =>
+  spans.slice(
+    countLeading(spans, (span) => span.end <= start),
+    countLeading(spans, (span) => span.start < end),
+  );
+
+export class SourceText {
+  #sheets = [];
+  #marked = new Map();
+
+  constructor(scroller, content, layout) {
+    this.scroller = scroller;
+    this.text = new CodePoints(content);
+    this.pages = layout.pages;
+    const blocks = layout.blocks.length ? layout.blocks : this.text.find(PARAGRAPH);
+    this.blocks = blocks.flatMap((block) => [...pieces(block, this.text)]);
+    scroller.classList.toggle("as-typed", !layout.blocks.length);
+    scroller.classList.toggle("with-margin", this.pages.length > 0 || this.blocks[0]?.start_time != null);
+    scroller.replaceChildren();
+    for (const [index, block] of this.blocks.entries()) this.#add(block, this.blocks[index - 1]);
+    for (const { element, blocks } of this.#sheets) {
+      const lines = (blocks.at(-1).end - blocks[0].start) / CHARACTERS_PER_LINE + blocks.length;
+      element.style.containIntrinsicBlockSize = `auto ${Math.ceil(lines)}lh`;
+      scroller.append(element);
+    }
+    scroller.scrollTop = 0;
+  }
+
+  #add(block, previous) {
+    let sheet = this.#sheets.at(-1);
+    if (!sheet || block.start - sheet.blocks[0].start >= SHEET_CHARACTERS) {
+      sheet = { element: html("div", { class: "sheet" }), blocks: [] };
+      this.#sheets.push(sheet);
+    }
+    block.pages = this.pages.slice(
+      countLeading(this.pages, (page) => page.start < (previous?.end ?? 0)),
+      countLeading(this.pages, (page) => page.start < block.end),
+    );
+    block.element = html(block.kind === "heading" ? "h3" : "p", {
+      class: block.kind,
+      dir: directionOf(this.text.slice(block.start, block.end)),
+      "data-speaker": block.speaker === previous?.speaker ? null : block.speaker,
+      "data-time": block.start_time == null ? null : clock(block.start_time),
+      "data-seconds": block.start_time,
+    });
+    this.#write(block, []);
+    sheet.blocks.push(block);
+    sheet.element.append(block.element);
+  }
+
+  /** The text from `start` to `end`, with a label in the margin where a page begins. */
+  #run(block, start, end) {
+    const nodes = [];
+    const startOf = (page) => Math.max(page.start, block.start);
+    const pages = block.pages.filter((page) => startOf(page) >= start && startOf(page) < end);
+    for (const [index, page] of pages.entries()) {
+      const isBlank = pages[index + 1] && startOf(pages[index + 1]) === startOf(page);
+      if (isBlank) continue;
+      nodes.push(this.text.slice(start, startOf(page)), html("span", { "data-page": page.number }));
+      start = startOf(page);
+    }
+    return [...nodes, this.text.slice(start, end)].filter(Boolean);
+  }
+
+  #write(block, sentences) {
+    const nodes = [];
+    let written = block.start;
+    for (const sentence of sentences) {
+      const [start, end] = [Math.max(sentence.start, written), Math.min(sentence.end, block.end)];
+      nodes.push(...this.#run(block, written, start));
+      nodes.push(html("mark", { "data-sentence": sentence.index }, ...this.#run(block, start, end)));
+      written = end;
+    }
+    block.element.replaceChildren(...nodes, ...this.#run(block, written, block.end));
+  }
+
+  /** Highlight these sentences and no others. Only the blocks concerned are written again. */
+  highlight(sentences) {
+    const marked = new Map([...this.#marked.keys()].map((block) => [block, []]));
+    for (const sentence of sentences.toSorted((one, other) => one.start - other.start)) {
+      for (const block of overlapping(this.blocks, sentence)) marked.set(block, [...(marked.get(block) ?? []), sentence]);
+    }
+    for (const [block, within] of marked) this.#write(block, within);
+    this.#marked = new Map([...marked].filter(([, within]) => within.length));
+  }
+
+  blockAt(offset) {
+    return this.blocks[Math.min(countLeading(this.blocks, (block) => block.end <= offset), this.blocks.length - 1)];
+  }
+
+  pageAt(offset) {
+    return this.pages[Math.max(countLeading(this.pages, (page) => page.start <= offset) - 1, 0)]?.number;
+  }
+
+  /** Bring the text at `offset` to the upper part of the pane. */
+  scrollTo(offset) {
+    const block = this.blockAt(offset);
+    const share = Math.max(offset - block.start, 0) / (block.end - block.start);
+    const align = () => {
+      const box = block.element.getBoundingClientRect();
+      const top = this.scroller.getBoundingClientRect().top + this.scroller.clientHeight / 4;
+      this.scroller.scrollTop += box.top + share * box.height - top;
+    };
+    align();
+    // The sheets nearby had only estimated heights, and get their real ones in the next frames.
+    requestAnimationFrame(() => {
+      align();
+      requestAnimationFrame(align);
+    });
+  }
+
+  /** The offsets at the top and the bottom of the pane. */
+  visibleRange() {
+    const offsetAt = (height) => {
+      const reached = (items) =>
+        items[Math.max(countLeading(items, ({ element }) => element.getBoundingClientRect().top <= height) - 1, 0)];
+      const block = reached(reached(this.#sheets).blocks);
+      const box = block.element.getBoundingClientRect();
+      const share = Math.min(Math.max((height - box.top) / (box.height || 1), 0), 1);
+      return block.start + share * (block.end - block.start);
+    };
+    const pane = this.scroller.getBoundingClientRect();
+    return [offsetAt(pane.top), offsetAt(pane.bottom)];
+  }
+}

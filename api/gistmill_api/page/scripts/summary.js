@@ -1,0 +1,49 @@
+// The summary's sentences, each a way into the source.
+
+import { html, say } from "./dom.js";
+import { count, directionOf, oneLine, percent, placeOf } from "./wording.js";
+
+/** A button that quotes `text`, and says where in the sources `span` is. */
+export function quotation(text, span, result, onclick) {
+  const place = placeOf(span, result.sources).map((part) => html("bdi", { class: "place", lang: "en" }, part));
+  const words = html("span", { class: "words" }, oneLine(text));
+  return html("button", { class: "quotation", lang: result.language, dir: directionOf(text), onclick }, words, " ", ...place);
+}
+
+function sizeOf(result) {
+  const sentences = count((result.generated ?? result.sentences).length, "sentence");
+  const segments = new Intl.Segmenter(result.language, { granularity: "word" }).segment(result.summary);
+  let words = 0;
+  for (const segment of segments) words += segment.isWordLike;
+  const share = words / result.sources.reduce((sum, source) => sum + source.words, 0);
+  return share < 1 ? `${sentences} · ${share < 0.01 ? "under 1%" : percent(share)} of the original` : sentences;
+}
+
+function rewritten({ text, support, unsupported }, result, quote) {
+  const doubt = unsupported.length
+    ? `Not in the source: ${unsupported.join(", ")}. Check before you rely on it.`
+    : !support.length && "Nothing in the source clearly supports this. Check before you rely on it.";
+  return html(
+    "li",
+    { class: "rewritten" },
+    html("p", { class: "words", lang: result.language, dir: directionOf(text) }, text),
+    doubt && html("p", { class: "caution" }, doubt),
+    support.length && html("div", { class: "evidence" }, html("h3", {}, "Evidence"), ...support.map(quote)),
+  );
+}
+
+export function showSummary(parts, result, revealing) {
+  function quote(index) {
+    const sentence = result.sentences[index];
+    const button = quotation(sentence.text, sentence, result, revealing(sentence));
+    button.dataset.sentence = index;
+    return button;
+  }
+
+  parts.sentences.replaceChildren();
+  for (const [index, sentence] of (result.generated ?? result.sentences).entries()) {
+    parts.sentences.append(result.generated ? rewritten(sentence, result, quote) : html("li", {}, quote(index)));
+  }
+  parts.size.textContent = sizeOf(result);
+  parts.warnings.replaceChildren(...result.warnings.map(({ message }) => say(html("li", { class: "caution" }), message)));
+}

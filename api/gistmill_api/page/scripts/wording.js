@@ -1,0 +1,41 @@
+// Numbers, times and places as people read them.
+
+export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+
+export const percent = (share) => `${Math.round(share * 100)}%`;
+
+export function clock(time) {
+  const [hours, minutes, seconds] = [time / 3600, (time / 60) % 60, time % 60].map(Math.floor);
+  const padded = (number) => String(number).padStart(2, "0");
+  return `${hours ? `${hours}:${padded(minutes)}` : minutes}:${padded(seconds)}`;
+}
+
+export function bytes(size) {
+  const power = Math.min(Math.floor(Math.log10(size || 1) / 3), 3);
+  return `${Number((size / 1000 ** power).toPrecision(3))} ${["bytes", "kB", "MB", "GB"][power]}`;
+}
+
+export const languageName = (code) => new Intl.DisplayNames("en", { type: "language" }).of(code);
+
+export const oneLine = (text) => text.replace(/\s+/g, " ").trim();
+
+export const sourceName = (source) => source.title || source.name;
+
+/** Where a sentence or a chapter is: its page or time, its speaker, and which of several sources. */
+export function placeOf(span, sources) {
+  return [
+    sources.length > 1 && sourceName(sources[span.source]),
+    span.page != null && `p. ${span.page}`,
+    span.start_time != null && clock(span.start_time),
+    span.speaker,
+  ].filter(Boolean);
+}
+
+const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}]/gu;
+
+/** By most of the letters: `dir="auto"` goes by the first, which may be a foreign name. */
+export function directionOf(text) {
+  const sample = text.slice(0, 300);
+  const backward = sample.match(RIGHT_TO_LEFT)?.length;
+  return backward && backward * 2 > sample.match(/\p{L}/gu)?.length ? "rtl" : "ltr";
+}
