@@ -3,23 +3,50 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
-from gistmill_engine.text.language import detect_language
+from gistmill_engine.text.language import language_of
 from gistmill_engine.text.sentences import split_block
-from gistmill_engine.text.terms import WORD, term_finder
-from gistmill_shared.schemas.documents import Document
+from gistmill_engine.text.tokens import Flags, Tokens, terms_of, tokenize
+from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.documents import BlockKind, Document
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 Scores = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
+_PROSE: tuple[BlockKind, ...] = ("paragraph", "item")
+
+
+class Heading(NamedTuple):
+    text: str
+    source: int
+    start: int
+    # The first sentence after it. That is in a later source, or past the last, if none follows.
+    row: int
+
+
+class Entries(NamedTuple):
+    """The cells of the sentence-by-term matrix that are not 0, by row and then by column."""
+
+    rows: Integers
+    columns: Integers
+    counts: Scores
+    # Row r has the entries offsets[r] to offsets[r + 1].
+    offsets: Integers
+
 
 @dataclass(frozen=True)
 class Analysis:
-    """The candidate sentences of all the documents, in source order, one to a row."""
+    """The candidate sentences of all the documents, in source order, one to a row.
+
+    There is at least one. Only `counts` and `vectors` load SciPy, which `auto` does without.
+    """
 
     documents: Sequence[Document]
     language: str
@@ -27,53 +54,139 @@ class Analysis:
     sources: Integers
     starts: Integers
     ends: Integers
-    words: Integers
-    terms: list[str]
-    # How often each term (column) occurs in each sentence (row).
-    counts: csr_array
+    # Each sentence's index into its document's blocks.
+    blocks: Integers
+    tokens: Tokens
 
     @property
     def sentence_count(self) -> int:
         return len(self.texts)
 
+    @property
+    def terms(self) -> list[str]:
+        return self.tokens.terms
+
+    @cached_property
+    def words(self) -> Integers:
+        return np.maximum(self.tokens.word_counts(), 1)
+
+    @cached_property
+    def entries(self) -> Entries:
+        tokens, width = self.tokens, max(len(self.terms), 1)
+        cells = (tokens.rows * width + tokens.columns)[tokens.columns >= 0]
+        cells, counts = np.unique(cells, return_counts=True)
+        rows, columns = np.divmod(cells, width)
+        offsets = np.searchsorted(rows, np.arange(self.sentence_count + 1))
+        return Entries(rows, columns, counts.astype(np.float64), offsets)
+
+    def sum_by_row(self, values: NDArray[np.generic]) -> Scores:
+        """Each sentence's total of a value that is given for every one of `entries`."""
+        totals = np.bincount(self.entries.rows, np.asarray(values, float), self.sentence_count)
+        return totals.astype(np.float64, copy=False)
+
     @cached_property
     def lengths(self) -> Scores:
         """Terms in each sentence."""
-        return np.asarray(self.counts.sum(axis=1))
+        return self.sum_by_row(self.entries.counts)
 
     @cached_property
     def sentence_frequency(self) -> Integers:
         """Sentences that have each term."""
-        return np.bincount(self.counts.indices, minlength=len(self.terms))
+        return np.bincount(self.entries.columns, minlength=len(self.terms))
 
     @cached_property
-    def vectors(self) -> csr_array:
+    def weights(self) -> Scores:
+        """TF-IDF for each of `entries`, scaled so that every row has length 1."""
+        rows, columns, counts, _ = self.entries
+        idf = np.log1p(self.sentence_count / np.maximum(self.sentence_frequency, 1))
+        weighted = counts * idf[columns]
+        return np.asarray(weighted / np.sqrt(self.sum_by_row(weighted * weighted))[rows])
+
+    @cached_property
+    def counts(self) -> "csr_array":
+        """How often each term (column) occurs in each sentence (row)."""
+        return self._matrix(self.entries.counts)
+
+    @cached_property
+    def vectors(self) -> "csr_array":
         """TF-IDF rows of unit length, so that a dot product is a cosine."""
-        weighted = self.counts * np.log1p(self.sentence_count / self.sentence_frequency)
-        norms = np.sqrt((weighted * weighted).sum(axis=1))
-        return csr_array(weighted / np.maximum(norms, 1e-12)[:, None])
+        return self._matrix(self.weights)
+
+    @cached_property
+    def originals(self) -> Integers:
+        """The first row that says the same as each row, whatever its case and spacing."""
+        first: dict[str, int] = {}
+        keys = ("".join(text.lower().split()) for text in self.texts)
+        return np.fromiter(map(first.setdefault, keys, range(self.sentence_count)), np.int64)
+
+    @cached_property
+    def distinct(self) -> Flags:
+        """False for a sentence that repeats an earlier one."""
+        return np.asarray(self.originals == np.arange(self.sentence_count))
+
+    @cached_property
+    def headings(self) -> list[Heading]:
+        bounds = np.searchsorted(self.sources, np.arange(len(self.documents) + 1))
+        headings = []
+        for source, document in enumerate(self.documents):
+            starts = self.starts[bounds[source] : bounds[source + 1]]
+            for start, end, kind, _ in document.blocks:
+                if kind == "heading":
+                    row = int(bounds[source] + starts.searchsorted(start))
+                    headings.append(Heading(document.text[start:end], source, start, row))
+        return headings
+
+    @cached_property
+    def titles(self) -> list[str | None]:
+        """Each document's own title, or else the heading that it opens with."""
+        return [document.title or _opening_heading(document) for document in self.documents]
+
+    def columns_of(self, text: str) -> Integers:
+        """The distinct terms of a title or query that some sentence has too."""
+        found = {self._columns.get(term, -1) for term in terms_of(text, self.language)}
+        return np.array(sorted(found - {-1}), dtype=np.int64)
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return dict(zip(self.terms, range(len(self.terms)), strict=True))
+
+    def _matrix(self, values: Scores) -> "csr_array":
+        from scipy.sparse import csr_array
+
+        cells = (values, self.entries.columns, self.entries.offsets)
+        return csr_array(cells, shape=(self.sentence_count, len(self.terms)))
 
 
 def analyse(documents: Sequence[Document], language: str | None = None) -> Analysis:
-    language = language or documents[0].language or detect_language(documents[0].text)
-    spans = [
-        (source, start, end)
+    language = language_of(documents, language)
+    places = _candidates(documents, language, strict=True) or _candidates(documents, language)
+    if not places:
+        raise GistmillError("no_text", "There is no text to summarize, only white space.")
+    texts = [documents[source].text[start:end] for source, _, start, end in places]
+    sources, blocks, starts, ends = np.array(places, dtype=np.int64).T.copy()
+    tokens = tokenize(texts, language)
+    return Analysis(documents, language, texts, sources, starts, ends, blocks, tokens)
+
+
+def _candidates(
+    documents: Sequence[Document], language: str, strict: bool = False
+) -> list[tuple[int, int, int, int]]:
+    """Source, block, start and end. If `strict`, only of prose that has a word in it."""
+    return [
+        (source, index, start, end)
         for source, document in enumerate(documents)
-        for block in document.blocks
-        for start, end in split_block(document.text, block, language)
+        for index, block in enumerate(document.blocks)
+        if not strict or block.kind in _PROSE
+        for start, end in split_block(document, block, language)
+        if not strict or document.text[start].isalnum() or _has_word(document.text[start:end])
     ]
-    texts = [documents[source].text[start:end] for source, start, end in spans]
-    term_of = term_finder(language)
-    columns: dict[str, int] = {}
-    words, indices, row_ends = [], [], [0]
-    for text in texts:
-        words.append(len(text.split()))
-        terms = filter(None, map(term_of, WORD.findall(text.lower())))
-        indices += [columns.setdefault(term, len(columns)) for term in terms]
-        row_ends.append(len(indices))
-    counts = csr_array((np.ones(len(indices)), indices, row_ends), (len(texts), len(columns)))
-    counts.sum_duplicates()
-    sources, starts, ends = np.array(spans, dtype=np.int64).reshape(-1, 3).T
-    return Analysis(
-        documents, language, texts, sources, starts, ends, np.array(words), list(columns), counts
-    )
+
+
+def _has_word(text: str) -> bool:
+    return any(map(str.isalnum, text))
+
+
+def _opening_heading(document: Document) -> str | None:
+    if not document.blocks or document.blocks[0].kind != "heading":
+        return None
+    return document.text[document.blocks[0].start : document.blocks[0].end]

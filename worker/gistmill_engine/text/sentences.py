@@ -1,18 +1,99 @@
-"""Splitting a document into sentences."""
+"""Splitting a block into sentences."""
 
+import re
 from collections.abc import Iterator
 
-from sentencex import get_sentence_boundaries
+from sentencex import segment
 
-from gistmill_shared.schemas.documents import Block
+from gistmill_engine.text.run_ons import Span, cut_run_on
+from gistmill_shared.schemas.documents import Block, Document
 
-_LINE_BREAKS = str.maketrans("\r\n", "  ")
+# sentencex slows down on a long stretch, so it is given this much at a time.
+_WINDOW = 10_000
+# It never splits inside brackets or quotes, so one left open swallows what follows.
+_ENCLOSING = re.compile(r"""[()\[\]{}"“”„«»‘「」『』（）`]|(?<!\w)'|'(?!\w)""")
+_INNER_STOP = re.compile(r"[^\W\d]{3}[.!?।]\s+[^\W\da-z]|[。！？].")
+_OPEN_BRACKET = re.compile(r"\S\s*[(\[][^()\[\]]*?[a-z]{2}\. [A-Z][^()\[\]]*?[a-z]{2}\. [A-Z]")
+_LONGEST_QUOTATION = 320
+
+# Full stops that sentencex takes for a sentence's end.
+_ABBREVIATION = re.compile(
+    r"(?:^|[\s(.])(?:Pub|Stat|Supp|Cir|Civ|Crim|Fed|Reg|Const|Ct|App|Eq|Eqs|Figs|Sect|Tab|cf|Cf|L"
+    r"|डॉ|श्री|सौ|प्रा|प्रो|कु|पं|स्व|रु|ता|जि|दि|इ|स|उदा|ॲड|अॅड|मा|रा|ए|बी|सी|डी|जी|एम|एन|पी|आर|एस|टी|व्ही)\.$"
+)
+_CLOCK = re.compile(r"\d ?[ap]\.m\. (?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z]{1,2}T)\b")
+_CAPITALS_AROUND_A_STOP = re.compile(r"[A-Z]\.[A-Z]{2}")
+_OPENING_QUOTE = re.compile(r"\s[\"“‘„]$")
 
 
-def split_block(text: str, block: Block, language: str) -> Iterator[tuple[int, int]]:
-    """Each sentence's offsets into `text`, without the white space around it."""
-    flat = text[block.start : block.end].translate(_LINE_BREAKS)
-    for found in get_sentence_boundaries(language, flat):
-        if sentence := found["text"].strip():
-            start = block.start + flat.index(sentence, found["start_index"])
-            yield start, start + len(sentence)
+def split_block(document: Document, block: Block, language: str) -> Iterator[Span]:
+    """Each sentence's offsets into the document's text, without the white space around it."""
+    text = document.text[block.start : block.end].replace("\n", " ").replace("\r", " ")
+    for start, end in _sentences(text, language):
+        if end - start > 160:
+            yield from cut_run_on(document, block.start + start, block.start + end)
+        else:
+            yield block.start + start, block.start + end
+
+
+def _sentences(text: str, language: str) -> list[Span]:
+    spans: list[Span] = []
+    end = 0
+    for piece in _pieces(text, language):
+        start, end = end, end + len(piece)
+        if not (sentence := piece.strip()):
+            continue
+        start += piece.index(sentence[0])
+        stop = start + len(sentence)
+        if spans:
+            first, last = spans[-1]
+            if _is_false_end(text, first, last, start, sentence):
+                start = spans.pop()[0]
+            elif last == start and last - first > 2 and _OPENING_QUOTE.match(text, last - 2, last):
+                spans[-1] = first, first + len(text[first : last - 1].rstrip())
+                start -= 1
+        spans.append((start, stop))
+    return spans
+
+
+def _pieces(text: str, language: str) -> Iterator[str]:
+    """Stretches that add up to the whole text."""
+    start = 0
+    while start < len(text):
+        pieces: list[str] = segment(language, text[start : start + _WINDOW]) or [
+            text[start : start + _WINDOW]
+        ]
+        if start + _WINDOW < len(text):
+            # The last piece may be cut short, so the next window reads it again.
+            pieces = pieces[:-1] or [pieces[0][: pieces[0].rfind(" ") + 1] or pieces[0]]
+        for piece in pieces:
+            if _swallows_sentences(piece):
+                offset = start
+                for part in segment(language, _ENCLOSING.sub("_", piece)):
+                    yield text[offset : offset + len(part)]
+                    offset += len(part)
+            else:
+                yield piece
+            start += len(piece)
+
+
+def _swallows_sentences(piece: str) -> bool:
+    if len(piece) > _LONGEST_QUOTATION:
+        return bool(_INNER_STOP.search(piece))
+    return (
+        ("(" in piece or "[" in piece)
+        and piece.count(". ") > 1
+        and bool(_OPEN_BRACKET.search(piece))
+    )
+
+
+def _is_false_end(text: str, first: int, last: int, start: int, following: str) -> bool:
+    if not following[0].isalnum() and not any(map(str.isalnum, following)):
+        return last == start
+    if text[last - 1] != ".":
+        return False
+    if last == start:
+        return bool(_CAPITALS_AROUND_A_STOP.match(text, max(last - 2, 0)))
+    if text[last - 3 : last] == ".m.":
+        return bool(_CLOCK.search(text, max(last - 6, 0), start + 10))
+    return bool(_ABBREVIATION.search(text[max(last - 7, first) : last]))

@@ -1,25 +1,71 @@
-"""The words of a sentence, and the term that each word counts as."""
+"""The term that each word counts as: its lemma or stem, or nothing for a stop word."""
 
+import re
+import unicodedata
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache, partial
 
-import regex
-import simplemma
-import stopwordsiso
-from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+import Stemmer
 
-WORD = regex.compile(r"\w+(?:['’]\w+)*")
+from gistmill_engine.text.characters import JOINERS
+from gistmill_engine.text.stop_words import stop_words
+
+_REMEMBERED_WORDS = 100_000
+# Anything longer is a hash or a run of encoded data.
+_LONGEST_WORD = 64
+_PLAIN = str.maketrans("’", "'", JOINERS)
+# Japanese writes its particles and endings in hiragana.
+_GRAMMAR = re.compile("[ぁ-ゟ]*")
+# Marathi joins its postpositions to the noun, and neither library knows the language.
+_MARATHI_ENDING = re.compile(
+    "(?<=...)[ािीुूेो]?ं?(?:च्या|मध्ये|मधील|साठी|कडून|कडे|मुळे|पासून|पर्यंत|नंतर|तील|तून|वरील|वर"
+    "|च[ाीें]|ला|न[ाीे]|शी|त)?$"
+)
+
+
+class _Terms(dict[str, str]):
+    """Works a word out once. After that, finding it runs no Python code."""
+
+    def __init__(self, language: str) -> None:
+        self._stop_words = set(map(_plain, stop_words(language)))
+        self._root = _root_finder(language)
+
+    def __missing__(self, word: str) -> str:
+        if len(word) > _LONGEST_WORD:
+            return ""
+        if len(self) >= _REMEMBERED_WORDS:
+            self.clear()
+        plain = _plain(word)
+        stop = plain in self._stop_words or _GRAMMAR.fullmatch(plain)
+        term = self[word] = "" if stop else self._root(plain)
+        return term
 
 
 @cache
-def term_finder(language: str) -> Callable[[str], str | None]:
-    """Maps a lower-case word to its lemma, or to None if it is a stop word."""
-    stop_words = stopwordsiso.stopwords(language)
+def term_finder(language: str) -> Callable[[str], str]:
+    """Maps a lower-case word to its term, or to "" if it is a stop word."""
+    return _Terms(language).__getitem__
 
-    @lru_cache(maxsize=200_000)
-    def term(word: str) -> str | None:
-        if word in stop_words:
-            return None
-        return simplemma.lemmatize(word, language) if language in SUPPORTED_LANGUAGES else word
 
-    return term
+def _plain(word: str) -> str:
+    return word if word.isascii() else unicodedata.normalize("NFKC", word).translate(_PLAIN)
+
+
+def _root_finder(language: str) -> Callable[[str], str]:
+    if language == "mr":
+        return partial(_MARATHI_ENDING.sub, "", count=1)
+    # A dictionary of lemmas other than English takes about a second and 100 MB to load.
+    if language != "en":
+        try:
+            stemmer = Stemmer.Stemmer(language, 0)
+        except KeyError:
+            pass
+        else:
+            return lambda word: stemmer.stemWord(word) or word
+    import simplemma
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    if language not in SUPPORTED_LANGUAGES:
+        return str
+    lemmatize = simplemma.Lemmatizer(cache_max_size=0).lemmatize
+    return lambda word: lemmatize(word.removesuffix("'s") or word, language).lower()

@@ -1,0 +1,66 @@
+"""Cutting text that has no full stops, such as automatic captions, into sentence-sized pieces."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from operator import itemgetter
+
+from gistmill_engine.text.layout import ends_sentence
+from gistmill_shared.schemas.documents import Document
+
+Span = tuple[int, int]
+
+# In characters of English. Statutes have true sentences of 200 words.
+_LONGEST_SENTENCE = 1500
+_LONGEST_UNPUNCTUATED = 400
+_LONGEST_SPOKEN = 240
+_SHORTEST_PIECE, _USUAL_PIECE, _LONGEST_PIECE = 50, 120, 200
+
+_PUNCTUATION = re.compile(r"[,;:，、；،]")
+_GAP = re.compile(r"\s+|(?<=[，、；])(?=\S)")
+_OPENER = re.compile(r"(?:so|but|and then|and|now|because|okay|well|then|i|we)\b", re.IGNORECASE)
+_UNFINISHED = re.compile(
+    r"\b(?:the|a|an|of|to|in|on|for|with|and|but|so|or|that|is|my|our|your|i|we)$", re.IGNORECASE
+)
+
+
+def cut_run_on(document: Document, start: int, end: int) -> Iterator[Span]:
+    """The span itself if it can be one sentence, and else its pieces."""
+    text = document.text
+    if end - start <= _LONGEST_SENTENCE and ends_sentence(text[max(end - 5, start) : end]):
+        if end - start <= _LONGEST_UNPUNCTUATED * 2 or _PUNCTUATION.search(text, start, end):
+            yield start, end
+            return
+    elif end - start <= _longest(document, start, end):
+        yield start, end
+        return
+    while end - start > _LONGEST_PIECE:
+        gaps = _GAP.finditer(text, start + _SHORTEST_PIECE, min(start + _LONGEST_PIECE, end - 20))
+        best = max(gaps, key=lambda gap: _fitness(document, start, *gap.span()), default=None)
+        cut = best.start() if best else start + _USUAL_PIECE
+        yield start, start + len(text[start:cut].rstrip())
+        start = cut
+        while text[start].isspace():
+            start += 1
+    yield start, end
+
+
+def _longest(document: Document, start: int, end: int) -> int:
+    if _PUNCTUATION.search(document.text, start, end):
+        return _LONGEST_UNPUNCTUATED if document.cues else _LONGEST_SENTENCE
+    return _LONGEST_SPOKEN if document.cues else _LONGEST_UNPUNCTUATED
+
+
+def _fitness(document: Document, piece_start: int, start: int, end: int) -> float:
+    """How good a place the gap from `start` to `end` is for a cut. A pause counts for most."""
+    text, cues = document.text, document.cues
+    fitness = -abs(start - piece_start - _USUAL_PIECE) / _USUAL_PIECE
+    following = bisect_left(cues, end, key=itemgetter(0))
+    if 0 < following < len(cues) and cues[following].start == end:
+        fitness += 3 + 10 * min(
+            max(cues[following].start_time - cues[following - 1].end_time, 0), 2
+        )
+    if _PUNCTUATION.match(text, start - 1):
+        fitness += 3 if text[start - 1] in ";；" else 2
+    fitness += 1.5 * ("\n" in text[start:end]) + bool(_OPENER.match(text, end))
+    return fitness - bool(_UNFINISHED.search(text, start - 5, start))

@@ -1,0 +1,166 @@
+"""The words of a list of texts, in order, as flat arrays."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gistmill_engine.text import characters
+from gistmill_engine.text.characters import Codes, Kinds
+from gistmill_engine.text.terms import term_finder
+
+Integers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+# Thai and its neighbours, for which no dictionary is at hand.
+_LETTERS_IN_AN_UNSPACED_WORD = 4
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Every word, stop words included. Row r has the tokens offsets[r] to offsets[r + 1].
+
+    Where a script has no spaces, a token is a short run of characters and overlaps the next.
+    """
+
+    # The rows, with a line break before, between and after them, and where each starts in that.
+    text: str
+    codes: Codes
+    kinds: Kinds
+    row_starts: Integers
+    offsets: Integers
+    # For each token: its place in `text`, and its index into `forms`.
+    starts: Integers
+    ends: Integers
+    ids: Integers
+    # The distinct words in lower case, and each one's index into `terms`: -1 for a stop word.
+    forms: list[str]
+    form_columns: Integers
+    terms: list[str]
+
+    @cached_property
+    def rows(self) -> Integers:
+        """Each token's row."""
+        return np.repeat(np.arange(len(self.offsets) - 1), np.diff(self.offsets))
+
+    @cached_property
+    def columns(self) -> Integers:
+        """Each token's index into `terms`, or -1 for a stop word."""
+        return self.form_columns[self.ids]
+
+    @cached_property
+    def capitalized(self) -> Flags:
+        return np.asarray(self.kinds[self.starts] == characters.CAPITAL)
+
+    @cached_property
+    def attached(self) -> Flags:
+        """Whether a token follows one of its row with only white space or a hyphen between."""
+        gaps = self.starts[1:] - self.ends[:-1]
+        after, before = self.kinds[self.ends[:-1]], self.kinds[self.starts[1:] - 1]
+        spaced = (gaps <= 2) & (after == characters.SPACE) & (before == characters.SPACE)
+        attached = np.zeros(len(self.ids), dtype=bool)
+        attached[1:] = (gaps <= 0) | spaced | ((gaps == 1) & (after == characters.HYPHEN))
+        attached[1:] &= self.rows[1:] == self.rows[:-1]
+        return attached
+
+    def surface(self, first: int, last: int | None = None) -> str:
+        """One token as it is written, or the text from token `first` through token `last`."""
+        return self.text[self.starts[first] : self.ends[first if last is None else last]]
+
+    def count_by_row(self, marked: Flags) -> Integers:
+        """How many of each row's characters are marked."""
+        return np.diff(np.searchsorted(np.flatnonzero(marked), self.row_starts))
+
+    def word_counts(self) -> Integers:
+        """As a word processor counts: what spaces separate, and each character of Chinese."""
+        plain = (self.kinds != characters.SPACE) & (self.kinds < characters.UNSPACED)
+        if self.kinds.max() < characters.UNSPACED:
+            return self.count_by_row(_rises(plain))
+        spaces = self.kinds == characters.SPACE
+        words = _rises(~spaces) | _rises(plain & (self.kinds >= characters.DIGIT))
+        letters = self.count_by_row(self.kinds == characters.UNSPACED)
+        words |= self.kinds > characters.UNSPACED
+        return self.count_by_row(words) + letters // _LETTERS_IN_AN_UNSPACED_WORD
+
+
+def tokenize(texts: Sequence[str], language: str) -> Tokens:
+    text = "\n".join(["", *texts, ""])
+    row_starts = np.cumsum([1, *(len(row) + 1 for row in texts)])
+    codes = characters.code_points(text)
+    kinds = characters.kinds_of(codes)
+    inside = _inside_words(codes, kinds)
+    if kinds.max() >= characters.UNSPACED:
+        starts, ends = _unspaced_spans(codes, kinds, inside, language)
+        spans = zip(starts.tolist(), ends.tolist(), strict=True)
+        words = [text[start:end].lower() for start, end in spans]
+    else:
+        edges = np.flatnonzero(inside[1:] != inside[:-1]) + 1
+        starts, ends = edges[::2], edges[1::2]
+        spaced = np.where(inside, codes, np.uint32(ord(" ")))
+        words = spaced.tobytes().decode("utf-32-le").lower().split()
+    forms, ids = _number(words)
+    terms, columns = _number(["", *map(term_finder(language), forms)])
+    form_columns = columns[1:] - 1
+    offsets = np.searchsorted(starts, row_starts)
+    return Tokens(
+        text, codes, kinds, row_starts, offsets, starts, ends, ids, forms, form_columns, terms[1:]
+    )
+
+
+def terms_of(text: str, language: str) -> list[str]:
+    """The terms of a title, a query or any other text, in order."""
+    tokens = tokenize([text], language)
+    return [tokens.terms[column] for column in tokens.columns.tolist() if column >= 0]
+
+
+def _number(words: Iterable[str]) -> tuple[list[str], Integers]:
+    """The distinct words as they first appear, and each word's index among them."""
+    index: dict[str, int] = defaultdict(count().__next__)
+    ids = np.fromiter(map(index.__getitem__, words), dtype=np.int64)
+    return list(index), ids
+
+
+def _rises(flags: Flags) -> Flags:
+    rises = flags.copy()
+    rises[1:] &= ~flags[:-1]
+    return rises
+
+
+def _inside_words(codes: Codes, kinds: Kinds) -> Flags:
+    """Letters and digits, and the marks that keep don't, 3.14, 1,000 and U.S whole."""
+    inside = kinds >= characters.DIGIT
+    at = np.flatnonzero((kinds[1:-1] == characters.SYMBOL) & inside[:-2] & inside[2:]) + 1
+    mark, before, after = codes[at], kinds[at - 1], kinds[at + 1]
+    stop = mark == ord(".")
+    joins = (stop | (mark == ord(","))) & (before == characters.DIGIT) & (after == characters.DIGIT)
+    joins |= stop & ~inside[at - 2] & ~inside[at + 2]
+    for joiner in "'’" + characters.JOINERS:
+        joins |= mark == ord(joiner)
+    inside[at[joins]] = True
+    return inside
+
+
+def _unspaced_spans(
+    codes: Codes, kinds: Kinds, inside: Flags, language: str
+) -> tuple[Integers, Integers]:
+    """Splits where the script changes, then Han into overlapping pairs and Thai into fours."""
+    script = np.where(kinds >= characters.UNSPACED, kinds, inside)
+    if language == "zh":
+        # A pair that straddles a particle is never a word.
+        particles = characters.code_points("的了是在和也都就与及或把被这那")
+        script[np.isin(codes, particles)] = characters.HAN + 1
+    edges = np.flatnonzero(script[1:] != script[:-1]) + 1
+    runs = script[edges[:-1]] > 0
+    starts, lengths = edges[:-1][runs], np.diff(edges)[runs]
+    widths = np.select(
+        [script[starts] == characters.HAN, script[starts] == characters.UNSPACED],
+        [2, _LETTERS_IN_AN_UNSPACED_WORD],
+        np.where(script[starts] > characters.HAN, 1, lengths),
+    ).clip(max=lengths)
+    pieces = lengths - widths + 1
+    starts = np.repeat(starts - (np.cumsum(pieces) - pieces), pieces) + np.arange(pieces.sum())
+    return starts, starts + np.repeat(widths, pieces)
