@@ -1,0 +1,99 @@
+"""Reading a scanned page the right way up and in the right language."""
+
+import shutil
+from dataclasses import dataclass
+from functools import cached_property
+
+from PIL import Image
+
+from gistmill_engine.readers.ocr import tesseract
+from gistmill_engine.readers.ocr.languages import (
+    package_of,
+    packs_for_language,
+    packs_for_script,
+    script_of,
+)
+from gistmill_engine.readers.pages.lines import Page
+from gistmill_engine.readers.pages.losses import Loss
+from gistmill_engine.text.language import detect_language
+
+# Shares of a page's letters that Tesseract is sure of: enough to stop trying, and to use at all.
+_GOOD = 0.8
+_USABLE = 0.55
+# With fewer doubtful letters than this, it is a picture and not a page that could not be read.
+_FEWEST_LETTERS = 40
+# An A3 sheet at 300 dpi. More only slows Tesseract down.
+MOST_PIXELS = 18_000_000
+
+
+@dataclass(frozen=True)
+class Scan:
+    number: int
+    picture: Image.Image
+    dpi: float
+    # The language that the page is known or thought to be in.
+    language: str | None
+
+
+class Scanner:
+    """Reads the pages of one file. Safe to call from several threads."""
+
+    @cached_property
+    def _installed(self) -> set[str]:
+        return tesseract.installed_packs()
+
+    def read(self, scan: Scan) -> Page | Loss:
+        if not shutil.which("tesseract"):
+            cause = "Scanned text needs Tesseract: install tesseract-ocr."
+            return Loss(scan.number, "missing_program", cause)
+        try:
+            return self._read(scan)
+        except tesseract.TesseractFailed:
+            cause = "Tesseract stopped with an error. Check its installation, or scan again."
+            return Loss(scan.number, "no_text", cause)
+
+    def _read(self, scan: Scan) -> Page | Loss:
+        wanted = packs_for_language(scan.language) or ["eng"]
+        pack, picture = self._best_of(wanted), scan.picture
+        if not pack:
+            return _missing(scan, wanted[0])
+        reading = tesseract.recognise(picture, pack, scan.dpi)
+        if reading.confidence < _GOOD and (found := tesseract.orientation(picture)):
+            turn, script = found
+            if script != script_of(wanted[0]):
+                wanted = packs_for_script(script) or wanted
+            other = self._best_of(wanted) or pack
+            if turn or other != pack:
+                turned = picture.rotate(-turn, expand=True)
+                again = tesseract.recognise(turned, other, scan.dpi)
+                if again.sure_letters > reading.sure_letters:
+                    reading, pack, picture = again, other, turned
+        if reading.confidence < _USABLE:
+            if reading.letters < _FEWEST_LETTERS:
+                return Page(scan.number, reading.height, [])
+            if self._installed.isdisjoint(wanted):
+                return _missing(scan, wanted[0])
+            cause = "The print is too unclear. Scan it at 300 dpi, or give its `language`."
+            return Loss(scan.number, "no_text", cause)
+        if not scan.language and (better := self._pack_of_text(reading, pack)):
+            reading = tesseract.recognise(picture, better, scan.dpi)
+        return Page(scan.number, reading.height, reading.lines, scanned=True)
+
+    def _best_of(self, wanted: list[str]) -> str | None:
+        """A language of the same script reads most letters right."""
+        related = packs_for_script(script_of(wanted[0]))
+        return next((pack for pack in (*wanted, *related) if pack in self._installed), None)
+
+    def _pack_of_text(self, reading: tesseract.Reading, used: str) -> str | None:
+        """The installed language that the text turns out to be in, if it was read as another."""
+        others = self._installed.intersection(packs_for_script(script_of(used))) - {used}
+        if not others:
+            return None
+        language = detect_language(" ".join(line.text for line in reading.lines))
+        packs = packs_for_language(language)
+        return packs[0] if packs and packs[0] in others and used not in packs else None
+
+
+def _missing(scan: Scan, pack: str) -> Loss:
+    cause = f"Tesseract lacks the data for this {script_of(pack)} text: install {package_of(pack)}."
+    return Loss(scan.number, "missing_program", cause)

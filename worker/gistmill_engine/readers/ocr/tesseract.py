@@ -1,0 +1,121 @@
+"""Running Tesseract on one picture."""
+
+import os
+import re
+import subprocess
+from dataclasses import dataclass
+from io import BytesIO
+from statistics import median
+
+from lxml import etree
+from PIL import Image
+
+from gistmill_engine.programs import running
+from gistmill_engine.readers.pages.lines import Line, line_of
+
+_SECONDS_A_PAGE = 300
+_SURE = 70
+_LINE_CLASSES = ("ocr_line", "ocr_header", "ocr_caption", "ocr_textfloat")
+
+
+class TesseractFailed(Exception):
+    """It crashed, or ran out of time."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The lines that Tesseract could make out, in points, and how much else it saw."""
+
+    lines: list[Line]
+    height: float
+    sure_letters: int
+    letters: int
+
+    @property
+    def confidence(self) -> float:
+        return self.sure_letters / max(self.letters, 1)
+
+
+def installed_packs() -> set[str]:
+    return set(_run(["--list-langs"]).decode().splitlines()[1:])
+
+
+def orientation(picture: Image.Image) -> tuple[int, str] | None:
+    """The degrees to turn it clockwise and the script, if there is enough text to tell."""
+    try:
+        report = _run(["-", "-", "--psm", "0", "-c", "min_characters_to_try=10"], picture).decode()
+    except TesseractFailed:
+        return None
+    found = re.search(r"Rotate: (\d+).*Script: (\w+)", report, re.DOTALL)
+    return (int(found[1]), found[2]) if found else None
+
+
+def recognise(picture: Image.Image, pack: str, dpi: float) -> Reading:
+    # English words turn up in every script.
+    packs = pack if pack == "eng" or "eng" not in installed_packs() else f"{pack}+eng"
+    arguments = ["-", "-", "-l", packs, "--dpi", str(round(dpi)), "-c", "tessedit_create_hocr=1"]
+    page = etree.fromstring(_run(arguments, picture), etree.HTMLParser(encoding="utf-8"))
+    lines: list[Line] = []
+    sure_letters = letters = 0
+    for paragraph in page.iterfind(".//p"):
+        rows = [row for row in paragraph if row.get("class") in _LINE_CLASSES]
+        words = [(row, word, len(_text(word))) for row in rows for word in row]
+        seen = sum(length for _, _, length in words)
+        sure = sum(
+            length
+            for row, word, length in words
+            if _numbers(word, "x_wconf")[0] >= _SURE and not _numbers(row, "textangle")
+        )
+        sure_letters, letters = sure_letters + sure, letters + seen
+        if 2 * sure > seen:
+            size = median(_numbers(row, "x_size")[0] for row in rows)
+            lines += filter(None, (_line(row, size, 72 / dpi) for row in rows))
+    _even_out_sizes(lines)
+    return Reading(lines, picture.height * 72 / dpi, sure_letters, letters)
+
+
+def _line(row: etree._Element, size: float, scale: float) -> Line | None:
+    left, _, right, bottom = _numbers(row, "bbox")
+    slope, offset = _numbers(row, "baseline") or (0, 0)
+    y = bottom + offset + slope * (right - left) / 2
+    words = [
+        Line(text, box[0] * scale, box[2] * scale, y * scale, max(size * scale, 2))
+        for word in row
+        if (text := _text(word)) and (box := _numbers(word, "bbox"))
+    ]
+    return line_of(words) if words else None
+
+
+def _even_out_sizes(lines: list[Line]) -> None:
+    """Sizes are estimates, which vary with the letters that a line happens to have."""
+    sizes = [line.size for line in lines for _ in line.text[::10]]
+    usual = median(sizes) if sizes else 0
+    for line in lines:
+        if 0.87 * usual < line.size < 1.2 * usual:
+            line.size = usual
+
+
+def _text(word: etree._Element) -> str:
+    return "".join(word.itertext()).strip(" \n\u200e\u200f")
+
+
+def _numbers(element: etree._Element, name: str) -> list[float]:
+    found = re.search(rf"\b{name} ([^;]+)", element.get("title", ""))
+    return [float(number) for number in found[1].split()] if found else []
+
+
+def _run(arguments: list[str], picture: Image.Image | None = None) -> bytes:
+    pixels = BytesIO()
+    if picture:
+        picture.save(pixels, "PPM")
+    # Pages are read side by side, which is faster than Tesseract's own threads.
+    environment = {**os.environ, "OMP_THREAD_LIMIT": "1"}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with running(["tesseract", *arguments], env=environment, **pipes) as process:
+        try:
+            output, _ = process.communicate(pixels.getvalue(), _SECONDS_A_PAGE)
+        except subprocess.TimeoutExpired:
+            raise TesseractFailed from None
+        if process.returncode:
+            raise TesseractFailed
+        return output

@@ -1,0 +1,132 @@
+"""Removing what is printed around the text: running headers, footers, page and line numbers."""
+
+import re
+from collections import Counter, deque
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from operator import attrgetter
+
+from gistmill_engine.readers.pages.lines import Line, Page, joined
+from gistmill_engine.readers.pages.spelling import ends_sentence
+
+# Pages on each side that a page is compared with. Only these are held in memory.
+_NEIGHBOURS = 8
+_MOST_ROWS = 4
+_NUMBERS = re.compile(r"\d+|^[ivxl]+\b|\b[ivxl]+$")
+_OUTER_NUMBER = re.compile(r"^\d{1,4}\b|\b\d{1,4}$")
+_PAGE_NUMBER = re.compile(r"\W*(?:\w+\.? )?(?:\d{1,4}|[ivxl]{1,6})(?: ?(?:/|\w\w\w?) ?\d+)?\W*")
+
+
+@dataclass(slots=True)
+class _Edge:
+    """A line near the top or the bottom of a page, set apart from the text."""
+
+    line: Line
+    # How far it is from the edge of the sheet, as a share of the height.
+    depth: float
+    outermost: bool
+    # What must recur on other pages for it to be furniture: its words, or the page's number.
+    wording: Hashable
+    numbering: list[Hashable]
+
+
+def without_furniture(pages: Iterable[Page]) -> Iterator[Page]:
+    seen: Counter[Hashable] = Counter()
+    ahead: deque[tuple[Page, list[_Edge], set[Hashable]]] = deque()
+    behind: deque[set[Hashable]] = deque()
+    count = 0
+
+    def release() -> Page:
+        page, edges, marks = ahead.popleft()
+        dropped = {id(edge.line) for edge in edges if _is_furniture(edge, page, seen, count)}
+        if dropped and len(dropped) < len(page.lines):
+            page.lines = [line for line in page.lines if id(line) not in dropped]
+        elif dropped:
+            page.lines = [line for line in page.lines if ends_sentence(line.text)]
+        behind.append(marks)
+        if len(behind) > _NEIGHBOURS:
+            for mark in behind.popleft():
+                seen[mark] -= 1
+                if not seen[mark]:
+                    del seen[mark]
+        return page
+
+    for page in pages:
+        count += 1
+        _remove_line_numbers(page)
+        edges = _edges(page)
+        marks = {mark for edge in edges for mark in (edge.wording, *edge.numbering)}
+        seen.update(marks)
+        ahead.append((page, edges, marks))
+        if len(ahead) > _NEIGHBOURS:
+            yield release()
+    while ahead:
+        yield release()
+
+
+def _is_furniture(edge: _Edge, page: Page, seen: Counter[Hashable], page_count: int) -> bool:
+    line = edge.line
+    if edge.outermost and _PAGE_NUMBER.fullmatch(line.text) and line.size < 13:
+        return True
+    if seen[edge.wording] >= (2 if edge.depth < 0.1 or page_count < 5 else 3):
+        # A form letter may open each page with the same sentence, but not in the margin.
+        return edge.depth < 0.085 or not ends_sentence(line.text) or line.size < _usual_size(page)
+    if not edge.outermost or ends_sentence(line.text) or line.size > 1.05 * _usual_size(page):
+        return False
+    if any(seen[mark] >= min(3, max(page_count, 2)) for mark in edge.numbering):
+        return True
+    return edge.depth < 0.06 and (line.size < 0.95 * _usual_size(page) or bool(line.cells))
+
+
+def _usual_size(page: Page) -> float:
+    return sorted(line.size for line in page.lines)[len(page.lines) // 2]
+
+
+def _edges(page: Page) -> list[_Edge]:
+    ordered = sorted(page.lines, key=attrgetter("y"))
+    edges = []
+    for lines, rim, reach in ((ordered[:12], 0.0, 0.17), (ordered[:-13:-1], page.height, 0.2)):
+        rows, apart = 1, 0
+        steps = [abs(a.y - b.y) for a, b in pairwise(lines)]
+        spacing = min([step for step in steps[1:] if step > 4], default=0)
+        for index, (line, step) in enumerate(zip(lines, [*steps, page.height], strict=False)):
+            depth = abs(line.y - rim) / page.height
+            if depth > reach or rows > _MOST_ROWS:
+                break
+            if step > max(1.6 * line.size, 1.2 * spacing) or (depth < 0.06 and step > 2):
+                apart = index + 1
+            rows += step > 2
+        for line in lines[:apart]:
+            text = line.text.lower()
+            place = round(line.y / 12)
+            edges.append(
+                _Edge(
+                    line,
+                    abs(line.y - rim) / page.height,
+                    abs(line.y - lines[0].y) < 1.3 * line.size,
+                    (not rim, round(line.size / 3), _NUMBERS.sub("", text).replace(" ", "")),
+                    [(place, int(n) - page.number) for n in _OUTER_NUMBER.findall(text)],
+                )
+            )
+    return edges
+
+
+def _remove_line_numbers(page: Page) -> None:
+    """Transcripts, bills and manuscripts count their lines in the margin."""
+    numbered = [
+        (int(number), line)
+        for line in page.lines
+        if line.text[0].isdecimal()
+        and (number := line.text.partition(" ")[0]).isdecimal()
+        and len(number) < 6
+    ]
+    in_step = sum(b - a == 1 for (a, _), (b, _) in pairwise(numbered))
+    if in_step < max(7, 0.35 * len(page.lines)):
+        return
+    for _, line in numbered:
+        if len(line.cells) > 1 and line.cells[0].text.isdecimal():
+            rest = line.cells[1:]
+            line.left, line.cells = joined(rest).left, rest if len(rest) > 1 else ()
+        line.text = line.text.partition(" ")[2].lstrip()
+    page.lines = [line for line in page.lines if line.text]

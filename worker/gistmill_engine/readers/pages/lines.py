@@ -1,0 +1,111 @@
+"""Lines of text on a page: what PDFium, pdfplumber and Tesseract each hand to the layout code."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+from typing import Literal
+
+Style = Literal["plain", "bold", "code"]
+
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
+_UNSPACED = re.compile(f"[{UNSPACED}]")
+_BOLD = re.compile(r"bold|black|heavy|demi|medi(?!um)|[-.]bd?$|cmb|sfbx|sfsx|ssbx|lin\w+tb", re.I)
+_CODE = re.compile(r"courier|mono(?!type)|consol|menlo|cmtt|sftt|txtt|nimbusmon|typewriter", re.I)
+
+
+@dataclass(slots=True)
+class Line:
+    """A line, or a word or glyph of one. Positions are in points, with `y` growing downwards."""
+
+    text: str
+    left: float
+    right: float
+    y: float
+    size: float
+    style: Style = "plain"
+    # The parts of a line that has wide gaps in it: table cells, or columns drawn row by row.
+    cells: Sequence["Line"] = ()
+
+
+@dataclass(slots=True)
+class Page:
+    number: int
+    height: float
+    lines: list[Line]
+    scanned: bool = False
+
+
+@lru_cache(maxsize=256)
+def style_of(font: str | bytes) -> Style:
+    """By name, since the weights that fonts declare are often wrong."""
+    name = font.decode("latin-1") if isinstance(font, bytes) else font
+    return "code" if _CODE.search(name) else "bold" if _BOLD.search(name) else "plain"
+
+
+def is_unspaced(character: str) -> bool:
+    """Whether its script is written with no spaces between words."""
+    return character >= "\u0e00" and bool(_UNSPACED.match(character))
+
+
+def wide_gaps(gaps: Sequence[float], size: float) -> list[int]:
+    """Which of the gaps between a line's words are too wide to be spaces, even justified ones."""
+    if not gaps or max(gaps) < 0.9 * size:
+        return []
+    usual = sorted(gaps)[len(gaps) // 3]
+    limit = min(max(0.9 * size, 2.3 * usual), 2.2 * size)
+    return [index for index, gap in enumerate(gaps) if gap >= limit]
+
+
+def joined(parts: Sequence[Line]) -> Line:
+    """Words or cells, in reading order, as one line in the type of most of them."""
+    typical = sorted(parts, key=lambda part: part.size)[len(parts) // 2]
+    same_style = all(part.style == typical.style for part in parts)
+    return Line(
+        " ".join([part.text for part in parts]),
+        min(part.left for part in parts),
+        max(part.right for part in parts),
+        typical.y,
+        typical.size,
+        typical.style if same_style else "plain",
+    )
+
+
+def line_of(words: Sequence[Line]) -> Line:
+    line = joined(words)
+    gaps = [max(b.left - a.right, a.left - b.right) for a, b in pairwise(words)]
+    if cuts := [index + 1 for index in wide_gaps(gaps, line.size)]:
+        line.cells = [joined(words[a:b]) for a, b in pairwise([0, *cuts, len(words)])]
+    return line
+
+
+def mend_lines(pieces: Iterable[Line]) -> list[Line]:
+    """Put together the lines that a superscript or a large initial broke. Drop overprinting."""
+    lines: list[Line] = []
+    last = Line("", 0, 0, -1e9, 0)
+    for piece in pieces:
+        size = piece.size if piece.size > last.size else last.size
+        if not -size < piece.y - last.y < size:
+            lines.append(last := piece)
+            continue
+        gap = piece.left - last.right
+        if piece.text == last.text and abs(piece.left - last.left) + abs(piece.y - last.y) < 2:
+            continue
+        if len(last.text) == 1 and last.text.isupper() and last.size > 2 * piece.size > abs(gap):
+            piece.text = last.text + piece.text
+            lines[-1] = last = piece
+        elif abs(piece.y - last.y) > 0.6 * size or gap < -size or size > 2.2 * piece.size:
+            lines.append(last := piece)
+        elif gap > 1.2 * size:
+            cells = [*(last.cells or [last]), *(piece.cells or [piece])]
+            lines[-1] = last = joined(cells)
+            last.cells = cells
+        else:
+            if len(piece.text) > len(last.text):
+                last.y, last.size, last.style = piece.y, piece.size, piece.style
+            added = " " + piece.text if gap > 0.15 * size else piece.text
+            for whole in (last, *last.cells[-1:]):
+                whole.text += added
+                whole.right = max(whole.right, piece.right)
+    return lines

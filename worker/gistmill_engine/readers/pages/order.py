@@ -1,0 +1,189 @@
+"""Grouping a page's lines into boxes, and putting the boxes in reading order."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from operator import attrgetter
+
+from gistmill_engine.readers.pages.glyphs import RIGHT_TO_LEFT
+from gistmill_engine.readers.pages.lines import Line, joined
+from gistmill_engine.readers.pages.spelling import is_marker, word_count
+
+# Boxes that a line may still join: one for each column that is drawn row by row, and a spare.
+_OPEN_BOXES = 4
+_DEEPEST = 12
+
+
+@dataclass(slots=True)
+class Box:
+    """Lines of one size, each just under the last."""
+
+    lines: list[Line]
+    left: float
+    right: float
+    top: float
+    bottom: float
+    # Its place in the order that the file draws in.
+    drawn: int
+
+
+def boxes_in_order(lines: list[Line]) -> list[Box]:
+    boxes = _boxes(_with_columns_parted(lines))
+    sample = lines[:: len(lines) // 5 + 1]
+    backwards = 2 * sum(bool(RIGHT_TO_LEFT.search(line.text)) for line in sample) > len(sample)
+    return list(_ordered(boxes, backwards, 0))
+
+
+def _with_columns_parted(lines: list[Line]) -> list[Line]:
+    """After this, only the rows of tables have cells."""
+    split = [line for line in lines if line.cells]
+    if not split:
+        return lines
+    for line in split:
+        if is_marker(line.cells[0].text):
+            cells = [joined(line.cells[:2]), *line.cells[2:]]
+            line.cells = cells if len(cells) > 1 else ()
+    gutters = _gutters([line for line in split if line.cells])
+    parted: list[Line] = []
+    for is_split, run in groupby(lines, key=lambda line: bool(line.cells)):
+        rows = list(run)
+        if not is_split:
+            parted += rows
+            continue
+        for row in rows:
+            if len(row.cells) < 5 and any(round(c.left / 4) in gutters for c in row.cells[1:]):
+                parted += row.cells
+                continue
+            if len(rows) == 1 and _is_loosely_set(row):
+                row.cells = ()
+            parted.append(row)
+    return parted
+
+
+def _is_loosely_set(row: Line) -> bool:
+    """A line of prose with a wide space in it, after a run-in heading or from justifying."""
+    widest = max(b.left - a.right for a, b in pairwise(row.cells))
+    return widest < 2.5 * row.size and not row.cells[-1].text.isdecimal()
+
+
+def _gutters(rows: list[Line]) -> set[int]:
+    """Where cells start that carry on the prose of the cell above, with more prose beside them."""
+    starts: dict[int, list[tuple[Line, Line]]] = {}
+    for row in rows:
+        for before, cell in pairwise(row.cells if len(row.cells) < 5 else ()):
+            starts.setdefault(round(cell.left / 4), []).append((before, cell))
+    gutters: set[int] = set()
+    for start, pairs in starts.items():
+        prose = sum(word_count(a.text) >= 4 and word_count(b.text) >= 4 for a, b in pairs)
+        running = sum(not (b.text[0].isupper() or b.text[0].isdigit()) for _, b in pairs)
+        if prose >= max(2, 0.6 * len(pairs)) and (running or len(pairs) > 8):
+            # A paragraph's first line starts a little further in.
+            gutters.update(range(start - 1, start + 7))
+    return gutters
+
+
+def _line_spacing(lines: list[Line]) -> float:
+    """The page's commonest step from line to line, in units of the type's size."""
+    steps = Counter(
+        [round((b.y - a.y) / b.size, 1) for a, b in pairwise(lines[:60]) if b.y > a.y + 3]
+    )
+    return min(max(steps, key=steps.__getitem__, default=1.2), 2.6)
+
+
+def _boxes(lines: list[Line]) -> list[Box]:
+    reach = max(1.2 * _line_spacing(lines), 1.55)
+    boxes: list[Box] = []
+    recent: list[Box] = []
+    for line in lines:
+        size, left, right = line.size, line.left, line.right
+        for box in recent:
+            last = box.lines[-1]
+            if (
+                0.3 * size < line.y - last.y < reach * size
+                and left < last.right + size
+                and right > last.left - size
+                and 0.88 < size / last.size < 1.13
+            ):
+                box.lines.append(line)
+                box.bottom = line.y
+                if left < box.left:
+                    box.left = left
+                if right > box.right:
+                    box.right = right
+                break
+        else:
+            boxes.append(Box([line], left, right, line.y - 0.7 * size, line.y, len(boxes)))
+            recent = boxes[: -_OPEN_BOXES - 1 : -1]
+    return boxes
+
+
+def _ordered(boxes: list[Box], backwards: bool, depth: int) -> Iterator[Box]:
+    """Cut along the white space, columns first. Where nothing parts, trust the file's order."""
+    if len(boxes) > 1 and depth < _DEEPEST:
+        parts = _sections(boxes)
+        if len(parts) == 1:
+            parts = _columns(boxes)[:: -1 if backwards else 1]
+            if len(parts) == 1:
+                parts = _bands(boxes)
+        if len(parts) > 1:
+            for part in parts:
+                yield from _ordered(part, backwards, depth + 1) if len(part) > 1 else part
+            return
+    yield from sorted(boxes, key=attrgetter("drawn"))
+
+
+def _bands(boxes: list[Box]) -> list[list[Box]]:
+    bands: list[list[Box]] = []
+    bottom = -1e9
+    for box in sorted(boxes, key=attrgetter("top")):
+        if box.top > bottom:
+            bands.append([])
+        bands[-1].append(box)
+        if box.bottom > bottom:
+            bottom = box.bottom
+    return bands
+
+
+def _columns(boxes: list[Box]) -> list[list[Box]]:
+    """A strip too narrow for prose, such as the numbers of formulas, stays with its neighbour."""
+    columns: list[list[Box]] = []
+    right, wide = -1e9, True
+    for box in sorted(boxes, key=attrgetter("left")):
+        if box.left > right and wide:
+            columns.append([])
+            wide = False
+        columns[-1].append(box)
+        if box.right > right:
+            right = box.right
+        wide = wide or box.right - box.left > 8 * box.lines[0].size
+    if not wide and len(columns) > 1:
+        columns[-2:] = [columns[-2] + columns[-1]]
+    return columns
+
+
+def _sections(boxes: list[Box]) -> list[list[Box]]:
+    """Bands, but those that share a gutter stay together: their columns run on."""
+    sections: list[list[Box]] = []
+    in_columns = False
+    for band in _bands(boxes):
+        runs_on = in_columns and not _starts_afresh(sections[-1], band)
+        if runs_on and len(_columns(sections[-1] + band)) > 1:
+            sections[-1] += band
+            continue
+        sections.append(band)
+        in_columns = len(band) > 1 and len(_columns(band)) > 1
+        # One column may start higher than the other, with a heading or for want of a figure.
+        while in_columns and len(sections) > 1 and not _starts_afresh(sections[-2], sections[-1]):
+            if len(_columns(sections[-2] + sections[-1])) == 1:
+                break
+            sections[-2:] = [sections[-2] + sections[-1]]
+    return sections
+
+
+def _starts_afresh(above: list[Box], below: list[Box]) -> bool:
+    """The file finishes all of one before it starts the other, and leaves space between."""
+    if max([box.drawn for box in above]) > min([box.drawn for box in below]):
+        return False
+    gap = min([box.top for box in below]) - max([box.bottom for box in above])
+    return gap > 2.2 * above[-1].lines[0].size

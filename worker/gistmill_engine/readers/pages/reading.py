@@ -1,0 +1,56 @@
+"""What PDFs and scans share: their pages, read or still to be read, become a Document."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from gistmill_engine.context import Context
+from gistmill_engine.readers.ocr.batch import with_scans_read
+from gistmill_engine.readers.ocr.scanner import Scan
+from gistmill_engine.readers.pages.layout import lay_out
+from gistmill_engine.readers.pages.lines import Page
+from gistmill_engine.readers.pages.losses import Loss, report
+from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.documents import Document
+
+
+def read_pages(
+    pages: Iterable[Page | Loss | Scan],
+    count: int,
+    metadata: Mapping[str, str],
+    context: Context,
+    *,
+    name: str,
+    format: str,
+    read_by: str,
+) -> Document:
+    """`read_by` is what found the text of the pages that are not scans."""
+    settings = context.settings
+    if count > settings.max_pages:
+        raise GistmillError(
+            "too_large",
+            f"{name} has over {settings.max_pages:,} pages. Split it, or raise GISTMILL_MAX_PAGES.",
+        )
+    losses: list[Loss] = []
+    readers: list[str] = []
+
+    def legible() -> Iterator[Page]:
+        characters = 0
+        for page in with_scans_read(pages, context):
+            context.progress("reading", page.number / count)
+            if isinstance(page, Loss):
+                losses.append(page)
+            elif page.lines:
+                readers.append("tesseract" if page.scanned else read_by)
+                characters += sum([len(line.text) for line in page.lines])
+                if characters > settings.max_text_characters:
+                    raise GistmillError(
+                        "too_large",
+                        f"{name} has over {settings.max_text_characters:,} characters. "
+                        "Split it, or raise GISTMILL_MAX_TEXT_CHARACTERS.",
+                    )
+                yield page
+
+    document = lay_out(legible(), metadata, name=name, format=format, read_by=read_by)
+    document.warnings = report(losses, len(readers), name)
+    document.read_by = "+".join(sorted(set(readers))) or read_by
+    document.page_count = count
+    return document

@@ -1,0 +1,129 @@
+"""Telling headings and prose from what does not belong in a summary."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gistmill_engine.readers.pages.lines import Style
+from gistmill_engine.readers.pages.paragraphs import Paragraph
+from gistmill_engine.readers.pages.spelling import ends_sentence, word_count
+
+_SECTION = r"(?:[\dIVX]+\.? ?)?"
+_REFERENCES = re.compile(
+    _SECTION + r"(?:references?(?: and notes| cited| list)?|(?:selected )?bibliograph(?:y|ie)"
+    r"|works cited|literature cited|literatur(?:verzeichnis)?|quellen(?:verzeichnis)?"
+    r"|références(?: bibliographiques)?|refer[eê]ncias(?: bibliográficas)?|bibliograf[ií]a"
+    r"|(?:список )?литератур[аы]|参考文献|참고 ?문헌|المراجع|संदर्भ(?: सूची)?|index)\s?:?",
+    re.I,
+)
+_CONTENTS = re.compile(
+    r"(?:table of )?contents|list of (?:figures|tables)|inhalt(?:sverzeichnis)?|sommaire"
+    r"|table des matières|[ií]ndice|contenido|sumário|содержание|目 ?[录次錄]|المحتويات|विषय.सूची",
+    re.I,
+)
+_NUMBERED = re.compile(
+    r"(?:\d{1,2}(?:\.\d{1,2})*\.?|[IVX]+\.|[A-Z](?:\.\d+)+) +[^\W\da-z]|第.{1,3}[章节]"
+)
+_CITATION = re.compile(r"\[\w{1,8}\] [A-Z].*\b(?:19|20)\d\d\b")
+_YEAR = re.compile(r"\b(?:1[89]|20)\d\d[a-z]?\b|https?:")
+_SMALL_PRINT = re.compile(
+    r"©|Copyright (?:©|\(c\)|\d{4})|Permission to (?:make|copy)|(?:Key ?words|Index Terms) ?[:—.]"
+)
+_NOT_PROSE = re.compile(r"[\d=+<>|{}^_×±−∀-⋿←-⇿⟨⟩Α-ω](?![Α-ωά-ώ])")
+_MATHEMATICS = re.compile(r"[=<>{}∀-⋿←-⇿]")
+_LONG_WORD = re.compile(r"[^\W\d]{3,}|[\u0900-\u1fff\u3000-\ud7af]+")
+
+
+class Body(NamedTuple):
+    """How the document's main text is set."""
+
+    size: float
+    style: Style
+    # False for slides, forms and lists, where a few words with no full stop are all there is.
+    in_sentences: bool
+
+
+def body_of(paragraphs: Sequence[Paragraph]) -> Body:
+    types: Counter[tuple[float, Style]] = Counter()
+    in_sentences = 0
+    for paragraph in paragraphs:
+        if paragraph.kind != "aside":
+            weight = len(paragraph.text)
+            prose = weight > 200 or ends_sentence(paragraph.ending)
+            in_sentences += weight * prose
+            types[round(paragraph.size * 2) / 2, paragraph.style] += weight
+    size, style = max(types, key=types.__getitem__, default=(10.0, "plain"))
+    return Body(size, style, in_sentences > 0.4 * types.total())
+
+
+def assign_roles(paragraphs: Sequence[Paragraph], body: Body) -> None:
+    in_references, contents_page = False, -1
+    for paragraph in paragraphs:
+        text = paragraph.text
+        if len(text) < 40 and _REFERENCES.fullmatch(text) and not text.islower():
+            paragraph.kind, in_references = "heading", True
+        elif len(text) < 40 and _CONTENTS.fullmatch(text):
+            paragraph.kind, contents_page = "heading", paragraph.page
+        elif paragraph.kind == "aside":
+            continue
+        elif paragraph.page == contents_page and text[-1].isdigit():
+            paragraph.kind = "aside"
+        elif _is_heading(paragraph, body) and not (in_references and _is_entry(paragraph, body)):
+            paragraph.kind, in_references = "heading", False
+        elif in_references and (
+            len(text) < 400 or _YEAR.search(text) or text.count(",") > len(text) / 30
+        ):
+            paragraph.kind = "aside"
+        else:
+            in_references = False
+            if _is_aside(paragraph, body):
+                paragraph.kind = "aside"
+
+
+def _is_entry(paragraph: Paragraph, body: Body) -> bool:
+    """Part of a reference list that looks like a heading, such as an index's initial."""
+    plain = paragraph.style == body.style and paragraph.size < 1.12 * body.size
+    return len(paragraph.text) < 3 or (plain and not paragraph.text.lower().startswith("appendix"))
+
+
+def _is_heading(paragraph: Paragraph, body: Body) -> bool:
+    text = paragraph.text
+    if len(text) > 160 or paragraph.line_count > 4 or paragraph.rest or paragraph.kind == "item":
+        return False
+    if paragraph.size < 0.88 * body.size or text[0].islower() or text[-1] in ",;，；":
+        return False
+    larger = paragraph.size > 1.14 * body.size
+    bold = paragraph.style == "bold" != body.style
+    if ends_sentence(text) and not (text[-1] in "?？" and (larger or bold)):
+        return False
+    if not (larger or bold):
+        if paragraph.line_count > 1 or word_count(text) > 9 or not body.in_sentences:
+            return False
+        if not (_NUMBERED.match(text) or (text.isupper() and len(text) > 5)):
+            return False
+    return not _is_formula(text)
+
+
+def _is_aside(paragraph: Paragraph, body: Body) -> bool:
+    text = paragraph.text
+    if paragraph.style == "code" != body.style and not ends_sentence(paragraph.ending):
+        return True
+    if _SMALL_PRINT.match(text) or _CITATION.match(text) or _is_formula(text):
+        return True
+    if not body.in_sentences or ends_sentence(paragraph.ending):
+        return False
+    # Labels in figures, and the cells of tables.
+    fewest = 12 if paragraph.size < 0.88 * body.size else 0 if paragraph.kind == "item" else 7
+    return word_count(text) < fewest and not paragraph.rest
+
+
+def _is_formula(text: str) -> bool:
+    """Or a row of figures: either way, little of it is words."""
+    sample = text[:240]
+    if len(sample) > 60 and not _NOT_PROSE.search(sample):
+        return False
+    share = sum(map(len, _LONG_WORD.findall(sample))) / len(sample)
+    if _MATHEMATICS.search(sample):
+        return share < 0.45
+    return share < (0.2 if ends_sentence(text) else 0.4)

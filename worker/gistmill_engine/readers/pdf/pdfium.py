@@ -1,0 +1,207 @@
+"""A page's lines from PDFium. For speed, only a few characters of most lines are measured."""
+
+import ctypes
+import re
+from collections import Counter
+from itertools import pairwise
+from math import hypot
+
+import pypdfium2
+import pypdfium2.raw as api
+
+from gistmill_engine.readers.pages.glyphs import RIGHT_TO_LEFT, bidirectional_line
+from gistmill_engine.readers.pages.lines import Line, Style, mend_lines, style_of, wide_gaps
+
+# PDFium puts this in place of a hyphen and the line break after it.
+_HYPHEN_BREAK = "\ufffe"
+_SPACES = re.compile("  *")
+_NOTE_MARK = re.compile(r"\.(?<=[^\W\d]{2}\.)[”’)]?(\d{1,3})(?=\s)")
+_PROBE_EVERY = 7
+# By the way the text runs on the sheet: which sides of a character's box (left, top, right,
+# bottom) it starts and ends at, and the sign that makes positions grow along the line.
+_DIRECTIONS = {"east": (0, 2, 1), "north": (3, 1, 1), "west": (2, 0, -1), "south": (1, 3, -1)}
+
+
+class TextLayer:
+    """The text that a page carries. An index into `text` is PDFium's index of that character."""
+
+    def __init__(self, page: pypdfium2.PdfPage) -> None:
+        self._bounds = page.get_bbox()
+        self._text_page = page.get_textpage()
+        self._handle = self._text_page.raw
+        self._box, self._matrix = (ctypes.c_float * 4)(), (ctypes.c_float * 6)()
+        self._box_out = ctypes.pointer(api.FS_RECTF.from_buffer(self._box))
+        self._matrix_out = ctypes.pointer(api.FS_MATRIX.from_buffer(self._matrix))
+        self._font = ctypes.create_string_buffer(128)
+        self.text = self._characters()
+        self._direction = self._main_direction()
+        self._start, self._end, self._sign = _DIRECTIONS[self._direction]
+        self._upright = self._direction in ("east", "west")
+        left, bottom, right, top = self._bounds
+        self.height: float = top - bottom if self._upright else right - left
+        self._top = {"east": top, "north": left, "west": bottom, "south": right}[self._direction]
+
+    def lines(self) -> list[Line]:
+        """Text at an angle to the rest, such as a stamp or a watermark, is left out."""
+        text = self.text = _NOTE_MARK.sub(self._without_note_mark, self.text)
+        bidirectional = not text.isascii() and RIGHT_TO_LEFT.search(text)
+        found: list[tuple[Line, int]] = []
+        unprobed: list[tuple[Line, int]] = []
+        position, size = 0, 0.0
+        for row in text.split("\r\n"):
+            for piece in row.replace(_HYPHEN_BREAK, "-\ufffe").split(_HYPHEN_BREAK):
+                start, position = position, position + len(piece)
+                if not (words := piece.strip(" \t\n\xa0")):
+                    continue
+                start += piece.index(words[0])
+                if not (line := self._line(words, start, size)):
+                    continue
+                size = line.size
+                if bidirectional and RIGHT_TO_LEFT.search(words):
+                    line = bidirectional_line(self._shaped_glyphs(line, start))
+                elif size < 2:
+                    line = self._bitmap_line(line, start)
+                elif line.right - line.left > 0.54 * size * len(words):
+                    self._find_cells(line, start)
+                elif len(words) > 55:
+                    unprobed.append((line, start))
+                found.append((line, start))
+            position += 2
+        # Columns drawn row by row look like full lines, so a sample of those is measured too.
+        if sum(self._find_cells(*each) for each in unprobed[1::_PROBE_EVERY]) or any(
+            line.cells and len(line.text) > 70 for line, _ in found
+        ):
+            for each in unprobed:
+                self._find_cells(*each)
+        return mend_lines(line for line, _ in found if 0 <= line.y <= self.height + line.size)
+
+    def _characters(self) -> str:
+        count = self._text_page.count_chars()
+        text: str = self._text_page.get_text_range()
+        if len(text) == count:
+            return text
+        # PDFium's text leaves out some control characters, which shifts every index after them.
+        codes = [api.FPDFText_GetUnicode(self._handle, index) for index in range(count)]
+        return "".join([chr(code) if code < 0x110000 else "\0" for code in codes]).replace(
+            "\x02", _HYPHEN_BREAK
+        )
+
+    def _main_direction(self) -> str:
+        votes: Counter[str] = Counter()
+        for index in range(0, len(self.text), len(self.text) // 12 + 1):
+            if not self.text[index].isspace():
+                api.FPDFText_GetMatrix(self._handle, index, self._matrix_out)
+                sign = -1 if api.FPDFText_GetFontSize(self._handle, index) < 0 else 1
+                x, y = sign * self._matrix[0], sign * self._matrix[1]
+                level, upward = ("east" if x > 0 else "west"), ("north" if y > 0 else "south")
+                votes[level if abs(x) >= abs(y) else upward] += 1
+        return max(votes, key=votes.__getitem__, default="east")
+
+    def _type_at(self, index: int) -> tuple[float, float]:
+        """A character's size and baseline. The size is 0 if it runs another way than the page."""
+        api.FPDFText_GetMatrix(self._handle, index, self._matrix_out)
+        a, b, c, d, x, y = self._matrix[:]
+        size = api.FPDFText_GetFontSize(self._handle, index)
+        if not self._upright:
+            a, b, y = b, a, 2 * self._top - x
+        if a * size * self._sign <= 0 or abs(b) > 0.2 * abs(a):
+            return 0, 0
+        return abs(size) * hypot(c, d), (self._top - y) * self._sign
+
+    def _style_at(self, index: int) -> Style:
+        api.FPDFText_GetFontInfo(self._handle, index, self._font, 128, None)
+        return style_of(self._font.value)
+
+    def _edge(self, index: int, side: int) -> float:
+        api.FPDFText_GetLooseCharBox(self._handle, index, self._box_out)
+        edge: float = self._box[side] * self._sign
+        return edge
+
+    def _line(self, words: str, start: int, usual_size: float) -> Line | None:
+        last = len(words) - 1
+        middle = last // 2
+        while words[middle] == " ":
+            middle += 1
+        size, y = self._type_at(start + middle)
+        if size != usual_size:
+            # The character in the middle may be a subscript or a symbol.
+            ends = self._type_at(start), self._type_at(start + last)
+            size, y = sorted([(size, y), *ends])[1]
+        if not size:
+            return None
+        style = self._style_at(start + middle)
+        if style != "plain" and not style == self._style_at(start) == self._style_at(start + last):
+            style = "plain"
+        left, right = self._edge(start, self._start), self._edge(start + last, self._end)
+        return Line(words, left, right if right > left else left, y, size, style)
+
+    def _find_cells(self, line: Line, start: int) -> bool:
+        if " " not in line.text:
+            return False
+        edge, begins, ends = self._edge, self._start, self._end
+        spaces = [space.span() for space in _SPACES.finditer(line.text)]
+        gaps = [edge(start + b, begins) - edge(start + a - 1, ends) for a, b in spaces]
+        if cuts := [spaces[index] for index in wide_gaps(gaps, line.size)]:
+            line.cells = [
+                Line(
+                    line.text[a:b],
+                    edge(start + a, begins),
+                    edge(start + b - 1, ends),
+                    line.y,
+                    line.size,
+                    line.style,
+                )
+                for (_, a), (b, _) in pairwise([(0, 0), *cuts, (len(line.text), 0)])
+            ]
+        return bool(cuts)
+
+    def _glyphs(self, line: Line, start: int) -> list[Line]:
+        glyphs = []
+        for index, character in enumerate(line.text, start):
+            left = self._edge(index, self._start)
+            right = self._box[self._end] * self._sign
+            glyphs.append(Line(character, left, right, line.y, line.size, line.style))
+        return glyphs
+
+    def _shaped_glyphs(self, line: Line, start: int) -> list[Line]:
+        """PDFium reverses right-to-left text letter by letter, even inside one ligature."""
+        shaped: list[Line] = []
+        for glyph in self._glyphs(line, start):
+            if glyph.text == " " and glyph.right - glyph.left < 0.01:
+                continue
+            if shaped and (glyph.left, glyph.right) == (shaped[-1].left, shaped[-1].right):
+                shaped[-1].text = (glyph.text + shaped[-1].text).strip() or " "
+            else:
+                shaped.append(glyph)
+        return shaped
+
+    def _bitmap_line(self, line: Line, start: int) -> Line:
+        """Bitmap fonts state no size, and so PDFium also misses some spaces between words."""
+        top_side, down = (1, -self._sign) if self._upright else (0, self._sign)
+        text, right, gaps, heights = line.text, 1e9, [], []
+        for index, character in enumerate(text):
+            if character == " ":
+                right = 1e9
+                continue
+            api.FPDFText_GetLooseCharBox(self._handle, start + index, self._box_out)
+            box = self._box[:]
+            if (gap := box[self._start] * self._sign - right) > 1:
+                gaps.append((index, gap))
+            right = box[self._end] * self._sign
+            if character in "bdhklABCDEFGHIKLMNOPRSTUVW0123456789":
+                heights.append(box[top_side])
+        tallest = sorted(heights)[len(heights) // 2] if heights else None
+        ascent = line.y - (tallest - self._top) * down if tallest else 0
+        line.size = max(ascent / 0.7 or 2 * (line.right - line.left) / len(text), 2)
+        self._find_cells(line, start)
+        for index, gap in reversed(gaps):
+            if gap > 0.2 * line.size:
+                text = f"{text[:index]} {text[index:]}"
+        line.text = text
+        return line
+
+    def _without_note_mark(self, found: re.Match[str]) -> str:
+        """A footnote's number after a full stop would hide the end of the sentence."""
+        if self._type_at(found.start(1))[0] < 0.85 * self._type_at(found.start())[0]:
+            return found[0].removesuffix(found[1]).ljust(len(found[0]))
+        return found[0]
