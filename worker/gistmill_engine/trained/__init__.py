@@ -1,0 +1,26 @@
+"""Small trained models, kept as gzipped JSON. Each is rebuilt by its namesake in training/."""
+
+import gzip
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+
+def shipped(name: str) -> Path:
+    return Path(__file__).with_name(f"{name}.json.gz")
+
+
+@cache
+def load(name: str) -> Any:
+    return read(shipped(name))
+
+
+def read(file: Path) -> Any:
+    return json.loads(gzip.decompress(file.read_bytes()))
+
+
+def write(file: Path, model: object) -> None:
+    """The same model always gives the same bytes."""
+    text = json.dumps(model, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
+    file.write_bytes(gzip.compress(text.encode(), mtime=0))
