@@ -4,16 +4,22 @@ from importlib import import_module
 
 from gistmill_engine.text.analysis import Analysis, Scores
 from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.engine_settings import EngineSettings
 from gistmill_shared.schemas.options import Method
 
 # Imported on first use, since some load a model or a large library.
 METHODS: dict[Method, str] = {
     "auto": "auto",
     "tfidf": "tfidf",
+    "frequency": "frequency",
+    "textrank": "textrank",
+    "lsa": "lsa",
+    "lda": "lda",
+    "lead": "lead",
 }
 
 
-def score(method: Method, analysis: Analysis) -> Scores:
+def score(method: Method, analysis: Analysis, settings: EngineSettings | None = None) -> Scores:
     if method not in METHODS:
         raise GistmillError("unsupported_option", f"The method `{method}` is not available.")
     scores: Scores = import_module(f"{__name__}.{METHODS[method]}").score(analysis)

@@ -1,0 +1,58 @@
+"""Topic coverage: latent Dirichlet allocation (Blei, Ng and Jordan 2003), a sentence a document.
+
+The topics take turns, the largest first, and each offers its best remaining sentence.
+"""
+
+import math
+
+import numpy as np
+from scipy.sparse import csc_array, csr_array
+
+from gistmill_engine.text.analysis import Analysis, Scores
+
+_MAX_TOPICS = 8
+_TOPIC_PRIOR = 0.1
+_TERM_PRIOR = 0.1
+_ROUNDS = 40
+# Entries updated at once: few enough to stay in the processor's cache.
+_BATCH = 4096
+
+
+def score(analysis: Analysis) -> Scores:
+    count = analysis.sentence_count
+    if not analysis.counts.nnz:
+        return np.zeros(count)
+    topic_count = min(math.ceil(math.sqrt(count / 2)), _MAX_TOPICS)
+    in_sentences, in_terms = fit(analysis.counts, topic_count)
+    sizes = in_terms.sum(axis=0)
+    topics = in_sentences.argmax(axis=1)
+    # How much of its topic's probability lies on the sentence's terms.
+    covered = (analysis.counts.sign() @ (in_terms / sizes))[np.arange(count), topics]
+    order = np.lexsort((-covered, topics))
+    turns = np.empty(count)
+    turns[order] = np.arange(count) - np.searchsorted(topics[order], topics[order])
+    return np.asarray((covered > 0) / (turns + 2 - sizes[topics] / sizes.sum()))
+
+
+def fit(counts: csr_array, topic_count: int) -> tuple[Scores, Scores]:
+    """How many words of each sentence, and of each term, belong to each topic.
+
+    By collapsed variational Bayes (CVB0; Asuncion et al. 2009), which suits short documents.
+    """
+    rows, terms = counts.tocoo().coords
+    entries = np.arange(counts.nnz + 1)
+    by_sentence = csc_array((counts.data, rows, entries), (counts.shape[0], counts.nnz))
+    by_term = csc_array((counts.data, terms, entries), (counts.shape[1], counts.nnz))
+    beliefs = np.random.default_rng(42).dirichlet(np.ones(topic_count), counts.nnz)
+    ones = np.ones(topic_count)
+    for _ in range(_ROUNDS):
+        in_sentences, in_terms = by_sentence @ beliefs, by_term @ beliefs
+        sizes = in_terms.sum(axis=0) + _TERM_PRIOR * len(in_terms)
+        for start in range(0, counts.nnz, _BATCH):
+            batch = slice(start, start + _BATCH)
+            own = beliefs[batch]
+            fresh = in_sentences.take(rows[batch], axis=0) - own + _TOPIC_PRIOR
+            fresh *= in_terms.take(terms[batch], axis=0) - own + _TERM_PRIOR
+            fresh /= sizes - own
+            beliefs[batch] = fresh / (fresh @ ones)[:, None]
+    return by_sentence @ beliefs, by_term @ beliefs

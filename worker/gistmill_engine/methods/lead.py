@@ -1,0 +1,10 @@
+"""The first sentences. Several sources take turns."""
+
+import numpy as np
+
+from gistmill_engine.text.analysis import Analysis, Scores
+
+
+def score(analysis: Analysis) -> Scores:
+    rows = np.arange(analysis.sentence_count)
+    return 1 / (1 + rows - np.searchsorted(analysis.sources, analysis.sources))
