@@ -1,0 +1,121 @@
+"""Reading texts and their reference summaries from JSON Lines or CSV."""
+
+import csv
+import gzip
+import io
+import json
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from charset_normalizer import from_bytes
+
+from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.fields import storable
+
+_TEXT_COLUMNS = ("text", "texts", "article", "document", "body", "content")
+_SUMMARY_COLUMNS = ("summaries", "summary", "highlights", "abstract", "reference")
+_GZIP = b"\x1f\x8b"
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Example:
+    """`texts` are summarized together. Either list is empty where its cell is."""
+
+    row: int
+    title: str | None
+    texts: list[str]
+    references: list[str]
+
+
+def read_examples(
+    file: Path, text_column: str | None = None, summary_column: str | None = None
+) -> Iterator[Example]:
+    text_names = (text_column,) if text_column else _TEXT_COLUMNS
+    summary_names = (summary_column,) if summary_column else _SUMMARY_COLUMNS
+    for number, row in enumerate(_rows(file), 1):
+        cells = {name.strip().lower(): value for name, value in row.items()}
+        if number == 1:
+            _require_column(file, cells, text_names, "--text-column")
+            _require_column(file, cells, summary_names, "--summary-column")
+        title = " ".join(_strings(cells, ["title"])) or None
+        yield Example(number, title, _strings(cells, text_names), _strings(cells, summary_names))
+
+
+def _require_column(file: Path, cells: Row, names: Sequence[str], flag: str) -> None:
+    if not any(name.lower() in cells for name in names):
+        raise GistmillError(
+            "invalid_request",
+            f"{file.name} has no column named {' or '.join(names)}. "
+            f"Name one of these with {flag}: {', '.join(cells)[:200]}.",
+        )
+
+
+def _strings(cells: Row, names: Sequence[str]) -> list[str]:
+    value = next(filter(None, (cells.get(name.lower()) for name in names)), None)
+    values = value if isinstance(value, list) else [value]
+    return [storable(each) for each in values if isinstance(each, str) and each.strip()]
+
+
+def _rows(file: Path) -> Iterator[Row]:
+    text = _text(file).lstrip()
+    if text.startswith("["):
+        yield from (_object(file, row, "an item") for row in _json(file, text, "it"))
+    elif text.startswith("{"):
+        for number, line in enumerate(io.StringIO(text, newline=None), 1):
+            if line.strip():
+                yield _object(file, _json(file, line, f"line {number}"), f"line {number}")
+    else:
+        yield from _table(file, text)
+
+
+def _text(file: Path) -> str:
+    try:
+        content = file.read_bytes()
+        decoded = from_bytes(gzip.decompress(content) if content[:2] == _GZIP else content).best()
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise GistmillError("corrupt_file", f"{file.name} is a damaged gzip file.") from None
+    except OSError as error:
+        raise GistmillError("not_found", f"Cannot read {file}: {error.strerror}.") from None
+    if decoded is None:
+        raise GistmillError("unsupported_format", f"Save {file.name} as JSON Lines or CSV.")
+    return str(decoded)
+
+
+def _json(file: Path, text: str, place: str) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise GistmillError(
+            "corrupt_file", f"Cannot read {file.name}: {place} is not JSON ({error.msg})."
+        ) from None
+
+
+def _object(file: Path, row: object, place: str) -> Row:
+    if not isinstance(row, dict):
+        raise GistmillError("corrupt_file", f"In {file.name}, {place} is not a JSON object.")
+    return row
+
+
+def _table(file: Path, text: str) -> Iterator[Row]:
+    csv.field_size_limit(2**31 - 1)
+    # The header alone decides, since the cells are prose and full of commas.
+    delimiter = max(",;\t", key=text.partition("\n")[0].count)
+    lines = io.StringIO(text, newline=None)
+    table = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    try:
+        names = next(table, [])
+        for cells in filter(any, table):
+            if any(cells[len(names) :]):
+                raise csv.Error("more cells than the header")
+            yield dict(zip(names, cells + [""] * len(names), strict=False))
+    except csv.Error as error:
+        raise GistmillError(
+            "corrupt_file",
+            f"Line {table.line_num} of {file.name} is not CSV: {error}. "
+            "Put each text in double quotes, and write a quote inside it twice.",
+        ) from None
