@@ -54,13 +54,11 @@ function showFailure(main, error, job) {
   };
 }
 
-async function waitFor(main, job, signal) {
+function waitFor(main, job, signal) {
   const parts = mount(main, "waiting");
   parts.name.textContent = job.name;
   const progress = showProgress(parts.meter, () => cancelJob(job.id));
-  const ended = await followJob(job, progress.showJob, signal);
-  refreshHistory();
-  return ended;
+  return followJob(job, progress.showJob, signal);
 }
 
 export async function showJob(main, id, signal) {
@@ -68,6 +66,7 @@ export async function showJob(main, id, signal) {
     let job = await getJob(id, signal);
     if (!hasEnded(job)) job = await waitFor(main, job, signal);
     signal.throwIfAborted();
+    refreshHistory();
     document.title = `${job.name} · Gistmill`;
     if (job.status === "succeeded") showReader(main, job, () => remove(job), signal);
     else showFailure(main, job.error ?? CANCELED, job);
