@@ -41,6 +41,7 @@ class Settings(BaseSettings, EngineSettings):
     lease_seconds: PositiveFloat = 30
     quick_workers: PositiveInt = min(os.cpu_count() or 1, 4)
     slow_workers: PositiveInt = 1
+    idle_engine_seconds: PositiveFloat = 60
     job_timeout_seconds: PositiveFloat = 12 * 3600
     job_memory_bytes: PositiveInt = 4 * 2**30
     max_json_bytes: PositiveInt = 64 * 2**20

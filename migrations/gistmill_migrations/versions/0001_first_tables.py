@@ -59,11 +59,27 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("jobs_pk")),
     )
     op.create_index("jobs_by_account", "jobs", ["account", "id"], unique=False)
+    op.create_index(
+        "jobs_by_reel",
+        "jobs",
+        ["reel"],
+        unique=False,
+        sqlite_where=sa.text("reel IS NOT NULL"),
+        postgresql_where=sa.text("reel IS NOT NULL"),
+    )
     op.create_index("jobs_by_status", "jobs", ["account", "status", "id"], unique=False)
+    op.create_index(
+        "jobs_ended",
+        "jobs",
+        ["finished_at"],
+        unique=False,
+        sqlite_where=sa.text("finished_at IS NOT NULL"),
+        postgresql_where=sa.text("finished_at IS NOT NULL"),
+    )
     op.create_index(
         "jobs_queued",
         "jobs",
-        ["queue", "run_at"],
+        ["queue", "account", "run_at"],
         unique=False,
         sqlite_where=sa.text("status = 'queued'"),
         postgresql_where=sa.text("status = 'queued'"),
@@ -75,6 +91,14 @@ def upgrade() -> None:
         unique=False,
         sqlite_where=sa.text("status = 'running'"),
         postgresql_where=sa.text("status = 'running'"),
+    )
+    op.create_index(
+        "jobs_transient",
+        "jobs",
+        ["finished_at"],
+        unique=False,
+        sqlite_where=sa.text("transient"),
+        postgresql_where=sa.text("transient"),
     )
     op.create_table(
         "keys",

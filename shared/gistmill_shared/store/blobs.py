@@ -10,7 +10,7 @@ from datetime import timedelta
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from obstore.exceptions import BaseError
+from obstore.exceptions import BaseError, NotFoundError
 from obstore.store import LocalStore, from_url
 
 from gistmill_shared.errors import GistmillError
@@ -24,6 +24,8 @@ _KEY = re.compile(r"[0-9a-f]{32}(\.\w+)?")
 def _as_os_error() -> Iterator[None]:
     try:
         yield
+    except NotFoundError as error:
+        raise FileNotFoundError("The file store has no such file") from error
     except BaseError as error:
         raise OSError(f"The file store failed ({type(error).__name__})") from error
 

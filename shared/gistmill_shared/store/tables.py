@@ -92,8 +92,11 @@ jobs = Table(
     Column("result", Text),
     Index("jobs_by_account", "account", "id"),
     Index("jobs_by_status", "account", "status", "id"),
-    _partial_index("jobs_queued", "queue", "run_at", where="status = 'queued'"),
+    _partial_index("jobs_queued", "queue", "account", "run_at", where="status = 'queued'"),
     _partial_index("jobs_running", "lease_until", where="status = 'running'"),
+    _partial_index("jobs_ended", "finished_at", where="finished_at IS NOT NULL"),
+    _partial_index("jobs_transient", "finished_at", where="transient"),
+    _partial_index("jobs_by_reel", "reel", where="reel IS NOT NULL"),
 )
 
 sources = Table(
