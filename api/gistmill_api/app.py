@@ -12,7 +12,8 @@ from gistmill_api.access_log import AccessLog
 from gistmill_api.openapi import add_body_schemas
 from gistmill_api.problems import answer_with_problems
 from gistmill_api.rates import RateLimiter
-from gistmill_api.routes import health, jobs, media, metrics, outputs, webhooks
+from gistmill_api.routes import health, jobs, layout, media, metrics, outputs, webhooks
+from gistmill_api.routes.page import add_page
 from gistmill_api.service import Backend
 from gistmill_api.waiting import Waiters
 from gistmill_shared.settings import Settings
@@ -43,11 +44,13 @@ def create_app(
         summary="Summaries of text, articles, documents, audio and video.",
         version=version("gistmill"),
         lifespan=lifespan,
+        docs_url=None,
         redoc_url=None,
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
-    for routes in (jobs, outputs, media, webhooks, health, metrics):
+    for routes in (jobs, layout, outputs, media, webhooks, health, metrics):
         app.include_router(routes.router)
+    add_page(app)
     answer_with_problems(app)
     add_body_schemas(app)
     if settings.cors_origins:
