@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from gistmill.commands import keys, service, summarize
+from gistmill.commands import evaluate, keys, service, summarize
 from gistmill_shared.errors import GistmillError
 
 app = typer.Typer(
@@ -15,6 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(summarize.summarize)
+app.command()(evaluate.evaluate)
 app.command()(service.serve)
 app.command()(service.worker)
 app.command()(service.migrate)
