@@ -24,7 +24,7 @@ function refusal(status, body) {
   return new ApiError("unavailable", `The server answered with status ${status}. Try again shortly.`);
 }
 
-async function call(path, { method = "GET", json, signal } = {}) {
+async function send(path, { method = "GET", json, signal } = {}) {
   const headers = { Authorization: `Bearer ${storedKey()}` };
   if (json) headers["Content-Type"] = "application/json";
   let response, body;
@@ -35,12 +35,13 @@ async function call(path, { method = "GET", json, signal } = {}) {
     signal?.throwIfAborted();
     throw new ApiError("unavailable", UNREACHABLE);
   }
-  // `response.text()` would drop a leading byte order mark, and so shift every offset.
-  const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(body);
-  if (!response.ok) throw refusal(response.status, text);
-  return text;
+  if (!response.ok) throw refusal(response.status, decode(body));
+  return { body, type: response.headers.get("Content-Type") };
 }
 
+// `response.text()` would drop a leading byte order mark, and so shift every offset.
+const decode = (body) => new TextDecoder("utf-8", { ignoreBOM: true }).decode(body);
+const call = async (path, settings) => decode((await send(path, settings)).body);
 const callJson = async (path, settings) => JSON.parse(await call(path, settings));
 
 export const hasEnded = (job) => job.finished_at !== null;
@@ -54,6 +55,7 @@ export const deleteJob = (id) => call(`/${id}`, { method: "DELETE" });
 export const getText = (id, source, signal) => call(`/${id}/text?source=${source}`, { signal });
 export const getLayout = (id, source, signal) => callJson(`/${id}/layout?source=${source}`, { signal });
 export const getExport = (id, format, source) => call(`/${id}/export?format=${format}&source=${source}`);
+export const getReel = (id) => send(`/${id}/reel`);
 
 /** An address for a player, which cannot send headers. Its token opens this job's media only. */
 export async function mediaUrl(id, route, parameters = {}) {

@@ -2,10 +2,8 @@
 
 import { getExport, getText, summarizeAgain } from "./api.js";
 import { html, toast } from "./dom.js";
+import { save } from "./saving.js";
 import { oneLine } from "./wording.js";
-
-const fileName = (title, ending) =>
-  `${[...title.replace(/\.\w{2,4}$/, "").replace(/[^\p{L}\p{M}\p{N}]+/gu, " ").trim()].slice(0, 60).join("")} ${ending}`;
 
 async function copy(text) {
   if (navigator.clipboard) {
@@ -20,12 +18,6 @@ async function copy(text) {
     document.execCommand("copy");
   }
   toast("Copied.");
-}
-
-function save(name, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  html("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 function fillMenu(list, choices, signal) {
@@ -53,7 +45,7 @@ export function showExports(parts, job, { isTimed, shownSource, signal }) {
   const download = (label, ending, content) => [
     label,
     `.${ending.split(".")[1]}`,
-    async () => save(fileName(parts.title.textContent, ending), await content()),
+    async () => save(parts.title.textContent, ending, await content()),
   ];
 
   async function summaryAs(format) {

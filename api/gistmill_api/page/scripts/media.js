@@ -2,7 +2,7 @@
 
 import { html, say, sayError } from "./dom.js";
 
-const UNPLAYABLE = "This browser cannot play this file. Download it, or make a highlight reel, which is in a common format.";
+const UNPLAYABLE = "This browser cannot play the file, or the server no longer keeps it. If it is an unusual format, the highlight reel will still play.";
 
 /** `address` makes a fresh URL. It is asked again when a load fails, since tokens expire. */
 export function mediaElement(isVideo, address, problem) {

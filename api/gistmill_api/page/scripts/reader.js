@@ -42,7 +42,7 @@ export function showReader(main, job, onDelete, signal) {
   parts.facts.append(...factsOf(job.result));
   parts.remove.onclick = onDelete;
 
-  const reel = showReel(parts.reel, job.id, signal);
+  const reel = showReel(parts.reel, job.id, parts.title.textContent, signal);
   const pane = new SourcePane(parts, job, signal, {
     onPick(index) {
       const button = parts.sentences.querySelector(`[data-sentence="${index}"]`);

@@ -1,11 +1,12 @@
 // The highlight reel: cut on request from the summary as it stands, then played and downloaded.
 
-import { mediaUrl, summarizeAgain } from "./api.js";
+import { getReel, mediaUrl, summarizeAgain } from "./api.js";
 import { html, icon, sayError } from "./dom.js";
 import { mediaElement, play } from "./media.js";
 import { showProgress } from "./progress.js";
+import { save } from "./saving.js";
 
-export function showReel(section, id, signal) {
+export function showReel(section, id, title, signal) {
   const body = html("div");
   const problem = html("p", { class: "problem", role: "alert" });
   section.append(html("h2", {}, "Highlight reel"), body, problem);
@@ -20,15 +21,17 @@ export function showReel(section, id, signal) {
   }
 
   function present(job) {
-    const address = () => mediaUrl(job.id, "reel");
-    const media = mediaElement(true, address, problem);
+    const media = mediaElement(true, () => mediaUrl(job.id, "reel"), problem);
     media.controls = true;
     media.onloadedmetadata = () => {
       media.classList.toggle("sound-only", !media.videoWidth);
       media.onloadedmetadata = null;
       play(media);
     };
-    const onclick = async () => html("a", { href: await address(), download: "" }).click();
+    const onclick = async () => {
+      const file = await getReel(job.id);
+      save(title, `highlights.${file.type.startsWith("audio/") ? "m4a" : "mp4"}`, file.body);
+    };
     body.replaceChildren(media, html("button", { class: "button", onclick }, icon("download"), "Download the reel"));
     media.focus();
   }

@@ -7,5 +7,5 @@ const reference = SwaggerUIBundle({
   dom_id: "#reference",
   deepLinking: true,
   validatorUrl: null,
-  onComplete: () => storedKey() && reference.preauthorizeApiKey("API key", storedKey()),
+  onComplete: () => storedKey() && reference.preauthorizeApiKey("ApiKey", storedKey()),
 });
