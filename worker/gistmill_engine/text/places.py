@@ -1,7 +1,7 @@
 """A row of the analysis as a Sentence: its text, offsets, page, times and speaker."""
 
-from gistmill_engine.text.analysis import Analysis
-from gistmill_shared.schemas.results import Sentence
+from gistmill_engine.text.analysis import Analysis, Scores
+from gistmill_shared.schemas.results import Sentence, Span
 
 
 def sentence_at(analysis: Analysis, row: int, score: float) -> Sentence:
@@ -23,3 +23,12 @@ def sentence_at(analysis: Analysis, row: int, score: float) -> Sentence:
         end_time=end_time,
         speaker=document.speaker_at(start),
     )
+
+
+def scored_spans(analysis: Analysis, scores: Scores) -> list[Span]:
+    """Every sentence's place and score."""
+    columns = (analysis.sources, analysis.starts, analysis.ends, scores)
+    return [
+        Span(source=source, start=start, end=end, score=round(score, 4))
+        for source, start, end, score in zip(*(column.tolist() for column in columns), strict=True)
+    ]

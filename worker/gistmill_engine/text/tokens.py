@@ -71,20 +71,9 @@ class Tokens:
         """One token as it is written, or the text from token `first` through token `last`."""
         return self.text[self.starts[first] : self.ends[first if last is None else last]]
 
-    def count_by_row(self, marked: Flags) -> Integers:
-        """How many of each row's characters are marked."""
-        return np.diff(np.searchsorted(np.flatnonzero(marked), self.row_starts))
-
     def word_counts(self) -> Integers:
-        """As a word processor counts: what spaces separate, and each character of Chinese."""
-        plain = (self.kinds != characters.SPACE) & (self.kinds < characters.UNSPACED)
-        if self.kinds.max() < characters.UNSPACED:
-            return self.count_by_row(_rises(plain))
-        spaces = self.kinds == characters.SPACE
-        words = _rises(~spaces) | _rises(plain & (self.kinds >= characters.DIGIT))
-        letters = self.count_by_row(self.kinds == characters.UNSPACED)
-        words |= self.kinds > characters.UNSPACED
-        return self.count_by_row(words) + letters // _LETTERS_IN_AN_UNSPACED_WORD
+        """Each row's length, as `count_words` measures it."""
+        return np.diff(np.searchsorted(_word_starts(self.kinds), self.row_starts))
 
 
 def tokenize(texts: Sequence[str], language: str) -> Tokens:
@@ -117,6 +106,11 @@ def terms_of(text: str, language: str) -> list[str]:
     return [tokens.terms[column] for column in tokens.columns.tolist() if column >= 0]
 
 
+def count_words(text: str) -> int:
+    """As a word processor counts: what spaces separate, and each Chinese or Japanese character."""
+    return len(_word_starts(characters.kinds_of(characters.code_points(" " + text))))
+
+
 def _number(words: Iterable[str]) -> tuple[list[str], Integers]:
     """The distinct words as they first appear, and each word's index among them."""
     index: dict[str, int] = defaultdict(count().__next__)
@@ -124,10 +118,19 @@ def _number(words: Iterable[str]) -> tuple[list[str], Integers]:
     return list(index), ids
 
 
-def _rises(flags: Flags) -> Flags:
-    rises = flags.copy()
-    rises[1:] &= ~flags[:-1]
-    return rises
+def _word_starts(kinds: Kinds) -> Integers:
+    """`kinds` begins with a space."""
+    before, here = kinds[:-1], kinds[1:]
+    starts = (before == characters.SPACE) & (here != characters.SPACE)
+    if kinds.max() >= characters.UNSPACED:
+        starts |= (here > characters.UNSPACED) | (
+            (before >= characters.UNSPACED)
+            & (here >= characters.DIGIT)
+            & (here < characters.UNSPACED)
+        )
+        letters = np.flatnonzero(here == characters.UNSPACED)
+        starts[letters[_LETTERS_IN_AN_UNSPACED_WORD::_LETTERS_IN_AN_UNSPACED_WORD]] = True
+    return np.flatnonzero(starts) + 1
 
 
 def _inside_words(codes: Codes, kinds: Kinds) -> Flags:
