@@ -33,7 +33,7 @@ function fillMenu(list, choices, signal) {
     };
     list.append(html("button", { class: "button quiet", onclick }, label, " ", html("span", { class: "note" }, note)));
   }
-  menu.onkeydown = (event) => event.key === "Escape" && close();
+  menu.addEventListener("keydown", (event) => event.key === "Escape" && close());
   for (const type of ["pointerdown", "keyup"]) {
     addEventListener(type, (event) => (menu.open &&= menu.contains(event.target)), { signal });
   }
