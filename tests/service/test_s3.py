@@ -1,0 +1,41 @@
+import sys
+
+import httpx2
+from obstore.store import S3Store
+
+from dev.processes import Process, free_port, wait_until
+from dev.stack import Stack
+from tests import samples
+from tests.calls import result_of, upload
+
+
+def test_api_and_workers_share_nothing_but_s3(tmp_path, monkeypatch, request):
+    port = free_port()
+    endpoint = f"http://127.0.0.1:{port}"
+    credentials = {"ACCESS_KEY_ID": "test", "SECRET_ACCESS_KEY": "test", "REGION": "us-east-1"}
+    for name, value in (credentials | {"ENDPOINT_URL": endpoint}).items():
+        monkeypatch.setenv(f"AWS_{name}", value)
+    server = Process([sys.executable, "-m", "moto.server", "-p", str(port)], tmp_path / "log")
+    server.start()
+    request.addfinalizer(server.kill)
+    wait_until(lambda: "Running on" in server.log.read_text())
+    httpx2.put(f"{endpoint}/bucket", trust_env=False, timeout=60).raise_for_status()
+    with Stack("cluster", storage_url="s3://bucket/gistmill", quick_workers=1) as stack:
+        bucket = S3Store("bucket", client_options={"allow_http": True})
+        api = stack.processes["api"]
+        api.stop()
+        stack.environment["GISTMILL_DATA_DIR"] = str(tmp_path / "the-api-alone")
+        stack.launch("api", api.command).wait_for(stack.is_ready)
+
+        job = upload(stack, "moon.mp3", samples.JFK.read_bytes())
+        assert "moon" in result_of(stack, job)["summary"]
+        media = stack.http.get(f"/v1/jobs/{job['id']}/media", headers={"Range": "bytes=7-70"})
+        assert media.content == samples.JFK.read_bytes()[7:71]
+        (stored,) = bucket.list().collect()
+        assert stored["path"].startswith("gistmill/")
+        stack.http.delete(f"/v1/jobs/{job['id']}")
+        assert bucket.list().collect() == []
+
+        server.kill()
+        refused = stack.http.post("/v1/jobs", files={"file": ("a.txt", b"Hi.")})
+        assert (refused.status_code, refused.json()["code"]) == (503, "unavailable")
