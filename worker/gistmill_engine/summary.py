@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
-from gistmill_engine import methods
+from gistmill_engine import methods, sentiment
 from gistmill_engine.context import Context
-from gistmill_engine.selection import select
+from gistmill_engine.query import focus
+from gistmill_engine.selection import Balance, select
 from gistmill_engine.text.analysis import analyse
-from gistmill_engine.text.places import sentence_at
+from gistmill_engine.text.places import scored_spans, sentence_at
+from gistmill_engine.text.tokens import count_words
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.options import Options
 from gistmill_shared.schemas.results import Result, SourceInfo
@@ -16,9 +18,11 @@ def summarize(documents: Sequence[Document], options: Options, context: Context)
     analysis = analyse(documents, options.language)
     scores = methods.score(options.method, analysis)
     scores = scores / max(scores.max(), 1e-12)
-    sentences = [
-        sentence_at(analysis, row, scores[row]) for row in select(analysis, scores, options)
-    ]
+    if options.query:
+        scores = focus(analysis, scores, options.query)
+    balance = Balance(*sentiment.sides(analysis)) if options.balance else None
+    rows = select(analysis, scores, options, balance)
+    sentences = [sentence_at(analysis, row, scores[row]) for row in rows]
     return Result(
         summary=" ".join(" ".join(sentence.text.split()) for sentence in sentences),
         method=options.method,
@@ -27,6 +31,7 @@ def summarize(documents: Sequence[Document], options: Options, context: Context)
         keywords=[],
         sources=[_describe(document) for document in documents],
         warnings=[warning for document in documents for warning in document.warnings],
+        scores=scored_spans(analysis, scores) if "scores" in options.include else None,
     )
 
 
@@ -37,7 +42,7 @@ def _describe(document: Document) -> SourceInfo:
         title=document.title,
         author=document.author,
         date=document.date,
-        words=len(document.text.split()),
+        words=count_words(document.text),
         pages=document.page_count,
         duration=document.duration,
         read_by=document.read_by,
