@@ -11,10 +11,13 @@ from gistmill_shared.schemas.options import Method
 METHODS: dict[Method, str] = {
     "auto": "auto",
     "tfidf": "tfidf",
+    "corpus-tfidf": "corpus_tfidf",
     "frequency": "frequency",
     "textrank": "textrank",
+    "luhn": "luhn",
     "lsa": "lsa",
     "lda": "lda",
+    "naive-bayes": "naive_bayes",
     "lead": "lead",
 }
 
@@ -22,5 +25,6 @@ METHODS: dict[Method, str] = {
 def score(method: Method, analysis: Analysis, settings: EngineSettings | None = None) -> Scores:
     if method not in METHODS:
         raise GistmillError("unsupported_option", f"The method `{method}` is not available.")
-    scores: Scores = import_module(f"{__name__}.{METHODS[method]}").score(analysis)
+    table = [settings.corpus_table] if settings and method == "corpus-tfidf" else []
+    scores: Scores = import_module(f"{__name__}.{METHODS[method]}").score(analysis, *table)
     return scores

@@ -8,7 +8,8 @@ _TOO_MANY_WORDS = 30
 
 
 def score(analysis: Analysis) -> Scores:
-    totals = analysis.counts.sum(axis=0)
-    scores = np.asarray(analysis.counts @ totals / totals.max(initial=1))
+    _, columns, counts, _ = analysis.entries
+    totals = np.bincount(columns, counts)
+    scores = analysis.sum_by_row(counts * totals[columns] / totals.max(initial=1))
     short = analysis.words < _TOO_MANY_WORDS
     return scores * short if short.any() else scores

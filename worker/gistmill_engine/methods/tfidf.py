@@ -7,4 +7,5 @@ from gistmill_engine.text.analysis import Analysis, Scores
 
 def score(analysis: Analysis) -> Scores:
     idf = np.log10(analysis.sentence_count / analysis.sentence_frequency)
-    return np.asarray(analysis.counts @ idf / np.maximum(analysis.lengths, 1))
+    totals = analysis.sum_by_row(analysis.entries.counts * idf[analysis.entries.columns])
+    return totals / np.maximum(analysis.lengths, 1)

@@ -6,9 +6,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+_FOLDER = Path(__file__).parent
+
 
 def shipped(name: str) -> Path:
-    return Path(__file__).with_name(f"{name}.json.gz")
+    return _FOLDER / f"{name}.json.gz"
 
 
 @cache
@@ -21,6 +23,8 @@ def read(file: Path) -> Any:
 
 
 def write(file: Path, model: object) -> None:
-    """The same model always gives the same bytes."""
+    """The same model always gives the same bytes, and a reader never sees half of them."""
     text = json.dumps(model, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
-    file.write_bytes(gzip.compress(text.encode(), mtime=0))
+    draft = file.with_name(f"{file.name}.part")
+    draft.write_bytes(gzip.compress(text.encode(), mtime=0))
+    draft.replace(file)

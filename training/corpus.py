@@ -1,0 +1,19 @@
+"""Build the shipped corpus table: `python -m training.corpus DATA_DIR`."""
+
+import sys
+from pathlib import Path
+
+from dev.records import records
+from gistmill_engine import trained
+from gistmill_engine.corpus import write_table
+
+_KINDS = ("news", "papers", "bills", "meetings")
+
+
+def training_records(data: Path) -> list[dict[str, str]]:
+    return [row for kind in _KINDS for row in records(data / f"summaries/{kind}.train.jsonl.gz")]
+
+
+if __name__ == "__main__":
+    texts = (row["text"] for row in training_records(Path(sys.argv[1])))
+    write_table(texts, trained.shipped("corpus"))

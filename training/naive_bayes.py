@@ -1,0 +1,71 @@
+"""Train the `naive-bayes` method: `python -m training.naive_bayes DATA_DIR`."""
+
+import math
+import sys
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import numpy as np
+from scipy.stats import rankdata
+
+from gistmill_engine import trained
+from gistmill_engine.context import Source
+from gistmill_engine.methods import naive_bayes
+from gistmill_engine.readers import read_text
+from gistmill_engine.text.analysis import Analysis, analyse
+from gistmill_engine.text.tokens import Flags, terms_of
+from training.bayes import log_odds, split
+from training.corpus import training_records
+
+_IMPORTANT_SHARE = 0.2
+_MIN_DOCUMENTS = 5
+
+Labelled = tuple[Analysis, Flags]
+
+
+def label(text: str, reference: str) -> Labelled:
+    """A sentence is important if its cosine with the reference is in its document's top fifth."""
+    analysis = analyse([read_text(Source("text", text=text))], "en")
+    wanted = Counter(terms_of(reference, "en"))
+    idf = np.log1p(analysis.sentence_count / analysis.sentence_frequency)
+    # The reference's length would divide every cosine alike.
+    cosines = analysis.vectors @ (np.array([wanted[term] for term in analysis.terms]) * idf)
+    return analysis, cosines > np.quantile(cosines, 1 - _IMPORTANT_SHARE)
+
+
+def train(rows: list[dict[str, str]]) -> dict[str, object]:
+    yes: dict[str, float] = defaultdict(float)
+    no: dict[str, float] = defaultdict(float)
+    documents: Counter[str] = Counter()
+    labels: Counter[bool] = Counter()
+    for row in rows:
+        analysis, important = label(row["text"], row["summary"])
+        for totals, members in ((yes, important), (no, ~important)):
+            weights = (analysis.vectors.T @ members).tolist()
+            for term, weight in zip(analysis.terms, weights, strict=True):
+                totals[term] += weight
+        documents.update(analysis.terms)
+        labels.update(important.tolist())
+    known = [term for term, count in documents.items() if count >= _MIN_DOCUMENTS]
+    return {
+        "prior": round(math.log(labels[True] / labels[False]), 2),
+        "terms": log_odds(yes, no, known, smoothing=1),
+    }
+
+
+def area_under_curve(analysis: Analysis, important: Flags) -> float:
+    """How often an important sentence outscores another of its document."""
+    ranks, count = rankdata(naive_bayes.score(analysis)), important.sum()
+    return float((ranks[important].mean() - (count + 1) / 2) / (len(important) - count))
+
+
+def main(data: Path) -> None:
+    training, held_out = split(training_records(data))
+    trained.write(trained.shipped("naive_bayes"), train(training))
+    labelled = (label(row["text"], row["summary"]) for row in held_out)
+    areas = [area_under_curve(*each) for each in labelled if each[1].any()]
+    print(f"Held out: area under the ROC curve {np.mean(areas):.3f}, {len(areas)} documents")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
