@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from gistmill.writing import require_place, writing
 from gistmill_shared.errors import GistmillError
 
 
@@ -31,8 +32,8 @@ def evaluate(
 ) -> None:
     """Score methods against your own reference summaries."""
     _require_extra()
-    if report and (report.is_dir() or not report.parent.is_dir()):
-        raise GistmillError("not_found", f"--report needs a file in an existing folder: {report}.")
+    if report:
+        require_place(report)
 
     from tqdm import tqdm
 
@@ -63,12 +64,8 @@ def evaluate(
     if report:
         from gistmill.evaluation.report import as_html
 
-        try:
+        with writing(report):
             report.write_text(as_html(findings, trials), encoding="utf-8")
-        except OSError as error:
-            raise GistmillError(
-                "unavailable", f"Cannot write {report}: {error.strerror}."
-            ) from None
 
 
 def _require_extra() -> None:

@@ -5,7 +5,7 @@ import gzip
 import io
 import json
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -37,13 +37,26 @@ def read_examples(
 ) -> Iterator[Example]:
     text_names = (text_column,) if text_column else _TEXT_COLUMNS
     summary_names = (summary_column,) if summary_column else _SUMMARY_COLUMNS
-    for number, row in enumerate(_rows(file), 1):
-        cells = {name.strip().lower(): value for name, value in row.items()}
-        if number == 1:
-            _require_column(file, cells, text_names, "--text-column")
-            _require_column(file, cells, summary_names, "--summary-column")
+    required = {"--text-column": text_names, "--summary-column": summary_names}
+    for number, cells in enumerate(_rows_with(file, required), 1):
         title = " ".join(_strings(cells, ["title"])) or None
         yield Example(number, title, _strings(cells, text_names), _strings(cells, summary_names))
+
+
+def read_texts(file: Path, text_column: str | None = None) -> Iterator[str]:
+    names = (text_column,) if text_column else _TEXT_COLUMNS
+    for cells in _rows_with(file, {"--text-column": names}):
+        yield from _strings(cells, names)
+
+
+def _rows_with(file: Path, required: Mapping[str, Sequence[str]]) -> Iterator[Row]:
+    """`required` has the names that a column may go by, under the flag that names another."""
+    for index, row in enumerate(_rows(file)):
+        cells = {name.strip().lower(): value for name, value in row.items()}
+        if index == 0:
+            for flag, names in required.items():
+                _require_column(file, cells, names, flag)
+        yield cells
 
 
 def _require_column(file: Path, cells: Row, names: Sequence[str], flag: str) -> None:
