@@ -4,7 +4,6 @@ import hashlib
 import json
 from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 from fastapi import Request
@@ -23,6 +22,7 @@ from gistmill_shared.store.database import OUTAGE
 from gistmill_shared.store.idempotency import Idempotency
 from gistmill_shared.store.jobs import StoredJob
 from gistmill_shared.store.quotas import require_room
+from gistmill_shared.store.scratch import upload_folder
 from gistmill_shared.store.submitting import NewJob, NewSource, retry_of, submit
 
 
@@ -36,9 +36,8 @@ async def accept_one(
     if key is None:  # A request that is sent again needs no room.
         size = min(int(request.headers.get("content-length", 0)), settings.max_upload_bytes)
         await run_in_threadpool(require_room, service.database, settings, account, size)
-    settings.scratch_dir.mkdir(mode=0o700, exist_ok=True)
-    with TemporaryDirectory(dir=settings.scratch_dir, prefix="upload.") as folder:
-        form = await read_form(request, Path(folder), settings)
+    with upload_folder(settings) as folder:
+        form = await read_form(request, folder, settings)
         if not form.files:
             return await _accept_submission(parse(Submission, form.fields), service, account, key)
         options = parse(JobOptions, form.fields)

@@ -1,11 +1,13 @@
 """Joining the API to its workers, and telling the user how to begin."""
 
+import resource
 import shlex
 import shutil
 import signal
 import socket
 import sys
-from contextlib import ExitStack
+import threading
+from contextlib import ExitStack, suppress
 from functools import partial
 
 import uvicorn
@@ -20,6 +22,7 @@ from gistmill_shared.settings import Settings, load_settings
 from gistmill_shared.store import accounts
 from gistmill_shared.store.database import Database
 
+_OPEN_FILES = 65_536
 _EXAMPLE = (
     '{"text": "The river dam opened on Monday. The dam powers two towns and forty farms. '
     'A band played at noon.", "sentences": 1}'
@@ -29,6 +32,7 @@ _EXAMPLE = (
 def run_server(host: str, port: int) -> None:
     settings = load_settings()
     start_logging()
+    _allow_many_sockets()
     database = open_database(settings)
     # uvicorn raises the signal again once it has stopped, and the workers must stop after it.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
@@ -36,7 +40,9 @@ def run_server(host: str, port: int) -> None:
         listener = stack.enter_context(_listen(host, port))
         if settings.broker_url:
             from gistmill_worker.broker import Publisher, celery_app
+            from gistmill_worker.sweeper import start_sweeping
 
+            start_sweeping(settings, database, [], threading.Event())
             database.wake = Publisher(celery_app(settings)).wake
             probes = {"redis": partial(_redis_answers, settings.broker_url)}
         else:
@@ -58,6 +64,14 @@ class _Server(uvicorn.Server):
         assert isinstance(self.config.app, FastAPI)
         self.config.app.state.waiters.close()
         await super().shutdown(sockets)
+
+
+def _allow_many_sockets() -> None:
+    """The usual 1,024 would not hold a thousand waiting clients."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
+    with suppress(ValueError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
 def _is_installed(program: str) -> bool:

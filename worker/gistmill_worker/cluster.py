@@ -2,27 +2,29 @@
 
 import logging
 import os
+import signal
 import socket
 import threading
-import time
-from functools import cache
+from contextlib import suppress
+from functools import cache, partial
 
+import psutil
 from celery import signals
 
 from gistmill_engine.programs import die_with_parent
 from gistmill_shared.logs import start_logging
 from gistmill_shared.schemas.jobs import Queue
 from gistmill_shared.settings import load_settings
-from gistmill_shared.store.database import OUTAGE, Database
+from gistmill_shared.store.counters import tally
+from gistmill_shared.store.database import Database
 from gistmill_worker.broker import DRAIN_TASK, Publisher, celery_app
-from gistmill_worker.courier import Courier
 from gistmill_worker.slot import Slot
-from gistmill_worker.sweeper import sweep
+from gistmill_worker.sweeper import start_sweeping
 
 log = logging.getLogger(__name__)
 
-_DRAIN_SECONDS = 1
 _QUEUE_VARIABLE = "_GISTMILL_WORKER_QUEUE"
+_STOPPING_SECONDS = 8
 
 settings = load_settings()
 app = celery_app(settings)
@@ -30,9 +32,14 @@ _stop = threading.Event()
 
 
 @cache
+def _publisher() -> Publisher:
+    return Publisher(app)
+
+
+@cache
 def _database() -> Database:
     database = Database(settings)
-    database.wake = Publisher(app).wake
+    database.wake = _publisher().wake
     return database
 
 
@@ -41,26 +48,24 @@ def _slot(queue: Queue) -> Slot:
     return Slot(settings, _database(), queue, _stop)
 
 
-@cache
-def _courier() -> Courier:
-    courier = Courier(settings, _database(), _stop)
-    threading.Thread(target=courier.run, daemon=True).start()
-    return courier
-
-
 @app.task(name=DRAIN_TASK)  # type: ignore[untyped-decorator]
 def drain(queue: Queue) -> None:
-    if queue == "webhooks":
-        _courier().wake()
-        return
-    until = time.monotonic() + _DRAIN_SECONDS
+    """Work on the queue until it has been empty for a while, or SIGTERM comes."""
+    if _stop.is_set():
+        # This process was stopped and its worker was not. Celery replaces it once it has gone.
+        signal.raise_signal(signal.SIGTERM)
+    wait = partial(_publisher().wait, queue)
+    celerys_handler = signal.signal(signal.SIGTERM, lambda *_: _stop.set())
     try:
-        while _slot(queue).run_next():
-            if time.monotonic() > until:
-                _database().wake(queue)
-                return
-    except OUTAGE:
-        log.warning("Cannot reach the database; the sweeper will catch up")
+        if queue == "webhooks":
+            from gistmill_worker.courier import Courier
+
+            Courier(settings, _database(), _stop).work(wait)
+        else:
+            _slot(queue).work(wait)
+        tally(_database()).flush()
+    finally:
+        signal.signal(signal.SIGTERM, celerys_handler)
 
 
 @signals.worker_process_init.connect  # type: ignore[untyped-decorator]
@@ -71,6 +76,18 @@ def _start_slot(**_: object) -> None:
         _slot("quick").warm_up()
 
 
+@signals.worker_shutting_down.connect  # type: ignore[untyped-decorator]
+def _stop_slots(**_: object) -> None:
+    """Left to itself, Celery would wait for an hour's transcription, or for a frozen Redis."""
+    _stop.set()
+    for slot in psutil.Process().children():
+        with suppress(psutil.Error):
+            slot.terminate()
+    deadline = threading.Timer(_STOPPING_SECONDS, os._exit, [1])
+    deadline.daemon = True
+    deadline.start()
+
+
 @signals.setup_logging.connect  # type: ignore[untyped-decorator]
 def _keep_our_logging(**_: object) -> None:
     start_logging()
@@ -79,8 +96,7 @@ def _keep_our_logging(**_: object) -> None:
 def run_worker(queue: Queue, concurrency: int) -> None:
     os.environ[_QUEUE_VARIABLE] = queue
     os.environ.setdefault("C_FORCE_ROOT", "1")
-    sweeping = (settings, _database(), [queue], _stop)
-    threading.Thread(target=sweep, args=sweeping, daemon=True).start()
+    start_sweeping(settings, _database(), [queue], _stop)
     log.info("Working on the %s queue", queue)
     app.worker_main(
         [

@@ -4,90 +4,155 @@ import asyncio
 import logging
 import random
 import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 
 import httpx2
 import standardwebhooks
 
 from gistmill_engine.guard import guarded_client
 from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.fields import storable
 from gistmill_shared.settings import Settings
+from gistmill_shared.store import webhooks
 from gistmill_shared.store.database import OUTAGE, Database
-from gistmill_shared.store.webhooks import Webhook, claim_webhooks, record_attempt
+from gistmill_shared.store.webhooks import Attempt, Webhook
 
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = (2, 10, 60, 300, 1800, 7200, 18_000, 36_000, 50_400, 72_000, 86_400)
-_MAX_IN_FLIGHT = 200
+_IDLE_SECONDS = 60
+_RECORDING_SECONDS = 5
+_STOPPING_SECONDS = 2
+_GATHERING_SECONDS = 0.05
+
+
+def retry_delay(earlier_tries: int, status: int | None, retry_after: str | None) -> float | None:
+    """How long to wait after a failed attempt. None to give up."""
+    if status == 410 or earlier_tries >= len(RETRY_SECONDS):
+        return None
+    asked = min(_seconds_asked(retry_after or ""), RETRY_SECONDS[-1])
+    return max(RETRY_SECONDS[earlier_tries] * random.uniform(0.8, 1.2), asked)
+
+
+def _seconds_asked(retry_after: str) -> float:
+    with suppress(ValueError, OverflowError):
+        if retry_after.isdecimal():
+            return float(retry_after)
+        when = parsedate_to_datetime(retry_after)
+        return when.replace(tzinfo=when.tzinfo or UTC).timestamp() - time.time()
+    return 0
 
 
 class Courier:
-    """Runs in a thread of its own until `stop` is set and it is woken."""
-
     def __init__(self, settings: Settings, database: Database, stop: threading.Event) -> None:
         self._settings = settings
         self._database = database
         self._stop = stop
-        self._due = threading.Event()
+        self._sending: dict[asyncio.Task[None], Webhook] = {}
+        self._unrecorded: list[Attempt] = []
 
-    def wake(self) -> None:
-        self._due.set()
+    def work(self, wait: Callable[[], bool]) -> None:
+        """Send webhooks until none has come for a while. `wait` is true when one may have."""
+        asyncio.run(self._serve(wait))
 
-    def run(self) -> None:
-        asyncio.run(self._serve())
+    async def _serve(self, wait: Callable[[], bool]) -> None:
+        # Names are looked up in these threads, and a dead name server holds one for seconds.
+        threads = ThreadPoolExecutor(2 * webhooks.MAX_IN_FLIGHT)
+        asyncio.get_running_loop().set_default_executor(threads)
+        networks, deadline = self._settings.allow_networks, self._settings.webhook_timeout_seconds
+        changed = asyncio.Event()
+        async with guarded_client(networks, deadline) as client:
+            dispatching = asyncio.create_task(self._dispatch(client, changed))
+            worked = time.monotonic()
+            while not (self._stop.is_set() or dispatching.done()):
+                if await asyncio.to_thread(wait) or self._sending or self._unrecorded:
+                    worked = time.monotonic()
+                    changed.set()
+                elif time.monotonic() - worked > _IDLE_SECONDS:
+                    break
+            await self._wind_down(dispatching)
 
-    async def _serve(self) -> None:
-        deadline = self._settings.webhook_timeout_seconds
-        sending: set[asyncio.Task[None]] = set()
-        async with guarded_client(self._settings.allow_networks, deadline) as client:
-            while not self._stop.is_set():
-                if not await asyncio.to_thread(self._due.wait, 1):
-                    continue
-                self._due.clear()
-                room = _MAX_IN_FLIGHT - len(sending)
-                try:
-                    due = await asyncio.to_thread(
-                        claim_webhooks, self._database, room, 2 * deadline
-                    )
-                except OUTAGE:
-                    continue
-                for webhook in due:
+    async def _dispatch(self, client: httpx2.AsyncClient, changed: asyncio.Event) -> None:
+        seconds = self._settings.webhook_timeout_seconds + _RECORDING_SECONDS
+
+        def on_done(task: asyncio.Task[None]) -> None:
+            del self._sending[task]
+            changed.set()
+
+        while not self._stop.is_set():
+            changed.clear()
+            with suppress(*OUTAGE):
+                await self._record()
+                sending = list(self._sending.values())
+                for webhook in await asyncio.to_thread(
+                    webhooks.claim_webhooks, self._database, sending, seconds
+                ):
                     task = asyncio.create_task(self._deliver(client, webhook))
-                    sending.add(task)
-                    task.add_done_callback(sending.discard)
+                    self._sending[task] = webhook
+                    task.add_done_callback(on_done)
+            # Under load, many webhooks then share each commit.
+            await asyncio.sleep(_GATHERING_SECONDS)
+            await changed.wait()
+
+    async def _wind_down(self, dispatching: asyncio.Task[None]) -> None:
+        """Whatever is cut short here falls due again when its claim runs out."""
+        dispatching.cancel()
+        if self._sending:
+            await asyncio.wait(self._sending, timeout=_STOPPING_SECONDS)
+        with suppress(*OUTAGE):
+            await self._record()
+        with suppress(asyncio.CancelledError):
+            await dispatching
+
+    async def _record(self) -> None:
+        attempts, self._unrecorded = self._unrecorded, []
+        try:
+            if attempts:
+                await asyncio.to_thread(webhooks.record_attempts, self._database, attempts)
+        except OUTAGE:
+            self._unrecorded += attempts
+            raise
 
     async def _deliver(self, client: httpx2.AsyncClient, webhook: Webhook) -> None:
-        status, error = None, None
+        status = retry_after = error = delay = None
         try:
             async with asyncio.timeout(self._settings.webhook_timeout_seconds):
-                status = await _post(client, webhook)
+                response = await _post(client, webhook)
+            status, retry_after = response.status_code, response.headers.get("retry-after")
+            if not response.is_success:
+                error = f"The receiver answered {status}."
         except (TimeoutError, httpx2.TimeoutException):
             error = "The receiver took too long to answer."
-        except (httpx2.HTTPError, httpx2.InvalidURL, GistmillError) as cause:
-            error = str(cause)
-        retry_in = None
-        if not (status and 200 <= status < 300):
-            error = error or f"The receiver answered {status}."
-            if status != 410 and webhook.tries <= len(RETRY_SECONDS):
-                retry_in = RETRY_SECONDS[webhook.tries - 1] * random.uniform(0.8, 1.2)
-        try:
-            await asyncio.to_thread(
-                record_attempt, self._database, webhook, status, error, retry_in
-            )
-        except OUTAGE:
-            log.warning("Could not record a webhook of %s; it will be sent again", webhook.job.id)
+        except GistmillError as refusal:
+            error = refusal.message
+        except Exception as cause:
+            error = storable(f"Could not reach the receiver: {str(cause) or type(cause).__name__}")
+        if error:
+            delay = retry_delay(webhook.earlier_tries, status, retry_after)
+            details = {"job": webhook.job.id, "status": status, "retry_in": delay and round(delay)}
+            log.info("A webhook was not taken", extra=details)
+        self._unrecorded.append(Attempt(webhook, status, error and error[:300], delay))
 
 
-async def _post(client: httpx2.AsyncClient, webhook: Webhook) -> int:
+async def _post(client: httpx2.AsyncClient, webhook: Webhook) -> httpx2.Response:
+    """The answer's body is never read."""
     job = webhook.job
     ended = datetime.fromtimestamp(webhook.finished_at, UTC).isoformat()
     body = f'{{"type":"job.{job.status}","timestamp":"{ended}","data":{job.json}}}'
     message_id, now = job.id.replace("job_", "msg_"), datetime.now(UTC)
+    signatures = (standardwebhooks.Webhook(s).sign(message_id, now, body) for s in webhook.secrets)
     headers = {
         "content-type": "application/json",
         "webhook-id": message_id,
         "webhook-timestamp": str(int(now.timestamp())),
-        "webhook-signature": standardwebhooks.Webhook(webhook.secret).sign(message_id, now, body),
+        "webhook-signature": " ".join(signatures),
     }
+    # Every account shares this client, and none may be sent another's cookies.
+    client.cookies.clear()
     async with client.stream("POST", webhook.url, content=body, headers=headers) as response:
-        return response.status_code
+        return response

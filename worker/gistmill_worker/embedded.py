@@ -5,65 +5,90 @@ with one writing process, and makes waking a slot or a client a function call.
 """
 
 import logging
+import queue
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 
 from gistmill_shared.schemas.jobs import Queue
 from gistmill_shared.settings import Settings
 from gistmill_shared.store import leases
-from gistmill_shared.store.database import Database
-from gistmill_worker.courier import Courier
+from gistmill_shared.store.database import OUTAGE, Database
 from gistmill_worker.slot import Slot
-from gistmill_worker.sweeper import sweep
+from gistmill_worker.sweeper import start_sweeping
 
 log = logging.getLogger(__name__)
+
+_STOPPING_SECONDS = 4
+
+
+class _Bell:
+    """A ring wakes one waiter, or the next to wait."""
+
+    def __init__(self) -> None:
+        self._rings: queue.Queue[bool] = queue.Queue(maxsize=1)
+
+    def ring(self) -> None:
+        with suppress(queue.Full):
+            self._rings.put_nowait(True)
+
+    def wait(self) -> bool:
+        try:
+            return self._rings.get(timeout=1)
+        except queue.Empty:
+            return False
 
 
 @contextmanager
 def local_workers(settings: Settings, database: Database) -> Iterator[None]:
     """The caller must be the only server of this data folder."""
     stop = threading.Event()
-    courier = Courier(settings, database, stop)
-    counts: dict[Queue, int] = {"quick": settings.quick_workers, "slow": settings.slow_workers}
-    bells = {queue: threading.Event() for queue in counts}
+    bells: dict[Queue, _Bell] = {"quick": _Bell(), "slow": _Bell(), "webhooks": _Bell()}
 
-    def wake(queue: Queue) -> None:
-        (courier.wake if queue == "webhooks" else bells[queue].set)()
+    def sleep(bell: _Bell) -> bool:
+        while not (stop.is_set() or bell.wait()):
+            pass
+        return not stop.is_set()
 
-    def work(queue: Queue) -> None:
-        slot = Slot(settings, database, queue, stop)
-        if queue == "quick":
-            slot.warm_up()
+    def attend(work: Callable[[Callable[[], bool]], None], bell: _Bell) -> None:
         while not stop.is_set():
-            bells[queue].clear()
             try:
-                while not stop.is_set() and slot.run_next():
-                    pass
+                work(bell.wait)
             except Exception:
-                log.exception("A worker slot failed; its job will be run again")
-            if not stop.is_set():
-                bells[queue].wait()
-        bells[queue].set()
+                log.exception("A worker failed; starting it again")
+                stop.wait(1)
+            sleep(bell)
+
+    def run_slot(name: Queue) -> None:
+        slot = Slot(settings, database, name, stop)
+        attend(slot.work, bells[name])
         slot.close()
 
-    database.wake = wake
-    leases.reap(database, unexpired_too=True)
-    targets = [partial(work, queue) for queue, count in counts.items() for _ in range(count)]
-    targets += [
-        partial(courier.run),
-        partial(sweep, settings, database, (*counts, "webhooks"), stop),
+    def run_courier() -> None:
+        if sleep(bells["webhooks"]):
+            # Not before it is needed: its HTTP client costs start-up time and memory.
+            from gistmill_worker.courier import Courier
+
+            attend(Courier(settings, database, stop).work, bells["webhooks"])
+
+    database.wake = lambda name: bells[name].ring()
+    with suppress(*OUTAGE):  # On a full disk the leases run out instead.
+        leases.reap(database, unexpired_too=True)
+    targets = [
+        *[partial(run_slot, "quick")] * settings.quick_workers,
+        *[partial(run_slot, "slow")] * settings.slow_workers,
+        partial(run_courier),
     ]
     threads = [threading.Thread(target=target, daemon=True) for target in targets]
     for thread in threads:
         thread.start()
+    start_sweeping(settings, database, list(bells), stop)
     try:
         yield
     finally:
         stop.set()
-        courier.wake()
-        for bell in bells.values():
-            bell.set()
+        deadline = time.monotonic() + _STOPPING_SECONDS
         for thread in threads:
-            thread.join()
+            thread.join(deadline - time.monotonic())

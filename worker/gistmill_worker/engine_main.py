@@ -1,5 +1,8 @@
 """The engine process: it runs one task after another, and keeps its models loaded."""
 
+import errno
+import faulthandler
+import gc
 import logging
 import os
 import sys
@@ -20,9 +23,8 @@ from gistmill_shared.schemas.jobs import Stage
 from gistmill_shared.schemas.options import Options
 from gistmill_worker import messages
 
-log = logging.getLogger(__name__)
-
 _PROGRESS_SECONDS = 0.2
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _WARM_UP = "The dam opened on Monday. It powers two towns. Farmers were pleased with the prices."
 
 
@@ -67,21 +69,27 @@ def _run(task: messages.Task, context: Context) -> messages.Verdict:
         return messages.Succeeded(outcome.result.model_dump_json(), outcome.reel)
     except (GistmillError, messages.NeedsSlowQueue) as verdict:
         return verdict
+    except MemoryError:
+        return GistmillError("too_large", "The job needs more memory than its worker has.")
     except Exception as error:
-        # The exception's own message is left out, since it may quote the document.
-        kind = type(error).__name__
-        log.error(
-            "The engine raised %s\n%s", kind, "".join(traceback.format_tb(error.__traceback__))
-        )
-        return GistmillError("crashed", f"The engine raised {kind}. The worker's log has more.")
+        if isinstance(error, OSError) and error.errno in _NO_ROOM:
+            return messages.StorageFailed()
+        trace = "".join(traceback.format_tb(error.__traceback__))
+        return messages.Raised(type(error).__name__, trace)
 
 
 def main() -> None:
     die_with_parent()
     os.umask(0o077)
+    faulthandler.enable()
+    # Parsers quote the document in their warnings.
+    logging.disable()
     with Connection(int(sys.argv[1])) as slot, suppress(EOFError, ConnectionError):
         settings: EngineSettings = slot.recv()
         pipeline.run([Source("warm-up", text=_WARM_UP)], Options(), Context(settings, Path()))
+        # What is loaded by now stays, so no collection need look through it again.
+        gc.freeze()
+        slot.send(messages.Ready())
         while True:
             task: messages.Task = slot.recv()
             slot.send(_run(task, _ReportingContext(settings, task, slot)))

@@ -14,7 +14,7 @@ from multiprocessing.connection import Pipe
 import psutil
 
 from gistmill_shared.schemas.engine_settings import EngineSettings
-from gistmill_worker.messages import Message, Task
+from gistmill_worker.messages import Message, Ready, Task
 
 
 class EngineDied(Exception):
@@ -28,22 +28,27 @@ class EngineProcess:
         environment = {
             name: value
             for name, value in os.environ.items()
-            if not name.startswith(("GISTMILL_", "AWS_"))
+            if not name.startswith(("GISTMILL_", "AWS_", "POSTGRES_", "PGPASS"))
         }
+        module = ["-P", "-W", "ignore", "-m", "gistmill_worker.engine_main"]
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "gistmill_worker.engine_main", str(theirs.fileno())],
+                [sys.executable, *module, str(theirs.fileno())],
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
                 env={"OPENBLAS_NUM_THREADS": "1", **environment},
                 start_new_session=True,
             )
-        own = {name: getattr(settings, name) for name in EngineSettings.model_fields}
-        self._pipe.send(EngineSettings(**own))
+            own = {name: getattr(settings, name) for name in EngineSettings.model_fields}
+            self._pipe.send(EngineSettings(**own))
+        # None until it is ready.
+        self.fresh_memory: int | None = None
 
     @property
-    def is_alive(self) -> bool:
-        return self._process.poll() is None
+    def exit_code(self) -> int | None:
+        """Negative for a signal, and None while it lives."""
+        return self._process.poll()
 
     def send(self, task: Task) -> None:
         try:
@@ -51,11 +56,17 @@ class EngineProcess:
         except OSError:
             raise EngineDied from None
 
-    def receive(self, timeout: float) -> Message | None:
+    def has_spoken(self, timeout: float) -> bool:
+        return self._pipe.poll(timeout)
+
+    def receive(self) -> Message:
         try:
-            return self._pipe.recv() if self._pipe.poll(timeout) else None
+            message: Message = self._pipe.recv()
         except (EOFError, OSError):
             raise EngineDied from None
+        if isinstance(message, Ready):
+            self.fresh_memory = self.memory()
+        return message
 
     def memory(self) -> int:
         """Resident bytes, with those of the programs it started."""
@@ -67,8 +78,11 @@ class EngineProcess:
         return total
 
     def kill(self) -> None:
-        """Kill it and whatever it started."""
+        """Kill it and whatever it started. Safe to call from any thread."""
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self._process.pid, signal.SIGKILL)
+
+    def close(self) -> None:
+        self.kill()
         self._process.wait()
         self._pipe.close()

@@ -20,6 +20,10 @@ class Task:
     is_slow: bool
 
 
+class Ready:
+    """The engine has started, and has loaded what most jobs need."""
+
+
 @dataclass(frozen=True)
 class Progress:
     stage: Stage
@@ -54,5 +58,18 @@ class NeedsSlowQueue(BaseException):
     """Not an Exception, so that no reader's handler mistakes it for a damaged file."""
 
 
-Verdict = Succeeded | GistmillError | NeedsSlowQueue
-Message = Progress | KeepRecording | KeepCheckpoint | KeepDocument | Verdict
+@dataclass(frozen=True)
+class Raised:
+    """A fault in the engine. The exception's own message is left out: it may quote the document."""
+
+    kind: str
+    traceback: str
+
+
+class StorageFailed:
+    """The disk is full, or the file store is away."""
+
+
+Keep = KeepRecording | KeepCheckpoint | KeepDocument
+Verdict = Succeeded | GistmillError | NeedsSlowQueue | Raised | StorageFailed
+Message = Ready | Progress | Keep | Verdict

@@ -1,12 +1,18 @@
-"""A worker slot: it claims one job at a time and holds its lease while the engine runs it."""
+"""A worker slot: it claims one job at a time, has its engine run it, and stores the outcome."""
 
+import json
 import logging
 import shutil
+import signal
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Row
 
 from gistmill_engine.context import Source
 from gistmill_shared.errors import GistmillError
@@ -15,18 +21,32 @@ from gistmill_shared.schemas.jobs import Queue
 from gistmill_shared.settings import Settings
 from gistmill_shared.store import leases
 from gistmill_shared.store.blobs import Blobs
+from gistmill_shared.store.counters import tally
 from gistmill_shared.store.database import OUTAGE, Database
 from gistmill_shared.store.leases import Lease
+from gistmill_shared.store.retention import remove_if_unused
+from gistmill_shared.store.scratch import job_folder
 from gistmill_worker import messages
 from gistmill_worker.engine_process import EngineDied, EngineProcess
+from gistmill_worker.watch import Released, Run, Watch
 
 log = logging.getLogger(__name__)
 
-# A job still running after this long gives up its place on the quick queue.
-QUICK_SECONDS = 10
-HEARTBEAT_SECONDS = 0.5
 # For failures that say they may pass, such as a web server's 503.
 MAX_ATTEMPTS = 4
+# For a full disk or a file store that is away. Each wait is twice the last: nine hours in all.
+MAX_STORAGE_ATTEMPTS = 15
+# More than this is not worth fetching from the file store for a try on the quick queue.
+_QUICK_BYTES = 100 * 2**20
+_SPARE_BYTES = 32 * 2**20
+_STOPPING_SECONDS = 6
+
+
+def _needs_file(lease: Lease, source: Row[*tuple[Any, ...]]) -> bool:
+    """Once a source has been read, only a reel needs its file."""
+    return bool(source.blob) and (
+        source.document is None or "reel" in json.loads(lease.job.options).get("include", ())
+    )
 
 
 class Slot:
@@ -36,66 +56,127 @@ class Slot:
         self._settings = settings
         self._database = database
         self._blobs = Blobs(settings)
-        self._queue = queue
+        self._queue: Queue = queue
         self._stop = stop
+        self._watch = Watch(settings, stop)
         self._engine: EngineProcess | None = None
+        self._last_account = ""
+
+    def work(self, wait: Callable[[], object]) -> None:
+        """Run jobs until none has come for a while. `wait` returns when one may have."""
+        worked = time.monotonic()
+        while not self._stop.is_set():
+            if self._run_due_jobs():
+                worked = time.monotonic()
+            elif time.monotonic() - worked > self._settings.idle_engine_seconds:
+                self._give_memory_back()
+                return
+            wait()
 
     def warm_up(self) -> EngineProcess:
-        if self._engine and not self._engine.is_alive:
+        if self._engine and self._engine.exit_code is not None:
             self.close()
         self._engine = self._engine or EngineProcess(self._settings)
         return self._engine
 
     def close(self) -> None:
         if self._engine:
-            self._engine.kill()
+            self._engine.close()
             self._engine = None
 
-    def run_next(self) -> bool:
-        """Run the next due job. False if there was none."""
-        lease = leases.claim(self._database, self._queue, self._settings.lease_seconds)
-        if lease is None:
-            return False
-        scratch = self._settings.scratch_dir / f"{lease.job_id}.{lease.claim}"
-        try:
-            self._run(lease, scratch)
-        except EngineDied:
-            log.warning("The engine process died during %s", lease.job_id)
+    def _give_memory_back(self) -> None:
+        if self._queue == "slow":
             self.close()
-            self._persist(partial(lease.crash, "the engine process died each time"))
+        elif self._engine and self._engine.fresh_memory:
+            if self._engine.memory() > self._engine.fresh_memory + _SPARE_BYTES:
+                self.close()
+            self.warm_up()
+
+    def _run_due_jobs(self) -> bool:
+        """False if there was none."""
+        ran = False
+        while self._is_ready() and (lease := self._claim()):
+            if lease.more_are_due and not ran:
+                # A bell wakes one slot, so each wakes the next until a batch has them all.
+                self._database.wake(self._queue)
+            ran = True
+            self._run(lease)
+            if not lease.more_are_due:
+                break  # Any that came since has rung the bell.
+        return ran
+
+    def _is_ready(self) -> bool:
+        """A quick slot leaves jobs to the others while its engine starts."""
+        if self._queue == "quick" and not self._stop.is_set():
+            engine = self.warm_up()
+            if engine.fresh_memory is None:
+                while not engine.has_spoken(0.2):
+                    if self._stop.is_set():
+                        return False
+                # If it cannot start, the job is claimed all the same, and fails with the cause.
+                with suppress(EngineDied):
+                    engine.receive()
+        return not self._stop.is_set()
+
+    def _claim(self) -> Lease | None:
+        seconds = self._settings.lease_seconds
+        try:
+            return leases.claim(self._database, self._queue, seconds, self._last_account)
+        except OUTAGE:
+            return None
+
+    def _run(self, lease: Lease) -> None:
+        self._last_account = lease.job.account
+        scratch = job_folder(self._settings, lease.job.id, lease.job.claim)
+        self._watch.run = run = Run(lease, self.warm_up())
+        try:
+            try:
+                self._conclude(lease, self._verdict(run, scratch))
+            except OSError as error:
+                log.warning("The file store failed: %s", error, extra={"job": lease.job.id})
+                self._conclude(lease, messages.StorageFailed())
+        except EngineDied:
+            self._after_death(run)
+        except Exception as error:
+            log.exception("A worker slot failed", extra={"job": lease.job.id})
+            self._persist(partial(lease.crash, f"its worker raised {type(error).__name__}"))
+        finally:
+            self._watch.run = None
+            if scratch.exists():
+                shutil.rmtree(scratch, ignore_errors=True)
+        for stage, seconds in run.stages.finish().items():
+            tally(self._database).time_stage(stage, seconds)
+
+    def _verdict(self, run: Run, scratch: Path) -> messages.Verdict:
+        lease = run.lease
+        try:
+            size = sum(row.size for row in lease.sources if _needs_file(lease, row))
+            if self._queue == "quick" and size > _QUICK_BYTES:
+                return messages.NeedsSlowQueue()
+            task = self._task(lease, scratch)
+        except FileNotFoundError:
+            return GistmillError("not_found", "The job's file has left the store. Send it again.")
+        else:
+            return self._follow(run, task)
+        finally:
+            run.leave_engine()
+            if run.interruption:
+                self.close()
+
+    def _follow(self, run: Run, task: messages.Task) -> messages.Verdict:
+        try:
+            run.engine.send(task)
+            while not isinstance(message := run.engine.receive(), messages.Verdict):
+                if isinstance(message, messages.Progress):
+                    run.stages.report(message.stage, message.fraction)
+                elif not isinstance(message, messages.Ready):
+                    self._keep(run.lease, message)
         except BaseException:
             # The engine may be mid-task, and its next words must not reach another job.
+            run.leave_engine()
             self.close()
             raise
-        finally:
-            shutil.rmtree(scratch, ignore_errors=True)
-        return True
-
-    def _run(self, lease: Lease, scratch: Path) -> None:
-        engine = self.warm_up()
-        engine.send(self._task(lease, scratch))
-        started = renewed = time.monotonic()
-        interval = min(HEARTBEAT_SECONDS, lease.seconds / 4)
-        progress = messages.Progress("reading", 0)
-        while True:
-            message = engine.receive(interval)
-            if isinstance(message, messages.Verdict):
-                self._conclude(lease, message)
-                return
-            if isinstance(message, messages.Progress):
-                progress = message
-            elif message:
-                self._keep(lease, message)
-            if time.monotonic() - renewed >= interval:
-                renewed = time.monotonic()
-                verdict = self._limit_reached(engine, renewed - started)
-                if verdict or self._stop.is_set() or not self._renew(lease, progress):
-                    self.close()
-                    if verdict:
-                        self._conclude(lease, verdict)
-                    else:
-                        lease.hand_back(self._queue)
-                    return
+        return message
 
     def _task(self, lease: Lease, scratch: Path) -> messages.Task:
         sources = [
@@ -104,60 +185,73 @@ class Slot:
                 text=row.text,
                 title=row.title,
                 url=row.url,
-                file=row.blob and self._blobs.local_file(row.blob, scratch),
+                file=self._blobs.local_file(row.blob, scratch) if _needs_file(lease, row) else None,
                 position=row.position,
                 checkpoint=row.checkpoint,
             )
             for row in lease.sources
         ]
         documents = [row.document for row in lease.sources]
+        is_slow = self._queue == "slow"
         return messages.Task(
-            sources, documents, lease.options, lease.password, scratch, self._queue == "slow"
+            sources, documents, lease.job.options, lease.job.password, scratch, is_slow
         )
 
-    def _limit_reached(self, engine: EngineProcess, seconds: float) -> messages.Verdict | None:
-        if seconds > self._settings.job_timeout_seconds:
-            return GistmillError("timeout", "The job ran past GISTMILL_JOB_TIMEOUT_SECONDS.")
-        if engine.memory() > self._settings.job_memory_bytes:
-            return GistmillError("too_large", "The job needs more than GISTMILL_JOB_MEMORY_BYTES.")
-        if self._queue == "quick" and seconds > QUICK_SECONDS:
-            return messages.NeedsSlowQueue()
-        return None
-
-    def _renew(self, lease: Lease, progress: messages.Progress) -> bool:
-        try:
-            return lease.renew(progress.stage, round(min(progress.fraction, 0.99), 3))
-        except OUTAGE:
-            return True
-
-    def _keep(
-        self,
-        lease: Lease,
-        message: messages.KeepRecording | messages.KeepCheckpoint | messages.KeepDocument,
-    ) -> None:
+    def _keep(self, lease: Lease, message: messages.Keep) -> None:
         save = partial(lease.save_source, message.position)
         match message:
-            case messages.KeepRecording(file=file):
-                blob = self._blobs.put(file)
-                if not self._persist(partial(save, blob=blob, size=file.stat().st_size)):
-                    self._blobs.delete(blob)
+            case messages.KeepRecording(position=position, file=file):
+                size = file.stat().st_size
+                self._store(file, lambda blob: lease.save_recording(position, blob, size))
             case messages.KeepCheckpoint(checkpoint=checkpoint):
                 self._persist(partial(save, checkpoint=checkpoint))
             case messages.KeepDocument(document=document):
                 self._persist(partial(save, document=document, checkpoint=None))
 
+    def _store(self, file: Path, refer_to: Callable[[str], bool]) -> None:
+        blob = self._blobs.put(file)
+        if not self._persist(partial(refer_to, blob)):
+            # An earlier try may have been committed though its answer was lost.
+            with suppress(*OUTAGE):
+                remove_if_unused(self._database, self._blobs, [blob])
+
     def _conclude(self, lease: Lease, verdict: messages.Verdict) -> None:
+        job = {"job": lease.job.id}
         match verdict:
-            case messages.Succeeded(result=result, reel=file):
-                reel = self._blobs.put(file) if file else None
-                if not self._persist(partial(lease.succeed, result, reel)) and reel:
-                    self._blobs.delete(reel)
+            case messages.Succeeded(result=result, reel=None):
+                self._persist(partial(lease.succeed, result, None))
+            case messages.Succeeded(result=result, reel=Path() as reel):
+                self._store(reel, partial(lease.succeed, result))
             case messages.NeedsSlowQueue():
+                log.info("Job moved to the slow queue", extra=job)
                 self._persist(partial(lease.hand_back, "slow"))
-            case GistmillError(retry_after=delay) if delay and lease.attempts < MAX_ATTEMPTS:
+            case messages.Raised(kind=kind, traceback=trace):
+                log.error("The engine failed", extra=job | {"error": kind, "traceback": trace})
+                cause = f"The engine raised {kind}. The worker's log has more."
+                self._conclude(lease, GistmillError("crashed", cause))
+            case messages.StorageFailed() if lease.job.attempts < MAX_STORAGE_ATTEMPTS:
+                log.warning("Job postponed: the disk is full or the file store away", extra=job)
+                self._persist(partial(lease.postpone, 2**lease.job.attempts))
+            case messages.StorageFailed():
+                cause = "The disk stayed full, or the file store away. Retry once it is mended."
+                self._conclude(lease, GistmillError("unavailable", cause))
+            case GistmillError(retry_after=delay) if delay and lease.job.attempts < MAX_ATTEMPTS:
+                log.info("Job postponed", extra=job | {"code": verdict.code})
                 self._persist(partial(lease.postpone, delay))
             case GistmillError(code=code, message=message):
                 self._persist(partial(lease.fail, GistmillError(code, storable(message))))
+
+    def _after_death(self, run: Run) -> None:
+        lease, code = run.lease, run.engine.exit_code or 0
+        if run.interruption and not isinstance(run.interruption, Released):
+            self._conclude(lease, run.interruption)
+        # A service manager may signal every process at once, and this one a moment later.
+        elif run.interruption or (code == -signal.SIGTERM and self._stop.wait(_STOPPING_SECONDS)):
+            self._persist(partial(lease.hand_back, self._queue))
+        else:
+            how = f"signal {-code}: {signal.strsignal(-code)}" if code < 0 else f"exit code {code}"
+            log.warning("The engine process died (%s)", how, extra={"job": lease.job.id})
+            self._persist(partial(lease.crash, f"the engine process died ({how})"))
 
     def _persist(self, write: Callable[[], bool]) -> bool:
         """Write through a database outage, so that finished work is not thrown away."""
@@ -167,4 +261,4 @@ class Slot:
             except OUTAGE:
                 log.warning("Cannot write to the database; trying again")
                 if self._stop.wait(0.5):
-                    raise
+                    return False

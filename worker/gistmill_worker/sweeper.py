@@ -1,33 +1,80 @@
-"""The sweeper: it takes back lost jobs and wakes workers, so no message ever has to arrive."""
+"""The sweeper: it takes back lost jobs and wakes workers, so no message ever has to arrive.
+
+It also removes what is left over or past its time. Any number may run at once.
+"""
 
 import logging
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from gistmill_shared.schemas.jobs import Queue
 from gistmill_shared.settings import Settings
-from gistmill_shared.store import leases
+from gistmill_shared.store import leases, retention, scratch
+from gistmill_shared.store.blobs import Blobs
 from gistmill_shared.store.database import OUTAGE, Database
 
 log = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 1
+SCRATCH_SECONDS = 5
 
 
-def sweep(
+def start_sweeping(
     settings: Settings, database: Database, queues: Sequence[Queue], stop: threading.Event
 ) -> None:
-    reap_from = 0.0
+    """For a process that works on `queues`. With none, it tends only this machine's scratch."""
+    chores: list[tuple[Callable[[], None], float]] = [
+        (partial(scratch.remove_abandoned, settings, database), SCRATCH_SECONDS)
+    ]
+    if queues:
+        chores.append((_Sweep(settings, database, queues), SWEEP_SECONDS))
+    if "quick" in queues:
+        blobs = Blobs(settings)
+        remove_expired = partial(retention.remove_expired, settings, database, blobs)
+        chores.append((remove_expired, retention.period(settings)))
+        chores.append((partial(retention.remove_strays, database, blobs), retention.STRAY_SECONDS))
+    # A thread each, so that listing a large bucket never keeps a lost job waiting.
+    for chore, seconds in chores:
+        threading.Thread(target=_repeat, args=(chore, seconds, stop), daemon=True).start()
+
+
+def _repeat(chore: Callable[[], None], seconds: float, stop: threading.Event) -> None:
     while not stop.is_set():
         try:
-            if time.monotonic() >= reap_from:
-                leases.reap(database)
-            for queue in queues:
-                if leases.has_work(database, queue):
-                    database.wake(queue)
+            chore()
         except OUTAGE:
             log.warning("Cannot reach the database; trying again")
-            # Live workers could not renew either. Give them one lease to do so.
-            reap_from = time.monotonic() + settings.lease_seconds
-        stop.wait(SWEEP_SECONDS)
+        except Exception:
+            log.exception("The sweeper failed; trying again")
+        stop.wait(seconds)
+
+
+class _Sweep:
+    def __init__(self, settings: Settings, database: Database, queues: Sequence[Queue]) -> None:
+        self._lease_seconds = settings.lease_seconds
+        self._database = database
+        self._queues = queues
+        self._looked = time.time()
+        self._reap_from = 0.0
+
+    def __call__(self) -> None:
+        try:
+            for queue in self._queues:
+                if leases.has_work(self._database, queue):
+                    self._database.wake(queue)
+            # The wall clock, since it alone runs on while a laptop sleeps.
+            if time.time() - self._looked > SWEEP_SECONDS + self._lease_seconds / 2:
+                self._spare_leases()
+            if time.monotonic() >= self._reap_from:
+                leases.reap(self._database)
+        except OUTAGE:
+            self._spare_leases()
+            raise
+        finally:
+            self._looked = time.time()
+
+    def _spare_leases(self) -> None:
+        """What held this thread up may have kept live workers from renewing. Give them a lease."""
+        self._reap_from = time.monotonic() + self._lease_seconds

@@ -46,7 +46,7 @@ def worker(
         raise GistmillError("invalid_request", f"--queues takes any of {', '.join(known)}.")
     slots = {queue: count for queue, count in known.items() if queue in asked}
     start_logging()
-    open_database(settings).engine.dispose()
+    open_database(settings).close()
     if len(slots) > 1:
         from gistmill_worker.supervisor import supervise
 

@@ -165,6 +165,9 @@ def upgrade() -> None:
     op.create_table(
         "webhooks",
         sa.Column("job_id", sa.Text(), nullable=False),
+        sa.Column("account", sa.Text(), nullable=False),
+        sa.Column("host", sa.Text(), nullable=False),
+        sa.Column("endpoint", sa.Text(), nullable=False),
         sa.Column("tries", sa.Integer(), nullable=False),
         sa.Column("run_at", sa.Double(), nullable=True),
         sa.ForeignKeyConstraint(

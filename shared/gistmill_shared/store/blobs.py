@@ -1,5 +1,6 @@
 """Stored files (uploads, downloaded recordings and reels), in a folder or in S3."""
 
+import hashlib
 import os
 import re
 import secrets
@@ -37,6 +38,11 @@ class Blobs:
         settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         url = urlsplit(settings.storage_url or str(settings.data_dir / "files"))
         self._folder: Path | None = None
+        # Keys begin with their database's mark, so that two databases which share a store never
+        # take each other's files for strays.
+        database = urlsplit(settings.database_url or settings.data_dir.as_uri())
+        place = database.netloc.rpartition("@")[2] + database.path
+        self._mark = hashlib.sha256(place.encode()).hexdigest()[:6]
         if url.scheme == "s3":
             endpoint = os.environ.get("AWS_ENDPOINT_URL") or os.environ.get("AWS_ENDPOINT", "")
             self._store = from_url(
@@ -60,7 +66,7 @@ class Blobs:
     @_as_os_error()
     def put(self, file: Path) -> str:
         """Store a file durably and return its key. The caller still owns `file`."""
-        key = secrets.token_hex(16) + file.suffix
+        key = self._mark + secrets.token_hex(13) + file.suffix
         if self._folder:
             _link_durably(file, self._folder / key)
         else:
@@ -93,11 +99,11 @@ class Blobs:
             self._store.delete(key)
 
     def listing(self) -> Iterator[tuple[str, float]]:
-        """Each key, and when it was stored. Files that are not Gistmill's are left out."""
+        """Each key, and when it was stored. Files that are not this database's are left out."""
         with _as_os_error():
             for chunk in self._store.list(chunk_size=1000):
                 for entry in chunk:
-                    if _KEY.fullmatch(entry["path"]):
+                    if entry["path"].startswith(self._mark) and _KEY.fullmatch(entry["path"]):
                         yield entry["path"], entry["last_modified"].timestamp()
 
     @_as_os_error()

@@ -15,7 +15,9 @@ from gistmill_shared.schemas.jobs import Queue
 from gistmill_shared.settings import Settings
 
 # The database is away, full or busy: the same statement may work later.
-OUTAGE = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
+# PostgreSQL counts a transaction that timed out, and a write to a standby, as internal errors.
+OUTAGE = (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError)
+CONNECTION_LIMITS = {"connect_timeout": 3, "tcp_user_timeout": 10_000, "keepalives_idle": 10}
 
 
 class Now(FunctionElement[float]):
@@ -46,7 +48,9 @@ class Database:
         self.wake: Callable[[Queue], None] = lambda _: None
         self.announce: Callable[[str], None] = lambda _: None
         self.is_postgresql = settings.database_url is not None
-        self.engine = _postgresql(settings) if self.is_postgresql else _sqlite(settings)
+        connect = _postgresql if self.is_postgresql else _sqlite
+        self.engine = connect(settings, durable=True)
+        self._unsynced_engine = connect(settings, durable=False)
         # SQLite makes a second writer sleep and retry. Queueing on a lock is much quicker.
         self._turn: AbstractContextManager[object] = (
             nullcontext() if self.is_postgresql else threading.Lock()
@@ -64,6 +68,20 @@ class Database:
             yield connection
             connection.commit()
 
+    @contextmanager
+    def write_once(self, *, durable: bool = True) -> Iterator[Connection]:
+        """For a write of one statement, which is a transaction by itself.
+
+        One that is not `durable` does not wait for the disk, so a power cut may undo it.
+        """
+        engine = self.engine if durable else self._unsynced_engine
+        with self._turn, engine.connect() as connection:
+            yield connection
+
+    def close(self) -> None:
+        self.engine.dispose()
+        self._unsynced_engine.dispose()
+
     def erase_traces(self) -> None:
         """Empty SQLite's write-ahead log, which still holds what was just deleted."""
         if not self.is_postgresql:
@@ -74,19 +92,38 @@ class Database:
         return postgresql.insert(table) if self.is_postgresql else sqlite.insert(table)
 
 
-def _postgresql(settings: Settings) -> Engine:
-    return create_engine(
+def _postgresql(settings: Settings, *, durable: bool) -> Engine:
+    engine = create_engine(
         make_url(settings.database_url or "").set(drivername="postgresql+psycopg"),
         isolation_level="AUTOCOMMIT",
         hide_parameters=True,
-        pool_pre_ping=True,
+        # The others only claim jobs and renew leases, which are tried again within a second.
+        pool_pre_ping=durable,
         pool_size=10,
         pool_timeout=10,
-        connect_args={"connect_timeout": 3, "tcp_user_timeout": 10_000, "keepalives_idle": 10},
+        pool_use_lifo=True,
+        connect_args=CONNECTION_LIMITS,
     )
+    # A process that freezes in mid-transaction must not keep its rows locked.
+    session = {"idle_in_transaction_session_timeout": f"{max(settings.lease_seconds, 10):.0f}s"}
+    if not durable:
+        # A queue fills and empties faster than its statistics, so plan once, along its index.
+        session |= {
+            "synchronous_commit": "off",
+            "plan_cache_mode": "force_generic_plan",
+            "enable_seqscan": "off",
+            "enable_sort": "off",
+            "jit": "off",
+        }
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        connection.execute(";".join(f"SET {name} = '{value}'" for name, value in session.items()))
+
+    return engine
 
 
-def _sqlite(settings: Settings) -> Engine:
+def _sqlite(settings: Settings, *, durable: bool) -> Engine:
     settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     file = settings.data_dir / "gistmill.db"
     if not file.exists():
@@ -96,6 +133,7 @@ def _sqlite(settings: Settings) -> Engine:
         isolation_level="AUTOCOMMIT",
         hide_parameters=True,
         pool_size=10,
+        pool_use_lifo=True,
         connect_args={"timeout": 10},
     )
 
@@ -103,7 +141,7 @@ def _sqlite(settings: Settings) -> Engine:
     def configure(connection: sqlite3.Connection, _: object) -> None:
         for pragma in (
             "journal_mode=WAL",
-            "synchronous=FULL",
+            "synchronous=FULL" if durable else "synchronous=NORMAL",
             "foreign_keys=ON",
             "secure_delete=ON",
         ):

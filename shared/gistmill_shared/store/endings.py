@@ -3,15 +3,36 @@
 import logging
 import threading
 from collections.abc import Callable
+from typing import Any
 
-from sqlalchemy import ColumnElement, Update, func, insert, select, update
+from sqlalchemy import ColumnElement, Update, update
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.functions import FunctionElement
 
-from gistmill_shared.store.database import Database, Now
-from gistmill_shared.store.tables import jobs, webhooks
+from gistmill_shared.store.counters import tally
+from gistmill_shared.store.database import CONNECTION_LIMITS, Database, Now
+from gistmill_shared.store.outbox import owe_webhooks
+from gistmill_shared.store.tables import jobs
 
 log = logging.getLogger(__name__)
 
 _CHANNEL = "gistmill_ended"
+
+
+class _Notify(FunctionElement[None]):
+    """Tells every listening process of the row's job, on commit."""
+
+    inherit_cache = True
+
+
+@compiles(_Notify, "postgresql")
+def _notify_in_postgresql(*_: Any, **__: Any) -> str:
+    return f"pg_notify('{_CHANNEL}', id)"
+
+
+@compiles(_Notify, "sqlite")
+def _notify_in_sqlite(*_: Any, **__: Any) -> str:
+    return "NULL"
 
 
 def ending(*conditions: ColumnElement[bool]) -> Update:
@@ -20,22 +41,28 @@ def ending(*conditions: ColumnElement[bool]) -> Update:
         update(jobs)
         .where(*conditions)
         .values(finished_at=Now(), stage=None, lease_until=None, password=None)
-        .returning(jobs.c.id, jobs.c.webhook_url)
+        .returning(
+            *jobs.c["id", "account", "status", "error_code", "webhook_url"],
+            _Notify().label("notified"),
+        )
     )
 
 
-def end_jobs(database: Database, statement: Update, **values: object) -> bool:
+def end_jobs(
+    database: Database, statement: Update, *, may_have_webhooks: bool = True, **values: object
+) -> bool:
     """End the matching jobs and owe their webhooks, in one transaction. False if none matched."""
-    with database.write() as connection:
+    with database.write() if may_have_webhooks else database.write_once() as connection:
         ended = connection.execute(statement, values).all()
-        owed = [{"job_id": job.id} for job in ended if job.webhook_url]
+        owed = [job for job in ended if job.webhook_url]
         if owed:
-            connection.execute(insert(webhooks).values(run_at=Now()), owed)
-        if database.is_postgresql:
-            for job in ended:
-                connection.execute(select(func.pg_notify(_CHANNEL, job.id)))
+            owe_webhooks(database, connection, owed)
     for job in ended:
         database.announce(job.id)
+        tally(database).count("jobs_ended", job.status)
+        if job.error_code:
+            tally(database).count("job_failures", job.error_code)
+        log.info("Job %s", job.status, extra={"job": job.id, "code": job.error_code})
     if owed:
         database.wake("webhooks")
     return bool(ended)
@@ -46,6 +73,7 @@ def listen(database: Database, on_gap: Callable[[], None], stop: threading.Event
     import psycopg
 
     arguments, options = database.engine.dialect.create_connect_args(database.engine.url)
+    options = {**CONNECTION_LIMITS, **options}
     while not stop.is_set():
         try:
             with psycopg.connect(*arguments, **options, autocommit=True) as connection:

@@ -1,41 +1,72 @@
 """A worker's side of the store: claim a job, hold its lease, and write only while holding it."""
 
+import logging
+import secrets
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Row, bindparam, exists, func, literal_column, select, update
+from sqlalchemy import ColumnElement, Row, Select, bindparam, func, literal_column, select, update
 
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.jobs import Queue, Stage
 from gistmill_shared.store.database import Database, Now
 from gistmill_shared.store.endings import end_jobs, ending
+from gistmill_shared.store.quotas import charge
 from gistmill_shared.store.tables import jobs, sources, webhooks
+
+log = logging.getLogger(__name__)
 
 MAX_CRASHES = 3
 
 # Spelt out, since a planner uses a partial index only when it can see the value.
 _QUEUED = jobs.c.status == literal_column("'queued'")
 _RUNNING = jobs.c.status == literal_column("'running'")
-_DUE = _QUEUED & (jobs.c.queue == bindparam("from_queue")) & (jobs.c.run_at <= Now())
 _HELD = (jobs.c.id == bindparam("job_id")) & (jobs.c.claim == bindparam("held")) & _RUNNING
 
-_NEXT = select(jobs.c.id).where(_DUE).order_by(jobs.c.run_at).limit(1)
+
+def _first_due(*conditions: ColumnElement[bool]) -> Select[Any]:
+    """One seek in the `jobs_queued` index, however many jobs wait and however many have ended."""
+    due = (_QUEUED, jobs.c.queue == bindparam("from_queue"), jobs.c.run_at <= Now())
+    first = select(jobs.c.id).where(*due, *conditions).order_by(jobs.c.account, jobs.c.run_at)
+    return first.limit(literal_column("1")).correlate(None)
+
+
+# The oldest job of the next account in the alphabet that has one, starting again after the last.
+_NEXT_IN_TURN = func.coalesce(
+    *(
+        first.with_for_update(skip_locked=True).scalar_subquery()
+        for first in (_first_due(jobs.c.account > bindparam("after")), _first_due())
+    )
+)
 _CLAIM = (
     update(jobs)
-    .where(jobs.c.id == _NEXT.with_for_update(skip_locked=True).correlate(None).scalar_subquery())
+    .where(jobs.c.id == _NEXT_IN_TURN)
     .values(
         status="running",
-        claim=jobs.c.claim + 1,
         attempts=jobs.c.attempts + 1,
         lease_until=Now() + bindparam("seconds"),
         started_at=func.coalesce(jobs.c.started_at, Now()),
     )
-    .returning(jobs.c.id, jobs.c.claim, jobs.c.attempts, jobs.c.options, jobs.c.password)
+    .returning(
+        *jobs.c["id", "account", "claim", "attempts", "progress"],
+        *jobs.c["options", "password", "webhook_url"],
+    )
 )
-_SOURCES = select(sources).where(sources.c.job_id == bindparam("id")).order_by(sources.c.position)
+_SOURCES = (
+    select(sources, _first_due().scalar_subquery().label("next_job"))
+    .where(sources.c.job_id == bindparam("id"))
+    .order_by(sources.c.position)
+)
 _RENEW = update(jobs).where(_HELD).values(lease_until=Now() + bindparam("seconds"))
 _END = ending(_HELD)
 _REQUEUE = update(jobs).values(status="queued", stage=None, lease_until=None)
+_SPENT = jobs.c.crashes + 1 >= MAX_CRASHES
+_LOST = select(jobs.c.id).where(_RUNNING).order_by(jobs.c.lease_until)
+_EXPIRED = _LOST.where(jobs.c.lease_until < Now())
+_DUE_JOB = _first_due()
+_DUE_WEBHOOK = (
+    select(webhooks.c.job_id).where(webhooks.c.run_at <= Now()).order_by(webhooks.c.run_at).limit(1)
+)
 
 
 @dataclass(frozen=True)
@@ -45,34 +76,43 @@ class Lease:
     database: Database
     seconds: float
     queue: Queue
-    job_id: str
-    claim: int
-    attempts: int
-    options: str
-    password: str | None
+    job: Row[*tuple[Any, ...]]
     sources: list[Row[*tuple[Any, ...]]]
 
     @property
-    def _held(self) -> dict[str, object]:
-        return {"job_id": self.job_id, "held": self.claim}
+    def more_are_due(self) -> bool:
+        return self.sources[0].next_job is not None
+
+    @property
+    def _held(self) -> dict[str, Any]:
+        return {"job_id": self.job.id, "held": self.job.claim}
 
     def renew(self, stage: Stage | None, progress: float) -> bool:
         values = {"seconds": self.seconds, "stage": stage, "progress": progress}
-        with self.database.write() as connection:
+        with self.database.write_once(durable=False) as connection:
             return bool(connection.execute(_RENEW, self._held | values).rowcount)
 
     def save_source(self, position: int, **values: object) -> bool:
-        source = update(sources).filter_by(job_id=self.job_id, position=position).values(values)
+        source = update(sources).filter_by(job_id=self.job.id, position=position).values(values)
         with self.database.write() as connection:
             held = connection.execute(_RENEW, self._held | {"seconds": self.seconds}).rowcount
             return bool(held and connection.execute(source).rowcount)
 
+    def save_recording(self, position: int, blob: str, size: int) -> bool:
+        source = update(sources).filter_by(job_id=self.job.id, position=position, blob=None)
+        with self.database.write() as connection:
+            charge(connection, self.job.account, 0)
+            held = connection.execute(_RENEW, self._held | {"seconds": self.seconds}).rowcount
+            saved = bool(held and connection.execute(source.values(blob=blob, size=size)).rowcount)
+            if saved:
+                charge(connection, self.job.account, size)
+        return saved
+
     def succeed(self, result: str, reel: str | None) -> bool:
-        values = {"status": "succeeded", "progress": 1.0, "result": result, "reel": reel}
-        return end_jobs(self.database, _END, **self._held, **values)
+        return self._end(status="succeeded", progress=1.0, result=result, reel=reel)
 
     def fail(self, error: GistmillError) -> bool:
-        return end_jobs(self.database, _END, **self._held, **_failure(error))
+        return self._end(**_failure(error))
 
     def hand_back(self, queue: Queue) -> bool:
         """Requeue the job at no cost to it: the attempt is not counted."""
@@ -83,52 +123,67 @@ class Lease:
 
     def crash(self, cause: str) -> bool:
         """Requeue the job, or fail it if it has crashed too often."""
-        last = _END.where(jobs.c.crashes + 1 >= MAX_CRASHES)
-        return end_jobs(self.database, last, **self._held, **_crashed(cause)) or self._requeue(
-            self.queue, crashes=jobs.c.crashes + 1
-        )
+        failed = end_jobs(self.database, _END.where(_SPENT), **self._held, **_crashed(cause))
+        return failed or self._requeue(self.queue, crashes=jobs.c.crashes + 1)
+
+    def _end(self, **values: Any) -> bool:
+        has_webhook = self.job.webhook_url is not None
+        return end_jobs(self.database, _END, may_have_webhooks=has_webhook, **self._held, **values)
 
     def _requeue(self, queue: Queue, **values: object) -> bool:
         requeue = _REQUEUE.where(_HELD).values(queue=queue, **values)
-        with self.database.write() as connection:
+        with self.database.write_once() as connection:
             held = bool(connection.execute(requeue, self._held).rowcount)
         self.database.wake(queue)
         return held
 
 
-def _failure(error: GistmillError) -> dict[str, object]:
+def _failure(error: GistmillError) -> dict[str, Any]:
     return {"status": "failed", "error_code": error.code, "error_message": error.message}
 
 
-def _crashed(cause: str) -> dict[str, object]:
-    message = f"The job was started {MAX_CRASHES} times and {cause}. The worker's log has more."
+def _crashed(cause: str) -> dict[str, Any]:
+    message = f"The job crashed {MAX_CRASHES} times. The last time, {cause}. The log has more."
     return _failure(GistmillError("crashed", message))
 
 
-def claim(database: Database, queue: Queue, seconds: float) -> Lease | None:
-    with database.write() as connection:
-        job = connection.execute(_CLAIM, {"from_queue": queue, "seconds": seconds}).first()
+def claim(database: Database, queue: Queue, seconds: float, after: str = "") -> Lease | None:
+    """Accounts take turns: `after` is the account of the caller's last job."""
+    # A power cut that undoes a claim only leaves the job queued, so it need not wait for the
+    # disk. That is also why the claim is random: a counter could give out one number twice.
+    values = {"from_queue": queue, "after": after, "seconds": seconds}
+    with database.write_once(durable=False) as connection:
+        job = connection.execute(_CLAIM, values | {"claim": secrets.randbits(31)}).first()
         if job is None:
             return None
-        rows = list(connection.execute(_SOURCES, {"id": job.id}))
-    return Lease(
-        database, seconds, queue, job.id, job.claim, job.attempts, job.options, job.password, rows
-    )
+        rows = list(connection.execute(_SOURCES, {"id": job.id, "from_queue": queue}))
+    # With no sources left, the job has just been deleted.
+    return Lease(database, seconds, queue, job, rows) if rows else None
 
 
 def reap(database: Database, *, unexpired_too: bool = False) -> None:
     """Take back the jobs whose workers have stopped renewing their leases."""
-    lost = _RUNNING if unexpired_too else _RUNNING & (jobs.c.lease_until < Now())
+    found = _LOST if unexpired_too else _EXPIRED
     with database.read() as connection:
-        if not connection.scalar(select(exists().where(lost))):
+        if connection.execute(found).first() is None:
             return
-    spent = jobs.c.crashes + 1 >= MAX_CRASHES
-    end_jobs(database, ending(lost, spent), **_crashed("its worker died each time"))
-    with database.write() as connection:
-        connection.execute(_REQUEUE.where(lost, ~spent).values(crashes=jobs.c.crashes + 1))
+    # A row that a frozen worker has locked must not hold up the others.
+    lost = jobs.c.id.in_(found.with_for_update(skip_locked=True).correlate(None))
+    end_jobs(database, ending(lost, _SPENT), **_crashed("its worker died"))
+    requeue = _REQUEUE.where(lost, ~_SPENT).values(crashes=jobs.c.crashes + 1)
+    with database.write_once() as connection:
+        ids = connection.scalars(requeue.returning(jobs.c.id)).all()
+    for job_id in ids:
+        log.warning("A worker was lost; its job will be run again", extra={"job": job_id})
+
+
+def claims(database: Database) -> list[tuple[str, int]]:
+    """The id and claim of every running job."""
+    with database.read() as connection:
+        return [(job.id, job.claim) for job in connection.execute(_LOST.add_columns(jobs.c.claim))]
 
 
 def has_work(database: Database, queue: Queue) -> bool:
-    due = webhooks.c.run_at <= Now() if queue == "webhooks" else _DUE
+    due = _DUE_WEBHOOK if queue == "webhooks" else _DUE_JOB
     with database.read() as connection:
-        return bool(connection.scalar(select(exists().where(due)), {"from_queue": queue}))
+        return connection.scalar(due, {"from_queue": queue}) is not None

@@ -72,7 +72,7 @@ jobs = Table(
     Column("transient", Boolean, nullable=False, default=False),
     Column("stage", Text),
     Column("progress", Double, nullable=False, default=0.0),
-    # `claim` only ever rises: a worker's writes count only while it holds the latest one.
+    # Each claim draws a new number: a worker's writes count only while it holds the latest.
     Column("claim", Integer, nullable=False, default=0),
     Column("attempts", Integer, nullable=False, default=0),
     Column("crashes", Integer, nullable=False, default=0),
@@ -121,6 +121,10 @@ webhooks = Table(
     "webhooks",
     schema,
     _job_id(primary_key=True),
+    # No account, host or endpoint may take all of a courier's room.
+    Column("account", Text, nullable=False),
+    Column("host", Text, nullable=False),
+    Column("endpoint", Text, nullable=False),
     Column("tries", Integer, nullable=False, default=0),
     # Null once the webhook has arrived or been given up.
     Column("run_at", Double),
