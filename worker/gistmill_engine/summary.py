@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from gistmill_engine import methods, sentiment
+from gistmill_engine.chapters import find_chapters, wants_chapters
 from gistmill_engine.context import Context
+from gistmill_engine.keywords import find_keywords
 from gistmill_engine.query import focus
 from gistmill_engine.selection import Balance, select
 from gistmill_engine.text.analysis import analyse
@@ -16,22 +18,25 @@ from gistmill_shared.schemas.results import Result, SourceInfo
 
 def summarize(documents: Sequence[Document], options: Options, context: Context) -> Result:
     analysis = analyse(documents, options.language)
-    scores = methods.score(options.method, analysis)
+    scores = methods.score(options.method, analysis, context.settings)
     scores = scores / max(scores.max(), 1e-12)
     if options.query:
         scores = focus(analysis, scores, options.query)
     balance = Balance(*sentiment.sides(analysis)) if options.balance else None
     rows = select(analysis, scores, options, balance)
     sentences = [sentence_at(analysis, row, scores[row]) for row in rows]
+    mood = sentiment.find_sentiment(analysis, sentences) if "sentiment" in options.include else None
     return Result(
         summary=" ".join(" ".join(sentence.text.split()) for sentence in sentences),
         method=options.method,
         language=analysis.language,
         sentences=sentences,
-        keywords=[],
+        keywords=find_keywords(analysis),
         sources=[_describe(document) for document in documents],
         warnings=[warning for document in documents for warning in document.warnings],
         scores=scored_spans(analysis, scores) if "scores" in options.include else None,
+        chapters=find_chapters(analysis) if wants_chapters(documents, options) else None,
+        sentiment=mood,
     )
 
 

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from gistmill.commands import evaluate, keys, service, summarize
+from gistmill.commands import corpus_table, evaluate, keys, service, summarize
 from gistmill_shared.errors import GistmillError
 
 app = typer.Typer(
@@ -16,6 +16,7 @@ app = typer.Typer(
 )
 app.command()(summarize.summarize)
 app.command()(evaluate.evaluate)
+app.command()(corpus_table.corpus_table)
 app.command()(service.serve)
 app.command()(service.worker)
 app.command()(service.migrate)
