@@ -36,21 +36,13 @@ function formOf(text, files, options) {
   return form;
 }
 
-function acceptDrops(zone, onFiles, signal) {
-  const onDrag = (type, react) =>
-    addEventListener(
-      type,
-      (event) => {
-        if (!event.dataTransfer.types.includes("Files")) return;
-        event.preventDefault();
-        zone.classList.toggle("dropping", type === "dragover");
-        react?.(event.dataTransfer.files);
-      },
-      { signal },
-    );
-  onDrag("dragover");
-  onDrag("dragleave");
-  onDrag("drop", onFiles);
+// Files may be dropped on any view, and wait here until the composer is open.
+let dropped = [];
+
+export function takeDropped(files) {
+  dropped = [...files];
+  dispatchEvent(new Event("filesdropped"));
+  if (location.hash) location.hash = "";
 }
 
 export async function showComposer(main, signal) {
@@ -147,8 +139,10 @@ export async function showComposer(main, signal) {
     event.preventDefault();
     start(send);
   };
-  acceptDrops(parts.form, (dropped) => setFiles([...files, ...dropped]), signal);
+  const addDropped = () => dropped.length && setFiles([...files, ...dropped.splice(0)]);
+  addEventListener("filesdropped", addDropped, { signal });
   addEventListener("beforeunload", (event) => isTooLargeToDraft() && event.preventDefault(), { signal });
   draw();
+  addDropped();
   if (matchMedia("(pointer: fine)").matches) parts.text.focus();
 }

@@ -18,7 +18,7 @@ export const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS(SVG, tag), attributes, children);
 
 export const icon = (name) =>
-  svg("svg", { class: "icon", "aria-hidden": true }, svg("use", { href: `page/symbols.svg#${name}` }));
+  svg("svg", { class: "icon", "aria-hidden": true }, svg("use", { href: `#icon-${name}` }));
 
 export function addIcons(root) {
   for (const element of root.querySelectorAll("[data-icon]")) element.prepend(icon(element.dataset.icon));

@@ -1,6 +1,6 @@
 // Choosing the view from the address's fragment, which never reaches the server.
 
-import { showComposer } from "./composer.js";
+import { showComposer, takeDropped } from "./composer.js";
 import { addIcons, toast } from "./dom.js";
 import { clearDraft } from "./draft.js";
 import { refreshHistory } from "./history.js";
@@ -43,6 +43,14 @@ addEventListener("hashchange", () => {
   scrollTo(0, 0);
   route();
 });
+for (const type of ["dragover", "dragleave", "drop"]) {
+  addEventListener(type, (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    shell.classList.toggle("dropping", type === "dragover");
+    if (type === "drop") takeDropped(event.dataTransfer.files);
+  });
+}
 addEventListener("keyrefused", () => {
   if (!storedKey()) return;
   dropKey();

@@ -29,7 +29,7 @@ function factsOf({ sources, language }) {
 async function fetchInsights(job, signal) {
   const { scores, language } = job.result;
   const include = ["chapters", language === "en" && "sentiment", !scores && "scores"].filter(Boolean);
-  const options = { include, language, sentences: 1 };
+  const options = { include, language: job.options.language, sentences: 1 };
   if (!scores && !job.result.generated) Object.assign(options, { method: job.result.method, query: job.options.query });
   return (await summarizeAgain(job.id, options, signal)).result;
 }
@@ -38,7 +38,7 @@ export function showReader(main, job, onDelete, signal) {
   const parts = mount(main, "reader");
   const { sources } = job.result;
   const isTimed = job.result.sentences.every((sentence) => sentence.start_time != null);
-  parts.title.textContent = (sources.length === 1 && sources[0].title) || job.name;
+  parts.title.textContent = sources.length > 1 ? `${job.name} and ${sources.length - 1} more` : sources[0].title || job.name;
   parts.facts.append(...factsOf(job.result));
   parts.remove.onclick = onDelete;
 
@@ -64,12 +64,14 @@ export function showReader(main, job, onDelete, signal) {
     target.scrollIntoView({ block: "center" });
   };
 
-  let controls, progress, shownOptions;
+  let controls, progress, shown;
   const listener = {
     onResult(answer, options, scores) {
       const { result } = answer;
-      shownOptions = options;
       say(parts.problem);
+      // Leaving the question box repeats its choice, and a redraw would swallow the click that left it.
+      if (answer === shown?.answer) return;
+      shown = { answer, options, scores };
       showSummary(parts, result, revealing);
       showKeywords(parts.keywords, result, options.query, (query) => controls.ask(query));
       controls.fitTo(result, scores?.length);
@@ -80,8 +82,9 @@ export function showReader(main, job, onDelete, signal) {
     onProgress(running) {
       progress ??= showProgress(parts.meter, () => {
         adjuster.cancel();
-        storeOptions(job.id, shownOptions);
-        setControls(shownOptions);
+        storeOptions(job.id, shown.options);
+        setControls(shown.options);
+        controls.fitTo(shown.answer.result, shown.scores?.length);
       });
       progress.showJob(running);
     },
