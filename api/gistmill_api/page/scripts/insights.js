@@ -1,44 +1,40 @@
-// What stands under the summary: keywords, chapters and sentiment.
+// What a result has besides its sentences: keywords, chapters and sentiment.
 
 import { html } from "./dom.js";
 import { quotation } from "./summary.js";
 import { percent } from "./wording.js";
 
-function fill(section, heading, content) {
-  section.hidden = !content;
-  section.replaceChildren(...(content ? [html("h2", {}, heading), ...content] : []));
-}
+const CAVEAT = "The model learned from product and hotel reviews, and means little on other kinds of text.";
 
 /** A keyword becomes the question when pressed, and stops being it when pressed again. */
-export function showKeywords(section, result, query, ask) {
-  const focused = section.querySelector(":focus")?.textContent;
+export function showKeywords(parts, result, query, ask) {
+  const focused = parts.chips.querySelector(":focus")?.textContent;
   const chips = result.keywords.map(({ text }) => {
     const onclick = () => ask(text === query ? "" : text);
     return html("button", { class: "chip", dir: "auto", title: "Focus the summary on this", "aria-pressed": text === query, onclick }, text);
   });
-  fill(section, "Keywords", chips.length && [html("div", { class: "chips", lang: result.language }, ...chips)]);
+  parts.keywords.hidden = !chips.length;
+  parts.chips.lang = result.language;
+  parts.chips.replaceChildren(...chips);
   chips.find((chip) => chip.textContent === focused)?.focus();
 }
 
-export function showChapters(section, chapters, result, revealing) {
-  const items = chapters.map((chapter) => {
+export function showChapters(list, chapters, result, revealing) {
+  for (const chapter of chapters) {
     const button = quotation(chapter.title, chapter, result, revealing(chapter));
     button.append(html("span", { class: "gloss" }, chapter.summary));
-    return html("li", {}, button);
-  });
-  fill(section, "Chapters", items.length && [html("ol", { class: "chapters" }, ...items)]);
+    list.append(html("li", {}, button));
+  }
 }
 
 export function showSentiment(section, sentiment, result, revealing) {
-  if (!sentiment) return;
-  const extreme = (heading, [sentence], tone) =>
-    sentence &&
-    html("div", { class: `evidence ${tone}` }, html("h3", {}, heading), quotation(sentence.text, sentence, result, revealing(sentence)));
   const likelihood = sentiment.label === "positive" ? sentiment.score : 1 - sentiment.score;
-  const content = [
-    html("p", {}, `Reads as ${sentiment.label} `, html("span", { class: "note" }, `(${percent(likelihood)} likely; most telling for reviews and opinions)`)),
-    extreme("Most positive", sentiment.most_positive, "positive"),
-    extreme("Most negative", sentiment.most_negative, "negative"),
-  ];
-  fill(section, "Sentiment", content.filter(Boolean));
+  section.append(
+    html("p", { class: "words" }, `Reads as ${sentiment.label}, ${percent(likelihood)} likely.`),
+    html("p", { class: "note" }, CAVEAT),
+  );
+  for (const tone of ["positive", "negative"]) {
+    const quotes = sentiment[`most_${tone}`].map((sentence) => quotation(sentence.text, sentence, result, revealing(sentence)));
+    if (quotes.length) section.append(html("div", { class: `evidence ${tone}` }, html("h3", {}, `Most ${tone}`), ...quotes));
+  }
 }

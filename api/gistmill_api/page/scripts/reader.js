@@ -11,6 +11,7 @@ import { showReel } from "./reel.js";
 import { storedOptions, storeOptions } from "./session.js";
 import { SourcePane } from "./source-pane.js";
 import { showSummary } from "./summary.js";
+import { showTabs } from "./tabs.js";
 import { clock, count, languageName } from "./wording.js";
 
 function factsOf({ sources, language }) {
@@ -42,10 +43,12 @@ export function showReader(main, job, onDelete, signal) {
   parts.facts.append(...factsOf(job.result));
   parts.remove.onclick = onDelete;
 
+  const tabs = showTabs(parts);
   const reel = showReel(parts.reel, job.id, parts.title.textContent, signal);
   const pane = new SourcePane(parts, job, signal, {
     onPick(index) {
       const button = parts.sentences.querySelector(`[data-sentence="${index}"]`);
+      tabs.open("summary");
       setCurrent(parts.pane, button);
       button?.scrollIntoView({ block: "nearest" });
     },
@@ -59,7 +62,7 @@ export function showReader(main, job, onDelete, signal) {
     pane.reveal(span);
   };
   parts.back.onclick = () => {
-    const target = parts.pane.querySelector("[aria-current]") ?? parts.sentences.querySelector("button");
+    const target = parts.pane.querySelector(".tab:not([hidden]) [aria-current]") ?? parts.pane.querySelector("button");
     target.focus({ preventScroll: true });
     target.scrollIntoView({ block: "center" });
   };
@@ -73,7 +76,7 @@ export function showReader(main, job, onDelete, signal) {
       if (answer === shown?.answer) return;
       shown = { answer, options, scores };
       showSummary(parts, result, revealing);
-      showKeywords(parts.keywords, result, options.query, (query) => controls.ask(query));
+      showKeywords(parts, result, options.query, (query) => controls.ask(query));
       controls.fitTo(result, scores?.length);
       pane.update({ sentences: result.sentences, ...(scores && { scores }) });
       exports.setSummary(answer, options);
@@ -97,6 +100,7 @@ export function showReader(main, job, onDelete, signal) {
   };
 
   function adjust(options) {
+    tabs.open("summary");
     storeOptions(job.id, options);
     parts.sentences.ariaBusy = true;
     adjuster.adjust(options);
@@ -114,9 +118,16 @@ export function showReader(main, job, onDelete, signal) {
   if (adjusted) adjust(controls.read());
 
   fetchInsights(job, signal).then(({ chapters, sentiment, scores }) => {
-    const parted = chapters?.length > 1 ? chapters : [];
-    showChapters(parts.chapters, parted, job.result, revealing);
-    showSentiment(parts.sentiment, sentiment, job.result, revealing);
-    pane.update({ chapters: parted, tones: sentiment?.sections ?? [], ...(scores && !pane.hasScores && { scores }) });
+    if (scores && !pane.hasScores) pane.update({ scores });
+    if (chapters.length > 1) {
+      showChapters(parts.chapters, chapters, job.result, revealing);
+      pane.update({ chapters });
+      tabs.offer("chapters");
+    }
+    if (sentiment) {
+      showSentiment(parts.sentiment, sentiment, job.result, revealing);
+      pane.update({ tones: sentiment.sections });
+      tabs.offer("sentiment");
+    }
   });
 }

@@ -9,14 +9,14 @@ import { save } from "./saving.js";
 export function showReel(section, id, title, signal) {
   const body = html("div");
   const problem = html("p", { class: "problem", role: "alert" });
-  section.append(html("h2", {}, "Highlight reel"), body, problem);
+  section.append(body, problem);
   let options, cutting;
 
   function offer() {
     cutting?.abort();
     problem.replaceChildren();
     const button = html("button", { class: "button", onclick: cut }, icon("play"), "Play the highlights");
-    body.replaceChildren(button, html("span", { class: "note" }, "Only the moments in this summary, cut into one file."));
+    body.replaceChildren(button, html("span", { class: "note" }, "These moments, cut into one reel"));
     return button;
   }
 

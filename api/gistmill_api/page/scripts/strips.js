@@ -52,9 +52,8 @@ export function showStrips(parent, length, onJump) {
     };
     const attributes = { viewBox: `0 0 ${BARS} 1`, preserveAspectRatio: "none", role: "img", "aria-label": description };
     const chart = svg("svg", { ...attributes, onclick }, frame, bars);
-    const row = html("div", { class: `strip ${name.toLowerCase()}`, title: description }, html("span", { class: "note" }, name), chart);
-    parent.append(row);
-    return { row, bars, frame };
+    parent.append(html("div", { class: `strip ${name.toLowerCase()}`, title: description }, html("span", { class: "note" }, name), chart));
+    return { bars, frame };
   }
 
   const importance = strip("Importance", "Importance from start to end. The summary's sentences are in colour.");
@@ -63,12 +62,13 @@ export function showStrips(parent, length, onJump) {
     draw(scores, sentences, tones) {
       importance.bars.replaceChildren(...importanceBars(scores, sentences, length));
       tone.bars.replaceChildren(...toneBars(tones, length));
-      tone.row.hidden = !tones.length;
     },
     /** Shade the stretch that is on screen. */
     frame(start, end) {
-      importance.frame.setAttribute("x", (start * BARS) / length);
-      importance.frame.setAttribute("width", Math.max(((end - start) * BARS) / length, 0.6));
+      for (const { frame } of [importance, tone]) {
+        frame.setAttribute("x", (start * BARS) / length);
+        frame.setAttribute("width", Math.max(((end - start) * BARS) / length, 0.6));
+      }
     },
   };
 }

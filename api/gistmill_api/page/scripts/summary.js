@@ -11,12 +11,11 @@ export function quotation(text, span, result, onclick) {
 }
 
 function sizeOf(result) {
-  const sentences = count((result.generated ?? result.sentences).length, "sentence");
   const segments = new Intl.Segmenter(result.language, { granularity: "word" }).segment(result.summary);
   let words = 0;
   for (const segment of segments) words += segment.isWordLike;
   const share = words / result.sources.reduce((sum, source) => sum + source.words, 0);
-  return share < 1 ? `${sentences} · ${share < 0.01 ? "under 1%" : percent(share)} of the original` : sentences;
+  return share < 1 ? `${share < 0.01 ? "Under 1%" : percent(share)} of the original` : count(words, "word");
 }
 
 function rewritten({ text, support, unsupported }, result, quote) {
