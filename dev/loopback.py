@@ -1,5 +1,6 @@
 """A web server on loopback that serves set pages and records what is posted to it."""
 
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -30,7 +31,10 @@ class _Handler(BaseHTTPRequestHandler):
     server: "LoopbackServer"
 
     def do_GET(self) -> None:
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        length = int(self.headers.get("Content-Length", 0))
+        body = self.rfile.read(length)
+        if len(body) < length:  # Its sender was killed.
+            return
         headers = {name.lower(): value for name, value in self.headers.items()}
         self.server.received.append(Received(self.path, headers, body))
         route = self.server.routes.get(self.path, Reply(status=404))
@@ -66,6 +70,10 @@ class LoopbackServer(ThreadingHTTPServer):
     def __exit__(self, *_: object) -> None:
         self.shutdown()
         self.server_close()
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        if not isinstance(sys.exception(), ConnectionError):
+            super().handle_error(request, client_address)
 
     def serve(self, path: str, route: Route) -> str:
         self.routes[path] = route

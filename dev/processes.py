@@ -5,8 +5,8 @@ import signal
 import socket
 import subprocess
 import time
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -31,6 +31,19 @@ def wait_until(condition: Callable[[], T | None], seconds: float = 90, what: str
     return value
 
 
+def is_gone(process: psutil.Process) -> bool:
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def send_signal(processes: Iterable[psutil.Process], number: int) -> None:
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.send_signal(number)
+
+
 class Process:
     """Start it from a thread that outlives it. Without a `log`, its output is this process's."""
 
@@ -50,6 +63,10 @@ class Process:
     @property
     def is_running(self) -> bool:
         return self._process is not None and self._process.poll() is None
+
+    @property
+    def exit_code(self) -> int | None:
+        return self._process.poll() if self._process else None
 
     def start(self) -> None:
         with ExitStack() as stack:
@@ -76,6 +93,24 @@ class Process:
         parent = psutil.Process(self.pid)
         return [parent, *parent.children(recursive=True)]
 
+    def members(self, word: str) -> list[psutil.Process]:
+        """Those of its family with `word` in their command."""
+        found = []
+        for member in self.family():
+            with suppress(psutil.NoSuchProcess):
+                if word in " ".join(member.cmdline()):
+                    found.append(member)
+        return found
+
+    @contextmanager
+    def frozen(self) -> Iterator[None]:
+        family = self.family()
+        send_signal(family, signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            send_signal(family, signal.SIGCONT)
+
     def stop(self, seconds: float = 20) -> None:
         if self._process and self.is_running:
             os.kill(self.pid, self.stop_signal)
@@ -85,8 +120,10 @@ class Process:
 
     def kill(self) -> None:
         """SIGKILL it and all its descendants."""
-        for member in self.family():
-            with suppress(psutil.NoSuchProcess):
-                member.kill()
+        # Stopped first, so that it starts no other meanwhile.
+        send_signal(self.family()[:1], signal.SIGSTOP)
+        family = self.family()
+        send_signal(family, signal.SIGKILL)
         if self._process:
             self._process.wait()
+        wait_until(lambda: all(map(is_gone, family)))

@@ -8,19 +8,25 @@ import secrets
 import subprocess
 import sys
 from contextlib import ExitStack
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal, Self
 
 import httpx2
+import psutil
 import yaml
 
 from dev.install import ROOT
 from dev.processes import Process, free_port
 from dev.servers import Postgres, Redis
+from gistmill_shared.settings import Settings
+from gistmill_shared.store.database import Database
 
 Mode = Literal["embedded", "cluster"]
 MODES: tuple[Mode, ...] = ("embedded", "cluster")
+# Words in the commands of an engine process and of a Celery pool process.
+ENGINE, POOL_PROCESS = "gistmill_worker.engine_main", "spawn_main"
 GISTMILL = str(Path(sys.executable).with_name("gistmill"))
 
 
@@ -81,6 +87,27 @@ class Stack(ExitStack):
             return self.http.get("/readyz").is_success
         except httpx2.TransportError:
             return False
+
+    def revive(self) -> None:
+        """Start again whatever has stopped, and wait until jobs are taken."""
+        for process in self.processes.values():
+            if not process.is_running:
+                process.start()
+        self.processes["api"].wait_for(self.is_ready)
+
+    def members(self, word: str) -> list[psutil.Process]:
+        """Every process of this stack with `word` in its command."""
+        return [member for process in self.processes.values() for member in process.members(word)]
+
+    @cached_property
+    def database(self) -> Database:
+        """For looking at the store from outside."""
+        urls = (self.environment.get(f"GISTMILL_{name}_URL") for name in ("DATABASE", "BROKER"))
+        database = Database(
+            Settings(data_dir=self.data_dir, database_url=next(urls), broker_url=next(urls))
+        )
+        self.callback(database.close)
+        return database
 
     def logs(self) -> str:
         return "".join(f"--- {log.name}\n{log.read_text()}" for log in self.folder.glob("*.log"))

@@ -1,0 +1,113 @@
+import resource
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import psutil
+
+from dev.loopback import Reply
+from dev.processes import wait_until
+from dev.stack import ENGINE
+from tests import samples
+from tests.calls import ended, result_of, submit
+from tests.faults.scenes import LEASE_SECONDS, cluster_only, embedded_only, row_of, scratch
+
+
+def submit_many(stack):
+    # Redis's own timeout is three seconds, so a request that waited for it would fail here.
+    answers = [
+        stack.http.post("/v1/jobs", json={"text": samples.ARTICLE}, timeout=2.5) for _ in range(10)
+    ]
+    assert {answer.status_code for answer in answers} <= {200, 202}
+    return [answer.json() for answer in answers]
+
+
+def assert_unavailable(answer):
+    assert (answer.status_code, answer.json()["code"]) == (503, "unavailable")
+    assert int(answer.headers["Retry-After"]) > 0
+
+
+@cluster_only
+def test_jobs_are_taken_while_redis_is_down_and_run_once_it_restarts_empty(stack, download):
+    jobs = submit_many(stack)
+    stack.processes["redis"].kill()
+    jobs += submit_many(stack)
+    stack.revive()
+    assert download.finish()["attempts"] == 1
+    for job in jobs:
+        result_of(stack, job)
+
+
+@cluster_only
+def test_jobs_are_taken_while_redis_is_frozen(stack):
+    with stack.processes["redis"].frozen():
+        jobs = submit_many(stack)
+    for job in jobs:
+        result_of(stack, job)
+
+
+@cluster_only
+def test_work_finished_while_postgres_is_away_is_kept(stack, download):
+    queued = submit_many(stack)
+    stack.processes["postgres"].kill()
+    back_at = time.time() + LEASE_SECONDS + 1
+    assert_unavailable(stack.http.post("/v1/jobs", json={"text": samples.ARTICLE}))
+    download.release.set()
+    wait_until(lambda: time.time() > back_at)
+    stack.revive()
+    assert download.finish()["attempts"] == 1
+    for job in queued:
+        result_of(stack, job)
+
+
+@cluster_only
+def test_nothing_fails_after_postgres_restarts_while_idle(stack):
+    stack.processes["postgres"].stop()
+    stack.processes["postgres"].start()
+    with ThreadPoolExecutor(4) as clients:
+        body = {"text": samples.ARTICLE}
+        answers = clients.map(lambda _: stack.http.post("/v1/jobs?wait=60", json=body), range(8))
+        assert {(job.json()["status"], job.json()["attempts"]) for job in answers} == {
+            ("succeeded", 1)
+        }
+
+
+@contextmanager
+def full_disk(processes):
+    """The kernel refuses these processes' writes to files, and no disk has to be filled."""
+    unlimited = (resource.RLIM_INFINITY, resource.RLIM_INFINITY)
+    for process in processes:
+        process.rlimit(resource.RLIMIT_FSIZE, (0, resource.RLIM_INFINITY))
+    try:
+        yield
+    finally:
+        for process in processes:
+            process.rlimit(resource.RLIMIT_FSIZE, unlimited)
+
+
+def test_an_upload_to_a_full_disk_is_refused_and_leaves_nothing(stack):
+    with full_disk([psutil.Process(stack.processes["api"].pid)]):
+        assert_unavailable(stack.http.post("/v1/jobs", files={"file": ("a.pdf", samples.pdf())}))
+    assert not scratch(stack)
+    assert not list((stack.data_dir / "files").glob("*"))
+
+
+def test_a_job_that_finds_the_disk_full_waits_for_room(stack, web):
+    result_of(stack, submit(stack, text=samples.ARTICLE))
+    with full_disk(stack.members(ENGINE)):
+        job = submit(stack, url=web.serve("/page", Reply(samples.page())))
+        wait_until(lambda: (row := row_of(stack, job)).attempts and row.status != "running")
+        assert row_of(stack, job).finished_at is None
+    result_of(stack, job)
+
+
+@embedded_only
+def test_work_finished_while_the_database_is_full_is_kept(stack, download):
+    with full_disk([psutil.Process(stack.processes["api"].pid)]):
+        assert_unavailable(stack.http.post("/v1/jobs", json={"text": samples.ARTICLE}))
+        download.release.set()
+        expired = row_of(stack, download.job).lease_until
+        wait_until(lambda: time.time() > expired + 2)
+        assert stack.http.get(f"/v1/jobs/{download.job['id']}").json()["status"] == "running"
+    download.finish()
+    assert ended(stack, download.job)["attempts"] == 1
