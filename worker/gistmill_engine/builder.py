@@ -25,6 +25,11 @@ class DocumentBuilder:
         self._pages: list[PageStart] = []
         self._cues: list[Cue] = []
 
+    @property
+    def length(self) -> int:
+        """Where the next block will start."""
+        return self._length
+
     def add(self, text: str, kind: BlockKind = "paragraph", speaker: str | None = None) -> None:
         """Add a block. White space collapses, and an empty block is left out."""
         if text := " ".join(text.split()):
@@ -53,6 +58,7 @@ class DocumentBuilder:
         )
 
     def _append(self, text: str, kind: BlockKind, speaker: str | None) -> None:
+        speaker = speaker and storable(speaker)
         self._blocks.append(Block(self._length, self._length + len(text), kind, speaker))
         self._parts.append(text)
         self._length += len(text) + len(_BLOCK_BREAK)

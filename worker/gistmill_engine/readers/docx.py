@@ -1,28 +1,183 @@
-"""Word files."""
+"""Word files: the text that a reader sees, with tracked changes accepted."""
 
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby
 from pathlib import Path
-from xml.etree.ElementTree import ParseError
-from zipfile import BadZipFile
-
-import docx2txt
 
 from gistmill_engine.builder import DocumentBuilder
 from gistmill_engine.context import Context, Source
-from gistmill_shared.errors import GistmillError
-from gistmill_shared.schemas.documents import Document
+from gistmill_engine.readers.package import Element, Package, attribute, local_name, opened
+from gistmill_engine.readers.passages import Passage, add_passages, row_passages, with_speakers
+from gistmill_engine.readers.subtitles import TIMING, add_subtitles
+from gistmill_engine.text.layout import ends_sentence
+from gistmill_shared.schemas.documents import BlockKind, Document
 from gistmill_shared.schemas.options import Options
+
+# Built-in styles keep their English names in the file, whatever language Word runs in.
+_STYLES: dict[BlockKind, re.Pattern[str]] = {
+    "aside": re.compile(r"toc|index|caption|bibliography|table of|html pre|(source )?code"),
+    "heading": re.compile(r"heading|title|subtitle"),
+    "item": re.compile(r"list"),
+}
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+# Deleted text, ruby glosses, and the copy of a text box that is kept for old programs.
+_UNSEEN = {"del", "moveFrom", "rt", "Fallback", "pPr", "sdtPr", "tblPr", "trPr", "tcPr"}
+_OFF = ("0", "false", "off")
+_HEADING_WORDS = 12
+
+Styles = Mapping[str | None, BlockKind]
 
 
 def read(file: Path, source: Source, options: Options, context: Context) -> Document:
-    try:
-        with file.open("rb") as opened:
-            text = docx2txt.process(opened)
-    except KeyError:
-        message = f"{source.name} is an archive, not a Word file. Send the files in it."
-        raise GistmillError("unsupported_format", message) from None
-    except (BadZipFile, ParseError):
-        raise GistmillError("corrupt_file", f"{source.name} is a damaged Word file.") from None
-    builder = DocumentBuilder()
-    for paragraph in text.splitlines():
-        builder.add(paragraph)
-    return builder.build(name=source.name, format="docx", read_by="docx2txt")
+    with opened(file, source.name, context) as package:
+        part, details = package.main_part(), package.details()
+        builder, read_by = DocumentBuilder(), "lxml"
+        if options.reader == "auto":
+            _add(builder, _body(package, part), source.name, context)
+        if not builder.length:
+            add_passages(builder, _docx2txt(package, part), source.name, context)
+            read_by = "docx2txt"
+        add_passages(builder, _notes(package, part), source.name, context)
+    return with_speakers(builder.build(name=source.name, format="docx", read_by=read_by, **details))
+
+
+def _add(builder: DocumentBuilder, body: Iterable[Passage], name: str, context: Context) -> None:
+    """Teams exports a transcript as paragraphs of three lines: times, speaker and speech."""
+    for is_timed, passages in groupby(body, lambda passage: bool(TIMING.match(passage.text))):
+        if is_timed:
+            add_subtitles(builder, "\n\n".join(_as_caption(passage.text) for passage in passages))
+        else:
+            add_passages(builder, passages, name, context)
+
+
+def _as_caption(text: str) -> str:
+    timing, *lines = text.split("\n", 2)
+    return f"{timing}\n<v {lines[0]}>{lines[1]}" if len(lines) == 2 else text
+
+
+def _body(package: Package, part: str) -> Iterator[Passage]:
+    styles = _styles(package, package.linked(part, "styles"))
+    carried = ""
+    for element in package.elements(part, "p", "tbl"):
+        if next(element.iterancestors("{*}p", "{*}tbl"), None) is not None:
+            continue
+        if not _UNSEEN.intersection(map(local_name, element.iterancestors())):
+            # A deleted paragraph mark joins its paragraph to the next.
+            is_joined = element.find("{*}pPr/{*}rPr/{*}del") is not None
+            for text, kind in _block(element, styles):
+                text, carried = ("", carried + text) if is_joined else (carried + text, "")
+                if text:
+                    yield Passage(text, kind)
+        # Dropping what has been read keeps memory flat however long the document is.
+        element.clear()
+        while element.getprevious() is not None:
+            del element.getparent()[0]
+    yield Passage(carried)
+
+
+def _styles(package: Package, part: str | None) -> Styles:
+    if part is None:
+        return {}
+    styles = {attribute(style, "styleId"): style for style in package.root(part).iter("{*}style")}
+    kinds: dict[str | None, BlockKind] = {}
+    for key, style in styles.items():
+        parent = styles.get(attribute(style.find("{*}basedOn"), "val"))
+        for ancestor in (style,) if parent is None else (style, parent):
+            if kind := _kind_named(attribute(ancestor.find("{*}name"), "val")):
+                kinds.setdefault(key, kind)
+    return kinds
+
+
+def _kind_named(style: str | None) -> BlockKind | None:
+    return next((kind for kind, name in _STYLES.items() if name.match((style or "").lower())), None)
+
+
+def _block(element: Element, styles: Styles) -> Iterator[Passage]:
+    name = local_name(element)
+    if name == "p":
+        yield from _paragraph(element, styles)
+    elif name == "tr":
+        if element.find("{*}trPr/{*}del") is None:
+            cells = (cell for cell in element.iter("{*}tc") if _row_of(cell) is element)
+            yield from row_passages([list(_block(cell, styles)) for cell in cells])
+    elif name not in _UNSEEN:
+        for child in element:
+            yield from _block(child, styles)
+
+
+def _row_of(cell: Element) -> Element:
+    return next(cell.iterancestors("{*}tr"))
+
+
+def _paragraph(paragraph: Element, styles: Styles) -> Iterator[Passage]:
+    parts: list[str] = []
+    boxes: list[Element] = []
+    _gather(paragraph, parts, boxes)
+    if text := "".join(parts):
+        yield Passage(text, _kind(paragraph, text, styles))
+    for box in boxes:
+        yield from _block(box, styles)
+
+
+def _gather(element: Element, parts: list[str], boxes: list[Element]) -> None:
+    for child in element:
+        name = local_name(child)
+        if name == "t":
+            parts.append((child.text or "").replace("\n", " "))
+        elif name == "rPr":
+            if _is_on(child.find("{*}vanish")):
+                return
+        elif name in _CHARACTERS:
+            parts.append(_CHARACTERS[name])
+        elif name == "txbxContent":
+            boxes.append(child)
+        elif name not in _UNSEEN:
+            _gather(child, parts, boxes)
+
+
+def _is_on(switch: Element) -> bool:
+    return switch is not None and attribute(switch, "val") not in _OFF
+
+
+def _kind(paragraph: Element, text: str, styles: Styles) -> BlockKind:
+    properties = {local_name(child): child for child in paragraph.iterfind("{*}pPr/*")}
+    style = attribute(properties.get("pStyle"), "val")
+    kind = styles.get(style) or (_kind_named(style) if style else None)
+    is_short = len(text.split(None, _HEADING_WORDS)) <= _HEADING_WORDS
+    is_sentence = ends_sentence(text) and not text.rstrip().endswith("?")
+    # Contracts set whole numbered clauses in heading styles.
+    if kind == "heading" and is_sentence and not is_short:
+        return "paragraph"
+    if kind:
+        return kind
+    # Many writers make a heading with the bold button.
+    if is_short and not is_sentence and "\n" not in text and _is_bold(paragraph):
+        return "heading"
+    return "item" if "numPr" in properties else "paragraph"
+
+
+def _is_bold(paragraph: Element) -> bool:
+    runs = (run for run in paragraph.iter("{*}r") if run.findtext("{*}t", "").strip())
+    return all(_is_on(run.find("{*}rPr/{*}b")) for run in runs)
+
+
+def _notes(package: Package, part: str) -> Iterator[Passage]:
+    for kind, target in package.links(part).values():
+        if kind in ("footnotes", "endnotes"):
+            yield from (Passage(text, "aside") for text, _ in _block(package.root(target), {}))
+
+
+def _docx2txt(package: Package, part: str) -> Iterator[Passage]:
+    """Given only the main part and cleared of unseen text, which it would otherwise mix in."""
+    from docx2txt.docx2txt import nsmap, xml2text
+    from lxml import etree
+
+    root = package.root(part)
+    etree.strip_elements(root, *(f"{{*}}{name}" for name in _UNSEEN))
+    for run in root.xpath("//*[*[local-name()='rPr']/*[local-name()='vanish']]"):
+        if _is_on(run.find("{*}rPr/{*}vanish")):
+            run.clear()
+    # It knows the Transitional namespace alone.
+    xml = etree.tostring(root).replace(etree.QName(root).namespace.encode(), nsmap["w"].encode())
+    return map(Passage, xml2text(xml).split("\n\n"))

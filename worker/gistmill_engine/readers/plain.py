@@ -1,17 +1,18 @@
 """Plain text files."""
 
-from dataclasses import replace
 from pathlib import Path
 
-from charset_normalizer import from_path
-
 from gistmill_engine.context import Context, Source
-from gistmill_engine.readers import read_text
+from gistmill_engine.readers import limits
+from gistmill_engine.readers.decoding import text_of
+from gistmill_engine.text.layout import find_blocks
 from gistmill_shared.schemas.documents import Document
-from gistmill_shared.schemas.fields import storable
 from gistmill_shared.schemas.options import Options
 
 
 def read(file: Path, source: Source, options: Options, context: Context) -> Document:
-    text = storable(str(from_path(file).best() or ""))
-    return read_text(replace(source, text=text)).model_copy(update={"format": "txt"})
+    text = text_of(file, source)
+    limits.check_length(len(text), source.name, context.settings)
+    return Document(
+        name=source.name, format="txt", read_by="text", text=text, blocks=find_blocks(text)
+    )

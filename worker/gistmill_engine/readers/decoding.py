@@ -1,0 +1,35 @@
+"""Turning the bytes of a text file into text."""
+
+from pathlib import Path
+
+import chardet
+import webencodings
+
+from gistmill_engine.context import Source
+from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.fields import storable
+
+
+def decode(data: bytes, declared: str | None = None) -> str | None:
+    """The text, with plain line ends, or None if the bytes are not text.
+
+    `declared` is a web server's word for the character set, and is read as browsers read it.
+    """
+    found = chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)["encoding"]
+    if not found:
+        return None
+    # Unicode is never valid by chance, whereas servers do declare a default that nobody chose.
+    if (
+        declared
+        and not found.lower().startswith("utf")
+        and (label := webencodings.lookup(declared))
+    ):
+        found = label.codec_info.name
+    return storable(data.decode(found, "replace").replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def text_of(file: Path, source: Source) -> str:
+    text = decode(file.read_bytes(), source.charset)
+    if text is None:
+        raise GistmillError("corrupt_file", f"{source.name} starts as text, but the rest is not.")
+    return text

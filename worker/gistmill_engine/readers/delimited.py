@@ -1,0 +1,189 @@
+"""Splitting CSV, TSV and JSON Lines into rows."""
+
+import csv
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from io import StringIO
+from itertools import islice
+from typing import Any
+
+from gistmill_engine.readers.columns import Row, Table, find_header, is_text_name, same_name
+from gistmill_shared.errors import GistmillError
+
+_JSON = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*"[^\n]*",\s*"')
+_EXCEL_HINT = re.compile(r'\s*"?sep=(.)"?\n', re.IGNORECASE)
+_SAMPLE_ROWS = 200
+# Quotes doubled, as the standard has it; quotes escaped; quotes that are only text.
+_QUOTINGS: tuple[dict[str, Any], ...] = ({}, {"escapechar": "\\"}, {"quoting": csv.QUOTE_NONE})
+
+# A review can be longer than the module's default. The file's own size is bounded already.
+csv.field_size_limit(2**31 - 1)
+
+
+@dataclass(frozen=True)
+class _Shape:
+    delimiter: str
+    rows: list[Row]
+    width: int
+    # The share of the rows below the header that are `width` cells wide.
+    regularity: float
+    header: Row | None
+
+
+def is_table(text: str, name: str, column: str | None) -> bool:
+    """Prose has commas too, so a name or `column` settles what the content leaves open."""
+    if _JSON.match(text) or _EXCEL_HINT.match(text):
+        return True
+    expected = column is not None or name.lower().endswith((".csv", ".tsv"))
+    shape = _shape(text)
+    header = shape.header or []
+    if column is not None and any(same_name(cell, column) for cell in header):
+        return True
+    is_named = any(map(is_text_name, header))
+    if shape.width == 1:
+        is_quoted = 2 * text.count('"\n"') >= len(shape.rows) > 2
+        return is_quoted or (expected and column is None and (is_named or '\n"' in text))
+    # People put a space after a comma or a semicolon, and programs do not.
+    joints = [cell for row in shape.rows for cell in row[1:] if cell]
+    is_spaced = 2 * sum(cell[0] == " " for cell in joints) > len(joints)
+    if is_named and (expected or not is_spaced):
+        return shape.regularity >= 0.5
+    if expected:
+        return shape.regularity >= 0.8 and (bool(header) or not is_spaced)
+    is_set_out = is_named or (not is_spaced and (bool(header) or shape.width > 2))
+    return is_set_out and len(shape.rows) > 2 and shape.regularity >= 0.9
+
+
+def parse(text: str, name: str, column: str | None) -> tuple[Table, str]:
+    """The table, and the name of its format."""
+    if _JSON.match(text):
+        return _json_table(text, name)
+    hint = _EXCEL_HINT.match(text)
+    if hint:
+        text = "\n" * hint[0].count("\n") + text[hint.end() :]
+    delimiter = hint[1] if hint else _shape(text).delimiter
+    rows = _rows(text, delimiter, name)
+    return Table.of(rows, column), "tsv" if delimiter == "\t" else "csv"
+
+
+def _shape(text: str) -> _Shape:
+    """How the opening rows look under the delimiter that fits them best."""
+    shapes = []
+    for delimiter in "\t;|,":
+        lines = (line for line in StringIO(text[:200_000]) if not line.startswith("# "))
+        rows = list(
+            islice(filter(_has_cells, csv.reader(lines, delimiter=delimiter)), _SAMPLE_ROWS)
+        )
+        at = find_header(rows)
+        body = rows if at is None else rows[at:]
+        widths = Counter(map(len, body))
+        width = max(widths, key=widths.__getitem__, default=1) if at is None else len(rows[at])
+        regularity = widths[width] / max(len(body), 1)
+        shapes.append(_Shape(delimiter, rows, width, regularity, None if at is None else rows[at]))
+    split = [shape for shape in shapes if shape.width > 1 and shape.regularity >= 0.5]
+    alone = shapes[0]
+    if alone.width == 1 and alone.header and not any(shape.header for shape in split):
+        return _one_column(alone)
+    if not split:
+        return _one_column(alone) if alone.width == 1 else alone
+    return max(split, key=lambda shape: (bool(shape.header), shape.regularity, shape.width))
+
+
+def _one_column(shape: _Shape) -> _Shape:
+    """A delimiter that cannot occur keeps unquoted commas in the text."""
+    return _Shape("\0", shape.rows, 1, shape.regularity, shape.header)
+
+
+def _has_cells(row: Sequence[str]) -> bool:
+    return any(map(str.strip, row))
+
+
+def _rows(text: str, delimiter: str, name: str) -> list[Row]:
+    """Every row, under the first way of quoting that makes sense of the whole file."""
+    fault = ""
+    for quoting in _QUOTINGS:
+        reader = csv.reader(
+            StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True, **quoting
+        )
+        rows, lines, read = [], [], 0
+        try:
+            for row in reader:
+                if _has_cells(row):
+                    rows.append(row)
+                    lines.append(read + 1)
+                read = reader.line_num
+        except csv.Error:
+            fault = fault or f"a quote in the row at line {read + 1} does not close its cell"
+            continue
+        wide = _too_wide(rows, delimiter)
+        if wide is None:
+            return rows
+        fault = fault or f"the row at line {lines[wide]} has more cells than the header"
+    raise GistmillError(
+        "corrupt_file",
+        f"In {name}, {fault}. Put such text in double quotes, and double any quote inside it.",
+    )
+
+
+def _too_wide(rows: list[Row], delimiter: str) -> int | None:
+    """The first row whose cells cannot be matched to the header's."""
+    at = find_header(rows[:_SAMPLE_ROWS])
+    if at is None:
+        return None
+    width = len(rows[at])
+    for index, row in enumerate(rows):
+        if index > at and _has_cells(row[width:]):
+            if not is_text_name(rows[at][-1]):
+                return index
+            # Unquoted delimiters in a closing text column can only be part of the text.
+            row[width - 1 :] = [f"{delimiter} ".join(row[width - 1 :])]
+    return None
+
+
+def _json_table(text: str, name: str) -> tuple[Table, str]:
+    values = list(_json_values(text, name))
+    format = "jsonl"
+    if len(values) == 1:
+        # One array, or one object that holds the array.
+        inside = list(values[0].values()) if isinstance(values[0], dict) else values
+        lists = [
+            value
+            for value in inside
+            if isinstance(value, list) and (inside is values or any(map(_is_record, value)))
+        ]
+        if lists:
+            values, format = max(lists, key=len), "json"
+    records = [dict(_fields(value if _is_record(value) else {"text": value})) for value in values]
+    names = list(dict.fromkeys(key for record in records for key in record))
+    return Table(names, records), format
+
+
+def _is_record(value: object) -> bool:
+    return isinstance(value, dict)
+
+
+def _json_values(text: str, name: str) -> Iterator[Any]:
+    decoder, gap, at = json.JSONDecoder(strict=False), re.compile(r"[\s,\ufeff]*"), 0
+    while (space := gap.match(text, at)) and (at := space.end()) < len(text):
+        try:
+            value, at = decoder.raw_decode(text, at)
+        except (ValueError, RecursionError) as error:
+            start = getattr(error, "pos", at) if text[at] == "[" else at
+            line = text.count("\n", 0, start) + 1
+            message = f"Line {line} of {name} is not valid JSON. Mend or remove it."
+            raise GistmillError("corrupt_file", message) from None
+        yield value
+
+
+def _fields(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in record.items():
+        if isinstance(value, dict):
+            if prefix.count(".") < 5:
+                yield from _fields(value, f"{prefix}{key}.")
+        elif isinstance(value, list):
+            yield prefix + key, " ".join(item for item in value if isinstance(item, str))
+        else:
+            yield prefix + key, "" if value is None else str(value)

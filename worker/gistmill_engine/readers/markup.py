@@ -1,0 +1,94 @@
+"""The passages of an HTML tree, or of the simpler tree that trafilatura makes of one."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import lxml.html
+from lxml import etree
+
+from gistmill_engine.readers.passages import Passage, row_passages
+from gistmill_shared.schemas.documents import BlockKind
+
+Element = Any
+
+MAX_TAGS = 1_000_000
+
+_KINDS: dict[str, BlockKind] = {
+    **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6", "head", "summary"), "heading"),
+    **dict.fromkeys(("li", "item", "dt", "dd"), "item"),
+    **dict.fromkeys(("pre", "figcaption", "caption"), "aside"),
+}
+_BLOCKS = {
+    *_KINDS,
+    *("p", "div", "ul", "ol", "dl", "list", "table", "blockquote", "quote", "hr", "figure"),
+    *("article", "section", "main", "header", "footer", "aside", "details", "center", "address"),
+    *("body", "nav", "form", "noscript", "tr", "row", "td", "th", "cell"),
+}
+_UNSEEN = {"script", "style", "template", "title", "svg", "rt", "del", "s", "select", "button"}
+_SPACE = re.compile(r"\s+")
+_NOT_IN_XML = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+class Stretch(NamedTuple):
+    """A passage, the element that it stands in, and the share of it that is link text."""
+
+    passage: Passage
+    element: Element
+    linked: float = 0
+
+
+def parse_html(text: str) -> Element:
+    """libxml2's HTML parser knows only HTML's own entities, and loads nothing."""
+    parser = lxml.html.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
+    )
+    root = etree.fromstring(_NOT_IN_XML.sub(" ", text).encode(), parser)
+    return parser.makeelement("html") if root is None else root
+
+
+def passages_of(element: Element, kind: BlockKind = "paragraph") -> list[Passage]:
+    return [stretch.passage for stretch in stretches_of(element, kind)]
+
+
+def stretches_of(root: Element, kind: BlockKind = "paragraph") -> Iterator[Stretch]:
+    # A walk with its own stack, as unclosed tags nest deeper than Python may recurse.
+    walk = etree.iterwalk(root, events=("start", "end"))
+    blocks: list[tuple[Element, BlockKind]] = [(root, kind)]
+    line: list[str] = []
+    links = linked = 0
+    for event, element in walk:
+        tag, (block, kind) = element.tag, blocks[-1]
+        is_code = tag == "code" and element.getparent().tag in ("body", "quote")
+        is_block = tag in _BLOCKS or is_code or element is root
+        if is_block and line:
+            if joined := "".join(line).strip():
+                yield Stretch(Passage(joined, kind), block, linked / len(joined))
+            line, linked = [], 0
+        if tag == "a" and element.get("href") is not None:
+            links += 1 if event == "start" else -1
+        if event == "end":
+            text = element.tail
+            if is_block and element is not root:
+                blocks.pop()
+        else:
+            text = element.text
+            if is_block:
+                inner = "aside" if is_code or kind == "aside" else _KINDS.get(tag, kind)
+                blocks.append((element, inner))
+            if tag in ("br", "lb"):
+                line.append("\n")
+            elif tag in _UNSEEN or (tag in ("tr", "row") and _is_data(element)):
+                walk.skip_subtree()
+                text = None
+                if is_block:
+                    cells = [passages_of(cell, kind) for cell in element]
+                    yield from (Stretch(row, element) for row in row_passages(cells) if row.text)
+        if text and (line or not text.isspace()):
+            line.append(text := _SPACE.sub(" ", text))
+            linked += len(text) if links else 0
+
+
+def _is_data(row: Element) -> bool:
+    """Rows that hold whole columns of a page only lay it out."""
+    return next(row.iterdescendants("tr", "row", "ul", "h1", "h2"), None) is None

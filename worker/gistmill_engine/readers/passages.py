@@ -1,0 +1,89 @@
+"""What documents of every format share: table rows, captions, contents lines and speakers."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from gistmill_engine.builder import DocumentBuilder
+from gistmill_engine.context import Context
+from gistmill_engine.readers import limits
+from gistmill_engine.text.layout import ends_sentence, find_blocks
+from gistmill_shared.schemas.documents import BlockKind, Document
+
+_CAPTION = re.compile(r"(figure|fig\.|table|chart|exhibit) ?\d+(\.\d+)*\s*[:.–—-]\s", re.IGNORECASE)
+_CONTENTS_TAIL = re.compile(r"(\t|\.{4}|(\. ){4}|…{2}) ?(\w{1,2}-)?(\d{1,4}|[ivx]{1,5})$")
+_BULLET = re.compile(r"[•◦▪‣·＊\uf0b7\uf0a7]\s*")
+_PROSE_BYTES = 25
+_LONG_CELL_BYTES = 200
+
+
+class Passage(NamedTuple):
+    """A block to be. In its text, a line feed is a line break that the writer asked for."""
+
+    text: str
+    kind: BlockKind = "paragraph"
+
+
+def row_passages(cells: Sequence[Sequence[Passage]]) -> Iterator[Passage]:
+    """A row of data is one aside. Sentences set in a table's cells are text like any other."""
+    if len(cells) == 1:
+        yield from cells[0]
+        return
+    data: list[str] = []
+    for cell in cells:
+        if any(_is_prose(passage.text) for passage in cell):
+            yield Passage(" | ".join(data), "aside")
+            data = []
+            yield from cell
+        elif text := " ".join(passage.text for passage in cell).strip():
+            data.append(text)
+    yield Passage(" | ".join(data), "aside")
+
+
+def _is_prose(text: str) -> bool:
+    # Bytes, because Chinese says as much in a third of the characters.
+    size = len(text.encode(errors="replace"))
+    return size > (_PROSE_BYTES if ends_sentence(text) else _LONG_CELL_BYTES)
+
+
+def add_passages(
+    builder: DocumentBuilder, passages: Iterable[Passage], name: str, context: Context
+) -> None:
+    for text, kind in passages:
+        for line in _lines(text.replace("\xad", "")) if kind in ("paragraph", "item") else [text]:
+            if kind != "heading" and (_CAPTION.match(line) or _CONTENTS_TAIL.search(line[-20:])):
+                builder.add(line, "aside")
+            elif kind != "aside" and (bullet := _BULLET.match(line)):
+                builder.add(line[bullet.end() :], "item")
+            else:
+                builder.add(line, kind)
+        limits.check_length(builder.length, name, context.settings)
+
+
+def _lines(text: str) -> list[str]:
+    """A line break starts a new block, unless the sentence plainly runs on."""
+    lines: list[list[str]] = []
+    for line in map(str.strip, text.split("\n")):
+        before = lines[-1][-1] if lines else ""
+        is_wrapped = len(before) > 50 and before[-1].isalpha() and not _BULLET.match(line)
+        if before and line and (line[0].islower() or before[-1] == "," or is_wrapped):
+            lines[-1].append(line)
+        else:
+            lines.append([line])
+    return [" ".join(parts) for parts in lines]
+
+
+def with_speakers(document: Document) -> Document:
+    """A `Name: text` transcript keeps its speakers in whatever format it was saved."""
+    text, blocks = document.text, document.blocks
+    labelled = sum(":" in text[block.start : min(block.end, block.start + 60)] for block in blocks)
+    if document.cues or 4 * labelled < len(blocks):
+        return document
+    turns = {turn.end: turn for turn in find_blocks(text) if turn.speaker}
+    document.blocks = [
+        block._replace(start=max(block.start, turn.start), speaker=turn.speaker)
+        if block.kind == "paragraph" and (turn := turns.get(block.end))
+        else block
+        for block in blocks
+    ]
+    return document
