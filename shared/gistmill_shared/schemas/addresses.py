@@ -16,7 +16,10 @@ Network = IPv4Network | IPv6Network
 _NAT64 = ip_network("64:ff9b::/96")
 _GLOBAL_UNICAST = ip_network("2000::/3")
 # Special-purpose ranges that some Python releases still call global.
-_SPECIAL = tuple(map(ip_network, ("192.0.0.0/24", "192.88.99.0/24", "2002::/16", "3fff::/20")))
+_SPECIAL = ("192.0.0.0/24", "192.88.99.0/24", "2001::/23", "2002::/16", "3fff::/20")
+# Azure serves each machine's own configuration from this address, which looks public.
+_CLOUD_HOST = "168.63.129.16/32"
+_NEVER_PUBLIC = tuple(map(ip_network, (*_SPECIAL, _CLOUD_HOST)))
 
 
 def _normalized(url: str) -> str:
@@ -39,7 +42,7 @@ def is_allowed(address: Address, networks: Sequence[Network]) -> bool:
         address.is_global
         and not address.is_multicast
         and (address.version == 4 or address in _GLOBAL_UNICAST)
-        and not any(address in network for network in _SPECIAL)
+        and not any(address in network for network in _NEVER_PUBLIC)
     )
 
 
