@@ -4,7 +4,6 @@ import hashlib
 import json
 from contextlib import ExitStack
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
@@ -38,7 +37,7 @@ async def accept_one(
         await run_in_threadpool(require_room, service.database, settings, account, size)
     with upload_folder(settings) as folder:
         form = await read_form(request, folder, settings)
-        if not form.files:
+        if not form.sources:
             return await _accept_submission(parse(Submission, form.fields), service, account, key)
         options = parse(JobOptions, form.fields)
         _check_webhook(options, settings)
@@ -75,10 +74,14 @@ async def _accept_submission(
 def _accept_files(
     form: Form, options: JobOptions, service: Backend, account: str, key: str | None
 ) -> StoredJob:
-    once = _idempotency(key, options, *([name, _digest(file)] for name, file in form.files if key))
+    contents = ([name, file and _digest(file)] for name, file in form.sources if key)
+    once = _idempotency(key, options, *contents)
     with ExitStack() as unused:
         sources = []
-        for name, file in form.files:
+        for name, file in form.sources:
+            if file is None:
+                sources.append(_source(parse(SubmittedSource, {"url": name}), service.settings))
+                continue
             blob = service.blobs.put(file)
             unused.callback(service.blobs.delete, blob)
             sources.append(NewSource(name, file.stat().st_size, blob=blob))
@@ -126,11 +129,9 @@ def _job_of(submission: Submission, settings: Settings) -> NewJob:
 def _source(source: SubmittedSource, settings: Settings) -> NewSource:
     if source.url is None:
         size = len((source.text or "").encode())
-        return NewSource(source.title or "text", size, title=source.title, text=source.text)
+        return NewSource(source.name, size, title=source.title, text=source.text)
     check_url(source.url, settings.allow_networks)
-    parts = urlsplit(source.url)
-    without_password = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
-    return NewSource(without_password, title=source.title, url=source.url)
+    return NewSource(source.name, title=source.title, url=source.url)
 
 
 def _check_webhook(options: JobOptions, settings: Settings) -> None:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from fastapi import FastAPI
+from pydantic import Field
 from pydantic.json_schema import models_json_schema
 
 from gistmill_api.problems import Problem
@@ -41,9 +42,10 @@ BATCH_BODY = {
 
 
 class Upload(JobOptions):
-    """One or more files, and any options."""
+    """One or more files or URLs, summarized together in the order sent, and any options."""
 
     file: list[bytes]
+    url: list[str] = Field(default_factory=list)
 
 
 def add_body_schemas(app: FastAPI) -> None:

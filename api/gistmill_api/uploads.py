@@ -23,7 +23,8 @@ _MAX_PARTS = MAX_SOURCES + 100
 
 @dataclass
 class Form:
-    files: list[tuple[str, Path]] = field(default_factory=list)
+    # Each upload's name and file, and each URL with no file, in the order sent.
+    sources: list[tuple[str, Path | None]] = field(default_factory=list)
     fields: dict[str, object] = field(default_factory=dict)
 
 
@@ -55,15 +56,15 @@ class _Parts(ExitStack):
 
     def headers_finished(self) -> None:
         self._count += 1
-        if self._count > _MAX_PARTS or len(self.form.files) > MAX_SOURCES:
-            raise GistmillError("too_large", f"Send at most {MAX_SOURCES:,} files in one job.")
+        if self._count > _MAX_PARTS:
+            raise _too_many()
         details = parse_options_header(self._disposition)[1]
         self._disposition = b""
         self._name = _text(details.get(b"name", b""))
         if self._name == "file":
             path = self._folder / str(self._count)
             name = PureWindowsPath(_text(details.get(b"filename", b""))).name
-            self.form.files.append((" ".join(name.split())[-255:] or "upload", path))
+            self.form.sources.append((" ".join(name.split())[-255:] or "upload", path))
             self._output = self.enter_context(path.open("wb"))
         else:
             self._output = BytesIO()
@@ -86,7 +87,9 @@ class _Parts(ExitStack):
     def _set_field(self, value: str) -> None:
         if not value:  # Browsers send the boxes that were left empty.
             return
-        if self._name == "include":
+        if self._name == "url":
+            self.form.sources.append((value, None))
+        elif self._name == "include":
             self._include += value.replace(",", " ").split()
             self.form.fields["include"] = self._include
         elif self._name in self.form.fields:
@@ -98,6 +101,10 @@ class _Parts(ExitStack):
                 raise GistmillError("invalid_request", "`metadata` is not JSON.") from None
         else:
             self.form.fields[self._name] = value
+
+
+def _too_many() -> GistmillError:
+    return GistmillError("too_large", f"Send at most {MAX_SOURCES:,} sources in one job.")
 
 
 def _text(raw: bytes) -> str:
@@ -130,4 +137,6 @@ async def read_form(request: Request, folder: Path, settings: Settings) -> Form:
             raise damaged from None
     if not parts.is_whole:
         raise damaged
+    if len(parts.form.sources) > MAX_SOURCES:
+        raise _too_many()
     return parts.form

@@ -1,29 +1,82 @@
 """Summarizing in this process, with no server."""
 
-from collections.abc import Sequence
+import os
+import secrets
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import gettempdir
 
+from gistmill.inputs import Given, Input, Urls, gather
+from gistmill_engine import pipeline
 from gistmill_engine.context import Context, Source
-from gistmill_shared.schemas.fields import parse
+from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.engine_settings import EngineSettings
+from gistmill_shared.schemas.fields import parse, storable
+from gistmill_shared.schemas.jobs import Stage
 from gistmill_shared.schemas.options import Options
 from gistmill_shared.schemas.results import Result
-from gistmill_shared.schemas.submissions import SubmittedSource
-from gistmill_shared.settings import load_settings
+
+OnProgress = Callable[[Stage, float], None]
 
 
-def summarize(text: str, *, title: str | None = None, **options: object) -> Result:
-    """Summarize a text. The options are those of the HTTP API."""
-    checked = parse(SubmittedSource, {"text": text, "title": title})
-    source = Source(checked.title or "text", text=checked.text, title=checked.title)
-    return summarize_sources([source], parse(Options, options))
+def summarize(
+    text: Given = None, *, url: Urls = None, title: str | None = None, **options: object
+) -> Result:
+    """Summarize a text, a `Path`, a list of those, or a `url`. The options are the HTTP API's."""
+    checked = parse(Options, options)
+    if "reel" in checked.include:
+        raise GistmillError(
+            "unsupported_option", "A reel is a file: use `Client.reel`, or `gistmill summarize`."
+        )
+    with run(gather(text, url, title), checked) as outcome:
+        return outcome.result
 
 
-def summarize_sources(sources: Sequence[Source], options: Options) -> Result:
-    from gistmill_engine import pipeline
+@contextmanager
+def run(
+    inputs: Sequence[Input], options: Options, on_progress: OnProgress | None = None
+) -> Iterator[pipeline.Outcome]:
+    """The outcome's reel lasts until the block ends."""
+    if not inputs:
+        raise GistmillError("invalid_request", "Give a text, a path or a `url`.")
+    sources = [_source(item, position) for position, item in enumerate(inputs)]
+    scratch = Path(gettempdir(), f"gistmill-{secrets.token_hex(8)}")
+    try:
+        outcome = pipeline.run(sources, options, _LocalContext(scratch, on_progress))
+        for described, document in zip(outcome.result.sources, outcome.documents, strict=True):
+            described.text = document.text
+        yield outcome
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
 
-    with TemporaryDirectory(prefix="gistmill-") as scratch:
-        outcome = pipeline.run(sources, options, Context(load_settings(), Path(scratch)))
-    for described, document in zip(outcome.result.sources, outcome.documents, strict=True):
-        described.text = document.text
-    return outcome.result
+
+class _LocalContext(Context):
+    def __init__(self, scratch: Path, on_progress: OnProgress | None) -> None:
+        variables = tuple(
+            (name, os.environ[name]) for name in os.environ if name.startswith("GISTMILL_")
+        )
+        super().__init__(_settings(variables), scratch)
+        self._on_progress = on_progress
+
+    def progress(self, stage: Stage, fraction: float) -> None:
+        if self._on_progress:
+            self._on_progress(stage, fraction)
+
+
+@lru_cache(maxsize=1)
+def _settings(variables: tuple[tuple[str, str], ...]) -> EngineSettings:
+    """Loading the settings takes longer than summarizing an article, so it is done on a change."""
+    if not variables:
+        return EngineSettings()
+    from gistmill_shared.settings import load_settings
+
+    return load_settings()
+
+
+def _source(item: Input, position: int) -> Source:
+    if isinstance(item, Path):
+        return Source(storable(item.name), file=item.absolute(), position=position)
+    return Source(item.name, text=item.text, title=item.title, url=item.url, position=position)

@@ -74,6 +74,8 @@ def test_reuse_reads_nothing_again_and_a_preview_is_not_listed(stack, web):
     assert len(result_of(stack, preview)["sentences"]) == 5
     assert len(web.received) == 1
     assert stack.http.get("/v1/jobs?limit=1").json()["jobs"][0]["id"] == first["id"]
+    stack.http.delete(f"/v1/jobs/{first['id']}")
+    assert stack.http.get(f"/v1/jobs/{preview['id']}").status_code == 404
 
 
 def test_form_fields_are_the_same_options(stack):

@@ -1,30 +1,59 @@
 """The `gistmill` command. Each subcommand imports what it needs only when it runs."""
 
 import sys
+from typing import Annotated
 
 import typer
 
-from gistmill.commands import corpus_table, evaluate, keys, service, summarize
+from gistmill.commands import corpus_table, evaluate, jobs, keys, service, summarize
+from gistmill.commands.terminal import complain, exit_code
 from gistmill_shared.errors import GistmillError
 
 app = typer.Typer(
     help="Summaries of text, articles, documents, audio and video.",
+    epilog="""\b
+Examples:
+  gistmill summarize report.pdf --sentences 5
+  gistmill serve
+  gistmill summarize talk.mp4 --server http://127.0.0.1:8000
+""",
     no_args_is_help=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-app.command()(summarize.summarize)
+app.command(epilog=summarize.EXAMPLES)(summarize.summarize)
 app.command()(evaluate.evaluate)
 app.command()(corpus_table.corpus_table)
 app.command()(service.serve)
 app.command()(service.worker)
 app.command()(service.migrate)
+app.add_typer(jobs.app, name="jobs")
 app.add_typer(keys.app, name="keys")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print("gistmill", version("gistmill"))
+        raise typer.Exit
+
+
+@app.callback()
+def _common(
+    _: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:
     try:
         app(prog_name="gistmill")
     except GistmillError as error:
-        sys.exit(f"gistmill: {error.message} ({error.code})")
+        complain(error)
+        sys.exit(exit_code(error))

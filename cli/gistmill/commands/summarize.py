@@ -1,49 +1,97 @@
-"""`gistmill summarize`."""
+"""`gistmill summarize`: its arguments."""
 
 import shutil
+import signal
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from gistmill.local import summarize_sources
-from gistmill_engine.context import Source
+from gistmill.commands.connecting import Key
+from gistmill.commands.flags import given_options, with_option_flags
+from gistmill.commands.orders import Order, Shape, fulfil, shape_of
+from gistmill.commands.terminal import note, progress_bar
+from gistmill.inputs import Input, gather
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.fields import parse
 from gistmill_shared.schemas.options import Options
+from gistmill_shared.schemas.submissions import JobOptions
+
+EXAMPLES = """\b
+Examples:
+  gistmill summarize report.pdf --words 150
+  gistmill summarize https://example.com/article --query "What does it cost?"
+  cat notes.txt | gistmill summarize - --sentences 3 --json
+  gistmill summarize talk.mp4 --seconds 180 --output highlights.mp4
+  gistmill summarize papers/ --each --format md --output summaries/
+
+\b
+Exit codes: 0 done; 1 a source failed; 2 a wrong option;
+3 the server refused or could not be reached; 130 interrupted.
+"""
 
 
+@with_option_flags
 def summarize(
     sources: Annotated[list[str], typer.Argument(help="Files, URLs, or - for standard input.")],
-    percent: float | None = None,
-    sentences: int | None = None,
-    words: int | None = None,
-    seconds: float | None = None,
-    min_score: float | None = None,
-    method: str | None = None,
-    language: str | None = None,
-    speech_engine: str | None = None,
-    password: str | None = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the whole Result.")] = False,
+    *,
+    each: Annotated[
+        bool, typer.Option("--each", help="One summary for each source. Folders are walked.")
+    ] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="The same as --format json.")] = False,
+    format: Annotated[
+        Shape | None,
+        typer.Option(help="By default, from --output's ending, or a sentence to a line."),
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="A file; with --each, a folder.")
+    ] = None,
+    server: Annotated[
+        str | None, typer.Option(metavar="URL", help="Have this server do the work.")
+    ] = None,
+    key: Key = None,
+    **flags: Any,
 ) -> None:
-    """Summarize files, URLs or standard input, with no server."""
-    flags = locals()
-    given = {name: flags[name] for name in Options.model_fields if flags.get(name) is not None}
+    """Summarize files, URLs or standard input. No server is needed."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    options = given_options(flags)
+    shape = "json" if as_json else format or (None if each else shape_of(output))
+    if shape == "reel":
+        options["include"] = sorted({*options.get("include", []), "reel"})
+    if "reel" in options.get("include", []) and (shape != "reel" or output is None):
+        raise GistmillError("invalid_request", "A reel needs a file: add --output reel.mp4.")
+    if not server and options.keys() - Options.model_fields.keys():
+        raise GistmillError("invalid_request", "--webhook-url and --metadata need --server.")
+    parse(JobOptions, options)
+    order = Order(options, shape, server, key)
     with TemporaryDirectory(prefix="gistmill-") as folder:
-        opened = [_source(name, position, Path(folder)) for position, name in enumerate(sources)]
-        result = summarize_sources(opened, parse(Options, given))
-    print(result.model_dump_json(indent=2) if as_json else result.summary)
+        inputs = [_input(name, Path(folder)) for name in sources]
+        if each:
+            from gistmill.commands.each import summarize_each
+
+            raise typer.Exit(summarize_each(order, inputs, output))
+        for item in inputs:
+            if isinstance(item, Path) and item.is_dir():
+                raise GistmillError("invalid_request", f"{item} is a folder: add --each.")
+            if isinstance(item, Path) and output and output.resolve() == item.resolve():
+                raise GistmillError("invalid_request", f"--output would overwrite {item}.")
+        with progress_bar() as draw:
+            done = fulfil(order, inputs, output, draw)
+    for warning in done.warnings:
+        note(warning)
+    sys.stdout.write(done.printed)
 
 
-def _source(name: str, position: int, folder: Path) -> Source:
-    if name.startswith(("http://", "https://")):
-        return Source(name, url=name, position=position)
-    file = folder / "standard input" if name == "-" else Path(name)
-    if name == "-":
-        with file.open("wb") as copy:
-            shutil.copyfileobj(sys.stdin.buffer, copy)
-    if not file.is_file():
-        raise GistmillError("not_found", f"There is no file {name}.")
-    return Source(file.name, file=file, position=position)
+def _input(name: str, folder: Path) -> Input:
+    if name.lower().startswith(("http://", "https://")):
+        return gather(None, name, None)[0]
+    file = Path(name)
+    if name != "-" and (file.is_file() or file.is_dir() or not file.exists()):
+        return file
+    # Readers seek, which a pipe cannot.
+    copy = folder / ("stdin" if name == "-" else file.name)
+    with sys.stdin.buffer if name == "-" else file.open("rb") as pipe, copy.open("wb") as output:
+        shutil.copyfileobj(pipe, output)
+    return copy

@@ -37,6 +37,7 @@ def upgrade() -> None:
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("queue", sa.Text(), nullable=False),
         sa.Column("transient", sa.Boolean(), nullable=False),
+        sa.Column("preview_of", sa.Text(), nullable=True),
         sa.Column("stage", sa.Text(), nullable=True),
         sa.Column("progress", sa.Double(), nullable=False),
         sa.Column("claim", sa.Integer(), nullable=False),
@@ -59,6 +60,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("jobs_pk")),
     )
     op.create_index("jobs_by_account", "jobs", ["account", "id"], unique=False)
+    op.create_index(
+        "jobs_by_origin",
+        "jobs",
+        ["preview_of"],
+        unique=False,
+        sqlite_where=sa.text("preview_of IS NOT NULL"),
+        postgresql_where=sa.text("preview_of IS NOT NULL"),
+    )
     op.create_index(
         "jobs_by_reel",
         "jobs",

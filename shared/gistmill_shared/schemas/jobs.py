@@ -59,3 +59,9 @@ class WebhookSecret(BaseModel):
 class MediaToken(BaseModel):
     token: str
     expires_at: datetime
+
+
+class WebhookEvent(BaseModel):
+    type: Literal["job.succeeded", "job.failed", "job.canceled"]
+    timestamp: datetime
+    data: Job

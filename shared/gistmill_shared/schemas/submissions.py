@@ -2,6 +2,7 @@
 
 import json
 from typing import Annotated, Any, Self
+from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -48,6 +49,13 @@ class SubmittedSource(Request):
         None, description="The text's title."
     )
     url: Url | None = Field(None, description="An article, a document or a recording.")
+
+    @property
+    def name(self) -> str:
+        if self.url is None:
+            return self.title or "text"
+        parts = urlsplit(self.url)
+        return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()  # No password.
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:

@@ -41,11 +41,13 @@ def delete_originals(database: Database, blobs: Blobs, account: str, ids: Sequen
 def _lock(
     connection: Connection, account: str, ids: Sequence[str]
 ) -> tuple[list[str], list[Row[Any, Any]]]:
-    """The account's own jobs among these, and their sources."""
+    """The account's own jobs among these, with their previews, and their sources."""
     # Holding the account's row keeps a new job from reusing a file that is about to go.
     charge(connection, account, 0)
-    mine = select(jobs.c.id).where(jobs.c.id.in_(ids), jobs.c.account == account)
-    owned = list(connection.scalars(mine.with_for_update()))
+    named = select(jobs.c.id, jobs.c.account).where(jobs.c.id.in_(ids) | jobs.c.preview_of.in_(ids))
+    owned = [
+        job.id for job in connection.execute(named.with_for_update()) if job.account == account
+    ]
     held = select(sources.c.blob, sources.c.size).where(sources.c.job_id.in_(owned))
     return owned, list(connection.execute(held))
 

@@ -70,6 +70,14 @@ class NewJob:
     id: str = field(default_factory=_new_id)
 
 
+class _Copy(NamedTuple):
+    name: str
+    origin: str | None
+    sources: list[dict[str, Any]]
+    # Of what is copied rather than shared.
+    size: int
+
+
 def submit(
     database: Database,
     settings: Settings,
@@ -92,10 +100,7 @@ def submit(
         size = sum(source.size for job in new for source in job.sources)
         size += sum(copy.size for copy in copies if copy)
         admit(connection, settings, account, size, len(new))
-        values = [
-            _job_values(account, job, copy.name if copy else job.sources[0].label)
-            for job, copy in zip(new, copies, strict=True)
-        ]
+        values = [_job_values(account, job, copy) for job, copy in zip(new, copies, strict=True)]
         inserted = connection.execute(_INSERT_JOB, values).all()
         connection.execute(_INSERT_SOURCE, rows)
         if idempotency:
@@ -114,11 +119,12 @@ def retry_of(database: Database, account: str, job_id: str) -> NewJob:
     return NewJob(JobOptions(**earlier.options, metadata=earlier.metadata), reuses=job_id)
 
 
-def _job_values(account: str, job: NewJob, name: str) -> dict[str, object]:
+def _job_values(account: str, job: NewJob, copy: _Copy | None) -> dict[str, object]:
     return {
         "id": job.id,
         "account": account,
-        "name": name,
+        "name": copy.name if copy else job.sources[0].label,
+        "preview_of": copy.origin if copy and job.options.transient else None,
         "options": job.options.model_dump_json(include=_STORED_OPTIONS, exclude_unset=True),
         "password": job.options.password,
         "webhook_url": job.options.webhook_url,
@@ -127,18 +133,11 @@ def _job_values(account: str, job: NewJob, name: str) -> dict[str, object]:
     }
 
 
-class _Copy(NamedTuple):
-    name: str
-    sources: list[dict[str, Any]]
-    # Of what is copied rather than shared.
-    size: int
-
-
 def _reused(connection: Connection, account: str, job: NewJob) -> _Copy:
     # Holding the account's row keeps a delete from taking the files before the copy has them.
     charge(connection, account, 0)
     earlier = connection.execute(
-        select(jobs.c.name, jobs.c.options, jobs.c.finished_at).filter_by(
+        select(jobs.c.name, jobs.c.options, jobs.c.finished_at, jobs.c.preview_of).filter_by(
             id=job.reuses, account=account
         )
     ).first()
@@ -158,4 +157,5 @@ def _reused(connection: Connection, account: str, job: NewJob) -> _Copy:
             row.update(document=None, checkpoint=None)
         if not any(row[column] for column in ("text", "url", "blob", "document")):
             raise GistmillError("not_found", f"{row['name']} is no longer kept. Send it again.")
-    return _Copy(earlier.name, rows, sum(row["size"] for row in rows if not row["blob"]))
+    size = sum(row["size"] for row in rows if not row["blob"])
+    return _Copy(earlier.name, earlier.preview_of or job.reuses, rows, size)

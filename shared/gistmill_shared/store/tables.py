@@ -70,6 +70,8 @@ jobs = Table(
     Column("status", Text, nullable=False),
     Column("queue", Text, nullable=False),
     Column("transient", Boolean, nullable=False, default=False),
+    # The job that a transient one was made from. Deleting that job deletes this one.
+    Column("preview_of", Text),
     Column("stage", Text),
     Column("progress", Double, nullable=False, default=0.0),
     # Each claim draws a new number: a worker's writes count only while it holds the latest.
@@ -96,6 +98,7 @@ jobs = Table(
     _partial_index("jobs_running", "lease_until", where="status = 'running'"),
     _partial_index("jobs_ended", "finished_at", where="finished_at IS NOT NULL"),
     _partial_index("jobs_transient", "finished_at", where="transient"),
+    _partial_index("jobs_by_origin", "preview_of", where="preview_of IS NOT NULL"),
     _partial_index("jobs_by_reel", "reel", where="reel IS NOT NULL"),
 )
 

@@ -1,0 +1,34 @@
+"""Finding the key for a server that the command talks to."""
+
+from typing import TYPE_CHECKING, Annotated
+from urllib.parse import urlsplit
+
+import typer
+
+from gistmill_shared.errors import GistmillError
+
+if TYPE_CHECKING:
+    from gistmill.client import Client
+
+Key = Annotated[
+    str | None,
+    typer.Option(
+        envvar="GISTMILL_API_KEY",
+        metavar="KEY",
+        help="The server's key. One on this machine needs none.",
+    ),
+]
+
+
+def connect(server: str, key: str | None) -> "Client":
+    from gistmill.client import Client
+
+    # The key that `serve` made is for this machine's server, and is sent to no other.
+    if not key and urlsplit(server).hostname in ("127.0.0.1", "::1", "localhost"):
+        from gistmill_shared.settings import load_settings
+
+        file = load_settings().data_dir / "api_key"
+        key = file.read_text() if file.is_file() else None
+    if not key:
+        raise GistmillError("unauthorized", f"Set GISTMILL_API_KEY to a key of {server}.")
+    return Client(server, key, retries=3)

@@ -1,0 +1,136 @@
+"""`gistmill summarize --each`: many summaries on every core, where one bad file stops nothing."""
+
+import hashlib
+import json
+import multiprocessing
+import os
+import re
+import signal
+import sys
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from multiprocessing.connection import Connection, wait
+from pathlib import Path
+from typing import NamedTuple, cast
+
+from gistmill.commands.orders import Done, Order, fulfil
+from gistmill.commands.terminal import exit_code, note, one_line, progress_bar
+from gistmill.inputs import Input
+from gistmill_shared.errors import GistmillError
+
+_ENDINGS = {None: "txt", "reel": "mp4"}
+
+
+class _Task(NamedTuple):
+    name: str
+    source: Input
+    output: Path | None
+
+
+def summarize_each(order: Order, inputs: Sequence[Input], folder: Path | None) -> int:
+    """Returns the exit code."""
+    tasks = _plan(inputs, folder, _ENDINGS.get(order.shape) or str(order.shape))
+    waiting = [task for task in tasks if not (task.output and task.output.exists())]
+    codes = []
+    with progress_bar() as draw:
+        for count, (task, answer) in enumerate(_run(order, waiting), 1):
+            if isinstance(answer, GistmillError):
+                note(f"{task.name}: {answer.message} ({answer.code})")
+                codes.append(exit_code(answer))
+            else:
+                _show(order, task, answer)
+            if draw:
+                draw(f"{count} of {len(waiting)}", count / len(waiting))
+    skipped = len(tasks) - len(waiting)
+    note(f"{len(waiting) - len(codes)} summarized, {skipped} already there, {len(codes)} failed.")
+    return 3 if 3 in codes else int(bool(codes))
+
+
+def _show(order: Order, task: _Task, done: Done) -> None:
+    for warning in done.warnings:
+        note(f"{task.name}: {warning}")
+    if task.output is None and order.shape == "json":
+        sys.stdout.write(f'{{"file":{json.dumps(task.name)},{done.printed[1:]}')
+    elif task.output is None:
+        sys.stdout.write(f"==> {one_line(task.name)} <==\n{done.printed}\n")
+    sys.stdout.flush()
+
+
+def _plan(inputs: Sequence[Input], folder: Path | None, ending: str) -> list[_Task]:
+    found = {name: rest for item in inputs for name, *rest in _walk(item, folder)}
+    uses = Counter(str(stem).casefold() for _, stem in found.values())
+    tasks = []
+    for name, (source, stem) in found.items():
+        if not isinstance(source, Path) or uses[str(stem).casefold()] > 1:
+            stem = f"{stem}-{hashlib.sha256(os.fsencode(name)).hexdigest()[:8]}"
+        tasks.append(_Task(name, cast(Input, source), folder and folder / f"{stem}.{ending}"))
+    return tasks
+
+
+def _walk(item: Input, outputs: Path | None) -> Iterator[tuple[str, Input, str]]:
+    """Each source's name, the source, and its output's name without the ending."""
+    if not isinstance(item, Path):
+        yield item.name, item, re.sub(r"[^\w.]+", "-", item.name.partition("//")[2])[:80].strip("-")
+    elif not item.is_dir():
+        yield str(item), item, item.name
+    else:
+        ours = outputs and outputs.resolve()
+        if ours == item.resolve():
+            raise GistmillError("invalid_request", f"Give --output a folder other than {item}.")
+        for parent, folders, files in os.walk(item):
+            folders[:] = sorted(
+                name for name in folders if name[0] != "." and Path(parent, name).resolve() != ours
+            )
+            for file in (Path(parent, name) for name in sorted(files) if name[0] != "."):
+                yield str(file), file, str(file.relative_to(item))
+
+
+def _run(order: Order, tasks: list[_Task]) -> Iterator[tuple[_Task, Done | GistmillError]]:
+    """In order of finishing. A process pool would give up on every task when one crashed."""
+    waiting = deque(tasks)
+    busy: dict[Connection, _Task] = {}
+    spawn = multiprocessing.get_context("spawn")
+
+    def assign(pipe: Connection | None) -> None:
+        if not waiting:
+            return
+        if pipe is None:
+            pipe, theirs = spawn.Pipe()
+            with theirs:
+                spawn.Process(target=_work, args=(order, theirs), daemon=True).start()
+        busy[pipe] = waiting.popleft()
+        with suppress(ConnectionError):
+            pipe.send(busy[pipe])
+
+    try:
+        for _ in range(os.cpu_count() or 1):
+            assign(None)
+        while busy:
+            for pipe in cast(list[Connection], wait(list(busy))):
+                task = busy.pop(pipe)
+                try:
+                    answer = pipe.recv()
+                    assign(pipe)
+                except (EOFError, ConnectionError):
+                    answer = GistmillError("crashed", "The process that was reading it died.")
+                    assign(None)
+                yield task, answer
+    finally:
+        for process in spawn.active_children():
+            process.terminate()
+            process.join()
+
+
+def _work(order: Order, pipe: Connection) -> None:
+    # The parent passes Ctrl-C on as SIGTERM, so that it arrives once and cleaning up can finish.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    with suppress(EOFError, ConnectionError, KeyboardInterrupt):
+        while True:
+            task: _Task = pipe.recv()
+            try:
+                pipe.send(fulfil(order, [task.source], task.output))
+            except GistmillError as error:
+                pipe.send(error)

@@ -1,0 +1,57 @@
+"""`gistmill jobs`."""
+
+import sys
+from itertools import islice
+from typing import Annotated
+
+import typer
+
+from gistmill.commands.connecting import Key, connect
+from gistmill.commands.terminal import one_line, readable
+from gistmill_shared.schemas.jobs import Job, Status
+
+app = typer.Typer(help="List, show and cancel a server's jobs.", no_args_is_help=True)
+
+_LOCAL = "http://127.0.0.1:8000"
+Server = Annotated[str, typer.Option(envvar="GISTMILL_SERVER", metavar="URL")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print each job as a line of JSON.")]
+
+
+@app.command("list")
+def list_(
+    status: Status | None = None,
+    limit: Annotated[int, typer.Option(min=1)] = 20,
+    as_json: AsJson = False,
+    server: Server = _LOCAL,
+    key: Key = None,
+) -> None:
+    """Show the newest jobs."""
+    with connect(server, key) as client:
+        for job in islice(client.jobs(status, page_size=min(limit, 1000)), limit):
+            print(job.model_dump_json() if as_json else _line(job))
+
+
+@app.command()
+def show(job: str, as_json: AsJson = False, server: Server = _LOCAL, key: Key = None) -> None:
+    """Show a job, with its summary or the cause of its failure."""
+    with connect(server, key) as client:
+        found = client.get(job)
+    print(found.model_dump_json() if as_json else _line(found))
+    if found.error and not as_json:
+        print(one_line(f"{found.error.message} ({found.error.code})"))
+    if found.result and not as_json:
+        sys.stdout.write("\n" + readable(found.result))
+
+
+@app.command()
+def cancel(job: str, server: Server = _LOCAL, key: Key = None) -> None:
+    """Stop a job."""
+    with connect(server, key) as client:
+        print(_line(client.cancel(job)))
+
+
+def _line(job: Job) -> str:
+    state = f"{job.stage} {job.progress:.0%}" if job.stage else job.status
+    return (
+        f"{job.id}  {job.created_at.astimezone():%Y-%m-%d %H:%M}  {state:9}  {one_line(job.name)}"
+    )

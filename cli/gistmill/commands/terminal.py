@@ -1,0 +1,82 @@
+"""What the command shows a person: results, progress and errors."""
+
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from gistmill_shared.errors import Code, GistmillError
+
+if TYPE_CHECKING:
+    from gistmill_shared.schemas.results import Chapter, Generated, Result, Sentence
+
+_EXIT_CODES: dict[Code, int] = {
+    "invalid_request": 2,
+    "unsupported_option": 2,
+    "unauthorized": 3,
+    "rate_limited": 3,
+    "unavailable": 3,
+}
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def exit_code(error: GistmillError) -> int:
+    return _EXIT_CODES.get(error.code, 1)
+
+
+def one_line(text: str) -> str:
+    """With no control characters, which a terminal would obey."""
+    return _CONTROLS.sub("\ufffd", " ".join(text.split()))
+
+
+def note(message: str) -> None:
+    clear_bar = "\r\x1b[K" if sys.stderr.isatty() else ""
+    print(f"{clear_bar}gistmill: {one_line(message)}", file=sys.stderr)
+
+
+def complain(error: GistmillError) -> None:
+    note(f"{error.message} ({error.code})")
+
+
+def readable(result: "Result") -> str:
+    """A sentence to a line, each with its page or time, and then whatever extras there are."""
+    from gistmill_shared.exports import place
+
+    def placed(text: str, part: "Sentence | Chapter") -> str:
+        where = place(result, part)
+        return f"[{where}] {text}" if where else text
+
+    def cited(sentence: "Generated") -> str:
+        places = {place(result, result.sentences[row]): None for row in sentence.support}
+        where = "; ".join(filter(None, places))
+        return f"[{where}] {sentence.text}" if where else sentence.text
+
+    if result.generated:
+        lines = [cited(sentence) for sentence in result.generated]
+    else:
+        lines = [placed(sentence.text, sentence) for sentence in result.sentences]
+    if result.chapters:
+        lines += ["", "Chapters:"]
+        lines += [placed(f"{part.title}: {part.summary}", part) for part in result.chapters]
+    if result.sentiment:
+        lines += ["", f"Sentiment: {result.sentiment.label} ({result.sentiment.score:.2f})"]
+    return "".join(one_line(line) + "\n" for line in lines)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, float], None] | None]:
+    """A function that draws a stage and its progress, or None if there is no terminal."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from tqdm import tqdm
+
+    layout = "{desc} {percentage:3.0f}% {bar} {elapsed}"
+    with tqdm(total=1, bar_format=layout, leave=False, delay=0.3, miniters=0) as bar:
+
+        def draw(stage: str, fraction: float) -> None:
+            bar.set_description_str(stage.replace("_", " "), refresh=False)
+            bar.update(min(fraction, 1) - bar.n)
+
+        yield draw

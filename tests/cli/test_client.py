@@ -1,0 +1,105 @@
+import subprocess
+import sys
+from urllib.parse import urlsplit
+
+import pytest
+
+import gistmill
+from dev.loopback import Reply
+from dev.processes import free_port, wait_until
+from tests import samples
+from tests.calls import held_job
+
+
+@pytest.fixture
+def client(stack):
+    with gistmill.Client(stack.url, stack.key) as opened:
+        yield opened
+
+
+def test_the_server_gives_what_the_python_call_gives(client):
+    text = "😀 \ud800 " + samples.ARTICLE
+    here = gistmill.summarize(text, sentences=2, include=["scores"])
+    there = client.summarize(text, sentences=2, include=["scores"])
+    assert here.sources[0].text == text.replace("\ud800", "\ufffd")
+    here.sources[0].text = None
+    assert there == here
+
+
+def test_files_text_and_urls_keep_their_order(client, web, tmp_path):
+    file = tmp_path / "report.pdf"
+    file.write_bytes(samples.pdf())
+    url = web.serve("/article", Reply(samples.page()))
+    job = client.submit([file, "A note."], url=url, metadata={"a": [1]}, include=["scores"])
+    job = client.wait(job)
+    assert [source.format for source in job.result.sources] == ["pdf", "txt", "html"]
+    assert (job.metadata, client.text(job, 1)) == ({"a": [1]}, "A note.")
+    assert client.export(job, "txt") == job.result.summary + "\n"
+    assert len(client.summarize(job=job, sentences=1).sentences) == 1
+
+
+def test_errors_carry_their_code(client, stack, tmp_path):
+    (tmp_path / "empty.txt").touch()
+    with (
+        gistmill.Client(stack.url, "wrong") as stranger,
+        gistmill.Client(f"http://127.0.0.1:{free_port()}", "key", retries=0) as nowhere,
+    ):
+        for call, code in [
+            (lambda: client.summarize(tmp_path / "empty.txt"), "no_text"),
+            (lambda: client.summarize(tmp_path / "absent.txt"), "not_found"),
+            (lambda: client.summarize("Hi.", sentence=1), "invalid_request"),
+            (lambda: client.get("job_0"), "not_found"),
+            (lambda: stranger.summarize("Hi."), "unauthorized"),
+            (lambda: nowhere.summarize("Hi."), "unavailable"),
+        ]:
+            with pytest.raises(gistmill.GistmillError) as raised:
+                call()
+            assert raised.value.code == code
+
+
+def test_a_lost_answer_is_retried_without_making_a_second_job(stack, web, tmp_path):
+    key = stack.command("keys", "create", "unlucky")
+    direct = stack.client(key)
+
+    def lose_the_first_answer(_):
+        sent = web.received[-1]
+        answer = direct.post(sent.path, content=sent.body, headers=sent.headers)
+        return Reply(answer.content, answer.status_code) if len(web.received) > 1 else None
+
+    web.serve("/v1/jobs?wait=0", lose_the_first_answer)
+    (tmp_path / "notes.txt").write_text(samples.ARTICLE)
+    with gistmill.Client(web.url, key) as client:
+        job = client.submit(tmp_path / "notes.txt")
+    assert [urlsplit(sent.path).path for sent in web.received] == ["/v1/jobs"] * 2
+    assert [listed["id"] for listed in direct.get("/v1/jobs").json()["jobs"]] == [job.id]
+
+
+def test_jobs_are_paged_through(stack):
+    with gistmill.Client(stack.url, stack.command("keys", "create", "pager")) as client:
+        made = client.submit_batch({"text": text} for text in samples.SENTENCES)
+        assert [job.id for job in client.jobs(page_size=3)] == [job.id for job in made[::-1]]
+
+
+def test_waiting_can_time_out_and_the_job_can_be_canceled_and_retried(client, stack, web):
+    job, release = held_job(stack, web)
+    with pytest.raises(gistmill.GistmillError, match="still running"):
+        client.wait(job["id"], timeout=0.1)
+    assert client.cancel(job["id"]).status == "canceled"
+    release.set()
+    assert client.wait(client.retry(job["id"])).status == "succeeded"
+
+
+def test_a_webhook_is_verified(client, web):
+    job = client.submit(samples.ARTICLE, webhook_url=web.serve("/hook", Reply()))
+    (sent,) = wait_until(lambda: web.received)
+    event = gistmill.verify_webhook(sent.body, sent.headers, client.webhook_secret())
+    assert (event.type, event.data.id) == ("job.succeeded", job.id)
+    with pytest.raises(gistmill.GistmillError, match="not genuine"):
+        gistmill.verify_webhook(sent.body + b" ", sent.headers, client.webhook_secret())
+
+
+def test_importing_the_client_loads_no_numeric_library():
+    program = "import sys; from gistmill import Client, verify_webhook; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "gistmill.client" in loaded
+    assert not {"numpy", "scipy", "gistmill_engine", "sqlalchemy"} & set(loaded)
