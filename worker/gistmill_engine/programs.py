@@ -36,3 +36,10 @@ def running(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen
             yield process
         finally:
             process.kill()
+
+
+def output_of(command: Sequence[str]) -> subprocess.CompletedProcess[bytes]:
+    """Run a program to its end, whatever its exit status."""
+    with running(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        output, errors = process.communicate()
+    return subprocess.CompletedProcess(command, process.returncode, output, errors)

@@ -25,7 +25,8 @@ def ensure_model(name: str, build: Build, context: Context) -> Path:
         with FileLock(folder.with_name(f".{name}.lock")):
             if not folder.is_dir():
                 try:
-                    shutil.rmtree(work / "model", ignore_errors=True)
+                    # An installer that was killed leaves its work behind.
+                    shutil.rmtree(work, ignore_errors=True)
                     (work / "model").mkdir(parents=True)
                     build(work / "download", work / "model")
                     (work / "model").rename(folder)

@@ -4,30 +4,45 @@ from pathlib import Path
 
 from gistmill_engine.builder import DocumentBuilder
 from gistmill_engine.context import Context, Source
-from gistmill_engine.speech import vosk, whisper
-from gistmill_engine.speech.audio import decode, probe
+from gistmill_engine.speech.audio import Sound, refuse_if_too_long
+from gistmill_engine.speech.recording import Recording, measure, probe
+from gistmill_engine.speech.transcribing import transcribe
+from gistmill_engine.speech.transcript import paragraphs
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.options import Options
+from gistmill_shared.schemas.results import Notice
 
 
 def read(file: Path, source: Source, options: Options, context: Context) -> Document:
-    recording = probe(file, source.name)
+    recording = probe(file, source.name, options.language)
+    refuse_if_too_long(source.name, recording.duration or 0, context)
     context.go_slow()
-    use_vosk = options.speech_engine == "vosk" or (
-        options.speech_engine == "auto" and context.settings.vosk_model is not None
-    )
-    transcribe = vosk.transcribe if use_vosk else whisper.transcribe
+    duration = recording.duration or measure(recording) or 1
+    refuse_if_too_long(source.name, duration, context)
+    return _transcribed(recording, duration, source, options, context)
+
+
+def _transcribed(
+    recording: Recording, duration: float, source: Source, options: Options, context: Context
+) -> Document:
+    sound = Sound(recording, context)
+    transcript = transcribe(sound, duration, source, options, context)
+    if not transcript.words or not transcript.language:
+        raise GistmillError("no_speech", f"No speech was found in {source.name}.")
+    if sound.had_errors and sound.seconds < 0.98 * duration - 1:
+        message = f"{source.name} is damaged: only its first {sound.seconds:.0f} s could be heard."
+        transcript.warnings.append(Notice(code="recording_cut_short", message=message))
     builder = DocumentBuilder()
-    for paragraph in transcribe(decode(recording, context), options.language, context):
+    for paragraph in paragraphs(transcript.words, transcript.language):
         builder.add_spoken(paragraph)
-    document = builder.build(
+    return builder.build(
         name=source.name,
         format=recording.format,
         media_type=recording.media_type,
-        duration=recording.duration,
-        read_by="vosk" if use_vosk else f"whisper-{context.settings.whisper_model}",
+        read_by=transcript.read_by,
+        language=transcript.language,
+        # A sound file's stated length is often only a guess from its first bytes.
+        duration=round(max(sound.seconds, duration if recording.picture else 0), 3),
+        warnings=transcript.warnings,
     )
-    if not document.blocks:
-        raise GistmillError("no_speech", f"No speech was found in {source.name}.")
-    return document

@@ -1,57 +1,69 @@
-"""Looking into a recording and decoding its sound, with ffmpeg."""
+"""Decoding a recording's sound as a stream, in bounded memory."""
 
 import subprocess
-from collections.abc import Iterator
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Generator
+from tempfile import TemporaryFile
 
-import ffmpeg
+import numpy as np
+from numpy.typing import NDArray
 
 from gistmill_engine.context import Context
-from gistmill_engine.programs import require, running
+from gistmill_engine.programs import running
+from gistmill_engine.speech.recording import Recording, command, damaged
 from gistmill_shared.errors import GistmillError
 
+Samples = NDArray[np.float32]
+
 SAMPLE_RATE = 16_000
-_CHUNK_SECONDS = 300
-_INPUT = {"protocol_whitelist": "file"}
+_CHUNK_SECONDS = 32
+_QUIET_PEAK = 0.25
+_MAX_GAIN = 100
 
 
-@dataclass(frozen=True)
-class Recording:
-    file: Path
-    format: str
-    media_type: str
-    duration: float | None
-
-
-def probe(file: Path, name: str) -> Recording:
-    require("ffprobe", "Reading audio and video")
-    try:
-        found = ffmpeg.probe(f"file:{file}", **_INPUT)
-    except ffmpeg.Error:
+def refuse_if_too_long(name: str, seconds: float, context: Context) -> None:
+    hours = context.settings.max_recording_hours
+    if seconds > hours * 3600:
         raise GistmillError(
-            "unsupported_format", f"{name} is not a document or a recording that can be read."
-        ) from None
-    kinds = {stream["codec_type"] for stream in found["streams"]}
-    if "audio" not in kinds:
-        raise GistmillError("no_audio", f"{name} has no sound track.")
-    names = found["format"]["format_name"].split(",")
-    container = "mp4" if "mp4" in names else names[0]
-    media_type = f"{'video' if 'video' in kinds else 'audio'}/{container}"
-    return Recording(file, container, media_type, float(found["format"].get("duration", 0)) or None)
+            "too_large",
+            f"{name} is over {hours:g} hours long. Split it, or raise "
+            "GISTMILL_MAX_RECORDING_HOURS.",
+        )
 
 
-def decode(recording: Recording, context: Context) -> Iterator[bytes]:
-    """16-bit mono samples, some minutes at a time."""
-    command = (
-        ffmpeg.input(f"file:{recording.file}", **_INPUT)
-        .output("pipe:", format="s16le", ac=1, ar=SAMPLE_RATE, loglevel="quiet")
-        .compile()
-    )
-    with running(command, stdout=subprocess.PIPE) as process:
-        assert process.stdout
-        seconds = 0
-        while chunk := process.stdout.read(2 * SAMPLE_RATE * _CHUNK_SECONDS):
-            context.progress("transcribing", seconds / (recording.duration or float("inf")))
-            yield chunk
-            seconds += _CHUNK_SECONDS
+class Sound:
+    """A recording's sound at 16 kHz in one channel, and what decoding it has shown so far."""
+
+    def __init__(self, recording: Recording, context: Context) -> None:
+        self._recording = recording
+        self._context = context
+        self.seconds = 0.0
+        self.had_errors = False
+
+    def chunks(self) -> Generator[Samples]:
+        recording, self.seconds = self._recording, 0
+        decoding = (
+            recording.opened()[str(recording.sound.index)]
+            # Fills holes in the track, so that a count of samples is a time in the player.
+            .filter("aresample", SAMPLE_RATE, first_pts=0, **{"async": 1})
+            .output("pipe:", format="s16le", ac=1)
+        )
+        with (
+            TemporaryFile() as errors,
+            running(command(decoding), stdout=subprocess.PIPE, stderr=errors) as process,
+        ):
+            assert process.stdout
+            while chunk := process.stdout.read(2 * SAMPLE_RATE * _CHUNK_SECONDS):
+                self.seconds += len(chunk) / 2 / SAMPLE_RATE
+                refuse_if_too_long(recording.name, self.seconds, self._context)
+                yield _audible(np.divide(np.frombuffer(chunk, np.int16), 32768, dtype=np.float32))
+            self.had_errors = bool(process.wait() or errors.tell())
+        if process.returncode < 0:
+            raise GistmillError("crashed", f"ffmpeg died while reading {recording.name}.", 1)
+        if self.had_errors and not self.seconds:
+            raise damaged(recording.name)
+
+
+def _audible(samples: Samples) -> Samples:
+    """Turned up if it is very quiet, which voice detection would take for silence."""
+    peak = max(float(np.abs(samples).max()), _QUIET_PEAK / _MAX_GAIN)
+    return samples * max(_QUIET_PEAK / peak, 1)

@@ -1,41 +1,57 @@
 """Speech to text with Vosk."""
 
 import json
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+
+import numpy as np
 
 from gistmill_engine.builder import Spoken
-from gistmill_engine.context import Context
 from gistmill_engine.speech.audio import SAMPLE_RATE
-from gistmill_shared.errors import GistmillError
+from gistmill_engine.speech.voice import Window
+from gistmill_engine.speech.vosk_model import load_vosk
+
+# Vosk looks for the end of an utterance after each piece that it is fed.
+_PIECE_BYTES = SAMPLE_RATE // 2
 
 
-def transcribe(
-    audio: Iterable[bytes], language: str | None, context: Context
-) -> Iterator[list[Spoken]]:
-    from vosk import KaldiRecognizer
+class Vosk:
+    # One recognizer hears this many windows, and adapts to the voice as it goes.
+    batch = 3
 
-    if not context.settings.vosk_model:
-        raise GistmillError("missing_model", "Set GISTMILL_VOSK_MODEL to a Vosk model's folder.")
-    recognizer = KaldiRecognizer(_load(context.settings.vosk_model), SAMPLE_RATE)
-    recognizer.SetWords(True)
-    for chunk in audio:
-        for start in range(0, len(chunk), SAMPLE_RATE):
-            if recognizer.AcceptWaveform(chunk[start : start + SAMPLE_RATE]):
-                yield _words(recognizer.Result())
-    yield _words(recognizer.FinalResult())
+    def __init__(self, folder: Path, language: str) -> None:
+        self.name = f"vosk-{language}"
+        self.language = language
+        self._model = load_vosk(folder)
 
+    def transcribe(
+        self, windows: Sequence[Window], begun: Callable[[Window], None]
+    ) -> list[list[Spoken]]:
+        from vosk import KaldiRecognizer
 
-def _words(utterance: str) -> list[Spoken]:
-    words = json.loads(utterance).get("result", [])
-    return [Spoken(f" {word['word']}", word["start"], word["end"]) for word in words]
+        recognizer = KaldiRecognizer(self._model, SAMPLE_RATE)
+        recognizer.SetWords(True)
+        transcripts, heard = [], 0.0
+        for window in windows:
+            sound = (window.samples * 32767).astype(np.int16).tobytes()
+            utterances = [
+                recognizer.Result()
+                for start in range(0, len(sound), _PIECE_BYTES)
+                if recognizer.AcceptWaveform(sound[start : start + _PIECE_BYTES])
+            ]
+            words = [
+                Spoken(self._written(word["word"]), word["start"] - heard, word["end"] - heard)
+                for utterance in (*utterances, recognizer.FinalResult())
+                for word in json.loads(utterance).get("result", [])
+                # Not such marks as [unk] and <noise>.
+                if word["word"][0].isalnum()
+            ]
+            transcripts.append(window.in_recording(words))
+            heard += window.seconds
+            begun(window)
+        return transcripts
 
-
-@lru_cache(maxsize=1)
-def _load(folder: Path) -> Any:
-    from vosk import Model, SetLogLevel
-
-    SetLogLevel(-1)
-    return Model(str(folder))
+    def _written(self, word: str) -> str:
+        if self.language == "en" and word.partition("'")[0] == "i":
+            word = word.capitalize()
+        return word if self.language in ("ja", "zh") else f" {word}"

@@ -1,38 +1,186 @@
 """Speech to text with Whisper on CTranslate2."""
 
-from collections.abc import Iterable, Iterator
+import json
+from collections import Counter
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import regex
+from numpy.typing import NDArray
 
 from gistmill_engine.builder import Spoken
 from gistmill_engine.context import Context
-from gistmill_engine.speech.audio import SAMPLE_RATE
+from gistmill_engine.speech.voice import Window
 from gistmill_engine.speech.whisper_model import whisper_folder
+from gistmill_engine.speech.word_times import fit_to_pauses, most_speech_in_one_word
+from gistmill_shared.errors import GistmillError
+
+_MEL_FRAMES = 3000
+_MEL_FRAMES_PER_SECOND = 100
+_STEPS_PER_SECOND = 50
+_MAX_TOKENS = 440
+# Decoding is bound by reading the weights, so windows share that; each needs memory of about
+# half the model's size, which sets how many go together.
+_BATCH_BYTES = 640 * 2**20
+_MAX_BATCH = 8
+_SURE = 0.8
+_LOOP = regex.compile(r"(.{2,200}?)\1{3,}")
+_LOOP_CHARACTERS = 30
+_SKIPPED_SECONDS = 2.0
+_HALVINGS = 2
+_SHORTEST_HALVED_SECONDS = 6
+_UNSPACED = {"ja", "km", "lo", "my", "th", "zh"}
+_WORD = regex.compile(r"[\p{L}\p{N}]")
 
 
-def transcribe(
-    audio: Iterable[bytes], language: str | None, context: Context
-) -> Iterator[list[Spoken]]:
-    model = _load(whisper_folder(context.settings.whisper_model, context), context.settings.device)
-    offset = 0.0
-    for chunk in audio:
-        samples = np.frombuffer(chunk, np.int16).astype(np.float32) / 32768
-        segments, _ = model.transcribe(
-            samples, language, beam_size=1, temperature=0, vad_filter=True, word_timestamps=True
+class Whisper:
+    def __init__(self, size: str, cores: int, workers: int, context: Context) -> None:
+        from faster_whisper.feature_extractor import FeatureExtractor
+
+        folder = whisper_folder(size, context)
+        self.size = size
+        self.name = f"whisper-{size}"
+        self.language = "en"
+        self.batch = min(max(_BATCH_BYTES // (folder / "model.bin").stat().st_size, 1), _MAX_BATCH)
+        device = context.settings.device
+        self._model, self._vocabulary = _load(folder, device, workers, cores // workers)
+        bands = json.loads((folder / "preprocessor_config.json").read_bytes())["feature_size"]
+        self._spectrogram = FeatureExtractor(bands)
+        self._encoded: dict[Window, NDArray[Any]] = {}
+
+    def detect_language(self, windows: Sequence[Window]) -> str:
+        """It listens to no more of `windows` than it needs, and keeps that work for later."""
+        votes: Counter[str] = Counter()
+        for heard, window in enumerate(windows, 1):
+            self._encoded[window] = self._encode(window)
+            votes.update(dict(self._model.detect_language(_view(self._encoded[window]))[0]))
+            if max(votes.values()) >= _SURE * heard:
+                break
+        return votes.most_common(1)[0][0].strip("<|>")
+
+    def transcribe(
+        self, windows: Sequence[Window], begun: Callable[[Window], None]
+    ) -> list[list[Spoken]]:
+        return self._transcribe(windows, begun, _HALVINGS)
+
+    def _transcribe(
+        self, windows: Sequence[Window], begun: Callable[[Window], None], halvings: int
+    ) -> list[list[Spoken]]:
+        from faster_whisper.tokenizer import Tokenizer
+
+        tokenizer = Tokenizer(
+            self._vocabulary, self._model.is_multilingual, "transcribe", self.language
         )
-        yield [
-            Spoken(word.word, offset + float(word.start), offset + float(word.end))
-            for segment in segments
-            for word in segment.words
-        ]
-        offset += len(samples) / SAMPLE_RATE
+        encodings = []
+        for window in windows:
+            encodings.append(self._encode(window))
+            begun(window)
+        # English needs about 4 tokens a second, and other scripts up to 15. More is a loop.
+        rate = 8 if self.language == "en" else 20
+        limit = min(int(rate * max(window.seconds for window in windows)) + 16, _MAX_TOKENS)
+        results = self._model.generate(
+            _view(np.concatenate(encodings)),
+            [[*tokenizer.sot_sequence, tokenizer.no_timestamps]] * len(windows),
+            beam_size=1,
+            # CTranslate2 keeps half of this for a prompt.
+            max_length=2 * limit,
+            return_scores=True,
+            return_no_speech_prob=True,
+        )
+        transcripts: list[list[Spoken]] = []
+        for window, encoding, result in zip(windows, encodings, results, strict=True):
+            tokens = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
+            if result.no_speech_prob > 0.6 and result.scores[0] < -0.7:
+                transcripts.append([])
+                continue
+            words = self._time(tokens, tokenizer, encoding, window)
+            unlooped = without_loops(words)
+            went_wrong = (
+                len(tokens) >= limit
+                or len(unlooped) < len(words)
+                or most_speech_in_one_word(words, window) > _SKIPPED_SECONDS
+            )
+            if went_wrong and halvings and window.seconds > _SHORTEST_HALVED_SECONDS:
+                transcripts.append(self._transcribe_halves(window, halvings - 1))
+            else:
+                transcripts.append(window.in_recording(fit_to_pauses(unlooped, window)))
+        return transcripts
+
+    def _transcribe_halves(self, window: Window, halvings: int) -> list[Spoken]:
+        """A second try that, unlike sampling at a higher temperature, gives one answer."""
+        rows = len(window.frames)
+        cut = window.best_cut(rows // 3, 2 * rows // 3)
+        halves = [half for half in (window[:cut], window[cut:]) if half.voiced.any()]
+        transcripts = self._transcribe(halves, lambda _: None, halvings)
+        return [word for words in transcripts for word in words]
+
+    def _encode(self, window: Window) -> NDArray[Any]:
+        if window in self._encoded:
+            return self._encoded.pop(window)
+        silence = _MEL_FRAMES * self._spectrogram.hop_length - len(window.samples)
+        features = self._spectrogram(window.samples, padding=silence)
+        return np.array(self._model.encode(_view(features[None]), to_cpu=True))
+
+    def _time(
+        self, tokens: list[int], tokenizer: Any, encoding: NDArray[Any], window: Window
+    ) -> list[Spoken]:
+        """The words, timed within the window by where the decoder attends as it writes each."""
+        if not tokens:
+            return []
+        length = round(window.seconds * _MEL_FRAMES_PER_SECOND)
+        (found,) = self._model.align(_view(encoding), tokenizer.sot_sequence, [tokens], length)
+        rows, steps = np.array(found.alignments).T
+        times = steps[np.searchsorted(rows, np.arange(len(tokens) + 1))] / _STEPS_PER_SECOND
+        words: list[Spoken] = []
+        position = 0
+        for text, parts in zip(*tokenizer.split_tokens_on_unicode(tokens), strict=True):
+            start, end = times[[position, position + len(parts)]].tolist()
+            position += len(parts)
+            has_letters = bool(_WORD.search(text))
+            if not words or text[:1] == " " or (has_letters and self.language in _UNSPACED):
+                words.append(Spoken(text, start, end))
+            else:
+                last = words[-1]
+                end = end if has_letters else last.end_time
+                words[-1] = Spoken(last.text + text, last.start_time, end)
+        return words if any(_WORD.search(word.text) for word in words) else []
+
+
+def without_loops(words: list[Spoken]) -> list[Spoken]:
+    """With a phrase that the decoder got stuck on said only once."""
+    text = "".join(word.text for word in words)
+    repeats = [
+        range(loop.end(1), loop.end())
+        for loop in _LOOP.finditer(text)
+        if len(loop[0]) >= _LOOP_CHARACTERS
+    ]
+    starts = np.cumsum([0, *(len(word.text) for word in words)]).tolist()
+    return [
+        word
+        for word, start in zip(words, starts, strict=False)
+        if not any(start in repeat for repeat in repeats)
+    ]
+
+
+def _view(array: NDArray[Any]) -> Any:
+    from ctranslate2 import StorageView
+
+    return StorageView.from_array(np.ascontiguousarray(array))
 
 
 @lru_cache(maxsize=1)
-def _load(folder: Path, device: str) -> Any:
-    from faster_whisper import WhisperModel
+def _load(folder: Path, device: str, workers: int, threads: int) -> tuple[Any, Any]:
+    import ctranslate2
+    from tokenizers import Tokenizer
 
-    return WhisperModel(str(folder), device=device, compute_type="int8")
+    if device == "cuda" and not ctranslate2.get_cuda_device_count():
+        raise GistmillError(
+            "missing_program", "GISTMILL_DEVICE is cuda, but no GPU was found. Set it to cpu."
+        )
+    model = ctranslate2.models.Whisper(
+        str(folder), device, compute_type="int8", inter_threads=workers, intra_threads=threads
+    )
+    return model, Tokenizer.from_file(str(folder / "tokenizer.json"))

@@ -9,21 +9,34 @@ from gistmill_engine.context import Context
 from gistmill_engine.models.hub import download
 from gistmill_engine.models.store import ensure_model
 
+# The megabytes that each size downloads, from the least accurate to the most.
+SIZES = {
+    "tiny.en": 154,
+    "tiny": 154,
+    "base.en": 293,
+    "base": 293,
+    "small.en": 970,
+    "small": 970,
+    "medium.en": 3058,
+    "medium": 3058,
+    "large-v3-turbo": 1621,
+    "large-v3": 3090,
+}
 _KEPT = ("tokenizer.json", "preprocessor_config.json")
 
 
 def whisper_folder(size: str, context: Context) -> Path:
-    return ensure_model(f"whisper-{size}", partial(_build, size), context)
+    return ensure_model(f"whisper-{size}", partial(_build, size, context), context)
 
 
-def _build(size: str, source: Path, target: Path) -> None:
+def _build(size: str, context: Context, source: Path, target: Path) -> None:
     from ctranslate2.specs import WhisperSpec
     from tokenizers import Tokenizer
 
     from gistmill_engine.models.weights import Weights
 
     files = ("config.json", "generation_config.json", "model.safetensors", *_KEPT)
-    download(f"openai/whisper-{size}", files, source)
+    download(f"openai/whisper-{size}", files, source, context)
     config, generation = (json.loads((source / file).read_bytes()) for file in files[:2])
     weights = Weights(source / "model.safetensors")
     spec = WhisperSpec(

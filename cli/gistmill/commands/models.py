@@ -1,0 +1,51 @@
+"""`gistmill models`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+app = typer.Typer(help="List and install the large models.", no_args_is_help=True)
+
+
+@app.command("list")
+def list_() -> None:
+    """Show each model, its download size, and whether it is installed."""
+    from gistmill_engine.catalogue import catalogue
+    from gistmill_shared.settings import load_settings
+
+    folder, entries = load_settings().model_dir, catalogue()
+    others = sorted({path.name for path in folder.glob("[!.]*") if path.is_dir()} - set(entries))
+    width = max(map(len, [*entries, *others]))
+    for name, entry in entries.items():
+        state = "installed" if (folder / name).is_dir() else "-"
+        print(f"{name:{width}}  {state:9}  {entry.megabytes:5,} MB  {entry.purpose}")
+    for name in others:
+        print(f"{name:{width}}  installed")
+
+
+@app.command()
+def install(names: Annotated[list[str], typer.Argument(metavar="NAME...")]) -> None:
+    """Download models into GISTMILL_MODEL_DIR, and print where each one is."""
+    from tqdm import tqdm
+
+    from gistmill_engine.catalogue import catalogue
+    from gistmill_engine.context import Context
+    from gistmill_shared.errors import GistmillError
+    from gistmill_shared.schemas.jobs import Stage
+    from gistmill_shared.settings import load_settings
+
+    class Showing(Context):
+        def progress(self, stage: Stage, fraction: float) -> None:
+            bar.update(round(100 * fraction) - bar.n)
+
+    entries, context = catalogue(), Showing(load_settings(), Path())
+    if unknown := [name for name in names if name not in entries]:
+        raise GistmillError(
+            "missing_model", f"No model is called {unknown[0]}. Choose from {', '.join(entries)}."
+        )
+    for name in names:
+        shape = "{desc} {percentage:3.0f}% {bar}"
+        with tqdm(desc=name, total=100, bar_format=shape, leave=False, disable=None) as bar:
+            folder = entries[name].install(context)
+        print(folder)

@@ -1,0 +1,38 @@
+"""Every large model that can be installed ahead of time, by name."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from gistmill_engine.context import Context
+from gistmill_engine.speech import vosk_model, whisper_model
+
+_LANGUAGES = {"vosk-en": "English", "vosk-hi": "Hindi"}
+
+
+class Entry(NamedTuple):
+    purpose: str
+    megabytes: int
+    install: Callable[[Context], Path]
+
+
+def catalogue() -> dict[str, Entry]:
+    """A model's name is also that of its folder."""
+    whispers = {
+        f"whisper-{size}": Entry(
+            "speech in English" if size.endswith(".en") else "speech in many languages",
+            megabytes,
+            partial(whisper_model.whisper_folder, size),
+        )
+        for size, megabytes in whisper_model.SIZES.items()
+    }
+    vosks = {
+        name: Entry(
+            f"speech in {_LANGUAGES[name]}",
+            round(archive.size / 1e6),
+            partial(vosk_model.install_vosk, name),
+        )
+        for name, archive in vosk_model.PUBLISHED.items()
+    }
+    return whispers | vosks

@@ -1,0 +1,30 @@
+"""Having the C library reuse large blocks of memory while a model runs.
+
+Whisper's encoder takes and frees 70 MB for each layer. glibc returns every such block to the
+kernel, and clearing the pages of the next one costs a third of the encoder's time.
+"""
+
+import ctypes
+import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_TRIM_THRESHOLD, _MMAP_MAX, _ARENA_MAX = -1, -4, -8
+
+
+@contextmanager
+def reusing_memory() -> Iterator[None]:
+    if platform.libc_ver()[0] != "glibc":
+        yield
+        return
+    libc = ctypes.CDLL(None)
+    # A thread's own arena cannot hold a block over 64 MB, so new threads share the main one.
+    libc.mallopt(_ARENA_MAX, 1)
+    libc.mallopt(_MMAP_MAX, 0)
+    libc.mallopt(_TRIM_THRESHOLD, 2**30)
+    try:
+        yield
+    finally:
+        libc.mallopt(_MMAP_MAX, 65536)
+        libc.mallopt(_TRIM_THRESHOLD, 2**24)
+        libc.malloc_trim(0)

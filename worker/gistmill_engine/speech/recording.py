@@ -1,0 +1,162 @@
+"""Opening a recording with ffmpeg, which may read that one file and nothing else."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import ffmpeg
+
+from gistmill_engine.programs import output_of, require
+from gistmill_shared.errors import GistmillError
+
+# Every container that holds its own sound. Left out are those that name other files or
+# addresses (concat, hls, dash, imf, sdp), and whatever of that kind ffmpeg gains later.
+_CONTAINERS = """
+    aa aac ac3 act adx aea aiff amr amrnb amrwb apc ape asf au av1 avi avr bink boa caf cavsvideo
+    codec2 daud dhav dirac dnxhd dsf dss dts dtshd dv eac3 flac flv g722 g723_1 g729 gsm gxf h261
+    h263 h264 hevc iamf iff ifv ilbc ircam ivf ivr lc3 live_flv loas lxf m4v matroska mlp mmf mov
+    mp3 mpc mpc8 mpeg mpegts mpegvideo mxf nistsphere nsv nut nuv obu ogg oma osq pvf qcp qoa r3d rm
+    rso shn siff sln smjpeg smk sox spdif swf tak truehd tta ty vc1 vivo voc vqf w64 wav wtv wv
+    xwma yuv4mpegpipe
+"""
+_CONFINED = {"protocol_whitelist": "file", "format_whitelist": ",".join(_CONTAINERS.split())}
+_TEXT_SUBTITLES = {"ass", "mov_text", "ssa", "subrip", "text", "webvtt"}
+_WEBM_CODECS = {"av1", "opus", "vorbis", "vp8", "vp9", "webvtt"}
+# Browsers refuse video/quicktime and video/x-matroska, yet play most such files under these.
+_SUBTYPES = {"m4a": "mp4", "mov": "mp4", "mkv": "webm", "mp3": "mpeg", "mpegts": "mp2t"}
+_DEMUXER_COMPLAINT = re.compile(rb"^\[(mov|matroska|avi|wav|asf|ogg|flac)\b.*\] (?!Format)", re.M)
+
+
+@dataclass(frozen=True)
+class Track:
+    index: int
+    # As the file labels it, such as "eng".
+    label: str
+
+    @property
+    def language(self) -> str | None:
+        from babel.core import get_global
+
+        code = re.split("[-_]", get_global("language_aliases").get(self.label, self.label))[0]
+        return code if len(code) == 2 else None
+
+
+@dataclass(frozen=True)
+class Picture:
+    index: int
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
+class Recording:
+    file: Path
+    name: str
+    format: str
+    duration: float | None
+    sound: Track
+    picture: Picture | None
+    subtitles: list[Track]
+
+    @property
+    def media_type(self) -> str:
+        return f"{'video' if self.picture else 'audio'}/{_SUBTYPES.get(self.format, self.format)}"
+
+    def opened(self, **options: object) -> Any:
+        """The file as an ffmpeg-python input."""
+        # With no offset, an MPEG stream's clock starts with whichever track is being read.
+        return ffmpeg.input(f"file:{self.file}", itsoffset="0.000001", **_CONFINED, **options)
+
+
+def command(output: Any) -> list[str]:
+    """The command line for an ffmpeg-python output."""
+    require("ffmpeg", "Reading audio and video")
+    return list(output.compile(["ffmpeg", "-nostdin", "-y", "-loglevel", "error"]))
+
+
+def probe(file: Path, name: str, language: str | None = None) -> Recording:
+    """Of several sound tracks it takes the one in `language`, or else the default."""
+    found = _describe(file, name)
+    streams = sorted(found["streams"], key=lambda stream: not stream["disposition"]["default"])
+    sounds = [_track(stream) for stream in streams if stream.get("codec_type") == "audio"]
+    if not sounds:
+        raise GistmillError("no_audio", f"{name} has no sound track, so there is nothing to hear.")
+    if language and len(sounds) > 1:
+        sounds.sort(key=lambda sound: sound.language != language)
+    pictures = [
+        _picture(stream)
+        for stream in streams
+        if stream.get("width")
+        and stream["codec_type"] == "video"
+        and not stream["disposition"]["attached_pic"]
+    ]
+    subtitles = [
+        _track(stream)
+        for stream in streams
+        if stream.get("codec_name") in _TEXT_SUBTITLES and not stream["disposition"]["forced"]
+    ]
+    return Recording(
+        file=file,
+        name=name,
+        format=_format(found, bool(pictures)),
+        duration=float(found["format"].get("duration", 0)) or None,
+        sound=sounds[0],
+        picture=next(iter(pictures), None),
+        subtitles=subtitles,
+    )
+
+
+def measure(recording: Recording) -> float:
+    """The length of a recording that states none, as a browser's does. It reads the whole file."""
+    sound = recording.opened()[str(recording.sound.index)]
+    copying = sound.output("-", format="null", c="copy", progress="pipe:1", stats_period=3600)
+    times = re.findall(rb"out_time_us=(\d+)", output_of(command(copying)).stdout)
+    return int(times[-1]) / 1e6 if times else 0
+
+
+def _describe(file: Path, name: str) -> Any:
+    require("ffprobe", "Reading audio and video")
+    confined = [part for option, value in _CONFINED.items() for part in (f"-{option}", value)]
+    shown = ["-loglevel", "error", "-of", "json", "-show_format", "-show_streams"]
+    answer = output_of(["ffprobe", *confined, *shown, f"file:{file}"])
+    if not answer.returncode:
+        return json.loads(answer.stdout.decode(errors="replace"))
+    if _DEMUXER_COMPLAINT.search(answer.stderr):
+        raise damaged(name)
+    raise GistmillError(
+        "unsupported_format", f"{name} is not a document or a recording that can be read."
+    )
+
+
+def damaged(name: str) -> GistmillError:
+    return GistmillError(
+        "corrupt_file", f"{name} is damaged, cut short or protected. Save it again and resend it."
+    )
+
+
+def _track(stream: Any) -> Track:
+    return Track(stream["index"], stream.get("tags", {}).get("language", ""))
+
+
+def _picture(stream: Any) -> Picture:
+    """Its size as shown: a phone stores an upright video on its side, a DVD with narrow pixels."""
+    across, down = map(int, stream.get("sample_aspect_ratio", "1:1").split(":"))
+    width, height = stream["width"] * (across or 1) // (down or 1), stream["height"]
+    if any(data.get("rotation", 0) % 180 for data in stream.get("side_data_list", [])):
+        width, height = height, width
+    return Picture(stream["index"], max(width, 1), max(height, 1))
+
+
+def _format(found: Any, has_picture: bool) -> str:
+    match found["format"]["format_name"].split(",")[0]:
+        case "mov" if found["format"].get("tags", {}).get("major_brand", "").startswith("qt"):
+            return "mov"
+        case "mov":
+            return "mp4" if has_picture else "m4a"
+        case "matroska":
+            codecs = {stream.get("codec_name") for stream in found["streams"]}
+            return "webm" if codecs <= _WEBM_CODECS else "mkv"
+        case other:
+            return str(other)
