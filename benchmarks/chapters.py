@@ -8,6 +8,7 @@ import random
 import sys
 from bisect import bisect_right
 from collections.abc import Callable
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from statistics import fmean
@@ -42,8 +43,10 @@ def _gistmill(text: str, language: str) -> list[int]:
     return [chapter.start for chapter in find_chapters(_analyse(text, language))]
 
 
-def _texttiling(text: str, language: str) -> list[int]:
-    tiles = TextTilingTokenizer(stopwords=stopwordsiso.stopwords(language)).tokenize(text)
+def _texttiling(text: str, language: str, **windows: int) -> list[int]:
+    tiles = TextTilingTokenizer(stopwords=stopwordsiso.stopwords(language), **windows).tokenize(
+        text
+    )
     # A tile starts at the break before its first paragraph.
     return [0, *(end + 2 for end in accumulate(map(len, tiles[:-1])))]
 
@@ -51,6 +54,7 @@ def _texttiling(text: str, language: str) -> list[int]:
 _CUTTERS: dict[str, Cutter] = {
     "Gistmill": _gistmill,
     "TextTiling": _texttiling,
+    "TextTiling, w=100 and k=4": partial(_texttiling, w=100, k=4),
     "No cuts": lambda text, language: [0],
 }
 
@@ -74,16 +78,14 @@ def _row(name: str, file: Path, language: str) -> list[object]:
     ]
     chance = random.Random(42)
     joined = [chance.sample(articles, chance.randint(3, 8)) for _ in range(_TEXTS)]
-    ours, theirs, none = (
-        [_error(each, language, cutter) for each in joined] for cutter in _CUTTERS.values()
-    )
-    wins = sum(our < their for our, their in zip(ours, theirs, strict=True))
-    return [name, *(f"{fmean(each):.2f}" for each in (ours, theirs, none)), f"{wins} of {_TEXTS}"]
+    errors = [[_error(each, language, cutter) for each in joined] for cutter in _CUTTERS.values()]
+    wins = sum(ours < min(others) for ours, *others in zip(*errors, strict=True))
+    return [name, *(f"{fmean(each):.2f}" for each in errors), f"{wins} of {_TEXTS}"]
 
 
 def main(data: Path) -> None:
     print_table(
-        ["Joined from", *_CUTTERS, "Texts won against TextTiling"],
+        ["Joined from", *_CUTTERS, "Texts where Gistmill is best"],
         [_row(name, data / f"{file}.jsonl.gz", code) for name, (file, code) in _SETS.items()],
     )
 

@@ -15,7 +15,9 @@ from gistmill_shared.schemas.results import Sentence, Sentiment, Span
 
 _PASSAGES = 3
 # A sentence less likely than this to be on one side is on neither.
-_CLEAR = 0.75
+_CLEAR = 0.85
+# The strongest passage of a mild text is still worth showing.
+_LEANING = 0.65
 # Fewer sections than this are the parts of one opinion, or too few to give a proportion.
 _MANY_SECTIONS = 5
 
@@ -88,7 +90,7 @@ def _parts(blocks: Sequence[Block]) -> Iterator[tuple[int, int]]:
 def _strongest(analysis: Analysis, strengths: Scores) -> list[Sentence]:
     passages: dict[str, Sentence] = {}
     for row in np.argsort(-strengths, kind="stable"):
-        if len(passages) == _PASSAGES or strengths[row] < _CLEAR:
+        if len(passages) == _PASSAGES or strengths[row] < _LEANING:
             break
         passage = sentence_at(analysis, row, strengths[row])
         passage.sentiment = _rounded(passage.text)

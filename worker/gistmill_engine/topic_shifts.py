@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import gammaln
 
@@ -62,11 +63,13 @@ def _stretch_table(text: _Text, rows: Integers) -> Scores:
     """The log probability of the stretch between each two of `rows`."""
     offsets = text.offsets[rows]
     table = np.full((len(rows), len(rows)), -np.inf)
-    uses, earlier = _uses_so_far(text.terms), np.zeros(text.terms.max() + 1)
+    # Single precision halves the memory that each pass goes through.
+    uses = _uses_so_far(text.terms).astype(np.float32)
+    earlier = np.zeros(text.terms.max() + 1, np.float32)
     for place, start in enumerate(offsets[:-1]):
-        within = uses[start:] - earlier[text.terms[start:]]
+        within = uses[start:] - earlier.take(text.terms[start:])
         table[place, place:] = _log_probabilities(text, within, offsets[place:] - start)
-        np.add.at(earlier, text.terms[start : offsets[place + 1]], 1)
+        np.add.at(earlier, text.terms[start : offsets[place + 1]], np.float32(1))
     return table
 
 
@@ -114,9 +117,11 @@ def _cut_merits(text: _Text, first: int, last: int) -> Scores:
     return before + after - text.costs[first:last]
 
 
-def _log_probabilities(text: _Text, uses: Scores, lengths: Integers) -> Scores:
+def _log_probabilities(text: _Text, uses: NDArray[np.floating], lengths: Integers) -> Scores:
     """Of each prefix of a stretch. `uses` has how often each of its terms came earlier in it."""
-    numerators = np.append(0, np.log(uses + text.term_prior).cumsum())[lengths]
+    if len(uses) < _MIN_TERMS:
+        return np.full(len(lengths), -np.inf)
+    numerators = np.log(uses + text.term_prior).cumsum(dtype=float)[lengths - 1]
     denominators = gammaln(text.prior + lengths) - gammaln(text.prior)
     return np.where(lengths >= _MIN_TERMS, numerators - denominators, -np.inf)
 

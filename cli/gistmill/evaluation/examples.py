@@ -1,6 +1,5 @@
 """Reading texts and their reference summaries from JSON Lines or CSV."""
 
-import csv
 import gzip
 import io
 import json
@@ -10,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
-
+from gistmill_engine.readers.decoding import decode
+from gistmill_engine.readers.delimited import parse
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.fields import storable
 
@@ -75,28 +74,30 @@ def _strings(cells: Row, names: Sequence[str]) -> list[str]:
 
 
 def _rows(file: Path) -> Iterator[Row]:
+    """JSON is read here because the engine's table reader joins a list into one text."""
     text = _text(file).lstrip()
     if text.startswith("["):
         yield from (_object(file, row, "an item") for row in _json(file, text, "it"))
     elif text.startswith("{"):
-        for number, line in enumerate(io.StringIO(text, newline=None), 1):
+        for number, line in enumerate(io.StringIO(text), 1):
             if line.strip():
                 yield _object(file, _json(file, line, f"line {number}"), f"line {number}")
-    else:
-        yield from _table(file, text)
+    elif text:
+        table, _ = parse(text, file.name, None)
+        yield from (dict.fromkeys(table.names, "") | dict(row) for row in table.records)
 
 
 def _text(file: Path) -> str:
     try:
         content = file.read_bytes()
-        decoded = from_bytes(gzip.decompress(content) if content[:2] == _GZIP else content).best()
+        decoded = decode(gzip.decompress(content) if content[:2] == _GZIP else content)
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise GistmillError("corrupt_file", f"{file.name} is a damaged gzip file.") from None
     except OSError as error:
         raise GistmillError("not_found", f"Cannot read {file}: {error.strerror}.") from None
     if decoded is None:
         raise GistmillError("unsupported_format", f"Save {file.name} as JSON Lines or CSV.")
-    return str(decoded)
+    return decoded
 
 
 def _json(file: Path, text: str, place: str) -> Any:
@@ -112,23 +113,3 @@ def _object(file: Path, row: object, place: str) -> Row:
     if not isinstance(row, dict):
         raise GistmillError("corrupt_file", f"In {file.name}, {place} is not a JSON object.")
     return row
-
-
-def _table(file: Path, text: str) -> Iterator[Row]:
-    csv.field_size_limit(2**31 - 1)
-    # The header alone decides, since the cells are prose and full of commas.
-    delimiter = max(",;\t", key=text.partition("\n")[0].count)
-    lines = io.StringIO(text, newline=None)
-    table = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    try:
-        names = next(table, [])
-        for cells in filter(any, table):
-            if any(cells[len(names) :]):
-                raise csv.Error("more cells than the header")
-            yield dict(zip(names, cells + [""] * len(names), strict=False))
-    except csv.Error as error:
-        raise GistmillError(
-            "corrupt_file",
-            f"Line {table.line_num} of {file.name} is not CSV: {error}. "
-            "Put each text in double quotes, and write a quote inside it twice.",
-        ) from None

@@ -9,8 +9,8 @@ from gistmill_engine.text.analysis import Analysis, Scores
 
 _MAX_DIMENSIONS = 5
 # Spare directions make the wanted ones converge sooner. Up to this many sentences, all is exact.
-_DIRECTIONS = 24
-_ROUNDS = 16
+_DIRECTIONS = 16
+_ROUNDS = 12
 
 
 def score(analysis: Analysis) -> Scores:
@@ -18,7 +18,7 @@ def score(analysis: Analysis) -> Scores:
     weights, transposed = weights.tocsr(), weights.T.tocsr()
     # Subspace iteration takes a fixed time and cannot fail, as ARPACK can on repetitive text.
     basis = np.random.default_rng(42).standard_normal((analysis.sentence_count, _DIRECTIONS))
-    for _ in range(_ROUNDS // 2):
+    for _ in range(_ROUNDS):
         basis = weights @ (transposed @ (weights @ (transposed @ basis)))
         basis = np.linalg.qr(basis).Q
     projected = transposed @ basis
