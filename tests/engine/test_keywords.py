@@ -1,0 +1,60 @@
+import pytest
+
+import gistmill
+from tests.samples import ARTICLE
+
+
+def keywords(text, **options):
+    return [keyword.text for keyword in gistmill.summarize(text, **options).keywords]
+
+
+@pytest.mark.parametrize(
+    ("language", "phrase", "text"),
+    [
+        (
+            "en",
+            "solar panels",
+            "We sell solar panels. The solar\npanels are cheap. Buy solar panels.",
+        ),
+        ("en", "Bank of England", "The Bank of England met. Traders watch the Bank of England."),
+        ("en", "U.S.", "The U.S. is large. Many live in the U.S. and like it."),
+        ("es", "cambio climático", "El cambio climático avanza. Hablan del cambio climático."),
+        (
+            "de",
+            "erneuerbare Energien",
+            "Für erneuerbare Energien! Um erneuerbare Energien geht es.",
+        ),
+        ("hi", "संयुक्त राष्ट्र", "संयुक्त राष्ट्र ने बैठक की। भारत संयुक्त राष्ट्र में है।"),
+        ("mr", "शेअर बाजार", "शेअर बाजार आज वधारला. काल शेअर बाजार घसरला."),
+        ("ar", "الأمم المتحدة", "اجتمعت الأمم المتحدة. وصل الوفد إلى الأمم المتحدة."),
+        ("zh", "人工智能", "人工智能发展很快。许多公司研究人工智能。学生喜欢人工智能。"),
+        ("ja", "人工知能", "人工知能が進む。会社は人工知能を使う。"),
+    ],
+)
+def test_the_repeated_phrase_comes_first_as_it_is_written(language, phrase, text):
+    assert keywords(text, language=language)[0] == phrase
+
+
+def test_keywords_are_distinct_noun_phrases_of_the_text_in_falling_order():
+    found = gistmill.summarize(ARTICLE).keywords
+    texts, scores = [each.text for each in found], [each.score for each in found]
+    assert {"dam", "fish ladder"} <= set(texts)
+    assert len(set(texts)) == 10
+    assert all(text in ARTICLE for text in texts)
+    assert not {"opened", "supply", "played", "the"} & set(" ".join(texts).split())
+    assert scores == sorted(scores, reverse=True)
+    assert scores[0] == 1
+
+
+def test_a_phrase_never_crosses_punctuation():
+    assert set(keywords("We grow wheat, barley. They grow wheat, barley.")) == {"wheat", "barley"}
+
+
+def test_a_surname_is_given_as_it_was_introduced():
+    text = "Marie Curie won. Then Curie taught, and Curie met Pierre Curie. All admired Curie."
+    assert keywords(text)[0] == "Marie Curie"
+
+
+@pytest.mark.parametrize("text", ["It is what it is.", "?!", "12 34"])
+def test_a_text_with_no_subject_has_no_keywords(text):
+    assert keywords(text, language="en") == []
