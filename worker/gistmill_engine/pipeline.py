@@ -6,6 +6,7 @@ from pathlib import Path
 
 from gistmill_engine.context import Context, Source
 from gistmill_engine.readers import read_file, read_text
+from gistmill_engine.reel import make_reel, require_recording
 from gistmill_engine.summary import summarize
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
@@ -22,8 +23,16 @@ class Outcome:
 
 def run(sources: Sequence[Source], options: Options, context: Context) -> Outcome:
     documents: list[Document] = []
-    for source in sources:
-        documents.append(source.document or _read(source, options, context))
+    originals: list[Source] = []
+    wants_reel = "reel" in options.include
+    for given in sources:
+        source, document = (
+            (given, given.document) if given.document else _read(given, options, context)
+        )
+        originals.append(source)
+        documents.append(document)
+        if wants_reel:
+            require_recording(source, document)
         if sum(len(document.text) for document in documents) > context.settings.max_text_characters:
             raise GistmillError(
                 "too_large",
@@ -31,12 +40,17 @@ def run(sources: Sequence[Source], options: Options, context: Context) -> Outcom
                 "Split it, or raise GISTMILL_MAX_TEXT_CHARACTERS.",
             )
     context.progress("summarizing", 0)
-    return Outcome(summarize(documents, options, context), documents)
+    result = summarize(documents, options, context)
+    if not wants_reel:
+        return Outcome(result, documents)
+    reel = make_reel(result.sentences, originals, documents, options, context)
+    return Outcome(result, documents, reel)
 
 
-def _read(source: Source, options: Options, context: Context) -> Document:
+def _read(source: Source, options: Options, context: Context) -> tuple[Source, Document]:
+    """The source, with its file if that had to be downloaded, and what it says."""
     if source.text is not None:
-        return read_text(source)
+        return source, read_text(source)
     downloaded = source.file is None
     if downloaded:
         from gistmill_engine.fetching import fetch
@@ -46,4 +60,4 @@ def _read(source: Source, options: Options, context: Context) -> Document:
     if downloaded and document.media_type:
         context.keep_recording(replace(source, document=document))
     context.keep_document(source, document)
-    return document
+    return source, document

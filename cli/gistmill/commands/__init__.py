@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from gistmill.commands import corpus_table, evaluate, jobs, keys, service, summarize
+from gistmill.commands import corpus_table, evaluate, jobs, keys, models, service, summarize
 from gistmill.commands.terminal import complain, exit_code
 from gistmill_shared.errors import GistmillError
 
@@ -31,6 +31,7 @@ app.command()(service.worker)
 app.command()(service.migrate)
 app.add_typer(jobs.app, name="jobs")
 app.add_typer(keys.app, name="keys")
+app.add_typer(models.app, name="models")
 
 
 def _print_version(asked: bool) -> None:

@@ -6,6 +6,19 @@ from typing import Literal
 from platformdirs import user_cache_path
 from pydantic import BaseModel, Field, IPvAnyNetwork, PositiveFloat, PositiveInt
 
+WhisperSize = Literal[
+    "tiny",
+    "tiny.en",
+    "base",
+    "base.en",
+    "small",
+    "small.en",
+    "medium",
+    "medium.en",
+    "large-v3-turbo",
+    "large-v3",
+]
+
 
 class EngineSettings(BaseModel):
     model_dir: Path = Field(default_factory=lambda: user_cache_path("gistmill") / "models")
@@ -18,7 +31,7 @@ class EngineSettings(BaseModel):
     max_pixels: PositiveInt = 150_000_000
     max_recording_hours: PositiveFloat = 24
     fetch_timeout_seconds: PositiveFloat = 30
-    whisper_model: str = "base"
+    whisper_model: WhisperSize = "base"
     vosk_model: Path | None = None
     rewriting_model: str = "facebook/bart-large-cnn"
     corpus_table: Path | None = None
