@@ -16,6 +16,7 @@ from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.addresses import check_url
 from gistmill_shared.schemas.fields import parse
 from gistmill_shared.schemas.submissions import Batch, JobOptions, Submission, SubmittedSource
+from gistmill_shared.schemas.support import check_options
 from gistmill_shared.settings import Settings
 from gistmill_shared.store.database import OUTAGE
 from gistmill_shared.store.idempotency import Idempotency
@@ -40,7 +41,7 @@ async def accept_one(
         if not form.sources:
             return await _accept_submission(parse(Submission, form.fields), service, account, key)
         options = parse(JobOptions, form.fields)
-        _check_webhook(options, settings)
+        _check(options, settings)
         return await run_in_threadpool(_accept_files, form, options, service, account, key)
 
 
@@ -109,7 +110,7 @@ def _idempotency(key: str | None, request: BaseModel, *more: object) -> Idempote
 
 
 def _job_of(submission: Submission, settings: Settings) -> NewJob:
-    _check_webhook(submission, settings)
+    _check(submission, settings)
     if submission.job is not None:
         return NewJob(submission, reuses=submission.job)
     sources = [_source(source, settings) for source in submission.sources or [submission]]
@@ -134,6 +135,7 @@ def _source(source: SubmittedSource, settings: Settings) -> NewSource:
     return NewSource(source.name, title=source.title, url=source.url)
 
 
-def _check_webhook(options: JobOptions, settings: Settings) -> None:
+def _check(options: JobOptions, settings: Settings) -> None:
+    check_options(options)
     if options.webhook_url:
         check_url(options.webhook_url, settings.allow_networks)

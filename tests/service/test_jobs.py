@@ -31,6 +31,8 @@ def test_wait_answers_200_with_the_result(stack):
         ({"text": "Hi.", "percent": 0}, "invalid_request", "`percent`"),
         ({"url": "file:///notes.txt"}, "invalid_request", "http"),
         ({"text": "Hi.", "seconds": 30}, "unsupported_option", "`seconds`"),
+        ({"text": "Hi.", "language": "xx"}, "unsupported_language", "`xx`"),
+        ({"text": "Hi.", "language": "de", "balance": True}, "unsupported_language", "English"),
         ([1], "invalid_request", "dictionary"),
     ],
 )

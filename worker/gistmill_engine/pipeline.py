@@ -12,6 +12,7 @@ from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.options import Options
 from gistmill_shared.schemas.results import Result
+from gistmill_shared.schemas.support import check_options
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Outcome:
 
 
 def run(sources: Sequence[Source], options: Options, context: Context) -> Outcome:
+    check_options(options)
     documents: list[Document] = []
     originals: list[Source] = []
     wants_reel = "reel" in options.include

@@ -14,10 +14,12 @@ from gistmill_engine.text.tokens import count_words
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.options import Options
 from gistmill_shared.schemas.results import Result, SourceInfo
+from gistmill_shared.schemas.support import check_language
 
 
 def summarize(documents: Sequence[Document], options: Options, context: Context) -> Result:
     analysis = analyse(documents, options.language)
+    check_language(options, analysis.language)
     scores = methods.score(options.method, analysis, context.settings)
     scores = scores / max(scores.max(), 1e-12)
     if options.query:

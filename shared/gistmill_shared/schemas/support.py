@@ -1,0 +1,57 @@
+"""Which languages and options go together.
+
+The API checks what a request shows by itself, and the engine checks again once it has detected
+the language.
+"""
+
+from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.options import REWRITING_METHODS, Options
+
+# Those with a stop-word list, a stemmer, lemmas or rules for splitting sentences.
+LANGUAGES = frozenset(
+    """
+    af am ar bg bn br ca cs cy da de el en eo es et eu fa fi fr ga gd gl gu gv ha he hi hr hu hy
+    id is it ja ka kk kn ko ku la lb lt lv mk ml mr ms my nb ne nl nn no pa pl pt ro ru se sk sl
+    so sq sr st sv sw ta te th tl tr uk ur vi yi yo zh zu
+    """.split()  # noqa: SIM905
+)
+_ENGLISH_METHODS = ("corpus-tfidf", "naive-bayes", *REWRITING_METHODS)
+
+
+def check_options(options: Options) -> None:
+    if options.language and options.language not in LANGUAGES:
+        raise GistmillError(
+            "unsupported_language",
+            f"`{options.language}` is not a supported language. Leave `language` out to have it "
+            f"detected, or use one of: {', '.join(sorted(LANGUAGES))}.",
+        )
+    if options.method in REWRITING_METHODS and (options.seconds or options.min_score is not None):
+        raise GistmillError(
+            "unsupported_option",
+            "`seconds` and `min_score` measure chosen sentences, not rewritten ones. With "
+            f"`{options.method}`, use `words`, `sentences` or `percent`.",
+        )
+    if options.method == "abstractive" and (options.query or options.balance):
+        raise GistmillError(
+            "unsupported_option",
+            "`abstractive` weighs all of the text alike. For `query` or `balance`, use `hybrid`.",
+        )
+    if options.language:
+        check_language(options, options.language)
+
+
+def check_language(options: Options, language: str) -> None:
+    """Refuse another language for the features whose models know only English."""
+    if language == "en":
+        return
+    for is_asked, feature, advice in (
+        (options.method in _ENGLISH_METHODS, f"The method `{options.method}`", "Use `auto`"),
+        ("sentiment" in options.include, "`include=sentiment`", "Leave it out"),
+        (options.balance, "`balance`", "Leave it out"),
+    ):
+        if is_asked:
+            raise GistmillError(
+                "unsupported_language",
+                f"{feature} works only on English, and this text's language is `{language}`. "
+                f"{advice}, or set `language` to `en` if the text is English.",
+            )
