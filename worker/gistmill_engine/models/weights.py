@@ -1,32 +1,41 @@
-"""Filling CTranslate2's layers from a safetensors checkpoint, with no PyTorch."""
+"""Filling CTranslate2's layers from a checkpoint, with no PyTorch."""
 
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import safe_open
+
+from gistmill_engine.models.checkpoints import read_checkpoint
+
+
+def shrink(layer: Any) -> None:
+    """To int8. Done as each layer is filled, the whole model is never held as floats."""
+    layer.validate()
+    layer.optimize(quantization="int8")
 
 
 class Weights:
     """A checkpoint whose layers are named as in BART and Whisper."""
 
     def __init__(self, file: Path) -> None:
-        tensors: Any = safe_open(file, framework="numpy")
-        self._tensors, self._names = tensors, set(tensors.keys())
+        self._tensors = read_checkpoint(file)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._tensors
 
     def __getitem__(self, name: str) -> NDArray[np.float32]:
-        return np.asarray(self._tensors.get_tensor(name), dtype=np.float32)
+        return np.array(self._tensors[name](), dtype=np.float32, order="C")
 
     def fill_linear(self, layer: Any, *names: str) -> None:
         """Several names make one fused layer."""
         weights = [self[f"{name}.weight"] for name in names]
         layer.weight = np.concatenate(weights)
-        if any(f"{name}.bias" in self._names for name in names):
+        if any(f"{name}.bias" in self for name in names):
             layer.bias = np.concatenate(
                 [
                     self[f"{name}.bias"]
-                    if f"{name}.bias" in self._names
+                    if f"{name}.bias" in self
                     else np.zeros(len(weight), np.float32)
                     for name, weight in zip(names, weights, strict=True)
                 ]
@@ -36,15 +45,17 @@ class Weights:
         layer.gamma, layer.beta = self[f"{name}.weight"], self[f"{name}.bias"]
 
     def fill_layers(self, stack: Any, prefix: str) -> None:
-        """Fill an encoder's or a decoder's attention and feed-forward layers."""
         for index, layer in enumerate(stack.layer):
-            name = f"{prefix}.layers.{index}"
-            self._fill_attention(layer.self_attention, f"{name}.self_attn", "qkv")
-            if hasattr(layer, "attention"):
-                self._fill_attention(layer.attention, f"{name}.encoder_attn", "q", "kv")
-            self.fill_linear(layer.ffn.linear_0, f"{name}.fc1")
-            self.fill_linear(layer.ffn.linear_1, f"{name}.fc2")
-            self.fill_norm(layer.ffn.layer_norm, f"{name}.final_layer_norm")
+            self.fill_layer(layer, f"{prefix}.layers.{index}")
+
+    def fill_layer(self, layer: Any, name: str) -> None:
+        """Fill the attention and feed-forward parts of an encoder's or a decoder's layer."""
+        self._fill_attention(layer.self_attention, f"{name}.self_attn", "qkv")
+        if hasattr(layer, "attention"):
+            self._fill_attention(layer.attention, f"{name}.encoder_attn", "q", "kv")
+        self.fill_linear(layer.ffn.linear_0, f"{name}.fc1")
+        self.fill_linear(layer.ffn.linear_1, f"{name}.fc2")
+        self.fill_norm(layer.ffn.layer_norm, f"{name}.final_layer_norm")
 
     def _fill_attention(self, attention: Any, name: str, *groups: str) -> None:
         for linear, group in zip(attention.linear, groups, strict=False):
