@@ -1,0 +1,1 @@
+"""Summaries in a model's own words, each sentence with its evidence."""
