@@ -12,24 +12,34 @@ from gistmill_engine.text.analysis import analyse
 from gistmill_engine.text.places import scored_spans, sentence_at
 from gistmill_engine.text.tokens import count_words
 from gistmill_shared.schemas.documents import Document
-from gistmill_shared.schemas.options import Options
+from gistmill_shared.schemas.options import REWRITING_METHODS, Options
 from gistmill_shared.schemas.results import Result, SourceInfo
 from gistmill_shared.schemas.support import check_language
 
 
 def summarize(documents: Sequence[Document], options: Options, context: Context) -> Result:
     analysis = analyse(documents, options.language)
+<<<<<<< Updated upstream
     check_language(options, analysis.language)
     scores = methods.score(options.method, analysis, context.settings)
+=======
+    rewrites = options.method in REWRITING_METHODS
+    scores = methods.score("auto" if rewrites else options.method, analysis, context.settings)
+>>>>>>> Stashed changes
     scores = scores / max(scores.max(), 1e-12)
     if options.query:
         scores = focus(analysis, scores, options.query)
     balance = Balance(*sentiment.sides(analysis)) if options.balance else None
-    rows = select(analysis, scores, options, balance)
+    if rewrites:
+        from gistmill_engine.rewriting.rewrite import rewrite
+
+        rows, generated = rewrite(analysis, scores, options, context, balance)
+    else:
+        rows, generated = select(analysis, scores, options, balance), None
     sentences = [sentence_at(analysis, row, scores[row]) for row in rows]
     mood = sentiment.find_sentiment(analysis, sentences) if "sentiment" in options.include else None
     return Result(
-        summary=" ".join(" ".join(sentence.text.split()) for sentence in sentences),
+        summary=" ".join(" ".join(sentence.text.split()) for sentence in generated or sentences),
         method=options.method,
         language=analysis.language,
         sentences=sentences,
@@ -39,6 +49,7 @@ def summarize(documents: Sequence[Document], options: Options, context: Context)
         scores=scored_spans(analysis, scores) if "scores" in options.include else None,
         chapters=find_chapters(analysis) if wants_chapters(documents, options) else None,
         sentiment=mood,
+        generated=generated,
     )
 
 
