@@ -17,8 +17,9 @@ from gistmill_engine.selection import Balance, select
 from gistmill_engine.text.analysis import Analysis, Scores
 from gistmill_engine.text.language import language_of
 from gistmill_shared.errors import GistmillError
-from gistmill_shared.schemas.options import Options, check_rewriting
+from gistmill_shared.schemas.options import Options
 from gistmill_shared.schemas.results import Generated
+from gistmill_shared.schemas.support import check_language
 
 # About 50,000 words, or three minutes of BART on one core.
 MOST_CHARACTERS = 300_000
@@ -39,9 +40,9 @@ def rewrite(
     balance: Balance | None = None,
 ) -> tuple[list[int], list[Generated]]:
     """The supporting rows in source order, and the summary's sentences. Scores are `auto`'s."""
-    check_rewriting(options, [analysis.language])
     if len(analysis.documents) > 1:
-        check_rewriting(options, [language_of([d], options.language) for d in analysis.documents])
+        for document in analysis.documents:
+            check_language(options, language_of([document], options.language))
     claims = _claims(analysis, scores, options, context, balance)
     rows = sorted({row for claim in claims for row in claim.rows})
     index = {row: position for position, row in enumerate(rows)}
