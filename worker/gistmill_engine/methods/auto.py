@@ -1,13 +1,25 @@
-"""The default: closeness to the whole text, and a prior for early sentences."""
+"""The default: a trained ranker, less what would read badly in a summary."""
+
+from functools import cache
 
 import numpy as np
 
+from gistmill_engine import trained
+from gistmill_engine.ranker.model import Model, from_data
+from gistmill_engine.ranker.outline import Outline
 from gistmill_engine.text.analysis import Analysis, Scores
 
 
 def score(analysis: Analysis) -> Scores:
-    centrality = analysis.vectors @ analysis.vectors.sum(axis=0)
-    position = np.arange(analysis.sentence_count) - np.searchsorted(
-        analysis.sources, analysis.sources
-    )
-    return np.asarray(centrality / max(centrality.max(), 1e-12) + 1 / np.sqrt(position + 1))
+    outline = Outline(analysis)
+    return from_ranks(outline, _shipped().rank(outline))
+
+
+def from_ranks(outline: Outline, ranks: Scores) -> Scores:
+    # The square root of the odds against the best, which spreads a text's scores over 0 to 1.
+    return np.asarray(np.exp((ranks - ranks.max()) / 2))
+
+
+@cache
+def _shipped() -> Model:
+    return from_data(trained.read(trained.shipped("ranker")))

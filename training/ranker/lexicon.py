@@ -1,0 +1,98 @@
+"""Learning from English words what the networks, which never see a word, get wrong.
+
+Each function also gives every text's values as learnt without that text. The next network is
+trained on those, or it would trust them more than a new text warrants.
+"""
+
+from collections import Counter
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array, vstack
+from scipy.sparse.linalg import LinearOperator, cg
+
+from gistmill_engine.ranker.features import probability
+from gistmill_engine.ranker.wording import Vocabulary, Wording, find, scale
+from gistmill_engine.text.analysis import Integers, Scores
+from training.ranker.examples import Example
+
+_BIAS_SHRINKAGE = 5.0
+_SMALLEST_BIAS = 0.06
+_WORDS = 5000
+_CUES = 14_000
+_RIDGE_PENALTY = 25.0
+_FOLDS = 4
+
+
+def fit_term_biases(
+    examples: list[Example], log_odds: list[Scores]
+) -> tuple[dict[str, float], list[Scores]]:
+    """One Newton step of penalized logistic regression for each term."""
+    index: dict[str, int] = {}
+    terms = [
+        np.array([index.setdefault(term, len(index)) for term in each.outline.analysis.terms])
+        for each in examples
+    ]
+    errors, variances = np.zeros((2, _FOLDS, len(index)))
+    for each, ids, odds in zip(examples, terms, log_odds, strict=True):
+        if not each.stripped:
+            expected = probability(odds)
+            errors[each.number % _FOLDS, ids] += each.terms_used - expected
+            variances[each.number % _FOLDS, ids] += expected * (1 - expected)
+    error, variance = errors.sum(axis=0), variances.sum(axis=0) + _BIAS_SHRINKAGE
+    unseen = ((error - errors) / (variance - variances)).clip(-3, 2.5)
+    biases = (error / variance).clip(-3, 2.5)
+    # A term that only a text or two has would teach their subject, and copy their words.
+    kept = (np.abs(biases) >= _SMALLEST_BIAS) & (np.bincount(np.concatenate(terms)) >= 8)
+    return (
+        {term: float(biases[at]) for term, at in index.items() if kept[at]},
+        [
+            (unseen[each.number % _FOLDS] * kept)[ids]
+            for each, ids in zip(examples, terms, strict=True)
+        ],
+    )
+
+
+def fit_wording(
+    examples: list[Example], weights: list[float], errors: list[Scores]
+) -> tuple[Wording, list[Scores]]:
+    """Ridge regression of each sentence's error on its cues."""
+    votes = np.sqrt(weights)
+    spread: Counter[str] = Counter()
+    for each, vote in zip(examples, votes.tolist(), strict=True):
+        spread.update(dict.fromkeys(each.outline.analysis.tokens.forms, vote))
+    vocabulary = Vocabulary(sorted(word for word, _ in spread.most_common(_WORDS)))
+    found = [vocabulary.cues(each.outline.analysis) for each in examples]
+    cues = _commonest([np.unique(own) for own, _ in found], votes)
+
+    tables = []
+    for each, (own, rows) in zip(examples, found, strict=True):
+        columns, known = find(cues, own)
+        cells = (known * scale(each.outline)[rows], (rows, columns))
+        tables.append(csr_array(cells, shape=(len(each.merit), len(cues))))
+    table, sizes = csr_array(vstack(tables)), [len(each.merit) for each in examples]
+    table.eliminate_zeros()
+    pull = np.repeat(np.divide(weights, sizes), sizes)
+    pull = (pull / pull.mean()) ** 0.35
+    folds = np.repeat([each.number % _FOLDS for each in examples], sizes)
+    targets, unseen = np.concatenate(errors), np.zeros(len(folds))
+    for fold in range(_FOLDS):
+        held = folds == fold
+        unseen[held] = table[held] @ _ridge(table[~held], targets[~held], pull[~held])
+    return (
+        Wording(vocabulary, cues, _ridge(table, targets, pull)),
+        [part - part.mean() for part in np.split(unseen, np.cumsum(sizes)[:-1])],
+    )
+
+
+def _commonest(cues: list[Integers], votes: Scores) -> Integers:
+    distinct, which = np.unique(np.concatenate(cues), return_inverse=True)
+    spread = np.bincount(which, np.repeat(votes, list(map(len, cues))))
+    return np.sort(distinct[np.argsort(-spread, kind="stable")[:_CUES]])
+
+
+def _ridge(table: csr_array, targets: Scores, pull: Scores) -> Scores:
+    table = diags_array(pull) @ table
+    shape = (table.shape[1],) * 2
+    normal = LinearOperator(shape, lambda x: table.T @ (table @ x) + _RIDGE_PENALTY * x)
+    scaling = diags_array(1 / ((table * table).sum(axis=0) + _RIDGE_PENALTY))
+    return np.asarray(cg(normal, table.T @ (targets * pull), maxiter=20, M=scaling)[0])

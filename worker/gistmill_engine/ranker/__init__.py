@@ -1,0 +1,1 @@
+"""The trained model behind `auto`: which terms a summary would use, then which sentences."""

@@ -1,0 +1,39 @@
+"""A small feed-forward network, evaluated in NumPy."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gistmill_engine.ranker.features import Features
+from gistmill_engine.text.analysis import Scores
+
+Matrix = NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class Network:
+    inputs: list[str]
+    # Each input's range in training. Outside it a network's answers are guesses.
+    lowest: Matrix
+    highest: Matrix
+    weights: list[Matrix]
+    biases: list[Matrix]
+
+    def __call__(self, features: Features, count: int) -> Scores:
+        layer = table_of(features, self.inputs, count)
+        np.minimum(layer, self.highest, out=layer)
+        np.maximum(layer, self.lowest, out=layer)
+        for weights, biases in zip(self.weights[:-1], self.biases, strict=False):
+            layer = layer @ weights
+            layer += biases
+            np.maximum(layer, 0, out=layer)
+        return np.asarray((layer @ self.weights[-1] + self.biases[-1])[:, 0], dtype=np.float64)
+
+
+def table_of(features: Features, names: Sequence[str], count: int) -> Matrix:
+    table = np.empty((len(names), count), dtype=np.float32)
+    for index, name in enumerate(names):
+        table[index] = features[name]
+    return table.T

@@ -1,0 +1,146 @@
+"""Where each sentence and term stands in the text: what the two sets of features share."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gistmill_engine.text import characters
+from gistmill_engine.text.analysis import Analysis, Integers, Scores
+from gistmill_engine.text.tokens import Flags
+
+_MARKS = {"quote": '"“”„«»「」', "comma": ",，、،", "bracket": "()[]（）", "colon": ":;：；"}
+
+
+@dataclass(frozen=True)
+class Runs:
+    """Neighbouring sentences that share a source, a section or a block."""
+
+    # For each sentence: its run, how far into that it is, and how long that is.
+    index: Integers
+    place: Integers
+    size: Integers
+
+    @classmethod
+    def starting_at(cls, opens: Flags) -> "Runs":
+        index = opens.cumsum() - 1
+        place = np.arange(len(opens)) - opens.nonzero()[0][index]
+        return cls(index, place, np.bincount(index)[index])
+
+    @property
+    def left(self) -> Integers:
+        return self.size - self.place - 1
+
+    def since_start(self, values: Integers) -> Integers:
+        """The total of `values` over the run's earlier sentences."""
+        before = values.cumsum() - values
+        return np.asarray(before - before[np.arange(len(values)) - self.place])
+
+
+class Outline:
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis = analysis
+        opens = np.ones(analysis.sentence_count, dtype=bool)
+        opens[1:] = analysis.sources[1:] != analysis.sources[:-1]
+        self.source = Runs.starting_at(opens)
+        self.opens_block = opens.copy()
+        self.opens_block[1:] |= analysis.blocks[1:] != analysis.blocks[:-1]
+        self.block = Runs.starting_at(self.opens_block)
+        opens[[heading.row for heading in analysis.headings if heading.row < len(opens)]] = True
+        self.section = Runs.starting_at(opens)
+        self.progress: Scores = self.source.place / self.source.size
+        self.words_before = self.source.since_start(analysis.words)
+
+        where = zip(
+            analysis.sources[self.opens_block].tolist(),
+            analysis.blocks[self.opens_block].tolist(),
+            strict=True,
+        )
+        blocks = [analysis.documents[source].blocks[index] for source, index in where]
+        names: dict[str | None, int] = {None: 0}
+        speakers = [names.setdefault(block.speaker, len(names)) for block in blocks]
+        self.speaker_names = list(names)
+        # 0 where there is none.
+        self.speakers: Integers = np.array(speakers)[self.block.index]
+        self.is_item: Flags = np.array([block.kind == "item" for block in blocks])[self.block.index]
+
+        # For each of the entries: the one before it in its column, or -1.
+        rows, columns, _, _ = analysis.entries
+        order = np.argsort(columns * len(opens) + rows)
+        same = columns[order[1:]] == columns[order[:-1]]
+        self.earlier = np.full(len(rows), -1)
+        self.earlier[order[1:][same]] = order[:-1][same]
+
+    def sum_by_term(self, values: Scores | Integers | Flags) -> Scores:
+        """Each term's total of a value that is given for every entry."""
+        analysis = self.analysis
+        return np.bincount(analysis.entries.columns, values, len(analysis.terms)).astype(float)
+
+    def sum_tokens(self, values: Scores | Integers | Flags) -> Scores:
+        """Each sentence's total of a value that is given for every token."""
+        analysis = self.analysis
+        return np.bincount(analysis.tokens.rows, values, analysis.sentence_count).astype(float)
+
+    @cached_property
+    def token_counts(self) -> Integers:
+        return np.maximum(np.diff(self.analysis.tokens.offsets), 1)
+
+    @cached_property
+    def term_counts(self) -> Scores:
+        return self.sum_by_term(self.analysis.entries.counts)
+
+    @cached_property
+    def new_to_source(self) -> Flags:
+        """For each entry: whether it is the term's first in its source."""
+        sources = self.analysis.sources[self.analysis.entries.rows]
+        return np.asarray((self.earlier < 0) | (sources[self.earlier] != sources))
+
+    @cached_property
+    def in_title(self) -> Scores:
+        """1 for a term of a title that was given, or that stands alone above the text."""
+        analysis = self.analysis
+        titles = [title for title in analysis.titles if title and title.count(" ") > 1]
+        return self._flag_terms(titles)
+
+    @cached_property
+    def in_headings(self) -> Scores:
+        return self._flag_terms([heading.text for heading in self.analysis.headings])
+
+    @cached_property
+    def pairs(self) -> tuple[Integers, Integers, Flags]:
+        """For each token and the one before it: the pair's id, its count, and if it is the first.
+
+        The count is 0 where the two are in different sentences or are both stop words.
+        """
+        tokens = self.analysis.tokens
+        content = tokens.columns >= 0
+        ids = np.where(content, tokens.columns, tokens.ids + len(tokens.terms))
+        keys = np.full(len(ids), -1)
+        valid = (tokens.rows[1:] == tokens.rows[:-1]) & (content[1:] | content[:-1])
+        keys[1:] = np.where(valid, ids[:-1] * 2 * len(tokens.forms) + ids[1:], -1)
+        _, pair, counts = np.unique(keys, return_inverse=True, return_counts=True)
+        first = np.empty(len(counts), dtype=np.int64)
+        places = np.arange(len(keys))
+        first[pair[::-1]] = places[::-1]
+        return pair, np.where(keys < 0, 0, counts[pair]), first[pair] == places
+
+    @cached_property
+    def marks(self) -> dict[str, Scores]:
+        """How many quotation marks, commas, brackets, colons and symbols each sentence has."""
+        tokens, count = self.analysis.tokens, self.analysis.sentence_count
+        at = (tokens.kinds == characters.SYMBOL).nonzero()[0]
+        rows = tokens.row_starts.searchsorted(at, side="right") - 1
+        groups = _MARK_GROUPS[np.minimum(tokens.codes[at], len(_MARK_GROUPS) - 1)].astype(np.int64)
+        table = np.bincount(groups * count + rows, minlength=(len(_MARKS) + 2) * count)
+        return dict(zip(("symbol", "plain", *_MARKS), table.reshape(-1, count) * 1.0, strict=True))
+
+    def _flag_terms(self, texts: list[str]) -> Scores:
+        flags = np.zeros(len(self.analysis.terms))
+        if texts:
+            flags[self.analysis.columns_of("\n".join(texts))] = 1
+        return flags
+
+
+_MARK_GROUPS = np.zeros(0x10000, dtype=np.uint8)
+for _group, _members in enumerate((".!?'’‘`—–$%£€。！？।؟", *_MARKS.values()), 1):
+    _MARK_GROUPS[characters.code_points(_members)] = _group
