@@ -42,12 +42,12 @@ function listLanguages(select, chosen) {
 
 /**
  * `onChange` gets the options, without those left at their defaults. Once the sources are read
- * (`isRead`), the options for reading them are left out and the method comes into view.
+ * (`isRead`), the options for reading them are left out and the method comes into view if it fits.
  */
 export function showControls(parent, initial, { isRead = false, isTimed = true, onChange }) {
   const parts = mount(parent, "controls");
   if (isRead) for (const field of parent.querySelectorAll("[data-reading]")) field.remove();
-  else parts.more.prepend(parts.method);
+  if (!isRead || matchMedia("(width < 40rem)").matches) parts.more.prepend(parts.method);
   if (!isTimed) parts.seconds.remove();
   listLanguages(parts.language, initial.language);
 

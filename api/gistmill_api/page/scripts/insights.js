@@ -2,7 +2,7 @@
 
 import { html } from "./dom.js";
 import { quotation } from "./summary.js";
-import { percent } from "./wording.js";
+import { directionOf, percent } from "./wording.js";
 
 const CAVEAT = "The model learned from product and hotel reviews, and means little on other kinds of text.";
 
@@ -15,6 +15,7 @@ export function showKeywords(parts, result, query, ask) {
   });
   parts.keywords.hidden = !chips.length;
   parts.chips.lang = result.language;
+  parts.chips.dir = directionOf(result.summary);
   parts.chips.replaceChildren(...chips);
   chips.find((chip) => chip.textContent === focused)?.focus();
 }
@@ -29,8 +30,9 @@ export function showChapters(list, chapters, result, revealing) {
 
 export function showSentiment(section, sentiment, result, revealing) {
   const likelihood = sentiment.label === "positive" ? sentiment.score : 1 - sentiment.score;
+  const verdict = likelihood < 0.6 ? "mixed or neutral" : `${sentiment.label}, ${percent(likelihood)} likely`;
   section.append(
-    html("p", { class: "words" }, `Reads as ${sentiment.label}, ${percent(likelihood)} likely.`),
+    html("p", { class: "words" }, `Reads as ${verdict}.`),
     html("p", { class: "note" }, CAVEAT),
   );
   for (const tone of ["positive", "negative"]) {
