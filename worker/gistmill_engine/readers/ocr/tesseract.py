@@ -15,6 +15,10 @@ from gistmill_engine.readers.pages.lines import Line, line_of
 
 _SECONDS_A_PAGE = 300
 _SURE = 70
+# These lose or change Western digits: Hindi reads 1949 as 949.
+_WEAK_AT_DIGITS = ("hin", "mar", "nep", "san", "ben", "ara")
+_NUMBER = re.compile(r"[\W\d]+")
+_WORDS = ".//span[@class='ocrx_word']"
 _LINE_CLASSES = ("ocr_line", "ocr_header", "ocr_caption", "ocr_textfloat")
 
 
@@ -53,8 +57,9 @@ def orientation(picture: Image.Image) -> tuple[int, str] | None:
 def recognise(picture: Image.Image, pack: str, dpi: float) -> Reading:
     # English words turn up in every script.
     packs = pack if pack == "eng" or "eng" not in installed_packs() else f"{pack}+eng"
-    arguments = ["-", "-", "-l", packs, "--dpi", str(round(dpi)), "-c", "tessedit_create_hocr=1"]
-    page = etree.fromstring(_run(arguments, picture), etree.HTMLParser(encoding="utf-8"))
+    page = _hocr(picture, packs, dpi)
+    if pack in _WEAK_AT_DIGITS and packs != pack:
+        _read_numbers_again(page, picture, dpi)
     lines: list[Line] = []
     sure_letters = letters = 0
     for paragraph in page.iterfind(".//p"):
@@ -72,6 +77,44 @@ def recognise(picture: Image.Image, pack: str, dpi: float) -> Reading:
             lines += filter(None, (_line(row, size, 72 / dpi) for row in rows))
     _even_out_sizes(lines)
     return Reading(lines, picture.height * 72 / dpi, sure_letters, letters)
+
+
+def _hocr(picture: Image.Image, packs: str, dpi: float, *options: str) -> etree._Element:
+    arguments = ["-", "-", "-l", packs, "--dpi", str(round(dpi)), *options]
+    output = _run([*arguments, "-c", "tessedit_create_hocr=1"], picture)
+    return etree.fromstring(output, etree.HTMLParser(encoding="utf-8"))
+
+
+def _read_numbers_again(page: etree._Element, picture: Image.Image, dpi: float) -> None:
+    """Copy each number to a row of its own on a new sheet, and read that as English."""
+    numbers = []
+    for word in page.iterfind(_WORDS):
+        if _NUMBER.fullmatch(_text(word)) and re.search("[0-9]", _text(word)):
+            left, top, right, bottom = _numbers(word, "bbox")
+            # A digit that was lost is outside the word's box, but short of its neighbours.
+            before, after = word.getprevious(), word.getnext()
+            reach = bottom - top
+            left = max(left - reach, 0 if before is None else _numbers(before, "bbox")[2] + 2)
+            right = min(
+                right + reach, picture.width if after is None else _numbers(after, "bbox")[0] - 2
+            )
+            if left < right:
+                box = (left, max(top - 4, 0), right, min(bottom + 4, picture.height))
+                numbers.append((word, picture.crop(box)))
+    if not numbers:
+        return
+    step = 2 * max(cutting.height for _, cutting in numbers)
+    del numbers[30_000 // step :]
+    width = max(cutting.width for _, cutting in numbers)
+    sheet = Image.new("L", (width + step, step * len(numbers)), 255)
+    for index, (_, cutting) in enumerate(numbers):
+        sheet.paste(cutting, (step // 2, step * index + step // 4))
+    for again in _hocr(sheet, "eng", dpi, "--psm", "6").iterfind(_WORDS):
+        _, top, _, bottom = _numbers(again, "bbox")
+        word = numbers[int((top + bottom) / 2 // step)][0]
+        digits = sum(map(str.isdigit, _text(again)))
+        if digits >= sum(map(str.isdigit, _text(word))) and _numbers(again, "x_wconf")[0] >= _SURE:
+            word.text = _text(again)
 
 
 def _line(row: etree._Element, size: float, scale: float) -> Line | None:

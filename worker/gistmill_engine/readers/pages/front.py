@@ -6,7 +6,8 @@ from itertools import takewhile
 
 from gistmill_engine.readers.pages.paragraphs import Paragraph
 from gistmill_engine.readers.pages.roles import Body
-from gistmill_engine.readers.pages.spelling import ends_sentence, word_count
+from gistmill_engine.readers.pages.spelling import word_count
+from gistmill_engine.text.layout import ends_sentence
 
 # What programs write into the metadata when nobody gave a title.
 _MADE_UP = re.compile(r"\.\w{2,4}$|^Microsoft |^untitled|^PowerPoint |^Slide \d|^\S*$", re.I)

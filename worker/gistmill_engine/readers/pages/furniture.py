@@ -8,7 +8,7 @@ from itertools import pairwise
 from operator import attrgetter
 
 from gistmill_engine.readers.pages.lines import Line, Page, joined
-from gistmill_engine.readers.pages.spelling import ends_sentence
+from gistmill_engine.text.layout import ends_sentence
 
 # Pages on each side that a page is compared with. Only these are held in memory.
 _NEIGHBOURS = 8
@@ -28,7 +28,7 @@ class _Edge:
     outermost: bool
     # What must recur on other pages for it to be furniture: its words, or the page's number.
     wording: Hashable
-    numbering: list[Hashable]
+    numbering: list[tuple[int, int]]
 
 
 def without_furniture(pages: Iterable[Page]) -> Iterator[Page]:
@@ -72,9 +72,12 @@ def _is_furniture(edge: _Edge, page: Page, seen: Counter[Hashable], page_count: 
     if seen[edge.wording] >= (2 if edge.depth < 0.1 or page_count < 5 else 3):
         # A form letter may open each page with the same sentence, but not in the margin.
         return edge.depth < 0.085 or not ends_sentence(line.text) or line.size < _usual_size(page)
-    if not edge.outermost or ends_sentence(line.text) or line.size > 1.05 * _usual_size(page):
+    if not edge.outermost or line.size > 1.05 * _usual_size(page):
         return False
-    if any(seen[mark] >= min(3, max(page_count, 2)) for mark in edge.numbering):
+    # A footnote starts with a number too.
+    if ends_sentence(line.text) and (line.y > page.height / 2 or not line.cells):
+        return False
+    if any(seen[mark] >= 3 or mark[1] == 0 for mark in edge.numbering):
         return True
     return edge.depth < 0.06 and (line.size < 0.95 * _usual_size(page) or bool(line.cells))
 

@@ -12,6 +12,8 @@ RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _EMBEDDED = re.compile(r"L(?:[LN.\s]*[LN])?|N(?:\.?N)*")
 _RIGHT_TO_LEFT_RUN = re.compile(r"R(?:[R.\s]*R)?")
 _CLASSES = {"L": "L", "R": "R", "AL": "R", "EN": "N", "AN": "N", "WS": " "}
+# Typing in two directions often leaves a space on the wrong side of a Latin word.
+_UNPARTED = re.compile("(?<=[A-Za-z])(?=[\u05d0-\u05ea\u0621-\u064a])")
 _BRACKETS = re.compile(r"[()\[\]]")
 _MIRRORED = str.maketrans("()[]", ")(][")
 
@@ -43,7 +45,7 @@ def bidirectional_line(glyphs: Sequence[Line]) -> Line:
         shown[run.start() : run.end()] = shown[run.start() : run.end()][::-1]
     line = line_of(_words_of(shown))
     for part in (line, *line.cells):
-        part.text = _with_brackets_facing_inwards(part.text)
+        part.text = _with_brackets_facing_inwards(_UNPARTED.sub(" ", part.text))
     return line
 
 

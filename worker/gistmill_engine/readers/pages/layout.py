@@ -5,20 +5,21 @@ from collections.abc import Iterable, Mapping
 from gistmill_engine.builder import DocumentBuilder
 from gistmill_engine.readers.pages.front import title_and_author
 from gistmill_engine.readers.pages.furniture import without_furniture
+from gistmill_engine.readers.pages.joining import joined_up
 from gistmill_engine.readers.pages.lines import Page
 from gistmill_engine.readers.pages.paragraphs import paragraphs_of
 from gistmill_engine.readers.pages.roles import assign_roles, body_of
-from gistmill_engine.readers.pages.spelling import Hyphens
+from gistmill_engine.readers.pages.vocabulary import Vocabulary
 from gistmill_shared.schemas.documents import Document
 
 
 def lay_out(pages: Iterable[Page], metadata: Mapping[str, str], **details: object) -> Document:
-    paragraphs = paragraphs_of(without_furniture(pages))
-    hyphens = Hyphens(
+    paragraphs = joined_up(paragraphs_of(without_furniture(pages)))
+    vocabulary = Vocabulary(
         text for p in paragraphs for text in (p.text, *(later for _, later in p.rest))
     )
     for paragraph in paragraphs:
-        paragraph.text = hyphens.settle(paragraph.text)
+        paragraph.text = vocabulary.settle(paragraph.text)
     body = body_of(paragraphs)
     assign_roles(paragraphs, body)
     title, author = title_and_author(paragraphs, body, metadata)
@@ -29,6 +30,6 @@ def lay_out(pages: Iterable[Page], metadata: Mapping[str, str], **details: objec
         text, page = paragraph.text, paragraph.last_page
         for number, later in paragraph.rest:
             builder.start_page(number, len(" ".join(text.split())) + text.endswith(" "))
-            text += hyphens.settle(later)
+            text += vocabulary.settle(later)
         builder.add(text, paragraph.kind)
     return builder.build(title=title, author=author, **details)

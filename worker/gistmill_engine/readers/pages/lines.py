@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
-Style = Literal["plain", "bold", "code"]
+Style = Literal["plain", "bold", "code", "symbols"]
 
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
 _UNSPACED = re.compile(f"[{UNSPACED}]")
@@ -41,6 +41,8 @@ class Page:
 def style_of(font: str | bytes) -> Style:
     """By name, since the weights that fonts declare are often wrong."""
     name = font.decode("latin-1") if isinstance(font, bytes) else font
+    if "dings" in name.lower() or "dingbats" in name.lower():
+        return "symbols"
     return "code" if _CODE.search(name) else "bold" if _BOLD.search(name) else "plain"
 
 
@@ -84,14 +86,18 @@ def mend_lines(pieces: Iterable[Line]) -> list[Line]:
     """Put together the lines that a superscript or a large initial broke. Drop overprinting."""
     lines: list[Line] = []
     last = Line("", 0, 0, -1e9, 0)
+    printed: dict[str, Line] = {}
     for piece in pieces:
+        twin = printed.setdefault(piece.text, piece)
+        if twin is not piece:
+            if abs(piece.left - twin.left) + abs(piece.y - twin.y) < 2:
+                continue
+            printed[piece.text] = piece
         size = piece.size if piece.size > last.size else last.size
         if not -size < piece.y - last.y < size:
             lines.append(last := piece)
             continue
         gap = piece.left - last.right
-        if piece.text == last.text and abs(piece.left - last.left) + abs(piece.y - last.y) < 2:
-            continue
         if len(last.text) == 1 and last.text.isupper() and last.size > 2 * piece.size > abs(gap):
             piece.text = last.text + piece.text
             lines[-1] = last = piece

@@ -9,6 +9,7 @@ from operator import attrgetter
 from gistmill_engine.readers.pages.glyphs import RIGHT_TO_LEFT
 from gistmill_engine.readers.pages.lines import Line, joined
 from gistmill_engine.readers.pages.spelling import is_marker, word_count
+from gistmill_engine.text.layout import ends_sentence
 
 # Boxes that a line may still join: one for each column that is drawn row by row, and a spare.
 _OPEN_BOXES = 4
@@ -103,7 +104,7 @@ def _boxes(lines: list[Line]) -> list[Box]:
                 0.3 * size < line.y - last.y < reach * size
                 and left < last.right + size
                 and right > last.left - size
-                and 0.88 < size / last.size < 1.13
+                and (size == last.size or _may_vary(last, size))
             ):
                 box.lines.append(line)
                 box.bottom = line.y
@@ -116,6 +117,11 @@ def _boxes(lines: list[Line]) -> list[Box]:
             boxes.append(Box([line], left, right, line.y - 0.7 * size, line.y, len(boxes)))
             recent = boxes[: -_OPEN_BOXES - 1 : -1]
     return boxes
+
+
+def _may_vary(last: Line, size: float) -> bool:
+    """Sizes wobble in the text layer of a scan, but after a sentence a change means something."""
+    return abs(size / last.size - 1) < (0.05 if ends_sentence(last.text) else 0.12)
 
 
 def _ordered(boxes: list[Box], backwards: bool, depth: int) -> Iterator[Box]:

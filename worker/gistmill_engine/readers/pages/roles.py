@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 from gistmill_engine.readers.pages.lines import Style
 from gistmill_engine.readers.pages.paragraphs import Paragraph
-from gistmill_engine.readers.pages.spelling import ends_sentence, word_count
+from gistmill_engine.readers.pages.spelling import word_count
+from gistmill_engine.text.layout import ends_sentence
 
 _SECTION = r"(?:[\dIVX]+\.? ?)?"
 _REFERENCES = re.compile(
     _SECTION + r"(?:references?(?: and notes| cited| list)?|(?:selected )?bibliograph(?:y|ie)"
     r"|works cited|literature cited|literatur(?:verzeichnis)?|quellen(?:verzeichnis)?"
     r"|références(?: bibliographiques)?|refer[eê]ncias(?: bibliográficas)?|bibliograf[ií]a"
-    r"|(?:список )?литератур[аы]|参考文献|참고 ?문헌|المراجع|संदर्भ(?: सूची)?|index)\s?:?",
+    r"|(?:список )?литератур[аы]|参考文献|참고 ?문헌|المراجع|संदर्भ(?: सूची)?|index|(?:stichwort|sach)verzeichnis)\s?:?",
     re.I,
 )
 _CONTENTS = re.compile(
@@ -24,6 +25,9 @@ _CONTENTS = re.compile(
 )
 _NUMBERED = re.compile(
     r"(?:\d{1,2}(?:\.\d{1,2})*\.?|[IVX]+\.|[A-Z](?:\.\d+)+) +[^\W\da-z]|第.{1,3}[章节]"
+)
+_KEYWORDS = re.compile(
+    r"key ?words|general terms|categories and subject descriptors|ccs concepts", re.I
 )
 _CITATION = re.compile(r"\[\w{1,8}\] [A-Z].*\b(?:19|20)\d\d\b")
 _YEAR = re.compile(r"\b(?:1[89]|20)\d\d[a-z]?\b|https?:")
@@ -59,15 +63,16 @@ def body_of(paragraphs: Sequence[Paragraph]) -> Body:
 
 def assign_roles(paragraphs: Sequence[Paragraph], body: Body) -> None:
     in_references, contents_page = False, -1
+    text = ""
     for paragraph in paragraphs:
-        text = paragraph.text
+        above, text = text, paragraph.text
         if len(text) < 40 and _REFERENCES.fullmatch(text) and not text.islower():
             paragraph.kind, in_references = "heading", True
         elif len(text) < 40 and _CONTENTS.fullmatch(text):
             paragraph.kind, contents_page = "heading", paragraph.page
         elif paragraph.kind == "aside":
             continue
-        elif paragraph.page == contents_page and text[-1].isdigit():
+        elif _KEYWORDS.fullmatch(above) or (paragraph.page == contents_page and text[-1].isdigit()):
             paragraph.kind = "aside"
         elif _is_heading(paragraph, body) and not (in_references and _is_entry(paragraph, body)):
             paragraph.kind, in_references = "heading", False
@@ -100,7 +105,7 @@ def _is_heading(paragraph: Paragraph, body: Body) -> bool:
     if not (larger or bold):
         if paragraph.line_count > 1 or word_count(text) > 9 or not body.in_sentences:
             return False
-        if not (_NUMBERED.match(text) or (text.isupper() and len(text) > 5)):
+        if not (_NUMBERED.match(text) or (text.isupper() and len(text) > 5) or text == "Abstract"):
             return False
     return not _is_formula(text)
 

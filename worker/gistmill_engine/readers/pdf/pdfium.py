@@ -3,7 +3,7 @@
 import ctypes
 import re
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, repeat
 from math import hypot
 
 import pypdfium2
@@ -13,10 +13,12 @@ from gistmill_engine.readers.pages.glyphs import RIGHT_TO_LEFT, bidirectional_li
 from gistmill_engine.readers.pages.lines import Line, Style, mend_lines, style_of, wide_gaps
 
 # PDFium puts this in place of a hyphen and the line break after it.
-_HYPHEN_BREAK = "\ufffe"
+_HYPHEN = "\ufffe"
+_HYPHEN_OR_UNKNOWN = re.compile("[\x02\ufffe]")
 _SPACES = re.compile("  *")
 _NOTE_MARK = re.compile(r"\.(?<=[^\W\d]{2}\.)[”’)]?(\d{1,3})(?=\s)")
-_PROBE_EVERY = 7
+_SPACE_AFTER_LIGATURE = re.compile("f[il] (?=[a-z])")
+_PROBE_EVERY = 9
 # By the way the text runs on the sheet: which sides of a character's box (left, top, right,
 # bottom) it starts and ends at, and the sign that makes positions grow along the line.
 _DIRECTIONS = {"east": (0, 2, 1), "north": (3, 1, 1), "west": (2, 0, -1), "south": (1, 3, -1)}
@@ -26,7 +28,6 @@ class TextLayer:
     """The text that a page carries. An index into `text` is PDFium's index of that character."""
 
     def __init__(self, page: pypdfium2.PdfPage) -> None:
-        self._bounds = page.get_bbox()
         self._text_page = page.get_textpage()
         self._handle = self._text_page.raw
         self._box, self._matrix = (ctypes.c_float * 4)(), (ctypes.c_float * 6)()
@@ -37,54 +38,71 @@ class TextLayer:
         self._direction = self._main_direction()
         self._start, self._end, self._sign = _DIRECTIONS[self._direction]
         self._upright = self._direction in ("east", "west")
-        left, bottom, right, top = self._bounds
+        self._level = 3 if self._upright else 2
+        self._last_drop = self._bitmap_size = 0.0
+        left, bottom, right, top = page.get_bbox()
         self.height: float = top - bottom if self._upright else right - left
         self._top = {"east": top, "north": left, "west": bottom, "south": right}[self._direction]
 
     def lines(self) -> list[Line]:
         """Text at an angle to the rest, such as a stamp or a watermark, is left out."""
-        text = self.text = _NOTE_MARK.sub(self._without_note_mark, self.text)
+        text = _NOTE_MARK.sub(self._without_note_mark, self.text)
+        text = _SPACE_AFTER_LIGATURE.sub(self._without_false_space, text)
         bidirectional = not text.isascii() and RIGHT_TO_LEFT.search(text)
-        found: list[tuple[Line, int]] = []
+        lines: list[Line] = []
         unprobed: list[tuple[Line, int]] = []
-        position, size = 0, 0.0
-        for row in text.split("\r\n"):
-            for piece in row.replace(_HYPHEN_BREAK, "-\ufffe").split(_HYPHEN_BREAK):
-                start, position = position, position + len(piece)
-                if not (words := piece.strip(" \t\n\xa0")):
-                    continue
-                start += piece.index(words[0])
-                if not (line := self._line(words, start, size)):
-                    continue
-                size = line.size
-                if bidirectional and RIGHT_TO_LEFT.search(words):
-                    line = bidirectional_line(self._shaped_glyphs(line, start))
-                elif size < 2:
-                    line = self._bitmap_line(line, start)
-                elif line.right - line.left > 0.54 * size * len(words):
-                    self._find_cells(line, start)
-                elif len(words) > 55:
-                    unprobed.append((line, start))
-                found.append((line, start))
-            position += 2
+        size = 0.0
+        pieces = self._pieces(text)[::-1]
+        while pieces:
+            words, start = pieces.pop()
+            line = self._line(words, start, size)
+            if not line:
+                continue
+            size = line.size
+            if bidirectional and RIGHT_TO_LEFT.search(words):
+                line = bidirectional_line(self._shaped_glyphs(line, start))
+            elif size < 2:
+                line = self._bitmap_line(line, start)
+            elif self._last_drop > 1.5 * size and (cut := self._missed_break(line, start)):
+                pieces += [(words[cut:], start + cut), (words[:cut].rstrip(" "), start)]
+                continue
+            elif line.right - line.left > 0.54 * size * len(words):
+                self._find_cells(line, start)
+            elif len(words) > 55:
+                unprobed.append((line, start))
+            if 0 <= line.y <= self.height + size:
+                lines.append(line)
         # Columns drawn row by row look like full lines, so a sample of those is measured too.
-        if sum(self._find_cells(*each) for each in unprobed[1::_PROBE_EVERY]) or any(
-            line.cells and len(line.text) > 70 for line, _ in found
+        if any(self._find_cells(*each) for each in unprobed[1::_PROBE_EVERY]) or any(
+            [line.cells and len(line.text) > 70 for line in lines]
         ):
             for each in unprobed:
                 self._find_cells(*each)
-        return mend_lines(line for line, _ in found if 0 <= line.y <= self.height + line.size)
+        return mend_lines(lines)
+
+    def _pieces(self, text: str) -> list[tuple[str, int]]:
+        """What PDFium takes for lines, and where each starts."""
+        pieces, position = [], 0
+        for row in text.split("\r\n"):
+            parts = row.replace(_HYPHEN, "-" + _HYPHEN).split(_HYPHEN) if _HYPHEN in row else (row,)
+            for part in parts:
+                if words := part.strip(" \t\n\xa0"):
+                    pieces.append((words, position + part.index(words[0])))
+                position += len(part)
+            position += 2
+        return pieces
 
     def _characters(self) -> str:
         count = self._text_page.count_chars()
         text: str = self._text_page.get_text_range()
-        if len(text) == count:
-            return text
-        # PDFium's text leaves out some control characters, which shifts every index after them.
-        codes = [api.FPDFText_GetUnicode(self._handle, index) for index in range(count)]
-        return "".join([chr(code) if code < 0x110000 else "\0" for code in codes]).replace(
-            "\x02", _HYPHEN_BREAK
-        )
+        if len(text) != count:
+            # PDFium's text leaves out some control characters, which shifts each index after them.
+            codes = map(api.FPDFText_GetUnicode, repeat(self._handle, count), range(count))
+            text = "".join([chr(code) if code < 0x110000 else "\0" for code in codes])
+        return _HYPHEN_OR_UNKNOWN.sub(self._hyphen_or_unknown, text)
+
+    def _hyphen_or_unknown(self, found: re.Match[str]) -> str:
+        return _HYPHEN if api.FPDFText_IsHyphen(self._handle, found.start()) == 1 else "\ufffd"
 
     def _main_direction(self) -> str:
         votes: Counter[str] = Counter()
@@ -132,8 +150,23 @@ class TextLayer:
         style = self._style_at(start + middle)
         if style != "plain" and not style == self._style_at(start) == self._style_at(start + last):
             style = "plain"
-        left, right = self._edge(start, self._start), self._edge(start + last, self._end)
+        if words[1:2] in ("", " ") and self._style_at(start) == "symbols":
+            words, style = "•" + words[1:], "plain"
+        box, level = self._box, self._level
+        left = self._edge(start, self._start)
+        first_level = box[level]
+        right = self._edge(start + last, self._end)
+        self._last_drop = abs(box[level] - first_level)
         return Line(words, left, right if right > left else left, y, size, style)
+
+    def _missed_break(self, line: Line, start: int) -> int | None:
+        """PDFium sometimes runs two lines together."""
+        _, y = self._type_at(start)
+        for space in _SPACES.finditer(line.text):
+            size, below = self._type_at(start + space.end())
+            if size and abs(below - y) > 1.2 * line.size:
+                return space.end()
+        return None
 
     def _find_cells(self, line: Line, start: int) -> bool:
         if " " not in line.text:
@@ -185,20 +218,26 @@ class TextLayer:
                 continue
             api.FPDFText_GetLooseCharBox(self._handle, start + index, self._box_out)
             box = self._box[:]
-            if (gap := box[self._start] * self._sign - right) > 1:
+            if (gap := box[self._start] * self._sign - right) > 1 and character != "j":
                 gaps.append((index, gap))
             right = box[self._end] * self._sign
             if character in "bdhklABCDEFGHIKLMNOPRSTUVW0123456789":
                 heights.append(box[top_side])
-        tallest = sorted(heights)[len(heights) // 2] if heights else None
-        ascent = line.y - (tallest - self._top) * down if tallest else 0
-        line.size = max(ascent / 0.7 or 2 * (line.right - line.left) / len(text), 2)
+        if len(heights) > 1 or (heights and not self._bitmap_size):
+            ascent = line.y - (sorted(heights)[len(heights) // 2] - self._top) * down
+            self._bitmap_size = ascent / 0.7
+        line.size = max(self._bitmap_size or 2 * (line.right - line.left) / len(text), 2)
         self._find_cells(line, start)
         for index, gap in reversed(gaps):
-            if gap > 0.2 * line.size:
+            if gap > 0.22 * line.size:
                 text = f"{text[:index]} {text[index:]}"
         line.text = text
         return line
+
+    def _without_false_space(self, found: re.Match[str]) -> str:
+        """Some files pad a ligature with a space that takes no room."""
+        gap = self._edge(found.end(), self._start) - self._edge(found.end() - 2, self._end)
+        return found[0][:2] + "\u200b" if abs(gap) < 0.7 else found[0]
 
     def _without_note_mark(self, found: re.Match[str]) -> str:
         """A footnote's number after a full stop would hide the end of the sentence."""

@@ -1,0 +1,85 @@
+"""Settling doubtful spellings by the document's other words, and by an English dictionary."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+from gistmill_engine.readers.pages.spelling import BREAK, UNKNOWN
+from gistmill_engine.text.language import detect_language
+
+_WORD_BEFORE = re.compile(r"[\w-]*$")
+_WORD_AFTER = re.compile(r"\w*")
+_WITH_UNKNOWN = re.compile(f"(?<![\\w{UNKNOWN}])\\w*{UNKNOWN}[\\w{UNKNOWN}]*")
+_PUNCTUATION = '.,;:!?()[]"“”‘’«»'
+_LIGATURES = ("fi", "ff", "ti", "fl", "ffi", "tt", "ft", "ffl", "tti", "tf", "Th", "fj")
+
+
+class Vocabulary:
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._texts = list(texts)
+
+    def settle(self, text: str) -> str:
+        """Decide each hyphen at a line's end, and each unknown ligature."""
+        if BREAK in text:
+            first, *pieces = text.split(BREAK)
+            parts = [first]
+            for piece in pieces:
+                parts += [self._between(*_halves(parts[-1], piece)), piece]
+            text = "".join(parts)
+        return _WITH_UNKNOWN.sub(self._with_ligatures, text) if UNKNOWN in text else text
+
+    def _with_ligatures(self, found: re.Match[str]) -> str:
+        guesses = (found[0].replace(UNKNOWN, letters) for letters in _LIGATURES)
+        known = (guess for guess in guesses if self._is_known(guess.lower()))
+        return next(known, found[0].replace(UNKNOWN, ""))
+
+    def _between(self, first: str, second: str) -> str:
+        if not (first[-1:].isalpha() and second[:1].isalpha()):
+            return "-"
+        stem, rest = first.rpartition("-")[2].lower(), second.lower()
+        if stem + rest in self._words:
+            return ""
+        if f"{stem}-{rest}" in self._words or len(stem) == 1:
+            return "-"
+        if second[0].isupper() != first[-1].isupper():
+            return "-"
+        if self._is_known(stem + rest):
+            return "" if self._breaks_words else "-"
+        if rest in ("and", "or", "und", "oder"):
+            return "- "
+        compound = self._is_english and min(len(stem), len(rest)) > 2
+        compound = compound and self._is_known(stem) and self._is_known(rest)
+        return "-" if compound or not self._breaks_words else ""
+
+    def _is_known(self, word: str) -> bool:
+        if word in self._words or not self._is_english or not word:
+            return word in self._words
+        # Summarizing English loads this dictionary anyway. Those of other languages are large.
+        import simplemma
+
+        return simplemma.is_known(word, "en")
+
+    @cached_property
+    def _is_english(self) -> bool:
+        return detect_language(" ".join(self._texts[:: len(self._texts) // 100 + 1])) == "en"
+
+    @cached_property
+    def _words(self) -> set[str]:
+        tokens: set[str] = set()
+        for text in self._texts:
+            tokens.update(text.split())
+        return {token.strip(_PUNCTUATION).lower() for token in tokens}
+
+    @cached_property
+    def _breaks_words(self) -> bool:
+        """Most word processors never break a word, so there every such hyphen is a real one."""
+        halves = [word.split(BREAK, 1) for word in self._words if BREAK in word]
+        broken = sum(first + second in self._words for first, second in halves)
+        compound = sum(f"{first}-{second}" in self._words for first, second in halves)
+        return compound < 2 or 2 * broken >= compound
+
+
+def _halves(before: str, after: str) -> tuple[str, str]:
+    first = _WORD_BEFORE.search(before[-40:].rpartition(" ")[2])
+    second = _WORD_AFTER.match(after)
+    return first[0] if first else "", second[0] if second else ""
