@@ -1,19 +1,21 @@
 """Pictures of text: PNG, JPEG, and TIFF with any number of pages."""
 
-from collections.abc import Iterator
 from math import sqrt
 from pathlib import Path
 
-from PIL import Image, ImageOps, ImageSequence
+from PIL import Image, ImageOps
 
 from gistmill_engine.context import Context, Source
 from gistmill_engine.readers.ocr.scanner import MOST_PIXELS, Scan
+from gistmill_engine.readers.pages.losses import Loss, too_many_pixels
 from gistmill_engine.readers.pages.reading import read_pages
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.options import Options
 
 _FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "BMP", "GIF")
+_DAMAGE = (OSError, SyntaxError, EOFError, ValueError, TypeError)
+_DAMAGED = "The picture is damaged or incomplete. Save or scan it again."
 # Tesseract misreads the small letters of a screenshot unless it is enlarged.
 _SMALL = 1600
 # What a file says of its resolution is often made up, so its longer side is taken for a sheet's.
@@ -24,39 +26,41 @@ Image.MAX_IMAGE_PIXELS = None
 
 
 def read(file: Path, source: Source, options: Options, context: Context) -> Document:
+    name = source.name
     try:
-        with Image.open(file, formats=_FORMATS) as image:
-            # The further frames of other formats are previews or animation.
-            count = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
-            kind = "jpeg" if image.format == "MPO" else str(image.format).lower()
-            scans = _scans(image, count, source.name, options, context)
-            return read_pages(
-                scans, count, {}, context, name=source.name, format=kind, read_by="tesseract"
-            )
-    except (OSError, SyntaxError, EOFError):
-        message = f"{source.name} is a damaged or incomplete picture. Save or scan it again."
-        raise GistmillError("corrupt_file", message) from None
+        image = Image.open(file, formats=_FORMATS)
+    except _DAMAGE:
+        raise GistmillError("corrupt_file", f"{name} could not be read. {_DAMAGED}") from None
+    with image:
+        count = _page_count(image)
+        kind = "jpeg" if image.format == "MPO" else str(image.format).lower()
+        scans = (_scan(image, index, options, context) for index in range(count))
+        return read_pages(scans, count, {}, context, name=name, format=kind, read_by="tesseract")
 
 
-def _scans(
-    image: Image.Image, count: int, name: str, options: Options, context: Context
-) -> Iterator[Scan]:
-    for number, frame in zip(range(1, count + 1), ImageSequence.Iterator(image), strict=False):
-        if frame.width * frame.height > context.settings.max_pixels:
-            raise GistmillError(
-                "too_large",
-                f"{name} has over {context.settings.max_pixels:,} pixels. "
-                "Scan it at 300 dpi, or raise GISTMILL_MAX_PIXELS.",
-            )
-        context.go_slow()
-        picture = _resized(_in_grey(frame))
-        dpi = max(max(picture.size) / _SHEET_INCHES, 150)
-        yield Scan(number, picture, dpi, options.language)
+def _page_count(image: Image.Image) -> int:
+    """The further frames of other formats than TIFF are previews or animation."""
+    try:
+        return getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
+    except _DAMAGE:
+        return image.tell() + 1
+
+
+def _scan(image: Image.Image, index: int, options: Options, context: Context) -> Scan | Loss:
+    try:
+        image.seek(index)
+        if image.width * image.height > context.settings.max_pixels:
+            return too_many_pixels(index + 1, context.settings.max_pixels)
+        picture = _resized(_in_grey(image))
+    except _DAMAGE:
+        return Loss(index + 1, "corrupt_file", _DAMAGED)
+    return Scan(index + 1, picture, max(max(picture.size) / _SHEET_INCHES, 150), options.language)
 
 
 def _in_grey(frame: Image.Image) -> Image.Image:
     frame.draft("L", frame.size)
     if frame.mode.startswith("I"):
+        # Sixteen bits a pixel, which a plain conversion would clip to white.
         grey = frame.point(lambda tone: tone / 256).convert("L")
     elif frame.has_transparency_data:
         tones, opacity = frame.convert("RGBA").convert("LA").split()

@@ -22,6 +22,7 @@ _GOOD = 0.8
 _USABLE = 0.55
 # With fewer doubtful letters than this, it is a picture and not a page that could not be read.
 _FEWEST_LETTERS = 40
+_ENOUGH_TO_DETECT = 150
 # An A3 sheet at 300 dpi. More only slows Tesseract down.
 MOST_PIXELS = 18_000_000
 
@@ -38,6 +39,10 @@ class Scan:
 class Scanner:
     """Reads the pages of one file. Safe to call from several threads."""
 
+    def __init__(self) -> None:
+        # The next page is most likely in the language of the last.
+        self._last_pack = "eng"
+
     @cached_property
     def _installed(self) -> set[str]:
         return tesseract.installed_packs()
@@ -53,7 +58,7 @@ class Scanner:
             return Loss(scan.number, "no_text", cause)
 
     def _read(self, scan: Scan) -> Page | Loss:
-        wanted = packs_for_language(scan.language) or ["eng"]
+        wanted = packs_for_language(scan.language) or [self._last_pack]
         pack, picture = self._best_of(wanted), scan.picture
         if not pack:
             return _missing(scan, wanted[0])
@@ -75,23 +80,22 @@ class Scanner:
                 return _missing(scan, wanted[0])
             cause = "The print is too unclear. Scan it at 300 dpi, or give its `language`."
             return Loss(scan.number, "no_text", cause)
-        if not scan.language and (better := self._pack_of_text(reading, pack)):
-            reading = tesseract.recognise(picture, better, scan.dpi)
-        return Page(scan.number, reading.height, reading.lines, scanned=True)
+        language = scan.language or detect_language(" ".join(line.text for line in reading.lines))
+        right = [p for p in packs_for_language(language) if script_of(p) == script_of(pack)]
+        page = Page(scan.number, reading.height, reading.lines, scanned=True)
+        if right and pack not in right:
+            if right[0] in self._installed:
+                pack = right[0]
+                page.lines = tesseract.recognise(picture, pack, scan.dpi).lines
+            elif scan.language or reading.sure_letters > _ENOUGH_TO_DETECT:
+                page.missing_package = package_of(right[0])
+        self._last_pack = pack
+        return page
 
     def _best_of(self, wanted: list[str]) -> str | None:
         """A language of the same script reads most letters right."""
         related = packs_for_script(script_of(wanted[0]))
         return next((pack for pack in (*wanted, *related) if pack in self._installed), None)
-
-    def _pack_of_text(self, reading: tesseract.Reading, used: str) -> str | None:
-        """The installed language that the text turns out to be in, if it was read as another."""
-        others = self._installed.intersection(packs_for_script(script_of(used))) - {used}
-        if not others:
-            return None
-        language = detect_language(" ".join(line.text for line in reading.lines))
-        packs = packs_for_language(language)
-        return packs[0] if packs and packs[0] in others and used not in packs else None
 
 
 def _missing(scan: Scan, pack: str) -> Loss:

@@ -12,11 +12,13 @@ from PIL import Image
 
 from gistmill_engine.programs import running
 from gistmill_engine.readers.pages.lines import Line, line_of
+from gistmill_engine.readers.pages.spelling import closed_up
+from gistmill_engine.readers.ocr.languages import script_of
 
 _SECONDS_A_PAGE = 300
 _SURE = 70
 # These lose or change Western digits: Hindi reads 1949 as 949.
-_WEAK_AT_DIGITS = ("hin", "mar", "nep", "san", "ben", "ara")
+_WEAK_AT_DIGITS = ("hin", "mar", "nep", "san")
 _NUMBER = re.compile(r"[\W\d]+")
 _WORDS = ".//span[@class='ocrx_word']"
 _LINE_CLASSES = ("ocr_line", "ocr_header", "ocr_caption", "ocr_textfloat")
@@ -55,10 +57,11 @@ def orientation(picture: Image.Image) -> tuple[int, str] | None:
 
 
 def recognise(picture: Image.Image, pack: str, dpi: float) -> Reading:
-    # English words turn up in every script.
-    packs = pack if pack == "eng" or "eng" not in installed_packs() else f"{pack}+eng"
+    # English words turn up in every script, but beside Arabic it spoils more than it mends.
+    mixed = script_of(pack) not in ("Latin", "Arabic") and "eng" in installed_packs()
+    packs = f"{pack}+eng" if mixed else pack
     page = _hocr(picture, packs, dpi)
-    if pack in _WEAK_AT_DIGITS and packs != pack:
+    if pack in _WEAK_AT_DIGITS and mixed:
         _read_numbers_again(page, picture, dpi)
     lines: list[Line] = []
     sure_letters = letters = 0
@@ -126,7 +129,11 @@ def _line(row: etree._Element, size: float, scale: float) -> Line | None:
         for word in row
         if (text := _text(word)) and (box := _numbers(word, "bbox"))
     ]
-    return line_of(words) if words else None
+    if not words:
+        return None
+    line = line_of(words)
+    line.text = line.text if line.cells else closed_up(line.text)
+    return line
 
 
 def _even_out_sizes(lines: list[Line]) -> None:

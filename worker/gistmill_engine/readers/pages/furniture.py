@@ -97,10 +97,11 @@ def _edges(page: Page) -> list[_Edge]:
             depth = abs(line.y - rim) / page.height
             if depth > reach or rows > _MOST_ROWS:
                 break
-            if step > max(1.6 * line.size, 1.2 * spacing) or (depth < 0.06 and step > 2):
+            in_margin = depth < 0.06 and step > 2 and line.size != lines[-1].size
+            if in_margin or step > max(1.6 * line.size, 1.2 * spacing):
                 apart = index + 1
             rows += step > 2
-        for line in lines[:apart]:
+        for line in _without_prose(lines[:apart], page):
             text = line.text.lower()
             place = round(line.y / 12)
             edges.append(
@@ -113,6 +114,21 @@ def _edges(page: Page) -> list[_Edge]:
                 )
             )
     return edges
+
+
+def _without_prose(lines: list[Line], page: Page) -> list[Line]:
+    """A short paragraph at the top or the bottom is set apart too, but in the type of the text."""
+    if len(lines) < 2 and not (lines and lines[0].text[0].islower()):
+        return lines
+    size = _usual_size(page)
+    like_text = [line for line in lines if line.size == size and not line.cells]
+    if not any(
+        (line.text[0].islower() and " " in line.text and ends_sentence(line.text))
+        or (len(line.text) > 70 and line is not lines[0])
+        for line in like_text
+    ):
+        return lines
+    return [line for line in lines if line not in like_text or _PAGE_NUMBER.fullmatch(line.text)]
 
 
 def _remove_line_numbers(page: Page) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from gistmill_engine.readers.pages.lines import Line
 from gistmill_engine.readers.pages.order import Box
 
 CAPTION = re.compile(
@@ -17,28 +18,26 @@ _NOTE = re.compile(r"\d{1,3} ?\D|[*∗†‡§¶©]")
 _TALLEST_CELL = 9
 
 
-class _Area(NamedTuple):
+class Area(NamedTuple):
     top: float
     bottom: float
     left: float
     right: float
 
 
-def insets(boxes: list[Box], body_size: float, height: float) -> set[int]:
-    """Their places in the drawing order."""
-    found = set()
-    if small := [box for box in boxes if box.lines[0].size < 0.93 * body_size]:
-        main = [b for b in boxes if b.lines[0].size >= 0.93 * body_size and _is_text(b)]
-        captions = [box for box in boxes if CAPTION.match(box.lines[0].text)]
-        found = {
-            box.drawn
-            for box in small
-            if (box.lines[0].size < 0.88 * body_size and _is_in_figure(box, main, captions))
-            or _is_footnote(box, main, height)
-        }
-    for table in _tables(boxes):
-        found.update(box.drawn for box in boxes if _is_cell(box, table))
-    return found
+def small_print(boxes: list[Box], body_size: float, height: float) -> set[int]:
+    """The boxes that are footnotes or part of a figure, by their places in the drawing order."""
+    small = [box for box in boxes if box.lines[0].size < 0.93 * body_size]
+    if not small:
+        return set()
+    main = [box for box in boxes if box.lines[0].size >= 0.93 * body_size and _is_text(box)]
+    captions = [box for box in boxes if CAPTION.match(box.lines[0].text)]
+    return {
+        box.drawn
+        for box in small
+        if (box.lines[0].size < 0.88 * body_size and _is_in_figure(box, main, captions))
+        or _is_footnote(box, main, height)
+    }
 
 
 def _is_text(box: Box) -> bool:
@@ -66,9 +65,9 @@ def _is_in_figure(box: Box, main: list[Box], captions: list[Box]) -> bool:
     return False
 
 
-def _tables(boxes: list[Box]) -> Iterator[_Area]:
+def tables(boxes: list[Box]) -> Iterator[Area]:
     """Two or more rows, each close under the last."""
-    table, count, reach = _Area(0, 0, 0, 0), 0, 0.0
+    table, count, reach = Area(0, 0, 0, 0), 0, 0.0
     for row, size in sorted(_rows(boxes)):
         if (
             count
@@ -76,7 +75,7 @@ def _tables(boxes: list[Box]) -> Iterator[_Area]:
             and row.left < table.right > table.left < row.right
         ):
             bottom, left = max(table.bottom, row.bottom), min(table.left, row.left)
-            table, count = _Area(table.top, bottom, left, max(table.right, row.right)), count + 1
+            table, count = Area(table.top, bottom, left, max(table.right, row.right)), count + 1
         else:
             if count > 1:
                 yield table
@@ -86,7 +85,7 @@ def _tables(boxes: list[Box]) -> Iterator[_Area]:
         yield table
 
 
-def _rows(boxes: list[Box]) -> Iterator[tuple[_Area, float]]:
+def _rows(boxes: list[Box]) -> Iterator[tuple[Area, float]]:
     """Lines of three or more cells, and as many short boxes drawn side by side."""
     row: list[Box] = []
     for box in [*sorted(boxes, key=lambda box: box.drawn), None]:
@@ -96,11 +95,11 @@ def _rows(boxes: list[Box]) -> Iterator[tuple[_Area, float]]:
         if sum([len(cell.lines[0].cells) or 1 for cell in row]) > 2:
             top, bottom = min(cell.top for cell in row), max(cell.bottom for cell in row)
             if len(row) > 1:
-                yield _Area(top, bottom, row[0].left, row[-1].right), row[0].lines[0].size
+                yield Area(top, bottom, row[0].left, row[-1].right), row[0].lines[0].size
         if box:
             row = [box]
             for line in [line for line in box.lines if len(line.cells) > 2]:
-                yield _Area(line.y - line.size, line.y, line.left, line.right), line.size
+                yield Area(line.y - line.size, line.y, line.left, line.right), line.size
 
 
 def _is_beside(before: Box, box: Box) -> bool:
@@ -109,9 +108,9 @@ def _is_beside(before: Box, box: Box) -> bool:
     return max(len(before.lines), len(box.lines)) <= _TALLEST_CELL
 
 
-def _is_cell(box: Box, table: _Area) -> bool:
-    if box.bottom < table.top or box.top > table.bottom or len(box.lines) > _TALLEST_CELL:
+def is_cell(lines: list[Line], table: Area) -> bool:
+    if lines[-1].y < table.top or lines[0].y > table.bottom + 1 or len(lines) > _TALLEST_CELL:
         return False
-    width = box.right - box.left
-    inside = box.left < table.right and box.right > table.left
-    return inside and width < 0.6 * (max(table.right, box.right) - min(table.left, box.left))
+    left, right = min(line.left for line in lines), max(line.right for line in lines)
+    inside = left < table.right and right > table.left
+    return inside and right - left < 0.6 * (max(table.right, right) - min(table.left, left))

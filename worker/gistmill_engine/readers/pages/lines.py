@@ -35,6 +35,8 @@ class Page:
     height: float
     lines: list[Line]
     scanned: bool = False
+    # For a scan that had to be read as a related language: what has the data of its own.
+    missing_package: str | None = None
 
 
 @lru_cache(maxsize=256)

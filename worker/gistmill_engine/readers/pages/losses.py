@@ -14,6 +14,11 @@ class Loss(NamedTuple):
     cause: str
 
 
+def too_many_pixels(number: int, limit: int) -> Loss:
+    cause = f"A picture has over {limit:,} pixels. Scan at 300 dpi, or raise GISTMILL_MAX_PIXELS."
+    return Loss(number, "too_large", cause)
+
+
 def report(losses: Sequence[Loss], pages_read: int, name: str) -> list[Notice]:
     by_cause: dict[tuple[Code, str], list[int]] = {}
     for number, code, cause in losses:

@@ -46,6 +46,7 @@ def _with_columns_parted(lines: list[Line]) -> list[Line]:
             cells = [joined(line.cells[:2]), *line.cells[2:]]
             line.cells = cells if len(cells) > 1 else ()
     gutters = _gutters([line for line in split if line.cells])
+    margins = Counter([round(line.left) for line in lines if len(line.text) > 30])
     parted: list[Line] = []
     for is_split, run in groupby(lines, key=lambda line: bool(line.cells)):
         rows = list(run)
@@ -53,7 +54,13 @@ def _with_columns_parted(lines: list[Line]) -> list[Line]:
             parted += rows
             continue
         for row in rows:
-            if len(row.cells) < 5 and any(round(c.left / 4) in gutters for c in row.cells[1:]):
+            last = row.cells[-1]
+            # The end of one column may happen to be level with the line drawn next.
+            level = len(row.cells) == 2 and margins[round(last.left)] > 5 and len(last.text) > 30
+            level = level and row.cells[0].left < last.left - 12 * row.size
+            if level or (
+                len(row.cells) < 5 and any(round(c.left / 4) in gutters for c in row.cells[1:])
+            ):
                 parted += row.cells
                 continue
             if len(rows) == 1 and _is_loosely_set(row):

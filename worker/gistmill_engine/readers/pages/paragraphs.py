@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from gistmill_engine.readers.pages.glyphs import RIGHT_TO_LEFT
-from gistmill_engine.readers.pages.insets import CAPTION, insets
+from gistmill_engine.readers.pages.insets import CAPTION, is_cell, small_print, tables
 from gistmill_engine.readers.pages.lines import Line, Page, Style, is_unspaced
 from gistmill_engine.readers.pages.order import Box, boxes_in_order
 from gistmill_engine.readers.pages.spelling import (
@@ -23,6 +23,8 @@ _BULLET = re.compile(rf"[{BULLETS}\ue000-\uf8ff\x7f-\x9f¢§] ?(?!\d+\.\d)|[-–
 ITEM = re.compile(r"(?:\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]|\[\w{1,8}\]) |[（(]?\w{1,2}[、）]")
 _LEADER = re.compile(r"(?:[.·…_] ?){4}\s*(?:\d+|[ivxl]+)$")
 DANGLING = re.compile(r"(?:[,，、-]| (?:the|an?|of|and|or|to|in|for|by|with|from|that|is|are))$")
+# The share of a column that a ragged margin may leave free for no reason.
+_RAGGED = 0.12
 
 
 @dataclass(slots=True)
@@ -63,14 +65,15 @@ def _on_page(page: Page, sizes: Counter[float]) -> Iterator[Paragraph]:
         middle = box.lines[len(box.lines) // 2]
         sizes[round(middle.size, 1)] += len(middle.text) * len(box.lines)
     body = max(sizes, key=sizes.__getitem__, default=0)
-    apart = insets(boxes, body, page.height)
+    apart, grids = small_print(boxes, body, page.height), list(tables(boxes))
     # A line that stands alone is full if it is as long as those of the paragraphs around it.
     widths = sorted(box.right - box.left for box in boxes if len(box.lines) > 2)
     measure = widths[len(widths) // 2] if widths else 25 * body
     for box in boxes:
         for lines, full in _cut(box, measure):
-            if paragraph := _paragraph(lines, full, page.number):
-                if box.drawn in apart:
+            prominent = len(lines) < 4 and (lines[0].size > 1.14 * body or lines[0].style == "bold")
+            if paragraph := _paragraph(lines, full and not prominent, page.number):
+                if box.drawn in apart or (grids and any(is_cell(lines, grid) for grid in grids)):
                     paragraph.kind = "aside"
                 yield paragraph
 
@@ -79,12 +82,12 @@ def _cut(box: Box, measure: float) -> Iterator[tuple[list[Line], bool]]:
     """Each paragraph's lines, and whether the last of them is full."""
     lines, start = box.lines, 0
     if len(lines) == 1:
-        yield lines, box.right - box.left > 0.85 * measure and word_count(lines[0].text) > 4
+        yield lines, _is_full(lines[0], measure - (box.right - box.left), measure)
         return
     if _is_list(box):
         yield from (([line], False) for line in lines)
         return
-    slack = 0.12 * (box.right - box.left)
+    slack = _RAGGED * (box.right - box.left)
     backwards = bool(RIGHT_TO_LEFT.search(lines[0].text))
     for index, (above, line) in enumerate(pairwise(lines), 1):
         room = above.left - box.left if backwards else box.right - above.right
@@ -95,7 +98,12 @@ def _cut(box: Box, measure: float) -> Iterator[tuple[list[Line], bool]]:
             start = index
     last = lines[-1]
     room = last.left - box.left if backwards else box.right - last.right
-    yield lines[start:], room < 1.6 * slack and word_count(last.text) > 3
+    yield lines[start:], _is_full(last, room, box.right - box.left)
+
+
+def _is_full(line: Line, room: float, measure: float) -> bool:
+    """A long word would not have fitted after it."""
+    return room < _RAGGED * measure + 4 * line.size and word_count(line.text) > 3
 
 
 def _is_list(box: Box) -> bool:
@@ -122,7 +130,9 @@ def _starts_paragraph(above: Line, line: Line, room: float) -> bool:
         return False
     if above.style != line.style and (ended or above.style == "bold" or room > 0):
         return True
-    if ended and (line.left - above.left > 0.7 * line.size or CAPTION.match(text)):
+    if ended and line.left - above.left > 0.7 * line.size:
+        return True
+    if (caption := CAPTION.match(text)) and (ended or caption[0].endswith(":")):
         return True
     first_word = 2 if is_unspaced(text[0]) else len(text.partition(" ")[0]) + 1
     return room > first_word * (line.right - line.left) / len(text)

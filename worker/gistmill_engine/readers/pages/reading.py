@@ -1,5 +1,6 @@
 """What PDFs and scans share: their pages, read or still to be read, become a Document."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from gistmill_engine.context import Context
@@ -10,6 +11,7 @@ from gistmill_engine.readers.pages.lines import Page
 from gistmill_engine.readers.pages.losses import Loss, report
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
+from gistmill_shared.schemas.results import Notice
 
 
 def read_pages(
@@ -31,6 +33,7 @@ def read_pages(
         )
     losses: list[Loss] = []
     readers: list[str] = []
+    missing: Counter[str] = Counter()
 
     def legible() -> Iterator[Page]:
         characters = 0
@@ -40,6 +43,7 @@ def read_pages(
                 losses.append(page)
             elif page.lines:
                 readers.append("tesseract" if page.scanned else read_by)
+                missing.update(filter(None, [page.missing_package]))
                 characters += sum([len(line.text) for line in page.lines])
                 if characters > settings.max_text_characters:
                     raise GistmillError(
@@ -51,6 +55,11 @@ def read_pages(
 
     document = lay_out(legible(), metadata, name=name, format=format, read_by=read_by)
     document.warnings = report(losses, len(readers), name)
+    for package, _ in missing.most_common(1):
+        message = (
+            f"{name} was read as a related language, so letters may be wrong: install {package}."
+        )
+        document.warnings.append(Notice(code="missing_ocr_language", message=message))
     document.read_by = "+".join(sorted(set(readers))) or read_by
     document.page_count = count
     return document

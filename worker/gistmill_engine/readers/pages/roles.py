@@ -15,7 +15,8 @@ _REFERENCES = re.compile(
     _SECTION + r"(?:references?(?: and notes| cited| list)?|(?:selected )?bibliograph(?:y|ie)"
     r"|works cited|literature cited|literatur(?:verzeichnis)?|quellen(?:verzeichnis)?"
     r"|références(?: bibliographiques)?|refer[eê]ncias(?: bibliográficas)?|bibliograf[ií]a"
-    r"|(?:список )?литератур[аы]|参考文献|참고 ?문헌|المراجع|संदर्भ(?: सूची)?|index|(?:stichwort|sach)verzeichnis)\s?:?",
+    r"|(?:список )?литератур[аы]|参考文献|참고 ?문헌"
+    r"|المراجع|संदर्भ(?: सूची)?|index|(?:stichwort|sach)verzeichnis)\s?:?",
     re.I,
 )
 _CONTENTS = re.compile(
@@ -58,7 +59,7 @@ def body_of(paragraphs: Sequence[Paragraph]) -> Body:
             in_sentences += weight * prose
             types[round(paragraph.size * 2) / 2, paragraph.style] += weight
     size, style = max(types, key=types.__getitem__, default=(10.0, "plain"))
-    return Body(size, style, in_sentences > 0.4 * types.total())
+    return Body(size, style, in_sentences > 0.25 * types.total())
 
 
 def assign_roles(paragraphs: Sequence[Paragraph], body: Body) -> None:

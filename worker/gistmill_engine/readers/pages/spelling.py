@@ -13,7 +13,7 @@ BULLETS = "•◦▪▫■□●○‣⁃∙·►▶➢➤✓✔❖◆◇"
 
 _MARKER = re.compile(rf"[{BULLETS}\ue000-\uf8ff]|\W|\w|\(?\w{{1,3}}[.)]|\[\w+\]|\d+(?:\.\d+)+\.?")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
-_SPACE_IN_CHINESE = re.compile("(?<=[\u3001-\u30ff\u3400-\u9fff\uff00-\uffef]) (?=[\u3001-\u9fff])")
+_SPACE_IN_CHINESE = re.compile("(?<=[\u3001-\u30ff\u3400-\u9fff\uff00-\uffef]) (?=[\u3001-\u9fff\uff00-\uffef])")
 _UNUSUAL = re.compile(
     "[\0-\x1f\x7f-\x9f\xa8\xad\xb4\xb8\u02c6-\u02dd\u0300-\u036f\u200b↵Ɵ\u2e80-\u2fdf"
     "\ud800-\uf8ff\ufb00-\ufdff\ufe70-\ufeff\ufffd]"
@@ -30,6 +30,7 @@ _ACCENTS = dict(
     zip("¨´ˆ˜ˇ˘˚˝¸", "\u0308\u0301\u0302\u0303\u030c\u0306\u030a\u030b\u0327", strict=True)
 )
 _LOOSE_ACCENT = re.compile(r"([¨ˆ˜ˇ˘˚˝¸]|´(?![stdm]\b))([A-Za-zı])")
+_LOOSE_GRAVE = re.compile(r"(?<=[A-Za-z])`([aeiou])|(?<= )`(a)(?= )")
 _UNPRINTABLE = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ue000-\uf8ff\ufeff\ufffd]")
 
 
@@ -55,13 +56,20 @@ def run_on(before: str, after: str) -> str:
     return before if is_unspaced(last) and is_unspaced(after[0]) else before + " "
 
 
+def closed_up(text: str) -> str:
+    """Without the spaces that justifying, or Tesseract, puts between Chinese characters."""
+    return _SPACE_IN_CHINESE.sub("", text)
+
+
 def mend_characters(text: str) -> str:
     if "\\" in text:
         text = _TEX_QUOTES.sub(r"“\1”", text)
+    if "`" in text:
+        text = _LOOSE_GRAVE.sub("\\1\\2\u0300", text)
     if text.isascii() and text.isprintable():
         return text
     if "。" in text:
-        text = _SPACE_IN_CHINESE.sub("", text)
+        text = closed_up(text)
     if not _UNUSUAL.search(text):
         return text
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")

@@ -24,7 +24,7 @@ class Vocabulary:
             first, *pieces = text.split(BREAK)
             parts = [first]
             for piece in pieces:
-                parts += [self._between(*_halves(parts[-1], piece)), piece]
+                parts += [self._between(parts[-1], piece), piece]
             text = "".join(parts)
         return _WITH_UNKNOWN.sub(self._with_ligatures, text) if UNKNOWN in text else text
 
@@ -33,7 +33,8 @@ class Vocabulary:
         known = (guess for guess in guesses if self._is_known(guess.lower()))
         return next(known, found[0].replace(UNKNOWN, ""))
 
-    def _between(self, first: str, second: str) -> str:
+    def _between(self, before: str, after: str) -> str:
+        first, second = _halves(before, after)
         if not (first[-1:].isalpha() and second[:1].isalpha()):
             return "-"
         stem, rest = first.rpartition("-")[2].lower(), second.lower()
@@ -47,6 +48,8 @@ class Vocabulary:
             return "" if self._breaks_words else "-"
         if rest in ("and", "or", "und", "oder"):
             return "- "
+        if "-" in first or after.startswith("-", len(second)):
+            return "-"
         compound = self._is_english and min(len(stem), len(rest)) > 2
         compound = compound and self._is_known(stem) and self._is_known(rest)
         return "-" if compound or not self._breaks_words else ""

@@ -9,7 +9,7 @@ import pypdfium2
 from gistmill_engine.context import Context, Source
 from gistmill_engine.readers.ocr.scanner import Scan
 from gistmill_engine.readers.pages.lines import Page
-from gistmill_engine.readers.pages.losses import Loss
+from gistmill_engine.readers.pages.losses import Loss, too_many_pixels
 from gistmill_engine.readers.pages.reading import read_pages
 from gistmill_engine.readers.pdf import pictures
 from gistmill_engine.readers.pdf.garbage import is_garbage, language_shown
@@ -27,6 +27,9 @@ _LONGEST_STAMP = 200
 
 
 def read(file: Path, source: Source, options: Options, context: Context) -> Document:
+    # The password may be meant for another file of the same job.
+    if options.password and not _is_locked(file):
+        options = options.model_copy(update={"password": None})
     with closing(_open(file, source.name, options.password)) as pdf:
         count = len(pdf)
         metadata = {key: _metadata(pdf, key) for key in ("Title", "Author")}
@@ -45,6 +48,14 @@ def read(file: Path, source: Source, options: Options, context: Context) -> Docu
     return read_with("pdfplumber")
 
 
+def _is_locked(file: Path) -> bool:
+    try:
+        pypdfium2.PdfDocument(file).close()
+    except pypdfium2.PdfiumError:
+        return True
+    return False
+
+
 def _open(file: Path, name: str, password: str | None) -> pypdfium2.PdfDocument:
     try:
         return pypdfium2.PdfDocument(file, password=password)
@@ -52,17 +63,12 @@ def _open(file: Path, name: str, password: str | None) -> pypdfium2.PdfDocument:
         if error.err_code == pypdfium2.raw.FPDF_ERR_SECURITY:
             message = f"{name} is locked with a certificate or DRM. Send an unlocked copy."
             raise GistmillError("unsupported_format", message) from None
-        if error.err_code != pypdfium2.raw.FPDF_ERR_PASSWORD:
-            message = f"{name} is a damaged or incomplete PDF. Export or download it again."
-            raise GistmillError("corrupt_file", message) from None
-    if not password:
-        raise GistmillError("password_required", f"{name} needs a password: send it as `password`.")
-    try:
-        # The password may be meant for another file of the same job.
-        return pypdfium2.PdfDocument(file)
-    except pypdfium2.PdfiumError:
-        message = f"The password does not open {name}: check `password`."
-        raise GistmillError("password_required", message) from None
+        if error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD:
+            wrong = f"The password does not open {name}: check `password`."
+            message = wrong if password else f"{name} needs a password: send it as `password`."
+            raise GistmillError("password_required", message) from None
+        message = f"{name} is a damaged or incomplete PDF. Export or download it again."
+        raise GistmillError("corrupt_file", message) from None
 
 
 def _metadata(pdf: pypdfium2.PdfDocument, key: str) -> str:
@@ -75,7 +81,6 @@ def _metadata(pdf: pypdfium2.PdfDocument, key: str) -> str:
 def _pages(
     file: Path, name: str, count: int, reader: str, options: Options, context: Context
 ) -> Iterator[Page | Loss | Scan]:
-    read: Page | Loss | Scan
     second = None
     if reader == "pdfplumber":
         from gistmill_engine.readers.pdf import plumber
@@ -96,16 +101,21 @@ def _pages(
 
 def _page(
     page: pypdfium2.PdfPage, number: int, found: Page | None, options: Options, context: Context
-) -> Page | Scan:
+) -> Page | Loss | Scan:
     """`found` is the page as the second reader has it, if that is the one in use."""
-    layer = TextLayer(page)
+    layer, limit = TextLayer(page), context.settings.max_pixels
     text = " ".join(line.text for line in found.lines) if found else layer.text.strip()
-    language = options.language
-    if is_garbage(text):
-        language = language or language_shown(text)
-    elif not text or options.reader == "ocr":
-        if (found and not layer.text and options.reader == "auto") or pictures.is_blank(page):
-            return Page(number, layer.height, [])
-    elif len(text) > _LONGEST_STAMP or not pictures.is_photographed_paper(page):
-        return found or Page(number, layer.height, layer.lines())
-    return pictures.scan_of(page, number, language, context.settings.max_pixels)
+    if found and options.reader == "auto":
+        # The first reader has been through this file, and so has Tesseract.
+        return Page(number, found.height, [] if is_garbage(text) else found.lines)
+    garbage = is_garbage(text)
+    if text and not garbage and options.reader != "ocr":
+        stamp = len(text) < _LONGEST_STAMP and 0 < pictures.largest_picture(page) <= limit
+        if not (stamp and pictures.is_photographed_paper(page)):
+            return found or Page(number, layer.height, layer.lines())
+    if pictures.largest_picture(page) > limit:
+        return too_many_pixels(number, limit)
+    if pictures.is_blank(page):
+        return Page(number, layer.height, [])
+    language = options.language or (language_shown(text) if garbage else None)
+    return pictures.scan_of(page, number, language, limit)

@@ -5,7 +5,8 @@ import string
 
 # Fonts made before Unicode draw Hindi with Latin codes. These are its commonest words in them.
 _LEGACY_HINDI = frozenset(["ds", "dh", "dk", "dks", "esa", "gS", "gSa", "vkSj", "ls", "ij", "fd"])
-_MEANINGLESS = re.compile("[\0-\x08\x0e-\x1a\x7f-\x9f\ue000-\uf8ff\ufffd]")
+# No language is written mostly in these: controls, private codes, symbols and accented letters.
+_MEANINGLESS = re.compile("[\0-\x08\x0e-\x1f!-'*+;-@\\[-^{-\x9f\xa1-\xff\ue000-\uf8ff\ufffd]")
 _INDIC_WORD = re.compile(r"\S*[\u0900-\u0d7f]\S*")
 _INDIC_LETTER = re.compile("[\u0900-\u0d7f]")
 # The scripts of India share one layout of 128 codes each, with the vowel signs at the same place.
@@ -41,8 +42,10 @@ def _looks_wrong(text: str) -> bool:
     letters = encoded.translate(None, _NOT_LETTERS)
     if len(encoded) < 0.9 * len(text) and _INDIC_LETTER.search(text):
         return _is_broken_indic(_INDIC_WORD.findall(text))
-    if len(letters) < 0.7 * inked and len(_MEANINGLESS.findall(text)) > 0.25 * inked:
-        return True
+    if len(letters) < 0.7 * inked:
+        odd = _MEANINGLESS.findall(text)
+        if len(odd) > 0.4 * inked and (len(set(odd)) > 7 or not set(odd).isdisjoint("\0\ufffd")):
+            return True
     if len(letters) < max(80, 0.5 * inked):
         return False
     # Under a wrong character map, Latin letters stand for others, and few of them are vowels.

@@ -3,8 +3,9 @@
 import ctypes
 import re
 from collections import Counter
-from itertools import pairwise, repeat
+from itertools import islice, pairwise, repeat
 from math import hypot
+from statistics import median
 
 import pypdfium2
 import pypdfium2.raw as api
@@ -18,6 +19,9 @@ _HYPHEN_OR_UNKNOWN = re.compile("[\x02\ufffe]")
 _SPACES = re.compile("  *")
 _NOTE_MARK = re.compile(r"\.(?<=[^\W\d]{2}\.)[”’)]?(\d{1,3})(?=\s)")
 _SPACE_AFTER_LIGATURE = re.compile("f[il] (?=[a-z])")
+_POWER = re.compile(r"10(?<![\d.,]10)([−-]?[0-9]{1,2})\b")
+_SUPERSCRIPTS = str.maketrans("0123456789−-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
+_TALL = re.compile("[bdhklA-Z0-9]")
 _PROBE_EVERY = 9
 # By the way the text runs on the sheet: which sides of a character's box (left, top, right,
 # bottom) it starts and ends at, and the sign that makes positions grow along the line.
@@ -39,7 +43,9 @@ class TextLayer:
         self._start, self._end, self._sign = _DIRECTIONS[self._direction]
         self._upright = self._direction in ("east", "west")
         self._level = 3 if self._upright else 2
-        self._last_drop = self._bitmap_size = 0.0
+        self._bitmap_size = 0.0
+        # Whether the line last measured ends somewhere that no single line would.
+        self._strays = False
         left, bottom, right, top = page.get_bbox()
         self.height: float = top - bottom if self._upright else right - left
         self._top = {"east": top, "north": left, "west": bottom, "south": right}[self._direction]
@@ -48,6 +54,7 @@ class TextLayer:
         """Text at an angle to the rest, such as a stamp or a watermark, is left out."""
         text = _NOTE_MARK.sub(self._without_note_mark, self.text)
         text = _SPACE_AFTER_LIGATURE.sub(self._without_false_space, text)
+        text = _POWER.sub(self._raised, text)
         bidirectional = not text.isascii() and RIGHT_TO_LEFT.search(text)
         lines: list[Line] = []
         unprobed: list[tuple[Line, int]] = []
@@ -62,19 +69,20 @@ class TextLayer:
             if bidirectional and RIGHT_TO_LEFT.search(words):
                 line = bidirectional_line(self._shaped_glyphs(line, start))
             elif size < 2:
-                line = self._bitmap_line(line, start)
-            elif self._last_drop > 1.5 * size and (cut := self._missed_break(line, start)):
+                self._size_bitmap_line(line, start)
+                self._respace(line, start, 0.22 * line.size, 0.13 * line.size)
+            elif self._strays and (cut := self._missed_break(line, start)):
                 pieces += [(words[cut:], start + cut), (words[:cut].rstrip(" "), start)]
                 continue
             elif line.right - line.left > 0.54 * size * len(words):
                 self._find_cells(line, start)
-            elif len(words) > 55:
+            elif len(words) > 40 and not self._restore_spaces(line, start):
                 unprobed.append((line, start))
             if 0 <= line.y <= self.height + size:
                 lines.append(line)
         # Columns drawn row by row look like full lines, so a sample of those is measured too.
         if any(self._find_cells(*each) for each in unprobed[1::_PROBE_EVERY]) or any(
-            [line.cells and len(line.text) > 70 for line in lines]
+            _may_span_columns(line) for line in lines if line.cells
         ):
             for each in unprobed:
                 self._find_cells(*each)
@@ -156,7 +164,7 @@ class TextLayer:
         left = self._edge(start, self._start)
         first_level = box[level]
         right = self._edge(start + last, self._end)
-        self._last_drop = abs(box[level] - first_level)
+        self._strays = right < left or abs(box[level] - first_level) > 1.5 * size
         return Line(words, left, right if right > left else left, y, size, style)
 
     def _missed_break(self, line: Line, start: int) -> int | None:
@@ -164,7 +172,8 @@ class TextLayer:
         _, y = self._type_at(start)
         for space in _SPACES.finditer(line.text):
             size, below = self._type_at(start + space.end())
-            if size and abs(below - y) > 1.2 * line.size:
+            back = self._edge(start + space.end(), self._start) < line.left - line.size
+            if size and (back or abs(below - y) > 1.2 * line.size):
                 return space.end()
         return None
 
@@ -208,31 +217,49 @@ class TextLayer:
                 shaped.append(glyph)
         return shaped
 
-    def _bitmap_line(self, line: Line, start: int) -> Line:
-        """Bitmap fonts state no size, and so PDFium also misses some spaces between words."""
-        top_side, down = (1, -self._sign) if self._upright else (0, self._sign)
-        text, right, gaps, heights = line.text, 1e9, [], []
-        for index, character in enumerate(text):
-            if character == " ":
-                right = 1e9
-                continue
-            api.FPDFText_GetLooseCharBox(self._handle, start + index, self._box_out)
-            box = self._box[:]
-            if (gap := box[self._start] * self._sign - right) > 1 and character != "j":
-                gaps.append((index, gap))
-            right = box[self._end] * self._sign
-            if character in "bdhklABCDEFGHIKLMNOPRSTUVW0123456789":
-                heights.append(box[top_side])
-        if len(heights) > 1 or (heights and not self._bitmap_size):
-            ascent = line.y - (sorted(heights)[len(heights) // 2] - self._top) * down
-            self._bitmap_size = ascent / 0.7
-        line.size = max(self._bitmap_size or 2 * (line.right - line.left) / len(text), 2)
+    def _restore_spaces(self, line: Line, start: int) -> bool:
+        """In a tightly set line, PDFium misses some of the spaces. Says whether this is one."""
+        index = start + line.text.find(" ", 20)
+        if index < start or api.FPDFText_IsGenerated(self._handle, index) != 1:
+            return False
+        space = self._edge(index + 1, self._start) - self._edge(index - 1, self._end)
+        if tight := 0.1 * line.size < space < 0.22 * line.size:
+            self._respace(line, start, 0.75 * space, 0)
+        return tight
+
+    def _respace(self, line: Line, start: int, narrowest_space: float, widest_kern: float) -> None:
+        """Put spaces in by the gaps between the glyphs, and take them out."""
         self._find_cells(line, start)
-        for index, gap in reversed(gaps):
-            if gap > 0.22 * line.size:
-                text = f"{text[:index]} {text[index:]}"
-        line.text = text
-        return line
+        parts, right, spaced = [], 1e9, False
+        for index, character in enumerate(line.text, start):
+            if character == " ":
+                spaced = True
+                continue
+            gap = self._edge(index, self._start) - right
+            is_space = not 0 < gap < widest_kern if spaced else gap > narrowest_space
+            parts.append(" " + character if is_space else character)
+            right, spaced = self._box[self._end] * self._sign, False
+        line.text = "".join(parts)
+
+    def _size_bitmap_line(self, line: Line, start: int) -> None:
+        """Bitmap fonts state no size, so it is judged by the height of the tall letters."""
+        tops = []
+        for letter in islice(_TALL.finditer(line.text), 7):
+            api.FPDFText_GetLooseCharBox(self._handle, start + letter.start(), self._box_out)
+            top = self._box[1] if self._upright else 2 * self._top - self._box[0]
+            tops.append((self._top - top) * self._sign)
+        if len(tops) > 1 or (tops and not self._bitmap_size):
+            self._bitmap_size = (line.y - median(tops)) / 0.7
+        line.size = max(self._bitmap_size or 2 * (line.right - line.left) / len(line.text), 2)
+
+    def _raised(self, found: re.Match[str]) -> str:
+        """Ten to the sixth is not 106."""
+        if self._is_smaller(found):
+            return found[0].removesuffix(found[1]) + found[1].translate(_SUPERSCRIPTS)
+        return found[0]
+
+    def _is_smaller(self, found: re.Match[str]) -> bool:
+        return self._type_at(found.start(1))[0] < 0.85 * self._type_at(found.start())[0]
 
     def _without_false_space(self, found: re.Match[str]) -> str:
         """Some files pad a ligature with a space that takes no room."""
@@ -241,6 +268,10 @@ class TextLayer:
 
     def _without_note_mark(self, found: re.Match[str]) -> str:
         """A footnote's number after a full stop would hide the end of the sentence."""
-        if self._type_at(found.start(1))[0] < 0.85 * self._type_at(found.start())[0]:
+        if self._is_smaller(found):
             return found[0].removesuffix(found[1]).ljust(len(found[0]))
         return found[0]
+
+
+def _may_span_columns(row: Line) -> bool:
+    return len(row.cells) < 5 and len(row.text) > 40 and max(len(c.text) for c in row.cells) > 20

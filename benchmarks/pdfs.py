@@ -1,0 +1,165 @@
+"""PDFs: whole sentences, furniture, speed and memory, beside pdfplumber and sumy.
+
+python -m benchmarks.pdfs DATA_DIR [quality | speed | memory]
+"""
+
+import json
+import multiprocessing
+import resource
+import sys
+import unicodedata
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import pdfplumber
+import pypdfium2
+
+from benchmarks.measuring import cost, print_table
+from gistmill.local import summarize_sources
+from gistmill_engine.context import Source
+from gistmill_shared.schemas.options import Options
+from gistmill_shared.schemas.results import Result
+
+Entry = dict[str, Any]
+
+_PASSWORDS = {"password.pdf": "openpassword"}
+_BEST_SETTINGS = {"use_text_flow": True, "x_tolerance_ratio": 0.15}
+
+
+def _ours(file: Path, **options: Any) -> Result:
+    asked = Options(password=_PASSWORDS.get(file.name), **options)
+    return summarize_sources([Source(file.name, file=file)], asked)
+
+
+def _plumbed(file: Path, **settings: Any) -> str:
+    texts = []
+    with pdfplumber.open(file, password=_PASSWORDS.get(file.name)) as pdf:
+        for page in pdf.pages:
+            texts.append(page.extract_text(**settings))
+            page.close()
+    return "\n".join(texts)
+
+
+def _peers_summary(file: Path, sentences: Any = 12, **settings: Any) -> str:
+    from benchmarks.peers import sumy_summary
+
+    return " ".join(sumy_summary(_plumbed(file, **settings), "luhn", sentences))
+
+
+def _plain(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).replace("’", "'").split())
+
+
+def _page_count(file: Path) -> int:
+    with pypdfium2.PdfDocument(file, password=_PASSWORDS.get(file.name)) as pdf:
+        return len(pdf)
+
+
+def _our_text_and_summary(file: Path, reader: str) -> tuple[str, str]:
+    result = _ours(file, reader=reader, percent=30)
+    return result.sources[0].text or "", result.summary
+
+
+def _peers_text_and_summary(file: Path, **settings: Any) -> tuple[str, str]:
+    from benchmarks.peers import sumy_summary
+
+    text = _plumbed(file, **settings)
+    return text, " ".join(sumy_summary(text, "luhn", "30%"))
+
+
+def quality(entries: list[Entry]) -> None:
+    readers: dict[str, Callable[[Path], tuple[str, str]]] = {
+        "Gistmill": partial(_our_text_and_summary, reader="auto"),
+        "Gistmill, `reader=pdfplumber`": partial(_our_text_and_summary, reader="pdfplumber"),
+        "pdfplumber + sumy": _peers_text_and_summary,
+        "pdfplumber, tuned, + sumy": partial(_peers_text_and_summary, **_BEST_SETTINGS),
+    }
+    rows = []
+    for name, read in readers.items():
+        whole, leaked = [], []
+        for entry in entries:
+            sentences = entry.get("must_contain", [])
+            furniture = entry.get("furniture", []) if _page_count(entry["file"]) > 2 else []
+            if sentences or furniture:
+                text, summary = map(_plain, read(entry["file"]))
+                whole += [_plain(sentence) in text for sentence in sentences]
+                leaked += [_plain(string) in summary for string in furniture]
+        rows.append([name, f"{sum(whole)} of {len(whole)}", f"{sum(leaked)} of {len(leaked)}"])
+    print_table(["Reader", "Sentences whole", "Furniture in the summary"], rows)
+
+
+def speed(entries: list[Entry]) -> None:
+    """Files that need OCR are left out: the peer returns nothing of use for them."""
+    rows: list[tuple[str, int, float, float]] = []
+    for file in (entry["file"] for entry in entries):
+        if _ours(file).sources[0].read_by == "pdfium":
+            if not rows:
+                _peers_summary(file)
+            ours = median(cost(partial(_ours, file)).cpu_ms for _ in range(3))
+            theirs = cost(partial(_peers_summary, file)).cpu_ms
+            rows.append((file.name, _page_count(file), ours, theirs))
+    _, pages, our_times, their_times = zip(*rows, strict=True)
+    rows.append(("All", sum(pages), sum(our_times), sum(their_times)))
+    print_table(
+        ["File", "Pages", "Gistmill, CPU ms", "pdfplumber + sumy, CPU ms", "Times faster"],
+        [(*row, row[3] / row[2]) for row in rows],
+    )
+
+
+def _peak_megabytes(file: Path) -> tuple[float, float]:
+    """Of the whole process, after reading alone and after summarizing too."""
+    from gistmill_engine.context import Context
+    from gistmill_engine.readers import read_file
+    from gistmill_engine.summary import summarize
+    from gistmill_shared.schemas.engine_settings import EngineSettings
+
+    def peak() -> float:
+        unit = 2**20 if sys.platform == "darwin" else 2**10
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit
+
+    context = Context(EngineSettings(), file.parent)
+    document = read_file(Source(file.name, file=file), Options(), context)
+    reading = peak()
+    summarize([document], Options(), context)
+    return reading, peak()
+
+
+def _repeat(paper: Path, pages: int, file: Path) -> None:
+    with pypdfium2.PdfDocument(paper) as original, pypdfium2.PdfDocument.new() as pdf:
+        while len(pdf) < pages:
+            pdf.import_pages(original, list(range(min(len(original), pages - len(pdf)))))
+        pdf.save(file)
+
+
+def memory(entries: list[Entry]) -> None:
+    """The manifest's first paper, repeated. Each step has a process of its own."""
+    rows = []
+    spawn = multiprocessing.get_context("spawn")
+    with (
+        TemporaryDirectory() as folder,
+        ProcessPoolExecutor(1, spawn, max_tasks_per_child=1) as pool,
+    ):
+        for pages in (20, 200, 2000):
+            file = Path(folder, f"{pages}.pdf")
+            pool.submit(_repeat, entries[0]["file"], pages, file).result()
+            rows.append([pages, *pool.submit(_peak_megabytes, file).result()])
+    print_table(["Pages", "Peak MB, reading", "Peak MB, with the summary"], rows)
+
+
+def main(data: str, *parts: str) -> None:
+    folder = Path(data, "documents")
+    listed = map(json.loads, (folder / "manifest.jsonl").read_text("utf-8").splitlines())
+    entries = [{**e, "file": folder / e["file"]} for e in listed if e["file"].endswith(".pdf")]
+    # Memory goes first: a child's peak starts from the size of its parent.
+    for part in (memory, quality, speed):
+        if not parts or part.__name__ in parts:
+            part(entries)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
