@@ -3,7 +3,6 @@
 python -m benchmarks.pdfs DATA_DIR [quality | speed | memory]
 """
 
-import json
 import multiprocessing
 import resource
 import sys
@@ -20,6 +19,7 @@ import pdfplumber
 import pypdfium2
 
 from benchmarks.measuring import cost, print_table
+from dev.records import records
 from gistmill.local import summarize_sources
 from gistmill_engine.context import Source
 from gistmill_shared.schemas.options import Options
@@ -28,7 +28,7 @@ from gistmill_shared.schemas.results import Result
 Entry = dict[str, Any]
 
 _PASSWORDS = {"password.pdf": "openpassword"}
-_BEST_SETTINGS = {"use_text_flow": True, "x_tolerance_ratio": 0.15}
+_BEST_SETTINGS: dict[str, Any] = {"use_text_flow": True, "x_tolerance_ratio": 0.15}
 
 
 def _ours(file: Path, **options: Any) -> Result:
@@ -45,10 +45,10 @@ def _plumbed(file: Path, **settings: Any) -> str:
     return "\n".join(texts)
 
 
-def _peers_summary(file: Path, sentences: Any = 12, **settings: Any) -> str:
+def _peers_summary(file: Path) -> str:
     from benchmarks.peers import sumy_summary
 
-    return " ".join(sumy_summary(_plumbed(file, **settings), "luhn", sentences))
+    return " ".join(sumy_summary(_plumbed(file), "luhn", 12))
 
 
 def _plain(text: str) -> str:
@@ -153,7 +153,7 @@ def memory(entries: list[Entry]) -> None:
 
 def main(data: str, *parts: str) -> None:
     folder = Path(data, "documents")
-    listed = map(json.loads, (folder / "manifest.jsonl").read_text("utf-8").splitlines())
+    listed = records(folder / "manifest.jsonl")
     entries = [{**e, "file": folder / e["file"]} for e in listed if e["file"].endswith(".pdf")]
     # Memory goes first: a child's peak starts from the size of its parent.
     for part in (memory, quality, speed):

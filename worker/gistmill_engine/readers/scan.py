@@ -13,7 +13,7 @@ from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.options import Options
 
-_FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "BMP", "GIF")
+_FORMATS = ("PNG", "JPEG", "TIFF")
 _DAMAGE = (OSError, SyntaxError, EOFError, ValueError, TypeError)
 _DAMAGED = "The picture is damaged or incomplete. Save or scan it again."
 # Tesseract misreads the small letters of a screenshot unless it is enlarged.

@@ -11,9 +11,9 @@ from lxml import etree
 from PIL import Image
 
 from gistmill_engine.programs import running
+from gistmill_engine.readers.ocr.languages import script_of
 from gistmill_engine.readers.pages.lines import Line, line_of
 from gistmill_engine.readers.pages.spelling import closed_up
-from gistmill_engine.readers.ocr.languages import script_of
 
 _SECONDS_A_PAGE = 300
 _SURE = 70

@@ -98,7 +98,9 @@ def _edges(page: Page) -> list[_Edge]:
             if depth > reach or rows > _MOST_ROWS:
                 break
             in_margin = depth < 0.06 and step > 2 and line.size != lines[-1].size
-            if in_margin or step > max(1.6 * line.size, 1.2 * spacing):
+            # Inside a header, a line in the text's size may be the first of double-spaced text.
+            least = 2.2 if rows > 1 and line.size == lines[-1].size else 1.6
+            if in_margin or step > max(least * line.size, 1.2 * spacing):
                 apart = index + 1
             rows += step > 2
         for line in _without_prose(lines[:apart], page):

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from gistmill_engine.context import Context
+from gistmill_engine.readers.limits import check_length, too_large
 from gistmill_engine.readers.ocr.batch import with_scans_read
 from gistmill_engine.readers.ocr.scanner import Scan
 from gistmill_engine.readers.pages.layout import lay_out
 from gistmill_engine.readers.pages.lines import Page
 from gistmill_engine.readers.pages.losses import Loss, report
-from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.results import Notice
 
@@ -27,10 +27,7 @@ def read_pages(
     """`read_by` is what found the text of the pages that are not scans."""
     settings = context.settings
     if count > settings.max_pages:
-        raise GistmillError(
-            "too_large",
-            f"{name} has over {settings.max_pages:,} pages. Split it, or raise GISTMILL_MAX_PAGES.",
-        )
+        raise too_large(name, f"has over {settings.max_pages:,} pages", "max_pages")
     losses: list[Loss] = []
     readers: list[str] = []
     missing: Counter[str] = Counter()
@@ -45,12 +42,7 @@ def read_pages(
                 readers.append("tesseract" if page.scanned else read_by)
                 missing.update(filter(None, [page.missing_package]))
                 characters += sum([len(line.text) for line in page.lines])
-                if characters > settings.max_text_characters:
-                    raise GistmillError(
-                        "too_large",
-                        f"{name} has over {settings.max_text_characters:,} characters. "
-                        "Split it, or raise GISTMILL_MAX_TEXT_CHARACTERS.",
-                    )
+                check_length(characters, name, settings)
                 yield page
 
     document = lay_out(legible(), metadata, name=name, format=format, read_by=read_by)

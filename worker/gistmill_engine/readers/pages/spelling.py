@@ -13,7 +13,9 @@ BULLETS = "•◦▪▫■□●○‣⁃∙·►▶➢➤✓✔❖◆◇"
 
 _MARKER = re.compile(rf"[{BULLETS}\ue000-\uf8ff]|\W|\w|\(?\w{{1,3}}[.)]|\[\w+\]|\d+(?:\.\d+)+\.?")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
-_SPACE_IN_CHINESE = re.compile("(?<=[\u3001-\u30ff\u3400-\u9fff\uff00-\uffef]) (?=[\u3001-\u9fff\uff00-\uffef])")
+_SPACE_IN_CHINESE = re.compile(
+    "(?<=[\u3001-\u30ff\u3400-\u9fff\uff00-\uffef]) (?=[\u3001-\u9fff\uff00-\uffef])"
+)
 _UNUSUAL = re.compile(
     "[\0-\x1f\x7f-\x9f\xa8\xad\xb4\xb8\u02c6-\u02dd\u0300-\u036f\u200b↵Ɵ\u2e80-\u2fdf"
     "\ud800-\uf8ff\ufb00-\ufdff\ufe70-\ufeff\ufffd]"
