@@ -18,9 +18,9 @@ from typing import Any
 import pdfplumber
 import pypdfium2
 
+import gistmill
 from benchmarks.measuring import cost, print_table
 from dev.records import records
-from gistmill.local import summarize_sources
 from gistmill_engine.context import Source
 from gistmill_shared.schemas.options import Options
 from gistmill_shared.schemas.results import Result
@@ -32,8 +32,7 @@ _BEST_SETTINGS: dict[str, Any] = {"use_text_flow": True, "x_tolerance_ratio": 0.
 
 
 def _ours(file: Path, **options: Any) -> Result:
-    asked = Options(password=_PASSWORDS.get(file.name), **options)
-    return summarize_sources([Source(file.name, file=file)], asked)
+    return gistmill.summarize(file, password=_PASSWORDS.get(file.name), **options)
 
 
 def _plumbed(file: Path, **settings: Any) -> str:

@@ -98,7 +98,9 @@ def test_ligatures_become_letters(meaning, context):
 
 
 def test_loose_accents_join_their_letters(context):
-    document = read(with_meanings(["Mazi`eres met M@uller at the dam."], {"@": "¨"}), context)
+    document = read(
+        with_meanings(["Mazi`eres met M@uller at the dam."], {"@": "¨", "`": "`"}), context
+    )
     assert document.text == "Mazières met Müller at the dam."
 
 

@@ -72,7 +72,7 @@ def recognise(picture: Image.Image, pack: str, dpi: float) -> Reading:
         sure = sum(
             length
             for row, word, length in words
-            if _numbers(word, "x_wconf")[0] >= _SURE and not _numbers(row, "textangle")
+            if _numbers(word, "x_wconf")[0] >= _SURE and _is_level(row)
         )
         sure_letters, letters = sure_letters + sure, letters + seen
         if 2 * sure > seen:
@@ -118,6 +118,12 @@ def _read_numbers_again(page: etree._Element, picture: Image.Image, dpi: float) 
         digits = sum(map(str.isdigit, _text(again)))
         if digits >= sum(map(str.isdigit, _text(word))) and _numbers(again, "x_wconf")[0] >= _SURE:
             word.text = _text(again)
+
+
+def _is_level(row: etree._Element) -> bool:
+    """Tesseract can read a line that runs up or down the page, but then misplaces it."""
+    left, top, right, bottom = _numbers(row, "bbox")
+    return not _numbers(row, "textangle") and bottom - top < 3 * (right - left)
 
 
 def _line(row: etree._Element, size: float, scale: float) -> Line | None:

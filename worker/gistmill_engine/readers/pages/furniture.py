@@ -90,20 +90,7 @@ def _edges(page: Page) -> list[_Edge]:
     ordered = sorted(page.lines, key=attrgetter("y"))
     edges = []
     for lines, rim, reach in ((ordered[:12], 0.0, 0.17), (ordered[:-13:-1], page.height, 0.2)):
-        rows, apart = 1, 0
-        steps = [abs(a.y - b.y) for a, b in pairwise(lines)]
-        spacing = min([step for step in steps[1:] if step > 4], default=0)
-        for index, (line, step) in enumerate(zip(lines, [*steps, page.height], strict=False)):
-            depth = abs(line.y - rim) / page.height
-            if depth > reach or rows > _MOST_ROWS:
-                break
-            in_margin = depth < 0.06 and step > 2 and line.size != lines[-1].size
-            # Inside a header, a line in the text's size may be the first of double-spaced text.
-            least = 2.2 if rows > 1 and line.size == lines[-1].size else 1.6
-            if in_margin or step > max(least * line.size, 1.2 * spacing):
-                apart = index + 1
-            rows += step > 2
-        for line in _without_prose(lines[:apart], page):
+        for line in _set_apart(lines, rim, reach, page):
             text = line.text.lower()
             place = round(line.y / 12)
             edges.append(
@@ -118,19 +105,35 @@ def _edges(page: Page) -> list[_Edge]:
     return edges
 
 
-def _without_prose(lines: list[Line], page: Page) -> list[Line]:
+def _set_apart(lines: list[Line], rim: float, reach: float, page: Page) -> Iterator[Line]:
+    """Of `lines`, going in from the edge at `rim`, those that white space parts from the text."""
+    rows, start = 1, 0
+    steps = [abs(a.y - b.y) for a, b in pairwise(lines)]
+    spacing = min([step for step in steps[1:] if step > 4], default=0)
+    for end, (line, step) in enumerate(zip(lines, [*steps, page.height], strict=False), 1):
+        depth = abs(line.y - rim) / page.height
+        if depth > reach or rows > _MOST_ROWS:
+            return
+        like_text = line.size == lines[-1].size
+        in_margin = depth < 0.06 and step > 2 and not like_text
+        # Inside a header, a line in the text's size may be the first of double-spaced text.
+        least = 2.2 if start and like_text else 1.6
+        if in_margin or step > max(least * line.size, 1.2 * spacing):
+            if _is_prose(lines[start:end], page):
+                return
+            yield from lines[start:end]
+            start = end
+        rows += step > 2
+
+
+def _is_prose(lines: list[Line], page: Page) -> bool:
     """A short paragraph at the top or the bottom is set apart too, but in the type of the text."""
-    if len(lines) < 2 and not (lines and lines[0].text[0].islower()):
-        return lines
-    size = _usual_size(page)
-    like_text = [line for line in lines if line.size == size and not line.cells]
-    if not any(
-        (line.text[0].islower() and " " in line.text and ends_sentence(line.text))
-        or (len(line.text) > 70 and line is not lines[0])
-        for line in like_text
-    ):
-        return lines
-    return [line for line in lines if line not in like_text or _PAGE_NUMBER.fullmatch(line.text)]
+    last = max(lines, key=attrgetter("y"))
+    if not ends_sentence(last.text) or last.cells or last.size != _usual_size(page):
+        return False
+    return last.text[0].islower() or any(
+        line.y < last.y - 2 and len(line.text) > 30 for line in lines
+    )
 
 
 def _remove_line_numbers(page: Page) -> None:

@@ -112,5 +112,7 @@ def is_cell(lines: list[Line], table: Area) -> bool:
     if lines[-1].y < table.top or lines[0].y > table.bottom + 1 or len(lines) > _TALLEST_CELL:
         return False
     left, right = min(line.left for line in lines), max(line.right for line in lines)
+    if len(lines) > 3 and right - left > 22 * lines[0].size:
+        return False
     inside = left < table.right and right > table.left
     return inside and right - left < 0.6 * (max(table.right, right) - min(table.left, left))

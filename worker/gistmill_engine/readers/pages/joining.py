@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from gistmill_engine.readers.pages.lines import is_unspaced
 from gistmill_engine.readers.pages.paragraphs import DANGLING, ITEM, Paragraph
-from gistmill_engine.readers.pages.spelling import run_on, word_count
+from gistmill_engine.readers.pages.spelling import is_formula, run_on, word_count
 from gistmill_engine.text.layout import ends_sentence
 
 # Whole pages of figures can stand in the middle of a sentence.
@@ -41,7 +41,7 @@ def joined_up(pieces: Iterable[Paragraph]) -> list[Paragraph]:
         prose = piece.kind != "aside" and bool(found or piece.full or _is_prose(piece.text))
         for each in waiting:
             _note(each, piece, prose)
-        if prose and not ends_sentence(piece.text):
+        if prose and not ends_sentence(piece.text) and (found or not is_formula(piece.text)):
             waiting = [_Unfinished(found.paragraph if found else piece), *waiting[:_MOST_WAITING]]
     return paragraphs
 

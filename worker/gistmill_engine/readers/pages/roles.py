@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gistmill_engine.readers.pages.lines import Style
 from gistmill_engine.readers.pages.paragraphs import Paragraph
-from gistmill_engine.readers.pages.spelling import word_count
+from gistmill_engine.readers.pages.spelling import is_formula, word_count
 from gistmill_engine.text.layout import ends_sentence
 
 _SECTION = r"(?:[\dIVX]+\.? ?)?"
@@ -35,9 +35,6 @@ _YEAR = re.compile(r"\b(?:1[89]|20)\d\d[a-z]?\b|https?:")
 _SMALL_PRINT = re.compile(
     r"©|Copyright (?:©|\(c\)|\d{4})|Permission to (?:make|copy)|(?:Key ?words|Index Terms) ?[:—.]"
 )
-_NOT_PROSE = re.compile(r"[\d=+<>|{}^_×±−∀-⋿←-⇿⟨⟩Α-ω](?![Α-ωά-ώ])")
-_MATHEMATICS = re.compile(r"[=<>{}∀-⋿←-⇿]")
-_LONG_WORD = re.compile(r"[^\W\d]{3,}|[\u0900-\u1fff\u3000-\ud7af]+")
 
 
 class Body(NamedTuple):
@@ -108,28 +105,17 @@ def _is_heading(paragraph: Paragraph, body: Body) -> bool:
             return False
         if not (_NUMBERED.match(text) or (text.isupper() and len(text) > 5) or text == "Abstract"):
             return False
-    return not _is_formula(text)
+    return not is_formula(text)
 
 
 def _is_aside(paragraph: Paragraph, body: Body) -> bool:
     text = paragraph.text
     if paragraph.style == "code" != body.style and not ends_sentence(paragraph.ending):
         return True
-    if _SMALL_PRINT.match(text) or _CITATION.match(text) or _is_formula(text):
+    if _SMALL_PRINT.match(text) or _CITATION.match(text) or is_formula(text):
         return True
     if not body.in_sentences or ends_sentence(paragraph.ending):
         return False
     # Labels in figures, and the cells of tables.
     fewest = 12 if paragraph.size < 0.88 * body.size else 0 if paragraph.kind == "item" else 7
     return word_count(text) < fewest and not paragraph.rest
-
-
-def _is_formula(text: str) -> bool:
-    """Or a row of figures: either way, little of it is words."""
-    sample = text[:240]
-    if len(sample) > 60 and not _NOT_PROSE.search(sample):
-        return False
-    share = sum(map(len, _LONG_WORD.findall(sample))) / len(sample)
-    if _MATHEMATICS.search(sample):
-        return share < 0.45
-    return share < (0.2 if ends_sentence(text) else 0.4)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from gistmill_engine.readers.pages.lines import UNSPACED, is_unspaced
+from gistmill_engine.text.layout import ends_sentence
 
 # Stands for a hyphen at a line's end until the whole document can say whether it belongs.
 BREAK = "\ufffe"
@@ -34,11 +35,25 @@ _ACCENTS = dict(
 _LOOSE_ACCENT = re.compile(r"([¨ˆ˜ˇ˘˚˝¸]|´(?![stdm]\b))([A-Za-zı])")
 _LOOSE_GRAVE = re.compile(r"(?<=[A-Za-z])`([aeiou])|(?<= )`(a)(?= )")
 _UNPRINTABLE = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ue000-\uf8ff\ufeff\ufffd]")
+_NOT_PROSE = re.compile(r"[\d=+<>|{}^_×±−∀-⋿←-⇿⟨⟩Α-ω](?![Α-ωά-ώ])")
+_MATHEMATICS = re.compile(r"[=<>{}∀-⋿←-⇿]")
+_LONG_WORD = re.compile(r"[^\W\d]{3,}|[\u0900-\u1fff\u3000-\ud7af]+")
 
 
 def is_marker(text: str) -> bool:
     """A bullet, or the number of an item or a section."""
     return bool(_MARKER.fullmatch(text))
+
+
+def is_formula(text: str) -> bool:
+    """Or a row of figures: either way, little of it is words."""
+    sample = text if len(text) < 240 else text[:80] + text[-160:]
+    if len(sample) > 60 and not _NOT_PROSE.search(sample):
+        return False
+    share = sum(map(len, _LONG_WORD.findall(sample))) / len(sample)
+    if _MATHEMATICS.search(sample):
+        return share < 0.45
+    return share < (0.2 if ends_sentence(text) else 0.4)
 
 
 def word_count(text: str) -> int:

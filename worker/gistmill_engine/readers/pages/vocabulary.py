@@ -11,6 +11,8 @@ _WORD_BEFORE = re.compile(r"[\w-]*$")
 _WORD_AFTER = re.compile(r"\w*")
 _WITH_UNKNOWN = re.compile(f"(?<![\\w{UNKNOWN}])\\w*{UNKNOWN}[\\w{UNKNOWN}]*")
 _PUNCTUATION = '.,;:!?()[]"“”‘’«»'
+# A document with this many different words would repeat some of those that it breaks.
+_ENOUGH_WORDS = 1500
 _LIGATURES = ("fi", "ff", "ti", "fl", "ffi", "tt", "ft", "ffl", "tti", "tf", "Th", "fj")
 
 
@@ -40,19 +42,18 @@ class Vocabulary:
         stem, rest = first.rpartition("-")[2].lower(), second.lower()
         if stem + rest in self._words:
             return ""
-        if f"{stem}-{rest}" in self._words or len(stem) == 1:
+        if f"{stem}-{rest}" in self._words or min(len(stem), len(rest)) == 1:
             return "-"
         if second[0].isupper() != first[-1].isupper():
             return "-"
+        two_words = self._is_english and self._is_known(stem) and self._is_known(rest)
         if self._is_known(stem + rest):
-            return "" if self._breaks_words else "-"
+            return "-" if two_words and not self._breaks_words else ""
         if rest in ("and", "or", "und", "oder"):
             return "- "
-        if "-" in first or after.startswith("-", len(second)):
+        if "-" in first or after.startswith("-", len(second)) or not self._breaks_words:
             return "-"
-        compound = self._is_english and min(len(stem), len(rest)) > 2
-        compound = compound and self._is_known(stem) and self._is_known(rest)
-        return "-" if compound or not self._breaks_words else ""
+        return "-" if two_words and min(len(stem), len(rest)) > 2 else ""
 
     def _is_known(self, word: str) -> bool:
         if word in self._words or not self._is_english or not word:
@@ -79,6 +80,8 @@ class Vocabulary:
         halves = [word.split(BREAK, 1) for word in self._words if BREAK in word]
         broken = sum(first + second in self._words for first, second in halves)
         compound = sum(f"{first}-{second}" in self._words for first, second in halves)
+        if not broken and len(self._words) > _ENOUGH_WORDS:
+            return False
         return compound < 2 or 2 * broken >= compound
 
 

@@ -23,6 +23,8 @@ _POWER = re.compile(r"10(?<![\d.,]10)([−-]?[0-9]{1,2})\b")
 _SUPERSCRIPTS = str.maketrans("0123456789−-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 _TALL = re.compile("[bdhklA-Z0-9]")
 _PROBE_EVERY = 9
+# A low guess, for a bitmap font that has not been measured yet.
+_BITMAP_SIZE = 8
 # By the way the text runs on the sheet: which sides of a character's box (left, top, right,
 # bottom) it starts and ends at, and the sign that makes positions grow along the line.
 _DIRECTIONS = {"east": (0, 2, 1), "north": (3, 1, 1), "west": (2, 0, -1), "south": (1, 3, -1)}
@@ -66,14 +68,15 @@ class TextLayer:
             if not line:
                 continue
             size = line.size
-            if bidirectional and RIGHT_TO_LEFT.search(words):
+            backwards = bidirectional and RIGHT_TO_LEFT.search(words)
+            if self._strays and not backwards and (cut := self._missed_break(line, start)):
+                pieces += [(words[cut:], start + cut), (words[:cut].rstrip(" "), start)]
+                continue
+            if backwards:
                 line = bidirectional_line(self._shaped_glyphs(line, start))
             elif size < 2:
                 self._size_bitmap_line(line, start)
                 self._respace(line, start, 0.22 * line.size, 0.13 * line.size)
-            elif self._strays and (cut := self._missed_break(line, start)):
-                pieces += [(words[cut:], start + cut), (words[:cut].rstrip(" "), start)]
-                continue
             elif line.right - line.left > 0.54 * size * len(words):
                 self._find_cells(line, start)
             elif len(words) > 40 and not self._restore_spaces(line, start):
@@ -164,16 +167,19 @@ class TextLayer:
         left = self._edge(start, self._start)
         first_level = box[level]
         right = self._edge(start + last, self._end)
-        self._strays = right < left or abs(box[level] - first_level) > 1.5 * size
+        self._strays = right < left or abs(box[level] - first_level) > 1.3 * (
+            size if size > 2 else _BITMAP_SIZE
+        )
         return Line(words, left, right if right > left else left, y, size, style)
 
     def _missed_break(self, line: Line, start: int) -> int | None:
         """PDFium sometimes runs two lines together."""
         _, y = self._type_at(start)
+        size = line.size if line.size > 2 else _BITMAP_SIZE
         for space in _SPACES.finditer(line.text):
-            size, below = self._type_at(start + space.end())
-            back = self._edge(start + space.end(), self._start) < line.left - line.size
-            if size and (back or abs(below - y) > 1.2 * line.size):
+            _, below = self._type_at(start + space.end())
+            back = self._edge(start + space.end(), self._start) < line.left - size
+            if back or abs(below - y) > 1.1 * size:
                 return space.end()
         return None
 
@@ -236,7 +242,7 @@ class TextLayer:
                 spaced = True
                 continue
             gap = self._edge(index, self._start) - right
-            is_space = not 0 < gap < widest_kern if spaced else gap > narrowest_space
+            is_space = abs(gap) >= widest_kern if spaced else gap > narrowest_space
             parts.append(" " + character if is_space else character)
             right, spaced = self._box[self._end] * self._sign, False
         line.text = "".join(parts)
