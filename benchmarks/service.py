@@ -1,0 +1,180 @@
+"""The service beside a baseline: throughput, latency, waiting clients, slots, start-up and idling.
+
+python -m benchmarks.service DATA_DIR [speed] [waiters] [slots] [idle]
+"""
+
+import json
+import resource
+import socket
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import partial
+from http.client import HTTPResponse
+from pathlib import Path
+from statistics import median
+
+from sqlalchemy import insert, update
+
+from benchmarks.measuring import cost, print_table
+from benchmarks.targets import Target, baseline, gistmill, is_listening, target_of
+from dev.records import records
+from dev.stack import GISTMILL, MODES, Stack
+from gistmill_shared.store.database import Now
+from gistmill_shared.store.tables import jobs, sources
+
+JOBS = 500
+CLIENTS = 8
+WAITERS = 1000
+IDLE_SECONDS = 20
+
+
+def _articles(data: Path) -> list[str]:
+    """Each service sees each article once."""
+    names = ("news.test", "news.train")
+    return [row["text"] for name in names for row in records(data / f"summaries/{name}.jsonl.gz")]
+
+
+def _latency_ms(work: Callable[[str], object], texts: list[str]) -> float:
+    times = []
+    for text in texts:
+        times.append(cost(partial(work, text)).wall_ms)
+        time.sleep(0.03)
+    return median(times)
+
+
+def _load(target: Target, texts: list[str], *, batch: bool) -> tuple[float, float]:
+    """Jobs a second, and the service's CPU ms for each. Every result is fetched."""
+    bodies = [{"text": text} for text in texts]
+    started, cpu = time.perf_counter(), target.cpu_seconds()
+    if batch:
+        made = target.call("/v1/jobs/batch", {"jobs": bodies})["jobs"]
+    else:
+        with ThreadPoolExecutor(CLIENTS) as clients:
+            made = list(clients.map(partial(target.call, "/v1/jobs"), bodies))
+    # The last one first, so that the others need one request each.
+    for job in reversed(made):
+        target.finish(job)
+    seconds = time.perf_counter() - started
+    return len(texts) / seconds, 1000 * (target.cpu_seconds() - cpu) / len(texts)
+
+
+def speed(data: Path) -> None:
+    texts = _articles(data)
+    idle, warm, single, batched = (
+        texts[:150],
+        texts[150:200],
+        texts[200 : 200 + JOBS],
+        texts[200 + JOBS : 200 + 2 * JOBS],
+    )
+    rows: list[list[object]] = []
+    with baseline() as target:
+        _load(target, warm, batch=False)
+        usual_latency = _latency_ms(target.summarize, idle)
+        usual_rate, usual_cpu = _load(target, single, batch=False)
+    rows.append(["baseline", usual_latency, usual_rate, None, usual_cpu, None])
+    for mode in MODES:
+        with gistmill(mode) as target:
+            _load(target, warm, batch=False)
+            latency: float | None = _latency_ms(target.summarize, idle)
+            for name, some in ((mode, single), (f"{mode}, by batch", batched)):
+                rate, cpu = _load(target, some, batch=some is batched)
+                rows.append([name, latency, rate, rate / usual_rate, cpu, usual_cpu / cpu])
+                latency = None
+    header = ["Service", "POST to result, median ms", "Jobs a second", "× baseline"]
+    print_table([*header, "CPU ms a job", "× baseline"], rows)
+
+
+def waiters(data: Path) -> None:
+    texts = _articles(data)
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 8192), most))
+    rows = []
+    for mode in MODES:
+        with Stack(mode) as stack, ExitStack() as sockets:
+            target = target_of(stack)
+            _load(target, texts[:50], batch=False)
+            alone = _latency_ms(target.summarize, texts[50:150])
+            held = _held_jobs(stack, texts[0])
+            connections = []
+            for job_id in held:
+                connection = socket.create_connection(("127.0.0.1", stack.port), timeout=90)
+                connections.append(sockets.enter_context(connection))
+                request = f"GET /v1/jobs/{job_id}?wait=60 HTTP/1.1\r\nHost: bench\r\n"
+                connection.sendall(f"{request}Authorization: Bearer {target.key}\r\n\r\n".encode())
+            time.sleep(3)
+            crowded = _latency_ms(target.summarize, texts[150:250])
+            with stack.database.write() as database:
+                database.execute(update(jobs).filter_by(queue="held").values(queue="quick"))
+            rows.append([mode, alone, crowded, sum(map(_missed_its_result, connections))])
+    header = ["Mode", "POST to result, median ms", f"With {WAITERS:,} waiting", "Errors"]
+    print_table(header, rows)
+
+
+def _held_jobs(stack: Stack, text: str) -> list[str]:
+    """Jobs that stay queued, on a queue that no worker reads."""
+    ids = [f"job_{number:030x}" for number in range(WAITERS)]
+    job = {"account": "bench", "name": "held", "options": "{}", "metadata": "{}"}
+    source = {"position": 0, "name": "text", "size": 0, "text": text}
+    with stack.database.write() as database:
+        queued = insert(jobs).values(status="queued", queue="held", run_at=Now(), created_at=Now())
+        database.execute(queued, [job | {"id": job_id} for job_id in ids])
+        database.execute(insert(sources), [source | {"job_id": job_id} for job_id in ids])
+    return ids
+
+
+def _missed_its_result(connection: socket.socket) -> bool:
+    with HTTPResponse(connection) as response:
+        response.begin()
+        return bool(json.load(response).get("status") != "succeeded")
+
+
+def slots(data: Path) -> None:
+    texts = _articles(data)
+    documents = ["\n\n".join(texts[start : start + 50]) for start in range(0, 960, 6)]
+    rows = []
+    for mode in MODES:
+        rates = []
+        for count in (1, 2):
+            with gistmill(mode, quick_workers=count) as target:
+                _load(target, documents[:10], batch=True)
+                bodies = [{"text": text} for text in documents[10:]]
+                made = target.call("/v1/jobs/batch", {"jobs": bodies})["jobs"]
+                rates.append(len(made) * 1000 / cost(partial(_finish_last, target, made)).wall_ms)
+        rows.append([mode, *rates, rates[1] / rates[0]])
+    print_table(["Mode", "Long documents a second, one slot", "Two slots", "Ratio"], rows)
+
+
+def _finish_last(target: Target, made: list[dict[str, object]]) -> None:
+    for job in made[-4:]:
+        target.finish(job)
+
+
+def idle(data: Path) -> None:
+    text = _articles(data)[0]
+    stack = Stack("embedded")
+    try:
+        started = time.perf_counter()
+        server = stack.launch("api", [GISTMILL, "serve", "--port", str(stack.port)])
+        server.wait_for(lambda: is_listening(stack.port))
+        target = Target(stack.port, stack.key, [server])
+        target.summarize(text)
+        first = time.perf_counter() - started
+        time.sleep(3)
+        cpu = target.cpu_seconds()
+        time.sleep(IDLE_SECONDS)
+        share = 100 * (target.cpu_seconds() - cpu) / IDLE_SECONDS
+        memory = sum(member.memory_info().rss for member in target.members()) / 1e6
+    finally:
+        stack.close()
+    header = ["`serve` to first summary, s", "Idle CPU, % of a core", "Idle memory, summed RSS, MB"]
+    print_table(header, [[first, share, memory]])
+
+
+PARTS = {part.__name__: part for part in (speed, waiters, slots, idle)}
+
+if __name__ == "__main__":
+    for part in sys.argv[2:] or PARTS:
+        PARTS[part](Path(sys.argv[1]))
