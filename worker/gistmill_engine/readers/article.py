@@ -6,6 +6,7 @@ chosen lines that are only links or lie outside the body.
 """
 
 import re
+import warnings
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,11 +14,13 @@ from itertools import islice, takewhile
 from operator import itemgetter
 from typing import NamedTuple
 
-from trafilatura import bare_extraction
-
 from gistmill_engine.readers.markup import Element, Stretch, passages_of
 from gistmill_engine.readers.passages import Passage
 from gistmill_engine.text.layout import ends_sentence
+
+# On import it warns that its downloader, which is never used, has no SOCKS support.
+with warnings.catch_warnings(action="ignore"):
+    from trafilatura import bare_extraction
 
 _NOT_WORDS = re.compile(r"[\W_]+")
 _KEY_LETTERS = 40
@@ -25,6 +28,11 @@ _CLASS_WORD = re.compile(r"[A-Za-z][a-z]{2,}")
 _AROUND_THE_ARTICLE = re.compile(
     r"comment|related|promo|advert|sponsor|footer|sidebar|newsletter|subscri|caption|teaser"
     r"|recommend|author|cookie|consent|disclaimer|paywall|\bads?\b|share|social",
+    re.IGNORECASE,
+)
+_INSERT = re.compile(
+    r"(?<![a-z])(ads?|advert\w*|sponsor(ed)?|promo|newsletter|related|recommended|sidebar|footer)"
+    r"(?![a-z0-9])",
     re.IGNORECASE,
 )
 _APPEAL = re.compile(
@@ -64,7 +72,8 @@ def find_article(page: Element, stretches: Sequence[Stretch], title: str | None)
     # trafilatura's last resort is all the page's text, menus included, in one piece.
     is_from_json = _size(s for _, s in chosen) > 1.2 * _size(stretches)
     if _is_poor(chosen) and not is_from_json:
-        chosen = _own_text(stretches) or chosen
+        own = _own_text(stretches)
+        chosen = own if own or _size(s for _, s in chosen) < _SHORTEST_ARTICLE else chosen
     placed = {place: stretch for place, stretch in chosen if stretch.element is not None}
     settings: Counter[_Setting] = Counter()
     for stretch in filter(_is_prose, placed.values()):
@@ -78,6 +87,7 @@ def find_article(page: Element, stretches: Sequence[Stretch], title: str | None)
                 known.add(key)
                 chosen.append((place, stretches[place]))
         chosen.sort(key=itemgetter(0))
+        chosen = _without_inserts(chosen, (stretches[place].element for place in body))
     return _trimmed([stretch for _, stretch in chosen], title)
 
 
@@ -111,7 +121,10 @@ def _locate(passages: Sequence[Passage], stretches: Sequence[Stretch]) -> Placed
             place = same[min(bisect_right(same, last), len(same) - 1)]
             shown, element, linked = stretches[place]
             if len(passage.text) < 3 * len(shown.text):
-                last, stretch = place, Stretch(Passage(passage.text, shown.kind), element, linked)
+                # The page's own text has the line breaks, and trafilatura's lacks inline clutter.
+                is_same = passage.text.split() == shown.text.split()
+                text = shown.text if is_same else passage.text
+                last, stretch = place, Stretch(Passage(text, shown.kind), element, linked)
         located.append((last, stretch))
     return located
 
@@ -178,13 +191,35 @@ def _lead(page: Element, stretches: Sequence[Stretch], first: int) -> list[int]:
 def _is_around(element: Element) -> bool:
     if element.tag in ("html", "body", "main", "article"):
         return False
-    names = f"{element.get('class', '')} {element.get('id', '')}"
-    return (
+    is_marked = (
         element.tag in ("aside", "footer", "nav", "noscript", "dialog")
         or element.get("hidden") is not None
         or "display:none" in element.get("style", "").replace(" ", "")
-        or bool(_AROUND_THE_ARTICLE.search(names))
+        or bool(_AROUND_THE_ARTICLE.search(_names(element)))
     )
+    # A wrapper called "has-sidebar" holds the article as well.
+    return is_marked and next(element.iterdescendants("h1", "main"), None) is None
+
+
+def _names(element: Element) -> str:
+    return f"{element.get('class', '')} {element.get('id', '')}"
+
+
+def _without_inserts(chosen: Placed, body: Iterable[Element]) -> Placed:
+    """Less the adverts and boxes that stand between the body's paragraphs."""
+    verdicts = {own: False for element in body for own in (element, *element.iterancestors())}
+
+    def is_insert(element: Element) -> bool:
+        if element not in verdicts:
+            verdicts[element] = bool(_INSERT.search(_names(element)))
+        return verdicts[element]
+
+    return [
+        (place, stretch)
+        for place, stretch in chosen
+        if stretch.element is None
+        or not any(map(is_insert, (stretch.element, *stretch.element.iterancestors())))
+    ]
 
 
 def _is_alike(container: Element, model: Element) -> bool:

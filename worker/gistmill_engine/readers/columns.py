@@ -59,7 +59,8 @@ def is_text_name(name: str) -> bool:
 
 def find_header(rows: Sequence[Row], column: str | None = None) -> int | None:
     """The first row that is as full as those below it, if it holds nothing but labels."""
-    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    # The first cell always counts, since a column of row numbers often has no name.
+    filled = [1 + sum(bool(cell.strip()) for cell in row[1:]) for row in rows]
     counts = Counter(filled)
     usual = max(counts, key=lambda count: (counts[count], count), default=0)
     full = [index for index, count in enumerate(filled[:_TITLE_ROWS]) if count >= min(usual, 2)]

@@ -104,7 +104,9 @@ def _has_cells(row: Sequence[str]) -> bool:
 def _rows(text: str, delimiter: str, name: str) -> list[Row]:
     """Every row, under the first way of quoting that makes sense of the whole file."""
     fault = ""
-    for quoting in _QUOTINGS:
+    edge = re.escape(delimiter) + "\n"
+    quotes_cells = delimiter != "\t" and re.search(f'[{edge}]"[^"\n]*"[{edge}]', text)
+    for quoting in _QUOTINGS[:-1] if quotes_cells else _QUOTINGS:
         reader = csv.reader(
             StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True, **quoting
         )

@@ -51,11 +51,12 @@ def _drop_code(page: Element) -> None:
 
 
 def _newspaper(page: Element) -> list[Passage]:
-    with warnings.catch_warnings():
-        # On import it warns of optional packages, for features that are not used here.
-        warnings.simplefilter("ignore")
+    # On import it warns of optional packages, for features that are not used here.
+    with warnings.catch_warnings(action="ignore"):
         from newspaper import Article
 
+    # Finding no article, it would settle for these.
+    etree.strip_elements(page, "nav", "footer", "noscript", with_tail=False)
     # It is handed the page and no address, so it has nothing to fetch or follow.
     article = Article("", fetch_images=False, follow_meta_refresh=False)
     article.html = etree.tostring(page, encoding="unicode", method="html")

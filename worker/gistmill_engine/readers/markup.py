@@ -91,4 +91,5 @@ def stretches_of(root: Element, kind: BlockKind = "paragraph") -> Iterator[Stret
 
 def _is_data(row: Element) -> bool:
     """Rows that hold whole columns of a page only lay it out."""
-    return next(row.iterdescendants("tr", "row", "ul", "h1", "h2"), None) is None
+    inside = row.iterdescendants("tr", "row", "ul", "h1", "h2")
+    return next(inside, None) is None and row.find("*/p[3]") is None

@@ -44,18 +44,22 @@ def check_for_notice(
     if sum(len(passage.text) for passage in article) > _ARTICLE:
         return article, []
     kept = [passage for passage in article if not _cause(passage.text)]
-    left = sum(len(text) for text, _ in kept if ends_sentence(text) or len(text) > _SENTENCE)
+    left = sum(len(text) for text, _ in kept if _says_something(text))
     headings = [title or "", *(text for text, kind in page if kind == "heading")][:2]
     headline = next(filter(None, map(_headline_cause, headings)), None)
     causes = {_cause(passage.text) for passage in page}
     cause = headline or next((cause for cause in _NOTICES if cause in causes), None)
     # Nearly every page has a line about JavaScript somewhere, so it counts for little by itself.
-    least = _TEASER if cause == _PAYWALL or len(kept) < len(article) else _SENTENCE
+    least = _TEASER if cause == _PAYWALL or len(kept) < len(article) else 1
     if cause and (headline or left < least):
         raise _unreadable(name, cause)
     if cause == _PAYWALL:
         return kept, [Notice(code="paywall", message=f"{name} {cause}, so this may be only part.")]
     return kept, []
+
+
+def _says_something(text: str) -> bool:
+    return len(text) > _SENTENCE or (ends_sentence(text) and not text.endswith(("...", "…")))
 
 
 def no_article(name: str, has_scripts: bool) -> GistmillError:

@@ -65,7 +65,7 @@ def _title(page: Element, meta: dict[str, str], article: dict[str, Any]) -> str 
         longest = max(_SITE_SEPARATOR.split(titles[0]), key=len)
         whole = longest if titles[0].startswith(longest) else titles[0]
         heading = max(repeated, key=len, default="")
-        return heading if 2 * len(heading) > len(longest) else whole
+        return heading if 3 * len(heading) > len(longest) else whole
     return next(iter(headings), None)
 
 

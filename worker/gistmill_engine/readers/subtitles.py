@@ -121,7 +121,7 @@ def _payload(body: str, is_last: bool) -> list[str]:
 def _unrolled(captions: Sequence[list[_Line]]) -> Sequence[list[_Line]]:
     """Rolling captions show the end of the last one again: keep each word's first showing."""
     words = [[_WORD_TIME.sub("", line.text).split() for line in caption] for caption in captions]
-    repeats = [0] + [_overlap(*pair) for pair in pairwise(words)]
+    repeats = [_overlap(*pair) for pair in pairwise([[], *words])]
     rolled = sum(0 < count < sum(map(len, new)) for count, new in zip(repeats, words, strict=True))
     # People do say things twice, so only a file that rolls as a rule loses its repeats.
     if 5 * rolled < len(captions):

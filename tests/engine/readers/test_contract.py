@@ -1,0 +1,135 @@
+"""What every reader promises, whatever the format."""
+
+import json
+import random
+from contextlib import suppress
+from io import BytesIO
+from itertools import pairwise
+
+import pypdfium2
+import pytest
+
+from gistmill_engine.readers import READERS
+from gistmill_engine.summary import summarize
+from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.documents import Document
+from gistmill_shared.schemas.options import Options
+from tests import office_files, samples
+from tests.reading import read, refusal
+from tests.samples import SENTENCES
+
+
+def each(template):
+    return "".join(template.format(text=text, n=n) for n, text in enumerate(SENTENCES, 1))
+
+
+def scan():
+    output = BytesIO()
+    with pypdfium2.PdfDocument(samples.pdf()) as pdf:
+        first, second = (page.render(scale=3, crop=(0, 620, 0, 100)).to_pil() for page in pdf)
+        first.save(output, "TIFF", save_all=True, append_images=[second], dpi=(216, 216))
+    return output.getvalue()
+
+
+FILES = {
+    "txt": lambda: each("{text}\n"),
+    "md": lambda: "# The dam\n\n" + each("**{text}**\n\n"),
+    "html": samples.page,
+    "srt": lambda: each("{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{text}\n\n"),
+    "vtt": lambda: "WEBVTT\n\n" + each("00:0{n}.000 --> 00:0{n}.900\n{text}\n\n"),
+    "csv": lambda: "id,review\n" + each('{n},"{text}"\n'),
+    "tsv": lambda: "id\treview\n" + each("{n}\t{text}\n"),
+    "jsonl": lambda: each('{{"id": {n}, "text": "{text}"}}\n'),
+    "json": lambda: json.dumps([{"text": text} for text in SENTENCES], indent=2),
+    "xlsx": lambda: office_files.xlsx([("id", "review"), *enumerate(SENTENCES)]),
+    "pdf": samples.pdf,
+    "tiff": scan,
+    "docx": samples.word_file,
+    "pptx": lambda: office_files.deck(SENTENCES),
+    "odt": lambda: office_files.odt(each("<text:p>{text}</text:p>")),
+    "epub": lambda: office_files.epub([f"<p>{text}</p>" for text in SENTENCES]),
+    "rtf": lambda: office_files.rtf(SENTENCES),
+    "doc": lambda: office_files.doc(SENTENCES),
+}
+SECOND_READERS = {"pdfplumber": "pdf", "docx2txt": "docx", "newspaper": "html"}
+CASES = [(format, "auto") for format in FILES] + [(f, r) for r, f in SECOND_READERS.items()]
+
+
+@pytest.mark.parametrize(("format", "reader"), CASES)
+def test_every_reader_gives_the_same_sentences_in_a_sound_document(format, reader, context):
+    name = "misnamed.txt" if format == "docx" else "misnamed.docx"
+    document = read(FILES[format](), name, reader=reader)
+
+    assert (document.name, document.format) == (name, format)
+    assert reader in ("auto", document.read_by)
+    assert Document.model_validate_json(document.model_dump_json()) == document
+    for spans in (document.blocks, document.cues):
+        assert all(0 <= span.start < span.end <= len(document.text) for span in spans)
+        assert all(one.end <= other.start for one, other in pairwise(spans))
+    assert document.pages == sorted(document.pages)
+
+    sentences = summarize([document], Options(percent=100), context).sentences
+    assert [sentence.text for sentence in sentences] == SENTENCES
+    assert [document.text[sentence.start : sentence.end] for sentence in sentences] == SENTENCES
+    assert {s.page is not None for s in sentences} == {format in ("pdf", "tiff", "pptx")}
+    assert {s.start_time is not None for s in sentences} == {format in ("srt", "vtt")}
+
+
+def test_every_reader_of_documents_is_under_the_contract(monkeypatch):
+    used = set()
+
+    def note(module):
+        used.add(module)
+        raise GistmillError("no_text", "")
+
+    monkeypatch.setattr("gistmill_engine.readers.import_module", note)
+    for make in FILES.values():
+        refusal(make())
+    assert used == set(READERS.values()) - {READERS["recording"]}
+
+
+@pytest.mark.parametrize("format", ["pdf", "docx", "pptx", "odt", "epub", "doc", "xlsx"])
+def test_a_file_cut_short_is_called_damaged(format):
+    content = FILES[format]()
+    error = refusal(content[: len(content) // 4], "report")
+    assert error.code == "corrupt_file"
+    assert "report" in error.message
+
+
+@pytest.mark.parametrize("format", sorted(set(FILES) - {"tiff", "pdf"}))
+def test_changed_bytes_give_a_document_or_a_coded_error(format):
+    content, chance = FILES[format](), random.Random(format)
+    content = content.encode() if isinstance(content, str) else content
+    outcomes = []
+    for _ in range(15):
+        changed = bytearray(content)
+        for _ in range(3):
+            changed[chance.randrange(8, len(changed))] = chance.choice(b'"<>,\n:{09 \xe9\xff')
+        with suppress(GistmillError):
+            outcomes.append(read(bytes(changed)))
+    assert all(document.text.encode() for document in outcomes)
+
+
+@pytest.mark.parametrize("format", sorted(set(FILES) - {"tiff"}))
+def test_too_much_text_is_refused(format):
+    error = refusal(FILES[format](), settings={"max_text_characters": 400})
+    assert error.code == "too_large"
+    assert "GISTMILL_MAX_TEXT_CHARACTERS" in error.message
+
+
+@pytest.mark.parametrize(
+    ("format", "option", "value"),
+    [
+        ("docx", "reader", "pdfplumber"),
+        ("pdf", "reader", "docx2txt"),
+        ("doc", "reader", "docx2txt"),
+        ("txt", "reader", "newspaper"),
+        ("html", "reader", "ocr"),
+        ("txt", "column", "review"),
+        ("pdf", "column", "review"),
+    ],
+)
+def test_an_option_that_does_not_suit_the_file_is_refused(format, option, value):
+    error = refusal(FILES[format](), "report", **{option: value})
+    assert error.code == "unsupported_option"
+    assert f"Leave `{option}` out" in error.message

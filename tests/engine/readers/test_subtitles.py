@@ -1,0 +1,107 @@
+import pytest
+
+from tests.reading import read, refusal, texts, turns
+
+SRT = """\
+1
+00:00:01,000 --> 00:00:03,000
+{\\an8}<i>The dam opened</i>
+on Monday &amp; cost
+
+2
+00:00:03,000 --> 00:00:04,500
+<font color="red">nine million in</font>
+2024
+
+3
+01:00:00,000 --> 01:00:02,000
+[door slams] Farmers cheered.
+"""
+
+
+def vtt(*captions):
+    """One caption a second."""
+    cues = (f"00:{n:02}.000 --> 00:{n + 1:02}.000\n{text}\n" for n, text in enumerate(captions))
+    return "WEBVTT\n\n" + "\n".join(cues)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        SRT,
+        SRT.replace("\n", "\r\n").encode("utf-16"),
+        SRT.replace("\n\n", "\n"),
+        SRT.replace("\n\n", "\n\n\n\n"),
+        SRT.replace("\n", " \n"),
+        SRT.replace(",", ".").replace(" --> ", "-->"),
+        "Dam film, English\n\n" + SRT.rstrip(),
+        "\n\n".join(reversed(SRT.strip().split("\n\n"))),
+    ],
+    ids=["clean", "utf-16", "tight", "loose", "spaces", "dots", "title", "unordered"],
+)
+def test_captions_become_timed_text_without_markup(content):
+    document = read(content)
+    first = "The dam opened on Monday & cost nine million in 2024"
+    assert texts(document) == [first, "Farmers cheered."]
+    assert [cue[2:] for cue in document.cues] == [(1, 3), (3, 4.5), (3600, 3602)]
+    assert document.duration == 3602
+
+
+def test_ids_notes_and_styles_are_not_speech():
+    content = (
+        "WEBVTT\nKind: captions\n\nSTYLE\n::cue { color: red }\n\n"
+        "62357a1d/15-0\n00:01.000 --> 00:02.000 align:start\n<v Ana Silva>The dam\nopened</v>\n\n"
+        "NOTE check\nthis name\n\n"
+        "62357a1d/15-1\n00:02.000 --> 00:03.000\n<v.loud Ana Silva>on Monday.</v>\n\n"
+        "intro\n00:03.000 --> 00:04.000\n<v Ben>Good.</v> <v Ana Silva>Yes.</v>\n\nNOTE the end\n"
+    )
+    expected = [("Ana Silva", "The dam opened on Monday."), ("Ben", "Good."), ("Ana Silva", "Yes.")]
+    assert turns(read(content)) == expected
+
+
+@pytest.mark.parametrize(
+    "captions",
+    [
+        [" \nthe dam<00:00.500><c> opened</c>", "the dam opened\n ", "the dam opened\non monday"],
+        ["the dam", "the dam\nopened on", "opened on\nmonday"],
+        ["the", "the dam", "the dam opened", "the dam opened on", "dam opened on monday"],
+    ],
+    ids=["youtube", "scrolling", "growing"],
+)
+def test_rolling_captions_give_each_word_once(captions):
+    assert read(vtt(*captions)).text == "the dam opened on monday"
+
+
+def test_what_is_really_said_twice_is_kept():
+    assert read(vtt("No.", "No.", "It is shut.")).text == "No. No. It is shut."
+
+
+def test_word_times_show_the_pauses():
+    document = read("WEBVTT\n\n00:00.000 --> 00:05.000\nit<00:00.200> opened<00:04.000> then\n")
+    it, opened, then = document.cues
+    assert (it.end_time, opened.start_time, then.start_time) == (0.2, 0.2, 4)
+    assert opened.end_time < 1
+
+
+@pytest.mark.parametrize("label", ["{}: ", "[{}] ", ">> {}: ", "- {}: ", "{}:\n"])
+def test_names_before_the_text_are_speakers(label):
+    ana, ben = label.format("Ana"), label.format("Dr. Ben Okafor")
+    document = read(vtt(f"{ana}The dam opened", "on Monday.", "It works.", f"{ben}Good."))
+    expected = [("Ana", "The dam opened on Monday. It works."), ("Dr. Ben Okafor", "Good.")]
+    assert turns(document) == expected
+
+
+def test_a_colon_in_speech_is_not_a_name():
+    said = ["Remember: the gate is shut.", "It opens at 10:30.", "Bring a coat.", "Be on time."]
+    assert turns(read(vtt(*said))) == [(None, " ".join(said))]
+
+
+def test_dashes_part_two_voices_which_share_the_time():
+    document = read(vtt("- Is it open?\n- Since May.."))
+    assert texts(document) == ["Is it open?", "Since May.."]
+    assert [cue[2:] for cue in document.cues] == [(0, 0.5), (0.5, 1)]
+
+
+@pytest.mark.parametrize("content", ["WEBVTT\n", vtt("[Music]", "(applause)", "♪ ♪")])
+def test_captions_with_no_speech_have_no_text(content):
+    assert refusal(content).code == "no_text"

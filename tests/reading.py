@@ -1,0 +1,49 @@
+"""Reading bytes as an uploaded file, and looking at what came out."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+
+from gistmill_engine.context import Context, Source
+from gistmill_engine.readers import read_file
+from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.engine_settings import EngineSettings
+from gistmill_shared.schemas.options import Options
+
+
+class WentSlow(Exception):
+    pass
+
+
+class QuickContext(Context):
+    """As on the quick queue, where slow work ends the run."""
+
+    def go_slow(self):
+        raise WentSlow
+
+
+def read(content, name="input.bin", settings=None, context_type=Context, **options):
+    with TemporaryDirectory() as folder:
+        file = Path(folder, "upload")
+        file.write_bytes(content.encode() if isinstance(content, str) else content)
+        context = context_type(EngineSettings(**settings or {}), Path(folder, "scratch"))
+        return read_file(Source(name, file=file), Options(**options), context)
+
+
+def refusal(*arguments, **keywords):
+    with pytest.raises(GistmillError) as raised:
+        read(*arguments, **keywords)
+    return raised.value
+
+
+def texts(document):
+    return [document.text[block.start : block.end] for block in document.blocks]
+
+
+def kinds(document):
+    return list(zip((block.kind for block in document.blocks), texts(document), strict=True))
+
+
+def turns(document):
+    return list(zip((block.speaker for block in document.blocks), texts(document), strict=True))
