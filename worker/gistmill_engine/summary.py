@@ -19,13 +19,9 @@ from gistmill_shared.schemas.support import check_language
 
 def summarize(documents: Sequence[Document], options: Options, context: Context) -> Result:
     analysis = analyse(documents, options.language)
-<<<<<<< Updated upstream
     check_language(options, analysis.language)
-    scores = methods.score(options.method, analysis, context.settings)
-=======
     rewrites = options.method in REWRITING_METHODS
     scores = methods.score("auto" if rewrites else options.method, analysis, context.settings)
->>>>>>> Stashed changes
     scores = scores / max(scores.max(), 1e-12)
     if options.query:
         scores = focus(analysis, scores, options.query)
