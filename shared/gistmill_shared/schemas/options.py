@@ -1,11 +1,9 @@
 """The options of a summary: the same names in JSON, forms, command flags and Python."""
 
-from collections.abc import Iterable
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.fields import Request, Storable
 
 Method = Literal[
@@ -71,27 +69,3 @@ class Options(Request):
         if len(given) > 1:
             raise ValueError(f"Give one length, not {' and '.join(given)}")
         return self
-
-
-def check_rewriting(options: Options, languages: Iterable[str | None]) -> None:
-    """Refuses what `abstractive` and `hybrid` cannot do. A language not yet known is None."""
-    if options.method not in REWRITING_METHODS:
-        return
-    if options.seconds or options.min_score is not None:
-        raise GistmillError(
-            "unsupported_option",
-            "`seconds` and `min_score` measure chosen sentences, not rewritten ones. With "
-            f"`{options.method}`, use `words`, `sentences` or `percent`.",
-        )
-    if options.method == "abstractive" and (options.query or options.balance):
-        raise GistmillError(
-            "unsupported_option",
-            "`abstractive` weighs all of the text alike. For `query` or `balance`, use `hybrid`.",
-        )
-    for language in languages:
-        if language not in (None, "en"):
-            raise GistmillError(
-                "unsupported_language",
-                f"`{options.method}` writes only English, and the text is in `{language}`. "
-                "Use `auto`, or send `language=en` if it is English after all.",
-            )
