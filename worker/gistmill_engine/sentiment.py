@@ -6,7 +6,6 @@ from statistics import fmean
 
 import numpy as np
 
-from gistmill_engine.english import require_english
 from gistmill_engine.polarity import positivity
 from gistmill_engine.text.analysis import Analysis, Integers, Scores
 from gistmill_engine.text.places import sentence_at
@@ -24,7 +23,6 @@ _MANY_SECTIONS = 5
 
 def find_sentiment(analysis: Analysis, summary: Sequence[Sentence]) -> Sentiment:
     """Also gives each sentence of `summary` its own `sentiment`."""
-    require_english(analysis, "`include=sentiment`", "Leave it out")
     for sentence in summary:
         sentence.sentiment = _rounded(sentence.text)
     sections = _sections(analysis.documents)
@@ -45,7 +43,6 @@ def find_sentiment(analysis: Analysis, summary: Sequence[Sentence]) -> Sentiment
 
 def sides(analysis: Analysis) -> tuple[Integers, float]:
     """Each sentence's side (1, -1, or 0 for neither), and the share of opinion that is positive."""
-    require_english(analysis, "`balance`", "Leave it out")
     scores = _sentence_scores(analysis)
     side = (scores >= _CLEAR).astype(np.int64) - (1 - scores >= _CLEAR)
     sections = _sections(analysis.documents)

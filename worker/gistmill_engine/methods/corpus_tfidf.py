@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 
 from gistmill_engine.corpus import load_table
-from gistmill_engine.english import require_english
 from gistmill_engine.nouns import find_nouns
 from gistmill_engine.text.analysis import Analysis, Scores
 from gistmill_engine.text.tokens import terms_of
@@ -16,7 +15,6 @@ _TITLE_WEIGHT = 0.1
 
 def score(analysis: Analysis, table: Path | None = None) -> Scores:
     """Each source is a document of its own."""
-    require_english(analysis, "The method `corpus-tfidf`", "Use `tfidf` or `auto`")
     idf = load_table(table).idf(analysis.terms)
     tokens, nouns = analysis.tokens, find_nouns(analysis.tokens)
     bounds = np.searchsorted(analysis.sources, np.arange(len(analysis.documents) + 1))

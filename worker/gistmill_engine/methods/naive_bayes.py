@@ -3,12 +3,10 @@
 import numpy as np
 
 from gistmill_engine import trained
-from gistmill_engine.english import require_english
 from gistmill_engine.text.analysis import Analysis, Scores
 
 
 def score(analysis: Analysis) -> Scores:
-    require_english(analysis, "The method `naive-bayes`", "Use `auto`")
     model = trained.load("naive_bayes")
     log_odds = np.array([model["terms"].get(term, 0.0) for term in analysis.terms])
     return np.asarray(1 / (1 + np.exp(-model["prior"] - analysis.vectors @ log_odds)))
