@@ -154,3 +154,31 @@ def test_chinese_lines_join_without_spaces(reader, context):
     text = "大坝在经过六年的建设之后于周一正式启用，将为两个城镇供电。沿河的农民都很高兴。"
     page = lines([text[:16], text[16:32], text[32:]], font="STSong-Light")
     assert blocks(read(printed(page), context, reader=reader)) == [text]
+
+
+def test_japanese_in_vertical_columns_is_read_from_the_right(context):
+    registerFont(UnicodeCIDFont("HeiseiMin-W3", isVertical=True))
+    text = "ダムは六年の工事を経て月曜日に開業し、二つの町に電力を供給する。農民はとても喜んでいる。"
+    page = [line(text[20 * i :][:20], 500 - 18 * i, size=12, font="HeiseiMin-W3") for i in range(3)]
+    assert blocks(read(printed(page), context)) == [text]
+
+
+def test_a_paragraph_over_many_pages_knows_the_page_of_each_word(context):
+    document = read(printed(*(lines(ROWS[i : i + 2], y=300) for i in (0, 2, 4))), context)
+    assert document.text == " ".join(ROWS[:6])
+    assert [document.text[start:][:20] for start, _ in document.pages] == [
+        ROWS[i][:20] for i in (0, 2, 4)
+    ]
+
+
+def test_loosely_justified_lines_are_no_table(context):
+    rows = textwrap.wrap(" ".join(SENTENCES[:4]), 30)
+    page = []
+    for index, row in enumerate(rows):
+        words, x = row.split(), 72
+        widths = [stringWidth(word, "Times-Roman", 10) for word in words]
+        space = (150 - sum(widths)) / (len(words) - 1) if index < len(rows) - 1 else 2.5
+        for word, width in zip(words, widths, strict=True):
+            page.append(line(word, x, 100 + 12 * index))
+            x += width + space
+    assert blocks(read(printed(page), context)) == [" ".join(rows)]

@@ -27,9 +27,11 @@ def lay_out(pages: Iterable[Page], metadata: Mapping[str, str], **details: objec
     for paragraph in paragraphs:
         if paragraph.page != page:
             builder.start_page(paragraph.page)
-        text, page = paragraph.text, paragraph.last_page
+        parts, length, page = [paragraph.text], 0, paragraph.last_page
         for number, later in paragraph.rest:
-            builder.start_page(number, len(" ".join(text.split())) + text.endswith(" "))
-            text += vocabulary.settle(later)
-        builder.add(text, paragraph.kind)
+            # As long as the builder will make it, which collapses white space.
+            length += len(" ".join(parts[-1].split())) + parts[-1].endswith(" ")
+            builder.start_page(number, length)
+            parts.append(vocabulary.settle(later))
+        builder.add("".join(parts), paragraph.kind)
     return builder.build(title=title, author=author, **details)

@@ -53,7 +53,7 @@ def _with_columns_parted(lines: list[Line]) -> list[Line]:
         if not is_split:
             parted += rows
             continue
-        for row in rows:
+        for index, row in enumerate(rows):
             last = row.cells[-1]
             # The end of one column may happen to be level with the line drawn next.
             level = len(row.cells) == 2 and margins[round(last.left)] > 5 and len(last.text) > 30
@@ -63,7 +63,7 @@ def _with_columns_parted(lines: list[Line]) -> list[Line]:
             ):
                 parted += row.cells
                 continue
-            if len(rows) == 1 and _is_loosely_set(row):
+            if _is_loosely_set(row) and not _lines_up(row, rows[max(index - 1, 0) : index + 2]):
                 row.cells = ()
             parted.append(row)
     return parted
@@ -71,8 +71,22 @@ def _with_columns_parted(lines: list[Line]) -> list[Line]:
 
 def _is_loosely_set(row: Line) -> bool:
     """A line of prose with a wide space in it, after a run-in heading or from justifying."""
-    widest = max(b.left - a.right for a, b in pairwise(row.cells))
-    return widest < 2.5 * row.size and not row.cells[-1].text.isdecimal()
+    gaps = [b.left - a.right for a, b in pairwise(row.cells)]
+    if max(gaps) < 2.5 * row.size:
+        return not row.cells[-1].text.isdecimal()
+    word_by_word = len(gaps) == row.text.count(" ") and row.cells[-1].text.islower()
+    return word_by_word and max(gaps) < min(1.1 * min(gaps), 8 * row.size)
+
+
+def _lines_up(row: Line, neighbours: list[Line]) -> bool:
+    """Whether a gap in it starts or ends where one does in the row above or below."""
+    return any(
+        abs(a.right - c.right) < 1 or abs(b.left - d.left) < 1 or len(other.cells) == len(row.cells) > 4
+        for other in neighbours
+        if other is not row
+        for a, b in pairwise(row.cells[:8])
+        for c, d in pairwise(other.cells[:8])
+    )
 
 
 def _gutters(rows: list[Line]) -> set[int]:

@@ -139,7 +139,8 @@ def _starts_paragraph(above: Line, line: Line, room: float) -> bool:
 
 
 def _paragraph(lines: list[Line], full: bool, page: int) -> Paragraph | None:
-    first, last, middle = lines[0], lines[-1], lines[len(lines) // 2]
+    first, last = lines[0], lines[-1]
+    size = sorted([line.size for line in lines])[len(lines) // 2]
     text = "".join([run_on(a.text, b.text) for a, b in pairwise(lines)]) + last.text
     kind: BlockKind = "paragraph"
     if bullet := _BULLET.match(text):
@@ -151,5 +152,5 @@ def _paragraph(lines: list[Line], full: bool, page: int) -> Paragraph | None:
         kind = "aside"
     style = first.style if first.style == last.style else "plain"
     return Paragraph(
-        text, page, middle.size, style, kind, len(lines), full, first.y, last.y, is_caption
+        text, page, size, style, kind, len(lines), full, first.y, last.y, is_caption
     )

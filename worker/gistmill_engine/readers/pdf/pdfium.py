@@ -5,18 +5,28 @@ import re
 from collections import Counter
 from itertools import islice, pairwise, repeat
 from math import hypot
+from operator import attrgetter
 from statistics import median
 
 import pypdfium2
 import pypdfium2.raw as api
 
 from gistmill_engine.readers.pages.glyphs import RIGHT_TO_LEFT, bidirectional_line
-from gistmill_engine.readers.pages.lines import Line, Style, mend_lines, style_of, wide_gaps
+from gistmill_engine.readers.pages.lines import (
+    UNSPACED,
+    Line,
+    Style,
+    is_unspaced,
+    mend_lines,
+    style_of,
+    wide_gaps,
+)
 
 # PDFium puts this in place of a hyphen and the line break after it.
 _HYPHEN = "\ufffe"
 _HYPHEN_OR_UNKNOWN = re.compile("[\x02\ufffe]")
 _SPACES = re.compile("  *")
+_WORD_STARTS = re.compile(f" +|[{UNSPACED}](?=[^ ])")
 _NOTE_MARK = re.compile(r"\.(?<=[^\W\d]{2}\.)[”’)]?(\d{1,3})(?=\s)")
 _SPACE_AFTER_LIGATURE = re.compile("f[il] (?=[a-z])")
 _POWER = re.compile(r"10(?<![\d.,]10)([−-]?[0-9]{1,2})\b")
@@ -41,7 +51,8 @@ class TextLayer:
         self._matrix_out = ctypes.pointer(api.FS_MATRIX.from_buffer(self._matrix))
         self._font = ctypes.create_string_buffer(128)
         self.text = self._characters()
-        self._direction = self._main_direction()
+        self._in_columns = self._is_written_in_columns()
+        self._direction = "south" if self._in_columns else self._main_direction()
         self._start, self._end, self._sign = _DIRECTIONS[self._direction]
         self._upright = self._direction in ("east", "west")
         self._level = 3 if self._upright else 2
@@ -89,7 +100,8 @@ class TextLayer:
         ):
             for each in unprobed:
                 self._find_cells(*each)
-        return mend_lines(lines)
+        # PDFium puts columns that start level with each other in order from the left.
+        return mend_lines(sorted(lines, key=attrgetter("y", "left")) if self._in_columns else lines)
 
     def _pieces(self, text: str) -> list[tuple[str, int]]:
         """What PDFium takes for lines, and where each starts."""
@@ -115,6 +127,17 @@ class TextLayer:
     def _hyphen_or_unknown(self, found: re.Match[str]) -> str:
         return _HYPHEN if api.FPDFText_IsHyphen(self._handle, found.start()) == 1 else "\ufffd"
 
+    def _is_written_in_columns(self) -> bool:
+        """Chinese and Japanese may run down the page, with each character upright."""
+        downward = pairs = 0
+        for index in range(0, len(self.text) - 1, len(self.text) // 12 + 1):
+            if is_unspaced(self.text[index]) and is_unspaced(self.text[index + 1]):
+                first, second = (self._text_page.get_charbox(index + i, loose=True) for i in (0, 1))
+                api.FPDFText_GetMatrix(self._handle, index, self._matrix_out)
+                pairs += 1
+                downward += self._matrix[0] > 0 and first[1] - second[1] > abs(first[0] - second[0])
+        return 2 * downward > pairs
+
     def _main_direction(self) -> str:
         votes: Counter[str] = Counter()
         for index in range(0, len(self.text), len(self.text) // 12 + 1):
@@ -132,7 +155,8 @@ class TextLayer:
         a, b, c, d, x, y = self._matrix[:]
         size = api.FPDFText_GetFontSize(self._handle, index)
         if not self._upright:
-            a, b, y = b, a, 2 * self._top - x
+            y = 2 * self._top - x
+            a, b = (-a, b) if self._in_columns else (b, a)
         if a * size * self._sign <= 0 or abs(b) > 0.2 * abs(a):
             return 0, 0
         return abs(size) * hypot(c, d), (self._top - y) * self._sign
@@ -176,11 +200,11 @@ class TextLayer:
         """PDFium sometimes runs two lines together."""
         _, y = self._type_at(start)
         size = line.size if line.size > 2 else _BITMAP_SIZE
-        for space in _SPACES.finditer(line.text):
-            _, below = self._type_at(start + space.end())
-            back = self._edge(start + space.end(), self._start) < line.left - size
+        for gap in _WORD_STARTS.finditer(line.text):
+            _, below = self._type_at(start + gap.end())
+            back = self._edge(start + gap.end(), self._start) < line.left - size
             if back or abs(below - y) > 1.1 * size:
-                return space.end()
+                return gap.end()
         return None
 
     def _find_cells(self, line: Line, start: int) -> bool:
