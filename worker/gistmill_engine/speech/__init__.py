@@ -6,6 +6,7 @@ from gistmill_engine.builder import DocumentBuilder
 from gistmill_engine.context import Context, Source
 from gistmill_engine.speech.audio import Sound, refuse_if_too_long
 from gistmill_engine.speech.recording import Recording, measure, probe
+from gistmill_engine.speech.subtitle_track import read_subtitles
 from gistmill_engine.speech.transcribing import transcribe
 from gistmill_engine.speech.transcript import paragraphs
 from gistmill_shared.errors import GistmillError
@@ -20,7 +21,9 @@ def read(file: Path, source: Source, options: Options, context: Context) -> Docu
     context.go_slow()
     duration = recording.duration or measure(recording) or 1
     refuse_if_too_long(source.name, duration, context)
-    return _transcribed(recording, duration, source, options, context)
+    may_use_subtitles = options.speech_engine == "auto" and not source.checkpoint
+    subtitles = may_use_subtitles and read_subtitles(recording, duration, options.language, context)
+    return subtitles or _transcribed(recording, duration, source, options, context)
 
 
 def _transcribed(
