@@ -9,6 +9,7 @@ from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
 from gistmill_api.access_log import AccessLog
+from gistmill_api.keyring import Keyring
 from gistmill_api.openapi import add_body_schemas
 from gistmill_api.problems import answer_with_problems
 from gistmill_api.rates import RateLimiter
@@ -35,8 +36,9 @@ def create_app(
             threading.Thread(target=listen, args=listening, daemon=True).start()
         database.announce = waiters.announce
         app.state.waiters = waiters
+        keyring = Keyring(database, settings)
         rates = RateLimiter(database, settings.max_requests_per_minute)
-        yield {"backend": Backend(settings, database, blobs, waiters, rates, probes)}
+        yield {"backend": Backend(settings, database, blobs, waiters, keyring, rates, probes)}
         stop.set()
 
     app = FastAPI(

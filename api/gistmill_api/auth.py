@@ -1,6 +1,5 @@
 """Whose request this is."""
 
-from hmac import compare_digest
 from typing import Annotated
 
 from fastapi import Depends, Path, Query
@@ -11,7 +10,6 @@ from gistmill_api.service import Service
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.fields import Storable
 from gistmill_shared.store import tokens
-from gistmill_shared.store.accounts import DEFAULT_ACCOUNT, account_of, digest
 
 _bearer = HTTPBearer(auto_error=False, scheme_name="ApiKey")
 
@@ -19,23 +17,14 @@ _bearer = HTTPBearer(auto_error=False, scheme_name="ApiKey")
 Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
 
 
-async def _holder(service: Service, sent: Credentials) -> str:
+async def _account(service: Service, sent: Credentials) -> str:
     if sent is None:
         raise GistmillError("unauthorized", "Send an API key: `Authorization: Bearer KEY`.")
-    # The setting's key is never stored, so changing the setting retires the old one.
-    fixed = service.settings.api_key
-    if fixed and compare_digest(digest(sent.credentials), digest(fixed.get_secret_value())):
-        return DEFAULT_ACCOUNT
-    account = await run_in_threadpool(account_of, service.database, sent.credentials)
+    account = await service.keyring.account_of(sent.credentials)
     if account is None:
         raise GistmillError(
             "unauthorized", "That API key is unknown or revoked. `gistmill keys create` makes one."
         )
-    return account
-
-
-async def _account(service: Service, sent: Credentials) -> str:
-    account = await _holder(service, sent)
     await service.rates.spend(account)
     return account
 

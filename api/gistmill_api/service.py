@@ -6,6 +6,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from gistmill_api.keyring import Keyring
 from gistmill_api.rates import RateLimiter
 from gistmill_api.waiting import Waiters
 from gistmill_shared.settings import Settings
@@ -19,6 +20,7 @@ class Backend:
     database: Database
     blobs: Blobs
     waiters: Waiters
+    keyring: Keyring
     rates: RateLimiter
     # What jobs need but submissions do not, by name. Each says whether it is there.
     probes: Mapping[str, Callable[[], bool]]

@@ -44,25 +44,25 @@ def _json(body: str, status: int = 200, **headers: str) -> Response:
     return Response(body, status, headers, "application/json")
 
 
-async def _until_ended(service: Backend, account: str, job_id: str, seconds: float) -> StoredJob:
-    deadline = asyncio.get_running_loop().time() + seconds
-    with service.waiters.watching(job_id) as ended:
-        while True:
-            ended.clear()
-            job = await run_in_threadpool(jobs.get_job, service.database, account, job_id)
-            if job.ended or asyncio.get_running_loop().time() >= deadline or service.waiters.closed:
-                return job
-            with suppress(TimeoutError):
-                async with asyncio.timeout_at(deadline):
-                    await ended.wait()
+async def _until_ended(
+    service: Backend, account: str, job: StoredJob, ended: asyncio.Event, seconds: float
+) -> StoredJob:
+    clock = asyncio.get_running_loop().time
+    deadline = clock() + seconds
+    while not (job.ended or service.waiters.closed) and clock() < deadline:
+        with suppress(TimeoutError):
+            async with asyncio.timeout_at(deadline):
+                await ended.wait()
+        ended.clear()
+        job = await run_in_threadpool(jobs.get_job, service.database, account, job.id)
+    return job
 
 
 async def _accepted(service: Backend, account: str, job: StoredJob, wait: float) -> Response:
     log.info("Accepted a job", extra={"job": job.id})
-    if wait and not job.ended:
-        # The job is stored, so an outage must not look like a refusal that invites a second one.
-        with suppress(*OUTAGE):
-            job = await _until_ended(service, account, job.id, wait)
+    # The job is stored, so an outage must not look like a refusal that invites a second one.
+    with suppress(*OUTAGE), service.waiters.watching(job.id) as ended:
+        job = await _until_ended(service, account, job, ended, wait)
     return _json(job.json, 200 if wait and job.ended else 202, Location=f"/v1/jobs/{job.id}")
 
 
@@ -123,7 +123,9 @@ def list_jobs(
 @router.get("/{id}", response_model=Job, responses=documented(404))
 async def get_job(job_id: JobId, account: Account, service: Service, wait: Wait = 0) -> Response:
     """The job. With `wait`, as soon as it ends."""
-    return _json((await _until_ended(service, account, job_id, wait)).json)
+    with service.waiters.watching(job_id) as ended:
+        job = await run_in_threadpool(jobs.get_job, service.database, account, job_id)
+        return _json((await _until_ended(service, account, job, ended, wait)).json)
 
 
 @router.post("/{id}/cancel", response_model=Job, responses=documented(404))

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import re
 import secrets
+import time
 from dataclasses import dataclass
 
 from sqlalchemy import bindparam, func, insert, select, update
@@ -13,6 +14,8 @@ from gistmill_shared.store.database import Database, Now
 from gistmill_shared.store.tables import accounts, keys
 
 DEFAULT_ACCOUNT = "default"
+# How long an API process may go on trusting a key that it has looked up.
+KEY_TRUST_SECONDS = 0.5
 
 _ACCOUNT_OF = select(keys.c.account).where(
     keys.c.digest == bindparam("digest"), keys.c.revoked_at.is_(None)
@@ -70,6 +73,7 @@ def list_keys(database: Database) -> list[Key]:
 
 
 def revoke_key(database: Database, key_or_id: str) -> None:
+    """By the time this returns, no API process accepts the key."""
     revoke = (
         update(keys)
         .where((keys.c.id == key_or_id) | (keys.c.digest == digest(key_or_id)))
@@ -84,6 +88,7 @@ def revoke_key(database: Database, key_or_id: str) -> None:
         connection.execute(
             update(accounts).filter_by(name=account).values(token_secret=secrets.token_hex(32))
         )
+    time.sleep(KEY_TRUST_SECONDS)
 
 
 def account_of(database: Database, key: str) -> str | None:
