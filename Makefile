@@ -3,7 +3,7 @@ BIN := .venv/bin
 HOST ?= 127.0.0.1
 PORT ?= 8000
 
-.PHONY: install install-dev run run-cluster test lint constraints
+.PHONY: install install-dev run run-cluster test chaos lint constraints
 
 install:
 	@$(PYTHON) -m dev.install run
@@ -20,6 +20,9 @@ run-cluster:
 
 test: install-dev
 	$(BIN)/pytest --numprocesses 3 --dist loadgroup
+
+chaos: install-dev
+	$(BIN)/python -m dev.chaos
 
 lint: install-dev
 	$(BIN)/ruff check
