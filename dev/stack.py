@@ -99,13 +99,19 @@ class Stack(ExitStack):
         """Every process of this stack with `word` in its command."""
         return [member for process in self.processes.values() for member in process.members(word)]
 
+    @property
+    def settings(self) -> Settings:
+        """Enough of them to open its store."""
+        return Settings(
+            data_dir=self.data_dir,
+            database_url=self.environment.get("GISTMILL_DATABASE_URL"),
+            broker_url=self.environment.get("GISTMILL_BROKER_URL"),
+        )
+
     @cached_property
     def database(self) -> Database:
         """For looking at the store from outside."""
-        urls = (self.environment.get(f"GISTMILL_{name}_URL") for name in ("DATABASE", "BROKER"))
-        database = Database(
-            Settings(data_dir=self.data_dir, database_url=next(urls), broker_url=next(urls))
-        )
+        database = Database(self.settings)
         self.callback(database.close)
         return database
 

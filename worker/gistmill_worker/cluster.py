@@ -5,11 +5,13 @@ import os
 import signal
 import socket
 import threading
+import warnings
 from contextlib import suppress
 from functools import cache, partial
 
 import psutil
 from celery import signals
+from celery.exceptions import SecurityWarning
 
 from gistmill_engine.programs import die_with_parent
 from gistmill_shared.logs import start_logging
@@ -19,6 +21,7 @@ from gistmill_shared.store.counters import tally
 from gistmill_shared.store.database import Database
 from gistmill_worker.broker import DRAIN_TASK, Publisher, celery_app
 from gistmill_worker.slot import Slot
+from gistmill_worker.stopping import set_from_handler
 from gistmill_worker.sweeper import start_sweeping
 
 log = logging.getLogger(__name__)
@@ -55,7 +58,7 @@ def drain(queue: Queue) -> None:
         # This process was stopped and its worker was not. Celery replaces it once it has gone.
         signal.raise_signal(signal.SIGTERM)
     wait = partial(_publisher().wait, queue)
-    celerys_handler = signal.signal(signal.SIGTERM, lambda *_: _stop.set())
+    celerys_handler = signal.signal(signal.SIGTERM, lambda *_: set_from_handler(_stop))
     try:
         if queue == "webhooks":
             from gistmill_worker.courier import Courier
@@ -79,13 +82,11 @@ def _start_slot(**_: object) -> None:
 @signals.worker_shutting_down.connect  # type: ignore[untyped-decorator]
 def _stop_slots(**_: object) -> None:
     """Left to itself, Celery would wait for an hour's transcription, or for a frozen Redis."""
-    _stop.set()
+    # Nothing handles the alarm, so it ends this process, and the slots die with it.
+    signal.alarm(_STOPPING_SECONDS)
     for slot in psutil.Process().children():
         with suppress(psutil.Error):
             slot.terminate()
-    deadline = threading.Timer(_STOPPING_SECONDS, os._exit, [1])
-    deadline.daemon = True
-    deadline.start()
 
 
 @signals.setup_logging.connect  # type: ignore[untyped-decorator]
@@ -95,7 +96,9 @@ def _keep_our_logging(**_: object) -> None:
 
 def run_worker(queue: Queue, concurrency: int) -> None:
     os.environ[_QUEUE_VARIABLE] = queue
+    # Celery's fear of root is of pickled messages, and these are JSON.
     os.environ.setdefault("C_FORCE_ROOT", "1")
+    warnings.simplefilter("ignore", SecurityWarning)
     start_sweeping(settings, _database(), [queue], _stop)
     log.info("Working on the %s queue", queue)
     app.worker_main(

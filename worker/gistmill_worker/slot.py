@@ -191,6 +191,8 @@ class Slot:
             )
             for row in lease.sources
         ]
+        if any(source.file and not source.file.exists() for source in sources):
+            raise FileNotFoundError
         documents = [row.document for row in lease.sources]
         is_slow = self._queue == "slow"
         return messages.Task(

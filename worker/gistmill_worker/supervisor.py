@@ -8,12 +8,13 @@ from collections.abc import Mapping
 
 from gistmill_engine.programs import die_with_parent
 from gistmill_shared.schemas.jobs import Queue
+from gistmill_worker.stopping import set_from_handler
 
 
 def supervise(slots: Mapping[Queue, int]) -> None:
     stop = threading.Event()
     for stopping in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(stopping, lambda *_: stop.set())
+        signal.signal(stopping, lambda *_: set_from_handler(stop))
 
     def start(queue: Queue) -> subprocess.Popen[bytes]:
         arguments = ["worker", f"--queues={queue}", f"--concurrency={slots[queue]}"]

@@ -1,0 +1,43 @@
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+from sqlalchemy import delete
+
+from dev.servers import Postgres
+from gistmill_migrations import migrate
+from gistmill_shared.store.tables import jobs
+from tests.worker.stores import Store
+
+
+@pytest.fixture(
+    scope="session",
+    params=[
+        pytest.param(name, marks=pytest.mark.xdist_group("store"))
+        for name in ("sqlite", "postgres")
+    ],
+)
+def opened_store(request):
+    with TemporaryDirectory(prefix="gistmill-store-") as name:
+        folder, urls = Path(name), {}
+        folder.chmod(0o711)
+        postgres = Postgres(folder / "postgres") if request.param == "postgres" else None
+        if postgres:
+            postgres.start()
+            urls = {"database_url": postgres.database("gistmill"), "broker_url": "redis://unused"}
+        store = Store(data_dir=folder / "data", **urls)
+        migrate(store.database)
+        yield store
+        store.database.close()
+        if postgres:
+            postgres.stop()
+
+
+@pytest.fixture
+def store(opened_store):
+    """A real database with no jobs, and no workers but the test."""
+    with opened_store.database.write() as connection:
+        connection.execute(delete(jobs))
+    for key in opened_store.files():
+        opened_store.blobs.delete(key)
+    return opened_store

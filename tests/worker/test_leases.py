@@ -1,0 +1,66 @@
+from concurrent.futures import ThreadPoolExecutor
+
+from gistmill_shared.errors import GistmillError
+from gistmill_shared.store import leases
+from gistmill_shared.store.tables import accounts, sources, webhooks
+
+
+def test_ten_thousand_queued_jobs_do_not_starve_another_accounts_one(store):
+    crowd = store.add(10_000, "ben")
+    (early,), (late,) = store.add(account="ana"), store.add(account="cy")
+    taken, after = [], "ben"
+    for _ in range(5):
+        lease = store.claim(after=after)
+        taken.append(lease.job.id)
+        after = lease.job.account
+    assert taken[:2] == [late, early]
+    assert set(taken[2:]) <= set(crowd)
+
+
+def test_an_accounts_jobs_run_oldest_first_and_a_postponed_one_waits(store):
+    first, second, third = (store.add()[0] for _ in range(3))
+    lease = store.claim()
+    assert (lease.job.id, lease.more_are_due) == (first, True)
+    lease.postpone(60)
+    assert store.claim().job.id == second
+    lease = store.claim()
+    assert (lease.job.id, lease.more_are_due) == (third, False)
+    assert store.claim() is None
+
+
+def test_racing_workers_never_claim_the_same_job(store):
+    ids = store.add(40) + store.add(40, "ben")
+    with ThreadPoolExecutor(8) as workers:
+        claimed = list(workers.map(lambda _: store.claim(after="ana"), ids))
+    assert sorted(lease.job.id for lease in claimed) == ids
+
+
+def test_a_worker_that_lost_its_lease_writes_nothing(store):
+    store.add(webhook_url="https://example.com/hook")
+    stale = store.claim(seconds=-1)
+    leases.reap(store.database)
+    current = store.claim()
+    before = [store.rows(), store.rows(sources), store.rows(accounts)]
+    assert not stale.renew("reading", 0.5)
+    assert not stale.save_source(0, checkpoint="half")
+    assert not stale.save_recording(0, "key", 100)
+    assert not stale.succeed("{}", None)
+    assert not stale.fail(GistmillError("no_text", "Empty."))
+    assert not stale.hand_back("slow")
+    assert not stale.crash("it died")
+    assert [store.rows(), store.rows(sources), store.rows(accounts)] == before
+    assert not store.rows(webhooks)
+    assert current.succeed("{}", None)
+    assert not current.succeed("{}", None)
+    assert len(store.rows(webhooks)) == 1
+
+
+def test_a_job_whose_worker_dies_three_times_fails_and_is_reported(store):
+    store.add(webhook_url="https://example.com/hook")
+    for _ in range(3):
+        assert store.claim().hand_back("quick")
+        assert store.claim(seconds=-1)
+        leases.reap(store.database)
+    (job,) = store.rows()
+    assert (job.status, job.error_code, job.attempts) == ("failed", "crashed", 3)
+    assert len(store.rows(webhooks)) == 1
