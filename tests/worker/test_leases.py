@@ -42,7 +42,8 @@ def test_a_worker_that_lost_its_lease_writes_nothing(store):
     current = store.claim()
     before = [store.rows(), store.rows(sources), store.rows(accounts)]
     assert not stale.renew("reading", 0.5)
-    assert not stale.save_source(0, checkpoint="half")
+    assert not stale.save_checkpoint(0, "half")
+    assert not stale.save_document(0, "{}", "A title")
     assert not stale.save_recording(0, "key", 100)
     assert not stale.succeed("{}", None)
     assert not stale.fail(GistmillError("no_text", "Empty."))
@@ -53,6 +54,14 @@ def test_a_worker_that_lost_its_lease_writes_nothing(store):
     assert current.succeed("{}", None)
     assert not current.succeed("{}", None)
     assert len(store.rows(webhooks)) == 1
+
+
+def test_a_job_takes_its_name_from_its_documents_title(store):
+    store.add(blob="key")
+    lease = store.claim()
+    for title in ("The  dam\nopens", " ", None):
+        assert lease.save_document(0, "{}", title)
+        assert store.rows()[0].name == "The dam opens"
 
 
 def test_a_job_whose_worker_dies_three_times_fails_and_is_reported(store):

@@ -39,7 +39,7 @@ class _ReportingContext(Context):
     def progress(self, stage: Stage, fraction: float) -> None:
         if stage != self._stage or time.monotonic() - self._reported > _PROGRESS_SECONDS:
             self._stage, self._reported = stage, time.monotonic()
-            self._slot.send(messages.Progress(stage, float(fraction)))
+            self._slot.send(messages.Progress(stage, float(fraction), self._reported))
 
     def go_slow(self) -> None:
         if not self._is_slow:
@@ -53,7 +53,8 @@ class _ReportingContext(Context):
         self._slot.send(messages.KeepCheckpoint(source.position, checkpoint))
 
     def keep_document(self, source: Source, document: Document) -> None:
-        self._slot.send(messages.KeepDocument(source.position, document.model_dump_json()))
+        stored = document.model_dump_json()
+        self._slot.send(messages.KeepDocument(source.position, stored, document.title))
 
 
 def _run(task: messages.Task, context: Context) -> messages.Verdict:

@@ -28,6 +28,8 @@ class Ready:
 class Progress:
     stage: Stage
     fraction: float
+    # By `time.monotonic`, which the two processes share.
+    at: float
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ class KeepCheckpoint:
 class KeepDocument:
     position: int
     document: str
+    title: str | None
 
 
 @dataclass(frozen=True)

@@ -61,6 +61,7 @@ class Slot:
         self._watch = Watch(settings, stop)
         self._engine: EngineProcess | None = None
         self._last_account = ""
+        self._unwritten: Callable[[], bool] | None = None
 
     def work(self, wait: Callable[[], object]) -> None:
         """Run jobs until none has come for a while. `wait` returns when one may have."""
@@ -103,6 +104,7 @@ class Slot:
             self._run(lease)
             if not lease.more_are_due:
                 break  # Any that came since has rung the bell.
+        self._write_last_result()
         return ran
 
     def _is_ready(self) -> bool:
@@ -110,6 +112,7 @@ class Slot:
         if self._queue == "quick" and not self._stop.is_set():
             engine = self.warm_up()
             if engine.fresh_memory is None:
+                self._write_last_result()
                 while not engine.has_spoken(0.2):
                     if self._stop.is_set():
                         return False
@@ -144,15 +147,17 @@ class Slot:
             self._watch.run = None
             if scratch.exists():
                 shutil.rmtree(scratch, ignore_errors=True)
-        for stage, seconds in run.stages.finish().items():
+        for stage, seconds in run.stages.finish(time.monotonic()).items():
             tally(self._database).time_stage(stage, seconds)
 
     def _verdict(self, run: Run, scratch: Path) -> messages.Verdict:
         lease = run.lease
         try:
-            size = sum(row.size for row in lease.sources if _needs_file(lease, row))
-            if self._queue == "quick" and size > _QUICK_BYTES:
-                return messages.NeedsSlowQueue()
+            if sizes := [row.size for row in lease.sources if _needs_file(lease, row)]:
+                # Fetching files may take longer than the last job's lease has left.
+                self._write_last_result()
+                if self._queue == "quick" and sum(sizes) > _QUICK_BYTES:
+                    return messages.NeedsSlowQueue()
             task = self._task(lease, scratch)
         except FileNotFoundError:
             return GistmillError("not_found", "The job's file has left the store. Send it again.")
@@ -166,9 +171,10 @@ class Slot:
     def _follow(self, run: Run, task: messages.Task) -> messages.Verdict:
         try:
             run.engine.send(task)
+            self._write_last_result()
             while not isinstance(message := run.engine.receive(), messages.Verdict):
                 if isinstance(message, messages.Progress):
-                    run.stages.report(message.stage, message.fraction)
+                    run.stages.report(message.stage, message.fraction, message.at)
                 elif not isinstance(message, messages.Ready):
                     self._keep(run.lease, message)
         except BaseException:
@@ -200,15 +206,14 @@ class Slot:
         )
 
     def _keep(self, lease: Lease, message: messages.Keep) -> None:
-        save = partial(lease.save_source, message.position)
         match message:
             case messages.KeepRecording(position=position, file=file):
                 size = file.stat().st_size
                 self._store(file, lambda blob: lease.save_recording(position, blob, size))
-            case messages.KeepCheckpoint(checkpoint=checkpoint):
-                self._persist(partial(save, checkpoint=checkpoint))
-            case messages.KeepDocument(document=document):
-                self._persist(partial(save, document=document, checkpoint=None))
+            case messages.KeepCheckpoint(position=position, checkpoint=checkpoint):
+                self._persist(partial(lease.save_checkpoint, position, checkpoint))
+            case messages.KeepDocument(position=position, document=document, title=title):
+                self._persist(partial(lease.save_document, position, document, title))
 
     def _store(self, file: Path, refer_to: Callable[[str], bool]) -> None:
         blob = self._blobs.put(file)
@@ -221,7 +226,7 @@ class Slot:
         job = {"job": lease.job.id}
         match verdict:
             case messages.Succeeded(result=result, reel=None):
-                self._persist(partial(lease.succeed, result, None))
+                self._unwritten = partial(lease.succeed, result, None)
             case messages.Succeeded(result=result, reel=Path() as reel):
                 self._store(reel, partial(lease.succeed, result))
             case messages.NeedsSlowQueue():
@@ -254,6 +259,15 @@ class Slot:
             how = f"signal {-code}: {signal.strsignal(-code)}" if code < 0 else f"exit code {code}"
             log.warning("The engine process died (%s)", how, extra={"job": lease.job.id})
             self._persist(partial(lease.crash, f"the engine process died ({how})"))
+
+    def _write_last_result(self) -> None:
+        """Left until the engine has its next job, if one is due, so that it never waits on disk."""
+        write, self._unwritten = self._unwritten, None
+        if write:
+            try:
+                self._persist(write)
+            except Exception:
+                log.exception("A result could not be stored; its job will be run again")
 
     def _persist(self, write: Callable[[], bool]) -> bool:
         """Write through a database outage, so that finished work is not thrown away."""

@@ -1,6 +1,5 @@
 """A running job's stage, how far through the whole job it is, and the time each stage took."""
 
-import time
 from collections import defaultdict
 
 from gistmill_shared.schemas.jobs import Stage
@@ -21,25 +20,23 @@ class Stages:
         """`progress` is how far earlier runs got. It never falls."""
         self.current: Stage | None = None
         self.progress = progress
-        self._before = self._reached = 0.0
-        self._entered = time.monotonic()
+        self._before = self._reached = self._entered = 0.0
         self._seconds: defaultdict[Stage, float] = defaultdict(float)
 
-    def report(self, stage: Stage, fraction: float) -> None:
+    def report(self, stage: Stage, fraction: float, now: float) -> None:
         if stage != self.current:
-            self._leave()
+            self._leave(now)
             self.current, self._before = stage, self._reached
         filled = _SHARES[stage] * (min(fraction, 1) if fraction > 0 else 0)
         self._reached = max(self._reached, self._before + (1 - self._before) * filled)
         self.progress = max(self.progress, round(min(self._reached, 0.99), 3))
 
-    def finish(self) -> dict[Stage, float]:
-        self._leave()
+    def finish(self, now: float) -> dict[Stage, float]:
+        self._leave(now)
         self.current = None
         return self._seconds
 
-    def _leave(self) -> None:
-        now = time.monotonic()
+    def _leave(self, now: float) -> None:
         if self.current:
             self._seconds[self.current] += now - self._entered
         self._entered = now

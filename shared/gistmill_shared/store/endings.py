@@ -60,9 +60,11 @@ def end_jobs(
     for job in ended:
         database.announce(job.id)
         tally(database).count("jobs_ended", job.status)
+        details = {"job": job.id}
         if job.error_code:
             tally(database).count("job_failures", job.error_code)
-        log.info("Job %s", job.status, extra={"job": job.id, "code": job.error_code})
+            details["code"] = job.error_code
+        log.info("Job %s", job.status, extra=details)
     if owed:
         database.wake("webhooks")
     return bool(ended)

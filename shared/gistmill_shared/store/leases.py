@@ -5,13 +5,26 @@ import secrets
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, Select, bindparam, func, literal_column, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Row,
+    Select,
+    Update,
+    bindparam,
+    func,
+    literal_column,
+    select,
+    update,
+)
 
 from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.fields import storable
 from gistmill_shared.schemas.jobs import Queue, Stage
 from gistmill_shared.store.database import Database, Now
 from gistmill_shared.store.endings import end_jobs, ending
 from gistmill_shared.store.quotas import charge
+from gistmill_shared.store.submitting import NewSource
 from gistmill_shared.store.tables import jobs, sources, webhooks
 
 log = logging.getLogger(__name__)
@@ -58,6 +71,7 @@ _SOURCES = (
     .order_by(sources.c.position)
 )
 _RENEW = update(jobs).where(_HELD).values(lease_until=Now() + bindparam("seconds"))
+_SAVE = update(sources).filter_by(job_id=bindparam("id"), position=bindparam("at"))
 _END = ending(_HELD)
 _REQUEUE = update(jobs).values(status="queued", stage=None, lease_until=None)
 _SPENT = jobs.c.crashes + 1 >= MAX_CRASHES
@@ -92,18 +106,23 @@ class Lease:
         with self.database.write_once(durable=False) as connection:
             return bool(connection.execute(_RENEW, self._held | values).rowcount)
 
-    def save_source(self, position: int, **values: object) -> bool:
-        source = update(sources).filter_by(job_id=self.job.id, position=position).values(values)
+    def save_checkpoint(self, position: int, checkpoint: str) -> bool:
         with self.database.write() as connection:
-            held = connection.execute(_RENEW, self._held | {"seconds": self.seconds}).rowcount
-            return bool(held and connection.execute(source).rowcount)
+            return self._save(connection, _SAVE, position, {"checkpoint": checkpoint})
+
+    def save_document(self, position: int, document: str, title: str | None) -> bool:
+        """The first source's title names the job, unless it was submitted with one."""
+        name = NewSource("", title=storable(title or "")).label
+        renamed = {"name": name} if name and position == 0 and not self.sources[0].title else {}
+        with self.database.write() as connection:
+            source = {"document": document, "checkpoint": None}
+            return self._save(connection, _SAVE, position, source, **renamed)
 
     def save_recording(self, position: int, blob: str, size: int) -> bool:
-        source = update(sources).filter_by(job_id=self.job.id, position=position, blob=None)
         with self.database.write() as connection:
             charge(connection, self.job.account, 0)
-            held = connection.execute(_RENEW, self._held | {"seconds": self.seconds}).rowcount
-            saved = bool(held and connection.execute(source.values(blob=blob, size=size)).rowcount)
+            once = _SAVE.filter_by(blob=None)
+            saved = self._save(connection, once, position, {"blob": blob, "size": size})
             if saved:
                 charge(connection, self.job.account, size)
         return saved
@@ -125,6 +144,18 @@ class Lease:
         """Requeue the job, or fail it if it has crashed too often."""
         failed = end_jobs(self.database, _END.where(_SPENT), **self._held, **_crashed(cause))
         return failed or self._requeue(self.queue, crashes=jobs.c.crashes + 1)
+
+    def _save(
+        self,
+        connection: Connection,
+        save: Update,
+        position: int,
+        source: dict[str, Any],
+        **job: str,
+    ) -> bool:
+        held = connection.execute(_RENEW, self._held | job | {"seconds": self.seconds}).rowcount
+        place = {"id": self.job.id, "at": position}
+        return bool(held and connection.execute(save, source | place).rowcount)
 
     def _end(self, **values: Any) -> bool:
         has_webhook = self.job.webhook_url is not None
