@@ -53,6 +53,10 @@ def test_prose_that_resembles_another_format_is_kept_as_it_is(text):
     assert (document.format, document.text) == ("txt", text)
 
 
+def test_colour_codes_and_padding_are_not_text():
+    assert read(f"\x1b[32m{samples.ARTICLE}\x1b[0m\0\x1a").text == samples.ARTICLE
+
+
 def test_a_pdf_is_found_behind_a_servers_stray_output():
     assert read(b"Warning: headers already sent\n" + samples.pdf()).format == "pdf"
 

@@ -78,6 +78,17 @@ def test_a_page_written_any_way_gives_the_same_text(content):
     assert texts(read(content)) == SENTENCES
 
 
+def test_a_page_too_deep_to_parse_is_refused_and_not_cut_short():
+    error = refusal(page(paragraphs() + "<div>" * 3000 + paragraphs()))
+    assert error.code == "too_large"
+    assert "deep" in error.message
+
+
+def test_a_closing_instruction_is_not_taken_for_an_appeal():
+    sentences = [*SENTENCES, "Follow the river path to reach the dam."]
+    assert texts(read(page(f"<article>{paragraphs(sentences)}</article>"))) == sentences
+
+
 def test_a_pages_own_character_set_is_used():
     content = page("<p>Да, всё так.</p>", '<meta charset="koi8-r">').encode("koi8-r")
     assert read(content).text == "Да, всё так."
@@ -149,6 +160,7 @@ def test_an_article_cut_off_by_a_paywall_carries_a_warning():
 def test_a_short_article_is_not_taken_for_a_notice(sentences):
     body = (
         f"<noscript>Please enable JavaScript.</noscript><article>{paragraphs(sentences)}</article>"
+        "<aside>Log in to view comments</aside>"
     )
     head = "<title>Access denied to dam inspectors</title>"
     assert texts(read(page(body, head))) == sentences

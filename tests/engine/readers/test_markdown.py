@@ -43,6 +43,11 @@ def test_markup_goes_and_structure_stays():
     assert (document.title, document.author) == ("Dam notes", "Valley Council")
 
 
+def test_indented_paragraphs_with_a_little_markup_are_not_code():
+    document = read("    The dam opened.\n\n    It is **very** tall.\n")
+    assert kinds(document) == [("paragraph", "The dam opened."), ("paragraph", "It is very tall.")]
+
+
 def test_a_readme_that_opens_with_html_is_still_markdown():
     document = read('<p align="center"><img src="logo.png"></p>\n\n# Dam\n\nIt *opened*.\n')
     assert kinds(document) == [("heading", "Dam"), ("paragraph", "It opened.")]

@@ -96,6 +96,11 @@ def test_a_colon_in_speech_is_not_a_name():
     assert turns(read(vtt(*said))) == [(None, " ".join(said))]
 
 
+@pytest.mark.parametrize("sound", ["[SIGHS]", "[Chuckles]", "[Knocking]", "(DOOR SLAMS)"])
+def test_a_sound_before_the_text_is_not_a_speaker(sound):
+    assert turns(read(vtt(f"{sound} It is shut."))) == [(None, "It is shut.")]
+
+
 def test_dashes_part_two_voices_which_share_the_time():
     document = read(vtt("- Is it open?\n- Since May.."))
     assert texts(document) == ["Is it open?", "Since May.."]

@@ -41,6 +41,8 @@ SAVED = {
     "unnamed-index": written([["", "Remarks"], *enumerate(REVIEWS)]),
     "no-header": written([[n, text, 5] for n, text in enumerate(REVIEWS)]),
     "line-breaks": CLEAN.replace("fast, and", "fast,\n\nand").replace("small ", "small<br />"),
+    "abbreviated": written([["Sr. No.", "2024", "Comment", "Stars"], *ROWS]),
+    "commented-jsonl": "// exported in May\n" + "\n".join(map(json.dumps, RECORDS)),
     "jsonl": "\n\n".join(map(json.dumps, RECORDS)),
     "json": json.dumps({"count": 4, "reviews": RECORDS}, indent=1),
 }
@@ -74,6 +76,15 @@ def test_a_quote_in_tab_separated_text_is_only_text():
 @pytest.mark.parametrize("column", ["Title", "title", "2"])
 def test_column_picks_another(column):
     assert texts(read(CLEAN, column=column)) == [row[1] for row in ROWS]
+
+
+def test_a_surveys_long_question_can_be_named():
+    question = "Please tell us in your own words what you think of the kettle."
+    assert texts(read(written([["id", question], *enumerate(REVIEWS)]), column=question)) == REVIEWS
+
+
+def test_reviews_of_one_word_are_read():
+    assert texts(read("stars,review\n5,Superb\n1,Awful\n")) == ["Superb", "Awful"]
 
 
 def test_text_without_spaces_is_found():

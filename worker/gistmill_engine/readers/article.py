@@ -41,7 +41,8 @@ _APPEAL = re.compile(
     re.IGNORECASE,
 )
 _SIGN_OFF = re.compile(
-    r"\W*(follow|subscribe|sign up|share (this|it)|like this|like us|join (us|our)|leave a)\b"
+    r"\W*(follow\b.*(\bus\b|@|twitter|facebook|instagram)|subscribe|sign up (for|to) our|like us"
+    r"|(share|like) this (story|article|post)|leave a (comment|reply))"
     r"|.*(©|all rights reserved|our newsletter|click here|follow (us|him|her|them) on)",
     re.IGNORECASE,
 )

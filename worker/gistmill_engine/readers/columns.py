@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 from gistmill_shared.errors import GistmillError
 
@@ -22,7 +22,7 @@ _ABOUT_WORDS = {
     *("id", "title", "headline", "summary", "date", "time", "url", "urls", "link", "name"),
     *("username", "author", "count", "length", "rating", "score", "type", "language"),
 }
-_NOT_A_LABEL = re.compile(r"^[\W\d]+$|[.!。]$|://")
+_NOT_A_LABEL = re.compile(r"^[\W\d]+$|(?<!\b[Nn][Oor])[.!。]$|://")
 _TITLE_ROWS = 12
 _SAMPLE_ROWS = 2000
 _LISTED_NAMES = 40
@@ -32,8 +32,11 @@ _CLEAR_LEAD = 2.5
 
 @dataclass(frozen=True)
 class Table:
+    """`cells` gives a row's cells by name. Made on demand, they take no memory."""
+
     names: list[str]
-    records: Sequence[Mapping[str, str]]
+    rows: Sequence[Any]
+    cells: Callable[[Any], Mapping[str, str]]
 
     @classmethod
     def of(cls, rows: Sequence[Row], column: str | None) -> Self:
@@ -45,7 +48,7 @@ class Table:
             name = " ".join(cell.split())
             names[name if name and name not in names else str(number)] = None
         body = rows if at is None else [row for row in rows[at + 1 :] if row != header]
-        return cls(list(names), [dict(zip(names, row, strict=False)) for row in body])
+        return cls(list(names), body, lambda row: dict(zip(names, row, strict=False)))
 
 
 def same_name(one: str, other: str) -> bool:
@@ -53,6 +56,8 @@ def same_name(one: str, other: str) -> bool:
 
 
 def is_text_name(name: str) -> bool:
+    if name.endswith((".", "!")):
+        return False
     words = [word.lower() for word in _NAME_PARTS.findall(name[:100])]
     return 0 < len(words) <= 4 and bool(_TEXT_WORDS & {*words}) and not _ABOUT_WORDS & {*words}
 
@@ -65,9 +70,14 @@ def find_header(rows: Sequence[Row], column: str | None = None) -> int | None:
     usual = max(counts, key=lambda count: (counts[count], count), default=0)
     full = [index for index, count in enumerate(filled[:_TITLE_ROWS]) if count >= min(usual, 2)]
     labelled = [index for index in full if _is_labels(rows[index])]
-    for index in labelled:
+    for index in full:
         row = rows[index]
-        is_named = any(same_name(cell, column) if column else is_text_name(cell) for cell in row)
+        if column:
+            is_named = any(same_name(cell, column) for cell in row)
+        else:
+            is_named = any(map(is_text_name, row)) and (
+                index in labelled or 2 * sum(_is_labels([cell]) for cell in row) > len(row)
+            )
         # A row of data can mention "review" too, but a header is not preceded by one.
         if is_named and filled[index] >= max(
             (filled[at] + 1 for at in full if at < index), default=0
@@ -92,6 +102,8 @@ def _is_labels(row: Row) -> bool:
 
 def text_column(table: Table, column: str | None, file_name: str) -> str:
     listed = ", ".join(f"`{name[:80]}`" for name in table.names[:_LISTED_NAMES])
+    if not table.rows:
+        raise GistmillError("no_text", f"{file_name} has a header but no rows.")
     if column is not None:
         for name in sorted(table.names, key=lambda name: name != column):
             if same_name(name, column):
@@ -100,13 +112,14 @@ def text_column(table: Table, column: str | None, file_name: str) -> str:
             return table.names[int(column) - 1]
         message = f"{file_name} has no column `{column}`. Its columns are {listed}."
         raise GistmillError("unsupported_option", message)
-    sample = table.records[:: len(table.records) // _SAMPLE_ROWS + 1]
     cells: dict[str, list[str]] = {name: [] for name in table.names}
-    for record in sample:
-        for name, cell in record.items():
+    for row in table.rows[:: len(table.rows) // _SAMPLE_ROWS + 1]:
+        for name, cell in table.cells(row).items():
             cells[name].append(cell)
     amounts = {name: _prose(cells[name]) for name in table.names}
     wordy = sorted((name for name in amounts if amounts[name]), key=lambda name: -amounts[name])
+    # Reviews of a word or two are still the text, where their column says so and none has more.
+    wordy = wordy or [name for name in cells if is_text_name(name) and any(cells[name])]
     if not wordy:
         message = f"No column of {file_name} holds sentences. Name one as `column`: {listed}."
         raise GistmillError("no_text", message)

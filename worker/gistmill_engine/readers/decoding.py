@@ -1,5 +1,6 @@
 """Turning the bytes of a text file into text."""
 
+import re
 from pathlib import Path
 
 import chardet
@@ -8,6 +9,9 @@ import webencodings
 from gistmill_engine.context import Source
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.fields import storable
+
+# What terminals and fixed-width exports leave behind: colour codes, padding, an end-of-file mark.
+_DEBRIS = re.compile(r"\x1b\[[\d;]*m|[\0\x1a]")
 
 
 def decode(data: bytes, declared: str | None = None) -> str | None:
@@ -25,7 +29,8 @@ def decode(data: bytes, declared: str | None = None) -> str | None:
         and (label := webencodings.lookup(declared))
     ):
         found = label.codec_info.name
-    return storable(data.decode(found, "replace").replace("\r\n", "\n").replace("\r", "\n"))
+    text = _DEBRIS.sub("", data.decode(found, "replace"))
+    return storable(text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def text_of(file: Path, source: Source) -> str:

@@ -6,14 +6,16 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from io import StringIO
 from itertools import islice
 from typing import Any
 
 from gistmill_engine.readers.columns import Row, Table, find_header, is_text_name, same_name
 from gistmill_shared.errors import GistmillError
 
-_JSON = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*"[^\n]*",\s*"')
+# Between values: commas, comments, and the fence of a code block that they were copied from.
+_JSON_GAP = re.compile(r"(?:[\s,\ufeff]|//.*|```(?:jsonl?)?)*+")
+_JSON = re.compile(_JSON_GAP.pattern + r'(?:(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\[\s*"[^\n]*",\s*")')
+_LINE = re.compile(r".*\n?")
 _EXCEL_HINT = re.compile(r'\s*"?sep=(.)"?\n', re.IGNORECASE)
 _SAMPLE_ROWS = 200
 # Quotes doubled, as the standard has it; quotes escaped; quotes that are only text.
@@ -40,7 +42,9 @@ def is_table(text: str, name: str, column: str | None) -> bool:
     expected = column is not None or name.lower().endswith((".csv", ".tsv"))
     shape = _shape(text)
     header = shape.header or []
-    if column is not None and any(same_name(cell, column) for cell in header):
+    if column is not None and any(
+        same_name(cell, column) for row in shape.rows[:3] for cell in row
+    ):
         return True
     is_named = any(map(is_text_name, header))
     if shape.width == 1:
@@ -73,7 +77,7 @@ def _shape(text: str) -> _Shape:
     """How the opening rows look under the delimiter that fits them best."""
     shapes = []
     for delimiter in "\t;|,":
-        lines = (line for line in StringIO(text[:200_000]) if not line.startswith("# "))
+        lines = (line for line in _lines(text[:200_000]) if not line.startswith("# "))
         rows = list(
             islice(filter(_has_cells, csv.reader(lines, delimiter=delimiter)), _SAMPLE_ROWS)
         )
@@ -97,6 +101,10 @@ def _one_column(shape: _Shape) -> _Shape:
     return _Shape("\0", shape.rows, 1, shape.regularity, shape.header)
 
 
+def _lines(text: str) -> Iterator[str]:
+    return (line[0] for line in _LINE.finditer(text))
+
+
 def _has_cells(row: Sequence[str]) -> bool:
     return any(map(str.strip, row))
 
@@ -108,7 +116,7 @@ def _rows(text: str, delimiter: str, name: str) -> list[Row]:
     quotes_cells = delimiter != "\t" and re.search(f'[{edge}]"[^"\n]*"[{edge}]', text)
     for quoting in _QUOTINGS[:-1] if quotes_cells else _QUOTINGS:
         reader = csv.reader(
-            StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True, **quoting
+            _lines(text), delimiter=delimiter, skipinitialspace=True, strict=True, **quoting
         )
         rows, lines, read = [], [], 0
         try:
@@ -158,9 +166,12 @@ def _json_table(text: str, name: str) -> tuple[Table, str]:
         ]
         if lists:
             values, format = max(lists, key=len), "json"
-    records = [dict(_fields(value if _is_record(value) else {"text": value})) for value in values]
-    names = list(dict.fromkeys(key for record in records for key in record))
-    return Table(names, records), format
+    names = list(dict.fromkeys(key for value in values for key in _cells(value)))
+    return Table(names, values, _cells), format
+
+
+def _cells(value: Any) -> dict[str, str]:
+    return dict(_fields(value if _is_record(value) else {"text": value}))
 
 
 def _is_record(value: object) -> bool:
@@ -168,8 +179,8 @@ def _is_record(value: object) -> bool:
 
 
 def _json_values(text: str, name: str) -> Iterator[Any]:
-    decoder, gap, at = json.JSONDecoder(strict=False), re.compile(r"[\s,\ufeff]*"), 0
-    while (space := gap.match(text, at)) and (at := space.end()) < len(text):
+    decoder, at = json.JSONDecoder(strict=False), 0
+    while (space := _JSON_GAP.match(text, at)) and (at := space.end()) < len(text):
         try:
             value, at = decoder.raw_decode(text, at)
         except (ValueError, RecursionError) as error:

@@ -7,10 +7,9 @@ from lxml import etree
 
 from gistmill_engine.builder import DocumentBuilder
 from gistmill_engine.context import Context, Source
-from gistmill_engine.readers import limits
 from gistmill_engine.readers.article import find_article
 from gistmill_engine.readers.decoding import text_of
-from gistmill_engine.readers.markup import MAX_TAGS, Element, parse_html, stretches_of
+from gistmill_engine.readers.markup import Element, parse_html, stretches_of
 from gistmill_engine.readers.notices import check_for_notice, no_article
 from gistmill_engine.readers.page_details import details_of
 from gistmill_engine.readers.passages import Passage, add_passages
@@ -19,9 +18,7 @@ from gistmill_shared.schemas.options import Options
 
 
 def read(file: Path, source: Source, options: Options, context: Context) -> Document:
-    text = text_of(file, source)
-    limits.check_tags(text.count("<"), MAX_TAGS, source.name)
-    page = parse_html(text)
+    page = parse_html(text_of(file, source), source.name)
     details = details_of(page, source.url)
     has_scripts = page.find(".//script") is not None
     _drop_code(page)

@@ -9,7 +9,7 @@ from gistmill_engine.builder import DocumentBuilder
 from gistmill_engine.context import Context, Source
 from gistmill_engine.readers import limits
 from gistmill_engine.readers.decoding import text_of
-from gistmill_engine.readers.markup import MAX_TAGS, parse_html, passages_of
+from gistmill_engine.readers.markup import parse_html, passages_of
 from gistmill_engine.readers.passages import add_passages, with_speakers
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.options import Options
@@ -28,9 +28,11 @@ def read(file: Path, source: Source, options: Options, context: Context) -> Docu
     if front := _FRONT_MATTER.match(text):
         details, text = dict(_DETAIL.findall(front[2])), text[front.end() :]
     renderer = MarkdownIt().enable(["table", "strikethrough"])
+    # Plain text with a little markup indents its paragraphs, where Markdown would see code.
+    if "\n# " not in f"\n{text}" and "\n## " not in text:
+        renderer.disable("code")
     rendered = renderer.render(_FOOTNOTE_MARK.sub("", text))
-    limits.check_tags(rendered.count("<"), MAX_TAGS, source.name)
-    page = parse_html("<body>" + _NEXT_SPEAKER.sub("<br>", rendered))
+    page = parse_html("<body>" + _NEXT_SPEAKER.sub("<br>", rendered), source.name)
     if (heading := page.find(".//h1")) is not None:
         details.setdefault("title", heading.text_content())
     builder = DocumentBuilder()

@@ -7,12 +7,14 @@ from typing import Any, NamedTuple
 import lxml.html
 from lxml import etree
 
+from gistmill_engine.readers import limits
 from gistmill_engine.readers.passages import Passage, row_passages
+from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import BlockKind
 
 Element = Any
 
-MAX_TAGS = 1_000_000
+_MAX_TAGS = 1_000_000
 
 _KINDS: dict[str, BlockKind] = {
     **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6", "head", "summary"), "heading"),
@@ -38,12 +40,17 @@ class Stretch(NamedTuple):
     linked: float = 0
 
 
-def parse_html(text: str) -> Element:
+def parse_html(text: str, name: str) -> Element:
     """libxml2's HTML parser knows only HTML's own entities, and loads nothing."""
+    limits.check_tags(text.count("<"), _MAX_TAGS, name)
     parser = lxml.html.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
     )
     root = etree.fromstring(_NOT_IN_XML.sub(" ", text).encode(), parser)
+    # The parser stops there, and would pass off the part before as the whole.
+    if parser.error_log.filter_from_fatals():
+        message = f"{name} nests its tags over 2,048 deep. Save it from a browser as text or PDF."
+        raise GistmillError("too_large", message)
     return parser.makeelement("html") if root is None else root
 
 

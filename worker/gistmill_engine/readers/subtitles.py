@@ -23,16 +23,22 @@ _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>", re.IGNORECASE)
 _WORD_TIME = re.compile(rf"<({_TIME})>")
 _MARKUP = re.compile(r"<rt>[^<]*|</?[a-zA-Z][^<>]*>|\{\\[^{}]*\}")
 _SOUND = re.compile(r"\[[^\[\]]*\]|[♪♫♬]|^[- ]*[(*][^()*]*[)*] *$|\([A-Z ]{4,}\)", re.MULTILINE)
-_SOUNDS = {"music", "applause", "laughter", "laughs", "inaudible", "crosstalk", "silence"}
+# Brackets hold sounds as often as names.
+_SOUND_NAME = re.compile(
+    r"(?i:music|applause|laugh|inaudible|crosstalk|silence|sigh|chuckl|gasp|groan|grunt|scoff"
+    r"|cough|scream|whisper|cheer|sob)|\w{3,}ing$|[A-Z ]+$"
+)
 _TURN = re.compile(r"(?:>>+|[-–—](?![-\d]))\s*")
 _LABEL = re.compile(r"\[([^\[\]]{1,40})\]:? +(?=\S)|([^\W\d][^:!?]{0,40}?) ?[:：](?:\s+|$)")
 
 _PAUSE_SECONDS = 2
 # Past this, even a sentence with no full stop has ended.
 _SILENCE_SECONDS = 6
+_PARAGRAPH_CUES = 200
 _WORD_SECONDS = 0.2
 _LETTER_SECONDS = 0.05
 _LONGEST_OVERLAP = 100
+_LONGEST_TURN = 1000
 
 
 @dataclass(frozen=True)
@@ -80,6 +86,7 @@ def add_subtitles(builder: DocumentBuilder, text: str) -> None:
             if (
                 line.speaker != speaker
                 or (line.opens and not line.speaker)
+                or (ended and len(paragraph) >= _PARAGRAPH_CUES)
                 or pause > (_PAUSE_SECONDS if ended else _SILENCE_SECONDS)
             ):
                 builder.add_spoken(paragraph, speaker)
@@ -156,7 +163,7 @@ def _timed(caption: list[_Line]) -> Iterator[_Line]:
     for line in caption:
         if mark := _TURN.match(line.text):
             turns.append(replace(line, text=line.text[mark.end() :], opens=True))
-        elif turns and turns[-1].speaker == line.speaker and not _label(line.text):
+        elif turns and _runs_on(turns[-1], line):
             turns[-1] = replace(turns[-1], text=f"{turns[-1].text}\n{line.text}")
         else:
             turns.append(line)
@@ -168,6 +175,10 @@ def _timed(caption: list[_Line]) -> Iterator[_Line]:
         start = end
 
 
+def _runs_on(turn: _Line, line: _Line) -> bool:
+    return turn.speaker == line.speaker and len(turn.text) < _LONGEST_TURN and not _label(line.text)
+
+
 def _label(text: str) -> tuple[str, str] | None:
     """The name and the rest of `Name: text` or `[Name] text`, if it could be a name."""
     if not (found := _LABEL.match(text)):
@@ -176,7 +187,7 @@ def _label(text: str) -> tuple[str, str] | None:
     words = name.split()
     if not 0 < len(words) <= 5 or words[0][0].islower() or words[-1][0].islower():
         return None
-    return None if found[1] and name.lower() in _SOUNDS else (name, text[found.end() :])
+    return None if found[1] and _SOUND_NAME.match(name) else (name, text[found.end() :])
 
 
 def _labelled(lines: Sequence[_Line]) -> Iterator[_Line]:
