@@ -61,7 +61,7 @@ def read_file(source: Source, options: Options, context: Context) -> Document:
     return document
 
 
-def check_options(options: Options, format: str, name: str) -> None:
+def check_suits(options: Options, format: str, name: str) -> None:
     """Refuse a `reader` or `column` that would otherwise be ignored without a word."""
     if options.reader != "auto":
         formats, kind = _SECOND_READERS[options.reader]
@@ -97,7 +97,7 @@ def _admit(file: Path, source: Source, options: Options, context: Context) -> st
         from gistmill_engine.readers.office import format_of_office_file
 
         format = format_of_office_file(file)
-    check_options(options, format, source.name)
+    check_suits(options, format, source.name)
     return format
 
 

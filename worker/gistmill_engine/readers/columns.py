@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -37,6 +37,10 @@ class Table:
     names: list[str]
     rows: Sequence[Any]
     cells: Callable[[Any], Mapping[str, str]]
+
+    @property
+    def records(self) -> Iterator[Mapping[str, str]]:
+        return map(self.cells, self.rows)
 
     @classmethod
     def of(cls, rows: Sequence[Row], column: str | None) -> Self:

@@ -24,7 +24,7 @@ def read_rows(table: Table, source: Source, options: Options) -> DocumentBuilder
     column = text_column(table, options.column, source.name)
     speaker = next((name for name in table.names if same_name(name, "speaker")), None)
     builder = DocumentBuilder()
-    for record in map(table.cells, table.rows):
+    for record in table.records:
         said_by = record.get(speaker, "").strip() if speaker else None
         builder.add(_LINE_BREAK.sub(" ", record.get(column, "")), speaker=said_by or None)
     return builder
