@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gistmill_engine.context import Context, Source
-from gistmill_engine.readers import read_file, read_text
+from gistmill_engine.readers import check_suits, read_file, read_text
 from gistmill_engine.reel import make_reel, require_recording
 from gistmill_engine.summary import summarize
 from gistmill_shared.errors import GistmillError
@@ -52,6 +52,7 @@ def run(sources: Sequence[Source], options: Options, context: Context) -> Outcom
 def _read(source: Source, options: Options, context: Context) -> tuple[Source, Document]:
     """The source, with its file if that had to be downloaded, and what it says."""
     if source.text is not None:
+        check_suits(options, "text", source.name)
         return source, read_text(source)
     downloaded = source.file is None
     if downloaded:
