@@ -2,8 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 HOST ?= 127.0.0.1
 PORT ?= 8000
+DATA ?= $(wildcard ../shared/data)
 
-.PHONY: install install-dev run run-cluster test chaos lint constraints
+.PHONY: install install-dev run run-cluster test chaos bench lint constraints
 
 install:
 	@$(PYTHON) -m dev.install run
@@ -23,6 +24,12 @@ test: install-dev
 
 chaos: install-dev
 	$(BIN)/python -m dev.chaos
+
+bench:
+	@test -n "$(DATA)" || { echo "Name the data folder: make bench DATA=..."; exit 2; }
+	@$(PYTHON) -m dev.install test bench
+	$(BIN)/python -m benchmarks.features $(DATA)
+	$(BIN)/python -m benchmarks.service $(DATA)
 
 lint: install-dev
 	$(BIN)/ruff check

@@ -4,6 +4,7 @@ import hashlib
 import os
 import uuid
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Annotated
 
 from celery import Celery
@@ -13,6 +14,7 @@ from sqlalchemy import create_engine
 from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column
 
 from benchmarks.peers import sumy_summary
+from benchmarks.recipes import RECIPES
 
 engine = create_engine(os.environ["DATABASE_URL"].replace("postgresql:", "postgresql+psycopg:"))
 celery = Celery("baseline", broker=os.environ["BROKER_URL"], backend=os.environ["BROKER_URL"])
@@ -38,6 +40,8 @@ class Job(Base):
 
 class Submission(BaseModel):
     text: str
+    # With a recipe, `text` is the path of a file, which spares this service the upload.
+    recipe: str | None = None
 
 
 def open_session(authorization: Annotated[str, Header()]) -> Iterator[Session]:
@@ -51,12 +55,13 @@ Authorized = Annotated[Session, Depends(open_session)]
 
 
 @celery.task  # type: ignore[untyped-decorator]
-def summarize(job_id: str) -> str | None:
+def summarize(job_id: str, recipe: str | None) -> str | None:
     with Session(engine) as session:
         job = session.get_one(Job, job_id)
         job.status = "running"
         session.commit()
-        job.summary = summary = " ".join(sumy_summary(job.text, "lexrank"))
+        made = RECIPES[recipe](Path(job.text)) if recipe else sumy_summary(job.text, "lexrank")
+        job.summary = summary = str(made)
         job.status = "succeeded"
         session.commit()
     return summary
@@ -67,7 +72,7 @@ def submit(submission: Submission, session: Authorized) -> dict[str, str]:
     job_id = str(uuid.uuid4())
     session.add(Job(id=job_id, text=submission.text))
     session.commit()
-    summarize.delay(job_id)
+    summarize.delay(job_id, submission.recipe)
     return {"id": job_id, "status": "queued"}
 
 

@@ -89,9 +89,9 @@ def _install_programs(required: list[Program], wanted: list[Program]) -> None:
 
 def _install_python_packages(groups: list[str]) -> None:
     inputs = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
-    stamp = VENV / "-".join([".installed", *groups])
     fingerprint = hashlib.sha256(inputs + bytes(ROOT)).hexdigest()
-    if stamp.exists() and stamp.read_text() == fingerprint:
+    stamps = [VENV / f".installed-{part}" for part in ("gistmill", *groups)]
+    if all(stamp.exists() and stamp.read_text() == fingerprint for stamp in stamps):
         return
     _say(f"installing Python packages into {VENV}")
     python = str(VENV / "bin/python")
@@ -108,7 +108,8 @@ def _install_python_packages(groups: list[str]) -> None:
     )
     install += [f"--group={group}" for group in groups]
     subprocess.run([VENV / "bin/uv", *install, "--python", python], cwd=ROOT, check=True)
-    stamp.write_text(fingerprint)
+    for stamp in stamps:
+        stamp.write_text(fingerprint)
 
 
 def main(goal: str, *groups: str) -> None:
