@@ -43,7 +43,8 @@ class Evidence:
         for row, clues in self._clues.items():
             for clue in clues.terms | clues.pairs:
                 self._rows_with[clue].append(row)
-        self._facts = Facts("\n".join(document.text for document in analysis.documents))
+        self._read = Facts("\n".join(analysis.texts[row] for row in rows))
+        self._whole = Facts("\n".join(document.text for document in analysis.documents))
 
     def check(self, sentence: str) -> Claim | None:
         """The sentence, or its best support in its place, or None if it has no support at all."""
@@ -52,7 +53,8 @@ class Evidence:
         if not rows:
             return None
         found = clues.terms & set().union(*(self._clues[row].terms for row in rows))
-        unsupported = self._facts.lacks(sentence)
+        # A whole book is searched only when the part that was read falls short.
+        unsupported = self._read.lacks(sentence) and self._whole.lacks(sentence)
         if unsupported or len(found) < _LEAST_COVER * len(clues.terms):
             return quoted(self._analysis, rows[0])._replace(unsupported=unsupported)
         return Claim(sentence, rows, [])

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
 
-from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+from simplemma.strategies.dictionaries.dictionary_factory import DEFAULT_DICTIONARY_FACTORY
 
 from gistmill_engine.text.stop_words import stop_words
 
@@ -79,7 +79,7 @@ class Facts:
 
 
 def _names(sentence: str) -> Iterator[re.Match[str]]:
-    dictionary = DefaultDictionaryFactory().get_dictionary("en")
+    dictionary = DEFAULT_DICTIONARY_FACTORY.get_dictionary("en")
     for found in _WORD.finditer(sentence):
         word, lower = found[0], found[0].lower()
         is_glued = sentence[: found.start()][-1:].isdigit()

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from gistmill_engine.rewriting.model import Passage
 from gistmill_engine.text.sentences import split_block
+from gistmill_engine.text.stop_words import stop_words
 from gistmill_shared.schemas.documents import Block, Document
 
 _CLOSED = re.compile(r"""[.!?…]['"’”)\]»]*$""")
@@ -40,7 +41,7 @@ class Capitals:
     """The capital letters of a text's names, to put back where the model left them out."""
 
     def __init__(self, sentences: Iterable[str]) -> None:
-        lower: set[str] = set()
+        lower = set(stop_words("en"))
         self._written: dict[str, str] = {}
         for sentence in sentences:
             for position, word in enumerate(_WORD.findall(sentence)):
