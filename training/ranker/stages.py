@@ -17,14 +17,16 @@ SEED = 42
 def train(examples: list[Example]) -> Model:
     weights = weights_of(examples)
 
-    def fit_terms(english: bool) -> tuple[Network, list[Scores]]:
-        inputs = _inputs(examples[0].of_terms, english)
+    def fit_terms(known: list[Features], english: bool) -> tuple[Network, list[Scores]]:
+        inputs = _inputs(known[0], english)
         groups = [
-            Group(table_of(each.of_terms, inputs, len(each.terms_used)), each.terms_used, weight)
-            for each, weight in zip(examples, weights, strict=True)
+            Group(table_of(own, inputs, len(each.terms_used)), each.terms_used, weight)
+            for each, own, weight in zip(examples, known, weights, strict=True)
         ]
         network = fit(inputs, groups, logistic_slope, hidden=(24, 12), steps=1200, seed=SEED)
-        return network, [network(each.of_terms, len(each.terms_used)) for each in examples]
+        return network, [
+            network(own, len(each.terms_used)) for each, own in zip(examples, known, strict=True)
+        ]
 
     def fit_sentences(known: list[Features], english: bool) -> Network:
         inputs = _inputs(known[0], english)
@@ -40,17 +42,22 @@ def train(examples: list[Example]) -> Model:
             for each, odds in zip(examples, log_odds, strict=True)
         ]
 
-    terms, log_odds = fit_terms(english=False)
-    sentences = fit_sentences(with_importance(log_odds), english=False)
+    terms, log_odds = fit_terms([each.of_terms for each in examples], english=False)
+    known = with_importance(log_odds)
+    sentences = fit_sentences(known, english=False)
 
-    english_terms, log_odds = fit_terms(english=True)
-    term_biases, biases = fit_term_biases(examples, log_odds)
-    known = with_importance([odds + bias for odds, bias in zip(log_odds, biases, strict=True)])
     errors = [
         each.merit - sentences(own, len(each.merit))
         for each, own in zip(examples, known, strict=True)
     ]
     wording, worded = fit_wording(examples, weights, [error - error.mean() for error in errors])
+    known = [
+        each.of_terms | features.of_term_wording(each.outline, own)
+        for each, own in zip(examples, worded, strict=True)
+    ]
+    english_terms, log_odds = fit_terms(known, english=True)
+    term_biases, biases = fit_term_biases(examples, log_odds)
+    known = with_importance([odds + bias for odds, bias in zip(log_odds, biases, strict=True)])
     known = [own | features.of_wording(each) for own, each in zip(known, worded, strict=True)]
     english_sentences = fit_sentences(known, english=True)
     return Model(terms, sentences, english_terms, english_sentences, term_biases, wording)

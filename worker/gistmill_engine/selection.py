@@ -6,13 +6,23 @@ from typing import NamedTuple
 import numpy as np
 
 from gistmill_engine.text.analysis import Analysis, Integers, Scores
+from gistmill_engine.text.cohesion import is_filler, points_back
 from gistmill_engine.text.tokens import Flags
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.options import Options
 
-_REDUNDANCY_PENALTY = 0.7
 # Each of these picks costs a pass over the text. A longer summary goes on in order of merit.
 _CAREFUL_PICKS = 100
+
+# A sentence's merit is its score times these, for `auto` alone.
+_REDUNDANCY = 1.0
+_NEAR_REPEAT, _AS_NEAR_REPEAT = 0.8, 0.05
+_AS_OPENER, _AFTER_A_GAP = 0.3, 0.9
+_THRIFT = 0.15
+
+# Room that is left over goes only to a sentence that is nearly as good as the best that remains.
+_WORTH_THE_ROOM = 0.5
+_FEWEST_WORDS = 5
 
 
 class Balance(NamedTuple):
@@ -26,48 +36,90 @@ def select(
     analysis: Analysis, scores: Scores, options: Options, balance: Balance | None = None
 ) -> list[int]:
     """The chosen rows, in source order. `scores` run from 0 to 1."""
-    open_rows = _best_of_repeats(analysis, scores)
+    open_rows = _candidates(analysis, scores)
+    best = int(np.where(open_rows, scores, -1).argmax())
     if options.min_score is not None:
-        return [
-            int(row)
-            for row in np.flatnonzero(open_rows & (scores >= options.min_score * scores.max()))
-        ]
-    costs, budget = _budget(analysis, options)
-    likeness = np.zeros(analysis.sentence_count)
+        chosen = np.flatnonzero(open_rows & (scores >= options.min_score * scores.max())).tolist()
+    else:
+        chosen = _fill(analysis, scores, options, balance, open_rows)
+    return sorted(chosen) or [best]
+
+
+def _candidates(analysis: Analysis, scores: Scores) -> Flags:
+    """No filler, and of the rows that say the same, the best; of equals, the first."""
+    order = np.argsort(-scores, kind="stable")
+    best = np.zeros(analysis.sentence_count, dtype=bool)
+    best[order[np.unique(analysis.originals[order], return_index=True)[1]]] = True
+    return best & ~is_filler(analysis)
+
+
+def _fill(
+    analysis: Analysis, scores: Scores, options: Options, balance: Balance | None, open_rows: Flags
+) -> list[int]:
+    costs, budget = _budget(analysis, options, int(open_rows.sum()))
+    whole = budget
+    weigher = _Weigher(analysis, scores, costs, options)
     chosen: list[int] = []
     while len(chosen) < _CAREFUL_PICKS and (fitting := open_rows & (costs <= budget)).any():
         if balance:
             fitting = _on_the_side_due(fitting, chosen, balance)
-        row = int(np.where(fitting, scores - _REDUNDANCY_PENALTY * likeness, -np.inf).argmax())
-        chosen.append(row)
+        row = weigher.best(fitting, chosen)
         open_rows[row] = False
+        if budget < whole / 2 and weigher.is_padding(row, too_long=open_rows & (costs > budget)):
+            if weigher.is_auto:
+                return chosen
+            open_rows &= analysis.words >= _FEWEST_WORDS
+            continue
+        chosen.append(row)
         budget -= costs[row]
-        if options.method == "auto":
-            likeness = np.maximum(likeness, _likeness_to(analysis, row))
+        weigher.discount_like(row)
     rest = np.flatnonzero(open_rows & (costs <= budget))
-    rest = rest[np.argsort((_REDUNDANCY_PENALTY * likeness - scores)[rest], kind="stable")]
+    rest = rest[np.argsort(-weigher.merit[rest], kind="stable")]
     for row in (_interleaved(rest, balance) if balance else rest).tolist():
         if costs[row] <= budget:
             chosen.append(row)
             budget -= costs[row]
-    return sorted(chosen) or [int(scores.argmax())]
+    return chosen
 
 
-def _best_of_repeats(analysis: Analysis, scores: Scores) -> Flags:
-    """Of the rows that say the same, the one that scores highest; of equals, the first."""
-    order = np.argsort(-scores, kind="stable")
-    best = np.zeros(analysis.sentence_count, dtype=bool)
-    best[order[np.unique(analysis.originals[order], return_index=True)[1]]] = True
-    return best
+class _Weigher:
+    """What each sentence would add to those chosen so far. A classic method's scores stand."""
 
+    def __init__(self, analysis: Analysis, scores: Scores, costs: Scores, options: Options) -> None:
+        self._analysis = analysis
+        self._as_opener = _AFTER_A_GAP if options.query else _AS_OPENER
+        self.is_auto = options.method == "auto"
+        self._alone = scores / np.maximum(costs, 1) ** _THRIFT if self.is_auto else scores
+        self.merit = self._alone.copy()
 
-def _likeness_to(analysis: Analysis, row: int) -> Scores:
-    """Every sentence's cosine with this one."""
-    entries = analysis.entries
-    own = slice(entries.offsets[row], entries.offsets[row + 1])
-    vector = np.zeros(len(analysis.terms))
-    vector[entries.columns[own]] = analysis.weights[own]
-    return analysis.sum_by_row(analysis.weights * vector[entries.columns])
+    def best(self, among: Flags, chosen: list[int]) -> int:
+        merit = np.where(among, self.merit, -1.0)
+        # Only a sentence that would otherwise win is read, to see what it depends on.
+        read: set[int] = set()
+        while (row := int(merit.argmax())) not in read and self.is_auto and len(read) < 50:
+            read.add(row)
+            if row - 1 not in chosen and points_back(self._analysis, row):
+                sources = self._analysis.sources
+                follows = any(each < row and sources[each] == sources[row] for each in chosen)
+                merit[row] *= _AFTER_A_GAP if follows else self._as_opener
+        return row
+
+    def is_padding(self, row: int, too_long: Flags) -> bool:
+        """Whether the sentence would be there only because better ones no longer fit."""
+        passed_over = self.merit.max(where=too_long, initial=0)
+        if passed_over <= self.merit[row]:
+            return False
+        poor = self.is_auto and self.merit[row] < _WORTH_THE_ROOM * passed_over
+        return bool(poor or self._analysis.words[row] < _FEWEST_WORDS)
+
+    def discount_like(self, row: int) -> None:
+        """Maximal marginal relevance (Carbonell and Goldstein 1998), as a factor."""
+        if self.is_auto:
+            likeness = self._analysis.likeness_to(row)
+            left = np.where(
+                likeness > _NEAR_REPEAT, _AS_NEAR_REPEAT, np.exp(-_REDUNDANCY * likeness)
+            )
+            np.minimum(self.merit, self._alone * left, out=self.merit)
 
 
 def _on_the_side_due(fitting: Flags, chosen: list[int], balance: Balance) -> Flags:
@@ -87,13 +139,12 @@ def _interleaved(rows: Integers, balance: Balance) -> Integers:
     return rows[np.argsort(turns, kind="stable")]
 
 
-def _budget(analysis: Analysis, options: Options) -> tuple[Scores, float]:
+def _budget(analysis: Analysis, options: Options, candidates: int) -> tuple[Scores, float]:
     """What each sentence costs, and how much there is to spend."""
     if options.words:
         return analysis.words.astype(float), options.words
     if options.seconds:
         return _durations(analysis), options.seconds
-    candidates = int(analysis.distinct.sum())
     if options.percent:
         count = math.ceil(round(candidates * options.percent / 100, 9))
     else:

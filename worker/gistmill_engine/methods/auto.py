@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 
 from gistmill_engine import trained
+from gistmill_engine.ranker.flaws import flaws
 from gistmill_engine.ranker.model import Model, from_data
 from gistmill_engine.ranker.outline import Outline
 from gistmill_engine.text.analysis import Analysis, Scores
@@ -16,6 +17,7 @@ def score(analysis: Analysis) -> Scores:
 
 
 def from_ranks(outline: Outline, ranks: Scores) -> Scores:
+    ranks = ranks - flaws(outline)
     # The square root of the odds against the best, which spreads a text's scores over 0 to 1.
     return np.asarray(np.exp((ranks - ranks.max()) / 2))
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gistmill_engine import corpus
 from gistmill_engine.ranker.outline import Outline
 from gistmill_engine.text import characters
 from gistmill_engine.text.analysis import Scores
@@ -117,6 +118,17 @@ def of_importance(outline: Outline, log_odds: Scores) -> Features:
     }
 
 
+def of_term_wording(outline: Outline, wording: Scores) -> Features:
+    """From the wording of the sentences that have each term, and from how rare it is elsewhere."""
+    analysis = outline.analysis
+    company = outline.sum_by_term(np.exp(2 * wording)[analysis.entries.rows])
+    return {
+        "en_company": np.log(company / analysis.sentence_frequency),
+        "en_best_company": np.log(outline.sum_by_term(np.exp(6 * wording)[analysis.entries.rows])),
+        "en_rarity": corpus.load_table().idf(analysis.terms),
+    }
+
+
 def of_wording(wording: Scores) -> Features:
     return {"en_wording": wording, "en_wording_nearby": nearby(wording, 3)}
 
@@ -161,8 +173,6 @@ def _of_form(outline: Outline) -> Features:
     tokens = analysis.tokens
     first, last = tokens.row_starts[:-1], tokens.row_starts[1:] - 2
     length = np.log(size)
-    stutters = np.zeros(len(tokens.ids))
-    stutters[1:] = tokens.ids[1:] == tokens.ids[:-1]
     return {
         "relative_length": np.log(size * size.sum() / (size @ size)),
         "terms_share": standard(analysis.lengths / (size + 2)),
@@ -171,15 +181,15 @@ def _of_form(outline: Outline) -> Features:
         "brackets": np.log1p(marks["bracket"]),
         "colons": np.minimum(marks["colon"], 2),
         "symbols": np.minimum(marks["symbol"] / size, 0.3),
-        "numbers": outline.sum_tokens(tokens.kinds[tokens.starts] == characters.DIGIT) / size,
-        "question": (tokens.codes[last] == ord("?")) | (tokens.codes[last] == ord("？")),
+        "numbers": outline.numbers / size,
+        "question": outline.is_question,
         "en_length": length,
         "en_length_before": np.append(3, length[:-1]),
         "en_length_after": np.append(length[1:], 3),
         "en_commas": marks["comma"] / size,
         "en_capitals": outline.sum_tokens(tokens.capitalized) / size,
         "en_letters": np.minimum(outline.sum_tokens(tokens.ends - tokens.starts) / size, 9),
-        "en_stutters": outline.sum_tokens(stutters) / size,
+        "en_stutters": outline.stutters / size,
         "en_opens_in_lower_case": tokens.kinds[first] == characters.LETTER,
         "en_full_stop": tokens.codes[last] == ord("."),
     }

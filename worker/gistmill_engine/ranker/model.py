@@ -38,9 +38,9 @@ class Model:
         if outline.analysis.language != "en":
             odds = self.terms(of_terms, len(terms))
             return self.sentences(of_sentences | features.of_importance(outline, odds), count)
-        odds = self.english_terms(of_terms, len(terms))
-        odds += np.fromiter(map(self.term_biases.get, terms, repeat(0.0)), float, len(terms))
         wording = self.wording(outline)
+        odds = self.english_terms(of_terms | features.of_term_wording(outline, wording), len(terms))
+        odds += np.fromiter(map(self.term_biases.get, terms, repeat(0.0)), float, len(terms))
         known = of_sentences | features.of_importance(outline, odds) | features.of_wording(wording)
         # The plainer network steadies the other on kinds of text that neither was trained on.
         return (self.english_sentences(known, count) + self.sentences(known, count) + wording) / 2

@@ -134,6 +134,24 @@ class Outline:
         table = np.bincount(groups * count + rows, minlength=(len(_MARKS) + 2) * count)
         return dict(zip(("symbol", "plain", *_MARKS), table.reshape(-1, count) * 1.0, strict=True))
 
+    @cached_property
+    def numbers(self) -> Scores:
+        tokens = self.analysis.tokens
+        return self.sum_tokens(tokens.kinds[tokens.starts] == characters.DIGIT)
+
+    @cached_property
+    def stutters(self) -> Scores:
+        """Words in each sentence that are said twice running."""
+        tokens = self.analysis.tokens
+        again = (tokens.ids[1:] == tokens.ids[:-1]) & (tokens.rows[1:] == tokens.rows[:-1])
+        return np.bincount(tokens.rows[1:][again], minlength=self.analysis.sentence_count) * 1.0
+
+    @cached_property
+    def is_question(self) -> Flags:
+        tokens = self.analysis.tokens
+        last = tokens.codes[tokens.row_starts[1:] - 2]
+        return np.asarray((last == ord("?")) | (last == ord("？")) | (last == ord("؟")))
+
     def _flag_terms(self, texts: list[str]) -> Scores:
         flags = np.zeros(len(self.analysis.terms))
         if texts:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise, repeat
+from itertools import repeat
 
 import numpy as np
 
@@ -30,9 +30,9 @@ class Vocabulary:
         before[1:] = np.where(rows[1:] == rows[:-1], words[:-1], _OPENING)
         cues = [_ANYWHERE * _CONTEXT + words, before * _CONTEXT + words]
         places = [rows, rows]
-        for heading, following in pairwise([*analysis.headings, None]):
-            end = following.row if following else analysis.sentence_count
-            end = min(end, int(analysis.sources.searchsorted(heading.source + 1)))
+        ends = [*(heading.row for heading in analysis.headings), analysis.sentence_count][1:]
+        for heading, following in zip(analysis.headings, ends, strict=True):
+            end = min(following, int(analysis.sources.searchsorted(heading.source + 1)))
             said = self._numbered(heading.text.lower().strip(".:").split()[-3:])
             cues.append(np.repeat(_IN_HEADING * _CONTEXT + said, end - heading.row))
             places += [np.arange(heading.row, end)] * len(said)
@@ -57,7 +57,7 @@ class Wording:
         at, known = find(self.cues, distinct)
         weights = (self.weights[at] * known)[which]
         scores = np.bincount(rows, weights, outline.analysis.sentence_count) * scale(outline)
-        return np.asarray(scores - scores.mean())
+        return np.asarray((scores - scores.mean()).clip(-3, 3))
 
 
 def find(known: Integers, cues: Integers) -> tuple[Integers, Scores]:

@@ -141,6 +141,14 @@ class Analysis:
         """Each document's own title, or else the heading that it opens with."""
         return [document.title or _opening_heading(document) for document in self.documents]
 
+    def likeness_to(self, row: int) -> Scores:
+        """Every sentence's cosine with this one."""
+        entries = self.entries
+        own = slice(entries.offsets[row], entries.offsets[row + 1])
+        vector = np.zeros(len(self.terms))
+        vector[entries.columns[own]] = self.weights[own]
+        return self.sum_by_row(self.weights * vector[entries.columns])
+
     def columns_of(self, text: str) -> Integers:
         """The distinct terms of a title or query that some sentence has too."""
         found = {self._columns.get(term, -1) for term in terms_of(text, self.language)}

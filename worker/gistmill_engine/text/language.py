@@ -1,20 +1,10 @@
-"""Which language a text is in, and whether it is one that can be summarized."""
+"""Which language a text is in."""
 
 import re
 from collections.abc import Sequence
 
 from gistmill_engine.text.stop_words import stop_words
-from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
-
-# Those with a stop-word list, a stemmer, lemmas or rules for splitting sentences.
-LANGUAGES = frozenset(
-    """
-    af am ar bg bn br ca cs cy da de el en eo es et eu fa fi fr ga gd gl gu gv ha he hi hr hu hy
-    id is it ja ka kk kn ko ku la lb lt lv mk ml mr ms my nb ne nl nn no pa pl pt ro ru se sk sl
-    so sq sr st sv sw ta te th tl tr uk ur vi yi yo zh zu
-    """.split()  # noqa: SIM905
-)
 
 # Frequent in English, and no common word of another language.
 _ONLY_ENGLISH = frozenset(
@@ -29,17 +19,10 @@ _SAMPLE_LENGTH = 300
 
 
 def language_of(documents: Sequence[Document], asked: str | None) -> str:
-    if asked is None:
-        heard = {document.language for document in documents}
-        known = heard.pop() if len(heard) == 1 else None
-        return known or detect_language("\n".join(document.text for document in documents))
-    if asked not in LANGUAGES:
-        raise GistmillError(
-            "unsupported_language",
-            f"`{asked}` is not a supported language. Leave `language` out to have it detected, "
-            f"or use one of: {', '.join(sorted(LANGUAGES))}.",
-        )
-    return asked
+    """The one asked for, or the one that every reader heard or read, or else a detected one."""
+    heard = {document.language for document in documents}
+    known = asked or (heard.pop() if len(heard) == 1 else None)
+    return known or detect_language("\n".join(document.text for document in documents))
 
 
 def detect_language(text: str) -> str:

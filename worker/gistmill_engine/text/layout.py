@@ -15,6 +15,10 @@ _BULLET = re.compile(
 )
 # As statutes have them: "(a) In General.--The Secretary shall".
 _RUN_IN_HEADING = re.compile(r"[A-Z][^.]{0,120}\.(?:--|—)\s*")
+# One of the numbered parts of a single sentence, as in "shall-- (1) report; and (2) pay".
+_CLAUSE = re.compile(r"\W{0,2}\(\w+\)\S*\s+[a-z$\d]")
+_CLAUSE_ENDS = ("--", "—", ";", ",", "; and", "; or", ", and", ", or")
+_LONGEST_ENUMERATION = 700
 _MARKED_HEADING = re.compile(r"#{1,6}\s+(?=\S)")
 _RULE = re.compile(r"([-=_*~#])(?: ?\1){2,}$")
 _FENCE = re.compile(r"(?:```|~~~)[\w+ -]*$")
@@ -177,6 +181,9 @@ def _unwrap(lines: list[_Line], width: int | None) -> list[_Line]:
 
 
 def _continues(block: _Line, line: _Line, width: int | None) -> bool:
+    if line.kind == "item" and _CLAUSE.match(line.text):
+        short = line.end - block.start < _LONGEST_ENUMERATION
+        return short and block.kind != "heading" and block.text.endswith(_CLAUSE_ENDS)
     if line.opens_turn or line.kind != "paragraph" or block.kind in ("heading", "aside"):
         return False
     if block.start == block.end:
@@ -228,7 +235,9 @@ def _is_label(text: str, block: _Line) -> bool:
         # "2. Methods" between paragraphs is a heading; in a list, its neighbours are items too.
         numbered = _SECTION_NUMBER.match(block.text) and line[:1].isupper()
         return bool(numbered) and line.count(" ") < 6 and not ends_sentence(line)
-    if line.isupper() and line.startswith(("SEC", "TITLE ", "CHAPTER ", "ARTICLE ", "PART ")):
+    if line.isupper() and line.lstrip('`“"').startswith(
+        ("SEC", "TITLE ", "CHAPTER ", "ARTICLE ", "PART ")
+    ):
         return True
     if not line or line[0].islower() or line[-1] in ",;-—" or ends_sentence(line):
         return False

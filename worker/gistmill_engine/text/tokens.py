@@ -39,6 +39,7 @@ class Tokens:
     ids: Integers
     # The distinct words in lower case, and each one's index into `terms`: -1 for a stop word.
     forms: list[str]
+    form_ids: dict[str, int]
     form_columns: Integers
     terms: list[str]
 
@@ -67,6 +68,12 @@ class Tokens:
         attached[1:] &= self.rows[1:] == self.rows[:-1]
         return attached
 
+    def are(self, words: Iterable[str]) -> Flags:
+        """Whether each token is one of a few lower-case words."""
+        listed = np.zeros(len(self.forms), dtype=bool)
+        listed[[self.form_ids[word] for word in words if word in self.form_ids]] = True
+        return listed[self.ids]
+
     def surface(self, first: int, last: int | None = None) -> str:
         """One token as it is written, or the text from token `first` through token `last`."""
         return self.text[self.starts[first] : self.ends[first if last is None else last]]
@@ -91,12 +98,23 @@ def tokenize(texts: Sequence[str], language: str) -> Tokens:
         starts, ends = edges[::2], edges[1::2]
         spaced = np.where(inside, codes, np.uint32(ord(" ")))
         words = spaced.tobytes().decode("utf-32-le").lower().split()
-    forms, ids = _number(words)
-    terms, columns = _number(["", *map(term_finder(language), forms)])
+    form_ids, ids = _number(words)
+    terms, columns = _number(["", *map(term_finder(language), form_ids)])
     form_columns = columns[1:] - 1
     offsets = np.searchsorted(starts, row_starts)
     return Tokens(
-        text, codes, kinds, row_starts, offsets, starts, ends, ids, forms, form_columns, terms[1:]
+        text,
+        codes,
+        kinds,
+        row_starts,
+        offsets,
+        starts,
+        ends,
+        ids,
+        list(form_ids),
+        form_ids,
+        form_columns,
+        list(terms)[1:],
     )
 
 
@@ -111,11 +129,12 @@ def count_words(text: str) -> int:
     return len(_word_starts(characters.kinds_of(characters.code_points(" " + text))))
 
 
-def _number(words: Iterable[str]) -> tuple[list[str], Integers]:
+def _number(words: Iterable[str]) -> tuple[dict[str, int], Integers]:
     """The distinct words as they first appear, and each word's index among them."""
-    index: dict[str, int] = defaultdict(count().__next__)
+    index: defaultdict[str, int] = defaultdict(count().__next__)
     ids = np.fromiter(map(index.__getitem__, words), dtype=np.int64)
-    return list(index), ids
+    index.default_factory = None
+    return index, ids
 
 
 def _word_starts(kinds: Kinds) -> Integers:

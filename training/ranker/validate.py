@@ -1,0 +1,84 @@
+"""Score the ranker on training texts that it was not fitted to.
+
+`python -m training.ranker.validate DATA_DIR` cross-validates, and then leaves out each kind whole.
+"""
+
+import sys
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.kinds import LENGTHS, mean_of, rouge, stems
+from benchmarks.measuring import print_table
+from gistmill_engine.methods import auto, lead
+from gistmill_engine.selection import select
+from gistmill_engine.text.analysis import Analysis, Scores
+from gistmill_shared.schemas.options import Method, Options
+from training.ranker.examples import Example, load_examples
+from training.ranker.stages import train
+
+_FOLDS = 3
+
+Results = dict[str, list[tuple[float, float]]]
+
+
+def lexrank(analysis: Analysis) -> Scores:
+    """Erkan and Radev 2004: the walk over cosines above 0.1 settles in proportion to degree."""
+    degrees = ((analysis.vectors @ analysis.vectors.T).toarray() > 0.1).sum(axis=1)
+    return np.asarray(degrees / max(degrees.max(), 1))
+
+
+def held_out(examples: list[Example], part_of: Callable[[Example], object]) -> Results:
+    results: Results = defaultdict(list)
+    for part in dict.fromkeys(map(part_of, examples)):
+        model = train([each for each in examples if part_of(each) != part])
+        for each in examples:
+            if part_of(each) == part:
+                ranks = model.rank_features(each.outline, each.of_terms, each.of_sentences)
+                _record(results, each, auto.from_ranks(each.outline, ranks), "auto")
+    return results
+
+
+def baseline(examples: list[Example], score: Callable[[Analysis], Scores]) -> Results:
+    results: Results = defaultdict(list)
+    for each in examples:
+        _record(results, each, score(each.outline.analysis), "lead")
+    return results
+
+
+def _record(results: Results, example: Example, scores: Scores, method: Method) -> None:
+    if not example.stripped:
+        analysis = example.outline.analysis
+        rows = select(analysis, scores, Options(method=method, **LENGTHS[example.kind]))
+        summary = stems(" ".join(analysis.texts[row] for row in rows))
+        name = "news, Daily Mail" if example.outlet == "dailymail" else example.kind
+        results[name].append(rouge(summary, example.reference))
+
+
+def main(data: Path) -> None:
+    examples = load_examples(data)
+    # Titles are withheld from every other text, so the folds go by pairs.
+    validated = held_out(examples, lambda each: each.number // 2 % _FOLDS)
+    others = [
+        held_out(examples, lambda each: each.kind),
+        baseline(examples, lexrank),
+        baseline(examples, lead.score),
+    ]
+    print_table(
+        ["Kind", "Texts", "Cross-validated", "Kind left out", "LexRank", "Lead"],
+        (
+            [
+                kind,
+                len(scores),
+                mean_of(scores, interval=True),
+                *(mean_of(each[kind]) for each in others),
+            ]
+            for kind, scores in validated.items()
+        ),
+    )
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

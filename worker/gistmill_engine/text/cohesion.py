@@ -1,0 +1,53 @@
+"""English sentences that cannot stand alone: mere acknowledgements, and those that point back."""
+
+import re
+
+import numpy as np
+
+from gistmill_engine.text.analysis import Analysis
+from gistmill_engine.text.stop_words import FILLERS
+from gistmill_engine.text.tokens import Flags
+
+_ACKNOWLEDGEMENTS = FILLERS | frozenset(
+    """
+    yes no right sure exactly absolutely true cool great good fine nice wow well so hi hello bye
+    thanks thank sorry
+    """.split()  # noqa: SIM905
+)
+_POINTS_BACK = re.compile(
+    r"""\W*(?:
+        (?:he|she|they|his|her|their|its|however|but|yet|and|or|also|moreover|furthermore|then
+          |nevertheless|nonetheless|therefore|thus|hence|instead|meanwhile|additionally|finally
+          |besides|consequently|similarly|likewise|otherwise|secondly|thirdly|these|those|such
+          |in\ addition,|in\ contrast,|as\ a\ result,|for\ example|for\ instance|the\ latter
+          |on\ the\ other\ hand|that(?:'s|’s|\ is|\ was|\ means)|(?:still|second|third|next),)
+        (?![\w-])
+      | this\ (?!paper|article|report|study|work|act|bill|document|book|chapter|case|appeal|talk
+          |video|guide|note|post|week|month|year|morning|meeting|product|court)
+      | it\ (?:also|then)\b
+    )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_UNNAMED_SPEAKER = re.compile(r"[\"”’'] (?:he|she|they) (?:said|says|told|added|wrote|explained)\b")
+
+
+def is_filler(analysis: Analysis) -> Flags:
+    """Such as "Yeah." and "Okay, right". None is, in a text that has nothing else."""
+    count, tokens = analysis.sentence_count, analysis.tokens
+    if analysis.language != "en":
+        return np.zeros(count, dtype=bool)
+    nods = tokens.are(_ACKNOWLEDGEMENTS)
+    says_more = np.bincount(tokens.rows[~nods & (tokens.columns >= 0)], minlength=count) > 0
+    # "It is no good" is a verdict. "Oh, that's good" is not.
+    nodding = 2 * np.bincount(tokens.rows[nods], minlength=count) > np.diff(tokens.offsets)
+    nodding[tokens.rows[tokens.are(FILLERS)]] = True
+    filler: Flags = nodding & ~says_more
+    return filler & ~filler.all()
+
+
+def points_back(analysis: Analysis, row: int) -> bool:
+    """Whether the sentence needs one before it, as one that opens with "He" or "However" does."""
+    if analysis.language != "en" or row == 0 or analysis.sources[row - 1] != analysis.sources[row]:
+        return False
+    text = analysis.texts[row]
+    return bool(_POINTS_BACK.match(text) or _UNNAMED_SPEAKER.search(text))
