@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 import regex
 
+import gistmill
 from benchmarks.kinds import LENGTHS, QUERY_WORDS, mean_of, rouge, stems, texts_of
 from benchmarks.measuring import print_table
 from dev.records import records
-from gistmill.local import summarize_sources
 from gistmill_engine.context import Source
 from gistmill_engine.query import bm25
 from gistmill_engine.readers import read_text
@@ -33,8 +33,7 @@ Summarizer = Callable[..., str]
 
 
 def ours(texts: Sequence[str], **options: Any) -> str:
-    sources = [Source("text", text=text) for text in texts]
-    return summarize_sources(sources, Options(**options)).summary
+    return gistmill.summarize(list(texts), **options).summary
 
 
 def sumy(method: str, texts: Sequence[str], sentences: int = 0, words: int = 0) -> str:

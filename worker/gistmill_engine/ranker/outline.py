@@ -144,7 +144,7 @@ class Outline:
         """Words in each sentence that are said twice running."""
         tokens = self.analysis.tokens
         again = (tokens.ids[1:] == tokens.ids[:-1]) & (tokens.rows[1:] == tokens.rows[:-1])
-        return np.bincount(tokens.rows[1:][again], minlength=self.analysis.sentence_count) * 1.0
+        return self.sum_tokens(np.append(False, again)[: len(tokens.ids)])
 
     @cached_property
     def is_question(self) -> Flags:
