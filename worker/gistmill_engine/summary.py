@@ -6,7 +6,7 @@ from gistmill_engine import methods, sentiment
 from gistmill_engine.chapters import find_chapters, wants_chapters
 from gistmill_engine.context import Context
 from gistmill_engine.keywords import find_keywords
-from gistmill_engine.query import focus
+from gistmill_engine.query import focus, query_warnings
 from gistmill_engine.selection import Balance, select
 from gistmill_engine.text.analysis import analyse
 from gistmill_engine.text.places import scored_spans, sentence_at
@@ -41,7 +41,10 @@ def summarize(documents: Sequence[Document], options: Options, context: Context)
         sentences=sentences,
         keywords=find_keywords(analysis),
         sources=[_describe(document) for document in documents],
-        warnings=[warning for document in documents for warning in document.warnings],
+        warnings=[
+            *(warning for document in documents for warning in document.warnings),
+            *query_warnings(analysis, options.query),
+        ],
         scores=scored_spans(analysis, scores) if "scores" in options.include else None,
         chapters=find_chapters(analysis) if wants_chapters(documents, options) else None,
         sentiment=mood,
