@@ -7,15 +7,14 @@ import signal
 import socket
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import partial
 
 import uvicorn
-from fastapi import FastAPI
 from filelock import FileLock, Timeout
 
 from gistmill.opening import open_database
-from gistmill_api.app import create_app
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.logs import start_logging
 from gistmill_shared.settings import Settings, load_settings
@@ -51,18 +50,24 @@ def run_server(host: str, port: int) -> None:
             probes = {name: partial(_is_installed, name) for name in ("ffmpeg", "tesseract")}
             stack.callback(_only_server(settings).release)
             stack.enter_context(local_workers(settings, database))
+        # Imported last, so that the engine processes start meanwhile.
+        from gistmill_api.app import create_app
+
         app = create_app(settings, database, probes)
         _greet(settings, database, listener)
         config = uvicorn.Config(
             app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=5
         )
-        _Server(config).run([listener])
+        _Server(config, lambda: app.state.waiters.close()).run([listener])
 
 
 class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, answer_waiters: Callable[[], None]) -> None:
+        super().__init__(config)
+        self._answer_waiters = answer_waiters
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        assert isinstance(self.config.app, FastAPI)
-        self.config.app.state.waiters.close()
+        self._answer_waiters()
         await super().shutdown(sockets)
 
 
