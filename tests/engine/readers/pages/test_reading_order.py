@@ -158,7 +158,9 @@ def test_chinese_lines_join_without_spaces(reader, context):
 
 def test_japanese_in_vertical_columns_is_read_from_the_right(context):
     registerFont(UnicodeCIDFont("HeiseiMin-W3", isVertical=True))
-    text = "ダムは六年の工事を経て月曜日に開業し、二つの町に電力を供給する。農民はとても喜んでいる。"
+    text = (
+        "ダムは六年の工事を経て月曜日に開業し、二つの町に電力を供給する。農民はとても喜んでいる。"
+    )
     page = [line(text[20 * i :][:20], 500 - 18 * i, size=12, font="HeiseiMin-W3") for i in range(3)]
     assert blocks(read(printed(page), context)) == [text]
 

@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from gistmill_engine.readers.pages.glyphs import RIGHT_TO_LEFT
 from gistmill_engine.readers.pages.lines import Line, joined
-from gistmill_engine.readers.pages.spelling import is_marker, word_count
+from gistmill_engine.readers.pages.spelling import is_formula, is_marker, word_count
 from gistmill_engine.text.layout import ends_sentence
 
 # Boxes that a line may still join: one for each column that is drawn row by row, and a spare.
@@ -73,7 +73,7 @@ def _is_loosely_set(row: Line) -> bool:
     """A line of prose with a wide space in it, after a run-in heading or from justifying."""
     gaps = [b.left - a.right for a, b in pairwise(row.cells)]
     if max(gaps) < 2.5 * row.size:
-        return not row.cells[-1].text.isdecimal()
+        return not (row.cells[-1].text.isdecimal() or is_formula(row.text))
     word_by_word = len(gaps) == row.text.count(" ") and row.cells[-1].text.islower()
     return word_by_word and max(gaps) < min(1.1 * min(gaps), 8 * row.size)
 
@@ -81,7 +81,9 @@ def _is_loosely_set(row: Line) -> bool:
 def _lines_up(row: Line, neighbours: list[Line]) -> bool:
     """Whether a gap in it starts or ends where one does in the row above or below."""
     return any(
-        abs(a.right - c.right) < 1 or abs(b.left - d.left) < 1 or len(other.cells) == len(row.cells) > 4
+        abs(a.right - c.right) < 1
+        or abs(b.left - d.left) < 1
+        or len(other.cells) == len(row.cells) > 4
         for other in neighbours
         if other is not row
         for a, b in pairwise(row.cells[:8])

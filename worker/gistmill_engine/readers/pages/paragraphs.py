@@ -151,6 +151,4 @@ def _paragraph(lines: list[Line], full: bool, page: int) -> Paragraph | None:
     if is_caption or first.cells or _LEADER.search(text[-16:]):
         kind = "aside"
     style = first.style if first.style == last.style else "plain"
-    return Paragraph(
-        text, page, size, style, kind, len(lines), full, first.y, last.y, is_caption
-    )
+    return Paragraph(text, page, size, style, kind, len(lines), full, first.y, last.y, is_caption)
