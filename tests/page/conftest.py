@@ -1,0 +1,59 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from dev.stack import Stack
+
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+PATIENCE_MS = 90_000
+
+
+@pytest.fixture(scope="session")
+def service():
+    with Stack("embedded", quick_workers=1, rewriting_model="google-t5/t5-small") as running:
+        yield running
+
+
+# Playwright keeps an event loop running in this thread, which must not outlast these tests.
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    assert chromium, "The page's tests need Chromium on PATH."
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+
+
+@pytest.fixture
+def visitor(browser, service):
+    """A fresh browser tab. Any script error, policy violation or leak fails the test."""
+    faults, addresses = [], []
+    with browser.new_context(
+        base_url=service.url,
+        viewport={"width": 1280, "height": 800},
+        permissions=["clipboard-read", "clipboard-write"],
+    ) as context:
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("request", lambda request: addresses.append(request.url.partition("#")[0]))
+        context.on("weberror", lambda error: faults.append(error.error.stack))
+        context.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
+        yield context.new_page()
+    assert not faults
+    assert all(address.removeprefix("blob:").startswith(service.url) for address in addresses)
+    assert not any(service.key in address for address in addresses)
+
+
+@pytest.fixture
+def page(visitor, service):
+    """The first screen, signed in."""
+    visitor.goto(f"/#key={service.key}")
+    expect(visitor.get_by_role("button", name="Summarize")).to_be_visible()
+    return visitor

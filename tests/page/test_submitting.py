@@ -1,0 +1,145 @@
+import threading
+from io import BytesIO
+from typing import get_args
+
+import pytest
+from playwright.sync_api import expect
+from reportlab.pdfgen.canvas import Canvas
+
+from dev.loopback import Reply
+from gistmill_shared.schemas.options import Method, Reader
+from gistmill_shared.schemas.support import LANGUAGES
+from tests import calls, samples
+from tests.page.visits import (
+    assert_accessible,
+    button,
+    choose,
+    highlights,
+    newest_job,
+    open_job,
+    sentences,
+    text_box,
+)
+
+pytestmark = pytest.mark.xdist_group("page")
+
+
+def test_the_example_takes_one_click(page):
+    button(page, "Try an example").click()
+    expect(highlights(page).first).to_be_visible()
+    assert highlights(page).all_text_contents() == sentences(page).all_text_contents()
+    expect(page.locator("#history [aria-current]")).to_have_text(page.locator("h1").inner_text())
+
+
+def test_a_draft_survives_a_reload_and_is_sent_with_its_options(page, service):
+    text_box(page).fill(samples.ARTICLE)
+    page.get_by_label("Question").fill("salmon")
+    page.get_by_role("slider").press("Home")
+    button(page, "Options").click()
+    page.get_by_label("Method").select_option("tfidf")
+    choose(page, {"dam.pdf": samples.pdf()})
+    page.evaluate("import('./page/scripts/draft.js').then(draft => draft.readDraft('text'))")
+    page.reload()
+    expect(text_box(page)).to_have_value(samples.ARTICLE)
+    button(page, "Remove dam.pdf").click()
+    button(page, "Summarize").click()
+    expect(sentences(page)).to_have_count(1)
+    chosen = {"sentences": 1, "query": "salmon", "method": "tfidf"}
+    assert chosen.items() <= newest_job(service)["options"].items()
+    page.get_by_role("link", name="New summary").click()
+    expect(text_box(page)).to_have_value("")
+
+
+def test_dropped_files_make_one_summary_that_leads_into_each(page):
+    texts = {"first.txt": samples.SENTENCES[:4], "second.txt": samples.SENTENCES[4:]}
+    dropped = page.evaluate_handle(
+        """texts => {
+            const data = new DataTransfer();
+            for (const name in texts) data.items.add(new File([texts[name].join(" ")], name));
+            return data;
+        }""",
+        texts,
+    )
+    page.dispatch_event("h1", "drop", {"dataTransfer": dropped})
+    page.get_by_role("slider").press("End")
+    button(page, "Summarize").click()
+    page.locator(".sentences .quotation", has_text="second.txt").last.click()
+    expect(highlights(page)).to_have_text(texts["second.txt"])
+    expect(page.locator("mark[aria-current]")).to_have_text(samples.SENTENCES[-1])
+
+
+def test_an_upload_shows_its_progress_and_can_be_canceled(page, service):
+    network = page.context.new_cdp_session(page)
+    network.send("Network.enable")
+    slow = {"offline": False, "latency": 0, "downloadThroughput": -1, "uploadThroughput": 20_000}
+    network.send("Network.emulateNetworkConditions", slow)
+    choose(page, {"slow.txt": samples.ARTICLE.encode() * 2000})
+    button(page, "Summarize").click()
+    expect(page.locator(".progress")).to_contain_text("%")
+    button(page, "Cancel").click()
+    expect(button(page, "Summarize")).to_be_visible()
+    expect(button(page, "Remove slow.txt")).to_be_visible()
+    assert "slow.txt" not in service.http.get("/v1/jobs").text
+
+
+def test_a_running_job_survives_a_reload_and_can_be_canceled_and_run_again(page, web):
+    release = threading.Event()
+    url = web.serve("/held", lambda _: Reply(samples.page()) if release.wait(120) else None)
+    text_box(page).fill(url)
+    button(page, "Summarize").click()
+    expect(page.locator(".progress")).to_contain_text("Fetching")
+    page.reload()
+    expect(page.locator(".progress")).to_contain_text("Fetching")
+    assert_accessible(page)
+    button(page, "Cancel").click()
+    expect(page.locator("h1")).to_have_text("Canceled")
+    release.set()
+    button(page, "Try again").click()
+    expect(page.locator("h1")).to_have_text("The dam opens")
+
+
+def test_a_locked_pdf_asks_for_its_password(page):
+    locked = BytesIO()
+    canvas = Canvas(locked, encrypt="sesame")
+    canvas.drawString(72, 700, samples.SENTENCES[0])
+    canvas.save()
+    choose(page, {"locked.pdf": locked.getvalue()})
+    button(page, "Summarize").click()
+    page.get_by_label("Password").fill("sesame")
+    assert_accessible(page)
+    page.keyboard.press("Enter")
+    expect(sentences(page)).to_have_text([samples.SENTENCES[0]])
+
+
+def test_errors_say_what_to_do(page, web):
+    button(page, "Summarize").click()
+    expect(page.get_by_role("alert")).to_contain_text("Paste some text")
+    text_box(page).fill(f"{web.url}/missing")
+    page.context.set_offline(True)
+    button(page, "Summarize").click()
+    expect(page.get_by_role("alert")).to_contain_text("Check that Gistmill is running")
+    page.context.set_offline(False)
+    button(page, "Summarize").click()
+    expect(page.get_by_role("alert")).to_contain_text("404")
+    expect(page.get_by_text("copy its text")).to_be_visible()
+
+
+def test_a_deleted_job_leaves_the_history(page, service):
+    job = calls.submit(service, text=samples.ARTICLE, title="Short-lived")
+    open_job(page, service, job)
+    expect(page.get_by_role("link", name="Short-lived")).to_be_visible()
+    page.once("dialog", lambda dialog: dialog.accept())
+    button(page, "Delete").click()
+    expect(page.get_by_role("link", name="Short-lived")).to_have_count(0)
+    page.goto(f"/#job={job['id']}")
+    expect(page.locator("h1")).to_have_text("This summary is gone")
+
+
+def test_only_methods_and_languages_that_exist_are_offered(page):
+    def offered(name):
+        options = page.locator(f"[name={name}] option")
+        return set(options.evaluate_all("options => options.map(option => option.value)"))
+
+    assert offered("method") == set(get_args(Method))
+    assert offered("reader") == set(get_args(Reader))
+    assert offered("language") <= {"", *LANGUAGES}
