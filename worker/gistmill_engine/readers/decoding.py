@@ -29,8 +29,11 @@ def decode(data: bytes, declared: str | None = None) -> str | None:
         and (label := webencodings.lookup(declared))
     ):
         found = label.codec_info.name
-    text = _DEBRIS.sub("", data.decode(found, "replace"))
-    return storable(text.replace("\r\n", "\n").replace("\r", "\n"))
+    text = data.decode(found, "replace").replace("\r\n", "\n").replace("\r", "\n")
+    if any(mark in text for mark in "\0\x1a\x1b"):
+        text = _DEBRIS.sub("", text)
+    # Only UTF-7 can spell a lone surrogate.
+    return storable(text) if found.lower() == "utf-7" else text
 
 
 def text_of(file: Path, source: Source) -> str:

@@ -16,12 +16,17 @@ from gistmill_engine.readers.passages import Passage, add_passages
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.options import Options
 
+_TEXTLESS = ("style", "svg", "link", "img", "picture", "iframe", "input", "select", "template")
+_is_menu = etree.XPath(
+    "count(li) > 4 and not(.//text()[normalize-space()][not(ancestor::a)][1]) and not(.//p)"
+)
+
 
 def read(file: Path, source: Source, options: Options, context: Context) -> Document:
     page = parse_html(text_of(file, source), source.name)
     details = details_of(page, source.url)
     has_scripts = page.find(".//script") is not None
-    _drop_code(page)
+    _prune(page)
     stretches = list(stretches_of(page))
     article, read_by = [], "trafilatura"
     if options.reader == "auto":
@@ -39,12 +44,22 @@ def read(file: Path, source: Source, options: Options, context: Context) -> Docu
     )
 
 
-def _drop_code(page: Element) -> None:
-    """Most of a page's bytes, which every later step would copy. JSON may hold the article."""
-    for script in page.iter("script"):
-        if "json" not in script.get("type", ""):
-            script.text = None
-    etree.strip_elements(page, "style", "svg", "link", with_tail=False)
+def _prune(page: Element) -> None:
+    """Drop code, pictures and menus: most of a page, which later steps would copy and search."""
+    for element in page.iter("script", "meta", "nav", "footer", "ul"):
+        if element.tag == "script":
+            # Data for search engines may hold the article.
+            is_wanted = element.get("type") == "application/ld+json"
+        elif element.tag == "meta":
+            is_wanted = element.get("name") == "description"
+        elif element.tag == "ul":
+            is_wanted = not _is_menu(element)
+        else:
+            # One that was never closed holds the rest of the page.
+            is_wanted = next(element.iter("h1", "main", "article"), None) is not None
+        if not is_wanted:
+            element.tag = "style"
+    etree.strip_elements(page, *_TEXTLESS, with_tail=False)
 
 
 def _newspaper(page: Element) -> list[Passage]:
@@ -52,8 +67,8 @@ def _newspaper(page: Element) -> list[Passage]:
     with warnings.catch_warnings(action="ignore"):
         from newspaper import Article
 
-    # Finding no article, it would settle for these.
-    etree.strip_elements(page, "nav", "footer", "noscript", with_tail=False)
+    # Finding no article, it would settle for this.
+    etree.strip_elements(page, "noscript", with_tail=False)
     # It is handed the page and no address, so it has nothing to fetch or follow.
     article = Article("", fetch_images=False, follow_meta_refresh=False)
     article.html = etree.tostring(page, encoding="unicode", method="html")

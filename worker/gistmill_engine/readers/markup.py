@@ -29,7 +29,9 @@ _BLOCKS = {
 }
 _UNSEEN = {"script", "style", "template", "title", "svg", "rt", "del", "s", "select", "button"}
 _SPACE = re.compile(r"\s+")
-_NOT_IN_XML = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# lxml refuses to move text that holds a control character.
+_CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
+_AS_SPACES = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
 
 
 class Stretch(NamedTuple):
@@ -46,7 +48,7 @@ def parse_html(text: str, name: str) -> Element:
     parser = lxml.html.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
     )
-    root = etree.fromstring(_NOT_IN_XML.sub(" ", text).encode(), parser)
+    root = etree.fromstring(text.encode().translate(_AS_SPACES), parser)
     # The parser stops there, and would pass off the part before as the whole.
     if parser.error_log.filter_from_fatals():
         message = f"{name} nests its tags over 2,048 deep. Save it from a browser as text or PDF."
