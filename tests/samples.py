@@ -1,8 +1,10 @@
 """Small inputs, made on the spot."""
 
 import subprocess
+from functools import cache
 from io import BytesIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import docx
 from reportlab.pdfgen.canvas import Canvas
@@ -63,3 +65,19 @@ def video(sound, file):
 def speech(text, file, voice="en-us"):
     subprocess.run(["espeak-ng", "-v", voice, "-s", "140", "-w", file, text], check=True)
     return file
+
+
+def write_example_files(folder):
+    """The files that the documentation's examples name."""
+    (folder / "papers").mkdir()
+    for name in ("report.pdf", "papers/first.pdf"):
+        (folder / name).write_bytes(pdf())
+    (folder / "notes.txt").write_text(ARTICLE)
+    (folder / "talk.mp4").write_bytes(_talk())
+
+
+@cache
+def _talk():
+    with TemporaryDirectory() as folder:
+        ffmpeg("-i", JFK, "-t", 9, sound := Path(folder, "start.wav"))
+        return video(sound, Path(folder, "talk.mp4")).read_bytes()
