@@ -105,10 +105,19 @@ export class SourcePane {
     return blocks[Math.max(countLeading(blocks, (block) => block.start_time <= time) - 1, 0)];
   }
 
+  /** The transcript follows the recording, unless the reader has scrolled elsewhere. */
   #markSpoken(time) {
     if (!this.#view) return;
-    this.parts.text.querySelector(".spoken")?.classList.remove("spoken");
-    this.#blockSpokenAt(time).element.classList.add("spoken");
+    const [before, block] = [this.#view.spoken, this.#blockSpokenAt(time)];
+    if (block === before) return;
+    this.#view.spoken = block;
+    before?.element.classList.remove("spoken");
+    block.element.classList.add("spoken");
+    const [top, bottom] = this.#view.text.visibleRange();
+    const isNext = before && this.#view.text.blockAt(before.end) === block;
+    if (isNext && before.end > top && before.start < bottom && block.end > bottom) {
+      this.#view.text.scrollTo(block.start);
+    }
   }
 
   #clicked(target) {
