@@ -33,9 +33,10 @@ from gistmill_engine.cores import usable_cores
 from gistmill_engine.speech.whisper_model import whisper_folder
 from gistmill_shared.schemas.engine_settings import EngineSettings
 from gistmill_shared.schemas.options import Options
+from gistmill_shared.settings import load_settings
 
 # Its reference was itself written by Whisper.
-_WARM_UP = "long/columbia_address.wma"
+_LEFT_OUT = "long/columbia_address.wma"
 _PEER = "faster-whisper"
 _CONTENDERS = ("Gistmill", _PEER, "faster-whisper, batched")
 _PARAGRAPH = "The dam opened on Monday. It powers two towns. Farmers were pleased with the prices."
@@ -62,25 +63,24 @@ def _transcriber(name: str, context: Context) -> Callable[[Path], str]:
     return transcribe
 
 
-def _contend(name: str, warm_up: Path, files: Sequence[Path]) -> list[tuple[str, Cost]]:
+def _contend(name: str, files: Sequence[Path]) -> list[tuple[str, Cost]]:
     with TemporaryDirectory() as scratch:
-        threads = os.environ.get("OMP_NUM_THREADS")
-        settings = EngineSettings(threads=int(threads) if threads else None)
+        settings = EngineSettings(threads=load_settings().threads)
         transcribe = _transcriber(name, Context(settings, Path(scratch)))
-        transcribe(warm_up)
+        transcribe(files[0])
         texts: list[str] = []
         costs = [cost(partial(lambda file: texts.append(transcribe(file)), file)) for file in files]
     return list(zip(texts, costs, strict=True))
 
 
 def english(folder: Path) -> None:
-    clips = [clip for clip in _clips(folder, "en") if clip["file"] != _WARM_UP]
+    clips = [clip for clip in _clips(folder, "en") if clip["file"] != _LEFT_OUT]
     files = [folder / clip["file"] for clip in clips]
     runs = {}
     for name in _CONTENDERS:
         # A process each, since Gistmill changes how its process allocates memory.
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-            runs[name] = process.submit(_contend, name, folder / _WARM_UP, files).result()
+            runs[name] = process.submit(_contend, name, files).result()
     normalise, rows = EnglishTextNormalizer(), []
     for group, prefix in (("all", ""), ("long", "long/"), ("short clips", "librispeech/")):
         chosen = [index for index, clip in enumerate(clips) if clip["file"].startswith(prefix)]

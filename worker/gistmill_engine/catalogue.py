@@ -6,9 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gistmill_engine.context import Context
+from gistmill_engine.rewriting import folders
 from gistmill_engine.speech import vosk_model, whisper_model
+from gistmill_shared.errors import GistmillError
 
 _LANGUAGES = {"vosk-en": "English", "vosk-hi": "Hindi"}
+_REWRITER_MEGABYTES = {"bart-large-cnn": 1628, "t5-small": 243}
 
 
 class Entry(NamedTuple):
@@ -35,4 +38,20 @@ def catalogue() -> dict[str, Entry]:
         )
         for name, archive in vosk_model.PUBLISHED.items()
     }
-    return whispers | vosks
+    rewriters = {
+        name: Entry("rewriting", _REWRITER_MEGABYTES[name], partial(folders.rewriting_folder, name))
+        for name in folders.PUBLISHED
+    }
+    return whispers | vosks | rewriters
+
+
+def install(name: str, context: Context) -> Path:
+    """`name` may also be a rewriting model's repository, as owner/name or owner--name."""
+    entries = catalogue()
+    if name in entries:
+        return entries[name].install(context)
+    if "/" in name or "--" in name:
+        return folders.rewriting_folder(name, context)
+    raise GistmillError(
+        "missing_model", f"No model is called {name}. Choose from {', '.join(entries)}."
+    )

@@ -29,9 +29,8 @@ def install(names: Annotated[list[str], typer.Argument(metavar="NAME...")]) -> N
     """Download models into GISTMILL_MODEL_DIR, and print where each one is."""
     from tqdm import tqdm
 
-    from gistmill_engine.catalogue import catalogue
+    from gistmill_engine import catalogue
     from gistmill_engine.context import Context
-    from gistmill_shared.errors import GistmillError
     from gistmill_shared.schemas.jobs import Stage
     from gistmill_shared.settings import load_settings
 
@@ -39,13 +38,9 @@ def install(names: Annotated[list[str], typer.Argument(metavar="NAME...")]) -> N
         def progress(self, stage: Stage, fraction: float) -> None:
             bar.update(round(100 * fraction) - bar.n)
 
-    entries, context = catalogue(), Showing(load_settings(), Path())
-    if unknown := [name for name in names if name not in entries]:
-        raise GistmillError(
-            "missing_model", f"No model is called {unknown[0]}. Choose from {', '.join(entries)}."
-        )
+    context = Showing(load_settings(), Path())
     for name in names:
         shape = "{desc} {percentage:3.0f}% {bar}"
         with tqdm(desc=name, total=100, bar_format=shape, leave=False, disable=None) as bar:
-            folder = entries[name].install(context)
+            folder = catalogue.install(name, context)
         print(folder)

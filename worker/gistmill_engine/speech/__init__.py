@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from gistmill_engine.builder import DocumentBuilder
+from gistmill_engine.builder import DocumentBuilder, Spoken
 from gistmill_engine.context import Context, Source
 from gistmill_engine.speech.audio import Sound, refuse_if_too_long
 from gistmill_engine.speech.recording import Recording, measure, probe
@@ -36,8 +36,13 @@ def _transcribed(
     if sound.had_errors and sound.seconds < 0.98 * duration - 1:
         message = f"{source.name} is damaged: only its first {sound.seconds:.0f} s could be heard."
         transcript.warnings.append(Notice(code="recording_cut_short", message=message))
+    # The last frame of sound is filled out with silence, and a word may reach into that.
+    end = round(sound.seconds, 3)
+    words = [
+        Spoken(text, min(start, end), min(stop, end)) for text, start, stop in transcript.words
+    ]
     builder = DocumentBuilder()
-    for paragraph in paragraphs(transcript.words, transcript.language):
+    for paragraph in paragraphs(words, transcript.language):
         builder.add_spoken(paragraph)
     return builder.build(
         name=source.name,

@@ -26,7 +26,7 @@ _MAX_TOKENS = 440
 # half the model's size, which sets how many go together.
 _BATCH_BYTES = 640 * 2**20
 _MAX_BATCH = 8
-_SURE = 0.8
+_SURE, _UNSURE, _PLAUSIBLE = 0.8, 0.5, 0.05
 _LOOP = regex.compile(r"(.{2,200}?)\1{3,}")
 _LOOP_CHARACTERS = 30
 _SKIPPED_SECONDS = 2.0
@@ -59,7 +59,11 @@ class Whisper:
             votes.update(dict(self._model.detect_language(_view(self._encoded[window]))[0]))
             if max(votes.values()) >= _SURE * heard:
                 break
-        return votes.most_common(1)[0][0].strip("<|>")
+        language, vote = votes.most_common(1)[0]
+        # A short stretch of English with an accent often passes, weakly, for Latin or Welsh.
+        if vote < _UNSURE * heard and votes["<|en|>"] >= _PLAUSIBLE * heard:
+            return "en"
+        return language.strip("<|>")
 
     def transcribe(
         self, windows: Sequence[Window], begun: Callable[[Window], None]
@@ -93,7 +97,7 @@ class Whisper:
         transcripts: list[list[Spoken]] = []
         for window, encoding, result in zip(windows, encodings, results, strict=True):
             tokens = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
-            if result.no_speech_prob > 0.6 and result.scores[0] < -0.7:
+            if _is_invented(result, window):
                 transcripts.append([])
                 continue
             words = self._time(tokens, tokenizer, encoding, window)
@@ -147,6 +151,12 @@ class Whisper:
                 end = end if has_letters else last.end_time
                 words[-1] = Spoken(last.text + text, last.start_time, end)
         return words if any(_WORD.search(word.text) for word in words) else []
+
+
+def _is_invented(result: Any, window: Window) -> bool:
+    """OpenAI's test for words written over no speech, made stricter where little voice is heard."""
+    is_brief = window.voiced.mean() * window.seconds < 1
+    return bool(result.no_speech_prob > 0.6 and (result.scores[0] < -1 or is_brief))
 
 
 def without_loops(words: list[Spoken]) -> list[Spoken]:

@@ -33,7 +33,7 @@ def _build(size: str, context: Context, source: Path, target: Path) -> None:
     from ctranslate2.specs import WhisperSpec
     from tokenizers import Tokenizer
 
-    from gistmill_engine.models.weights import Weights
+    from gistmill_engine.models.weights import Weights, shrink
 
     files = ("config.json", "generation_config.json", "model.safetensors", *_KEPT)
     download(f"openai/whisper-{size}", files, source, context)
@@ -46,13 +46,23 @@ def _build(size: str, context: Context, source: Path, target: Path) -> None:
         config["decoder_attention_heads"],
     )
     for stack, prefix in ((spec.encoder, "model.encoder"), (spec.decoder, "model.decoder")):
-        weights.fill_layers(stack, prefix)
+        for index, layer in enumerate(stack.layer):
+            weights.fill_layer(layer, f"{prefix}.layers.{index}")
+            shrink(layer)
         weights.fill_norm(stack.layer_norm, f"{prefix}.layer_norm")
         stack.position_encodings.encodings = weights[f"{prefix}.embed_positions.weight"]
     weights.fill_linear(spec.encoder.conv1, "model.encoder.conv1")
     weights.fill_linear(spec.encoder.conv2, "model.encoder.conv2")
     weights.fill_linear(spec.decoder.projection, "model.decoder.embed_tokens")
-    spec.decoder.embeddings.weight = spec.decoder.projection.weight
+    # Read again, since quantizing changes an array in place.
+    spec.decoder.embeddings.weight = weights["model.decoder.embed_tokens.weight"]
+    for layer in (
+        spec.encoder.conv1,
+        spec.encoder.conv2,
+        spec.decoder.projection,
+        spec.decoder.embeddings,
+    ):
+        shrink(layer)
 
     ids = Tokenizer.from_file(str(source / "tokenizer.json")).get_vocab()
     tokens = sorted(ids, key=ids.__getitem__)
@@ -63,7 +73,7 @@ def _build(size: str, context: Context, source: Path, target: Path) -> None:
     spec.config.alignment_heads = generation["alignment_heads"]
     spec.config.lang_ids = sorted(generation.get("lang_to_id", {}).values())
     spec.validate()
-    spec.optimize(quantization="int8")
+    spec.optimize()
     spec.save(str(target))
     for file in _KEPT:
         shutil.copy(source / file, target)
