@@ -53,6 +53,19 @@ def test_prose_that_resembles_another_format_is_kept_as_it_is(text):
     assert (document.format, document.text) == ("txt", text)
 
 
+@pytest.mark.parametrize(
+    "table",
+    [
+        "name\tcomment\n" + "wall\tfine so far\n" * 50,
+        "|part|cost|\n|---|---|\n" + "|wall|4|\n" * 50,
+    ],
+    ids=["tabs", "markdown"],
+)
+@pytest.mark.parametrize("layout", ["{prose}\n\n{table}", "{table}\n{prose}"])
+def test_a_document_with_a_long_table_in_it_keeps_its_prose(table, layout):
+    assert samples.ARTICLE in read(layout.format(prose=samples.ARTICLE, table=table)).text
+
+
 def test_colour_codes_and_padding_are_not_text():
     assert read(f"\x1b[32m{samples.ARTICLE}\x1b[0m\0\x1a").text == samples.ARTICLE
 

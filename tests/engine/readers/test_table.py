@@ -61,11 +61,22 @@ def test_reviews_saved_any_way_give_the_same_passages(way):
         written(zip(REVIEWS)),
         "stars,review\n" + "".join(f"5,{text}\n" for text in REVIEWS),
         written(enumerate(REVIEWS)),
+        "Kettle reviews, May 2024\n\n" + written([["id", "review"], *enumerate(REVIEWS)]),
     ],
-    ids=["one-column", "one-unquoted", "one-no-header", "unquoted-last", "two-no-header"],
+    ids=["one-column", "one-unquoted", "one-no-header", "unquoted-last", "two-no-header", "title"],
 )
 def test_narrow_and_hand_typed_tables_keep_their_commas(content):
     assert texts(read(content, "reviews.csv")) == REVIEWS
+
+
+def test_semicolons_win_over_the_commas_in_the_text():
+    reviews = ["Fast, quiet, and cheap.", "Loud, slow, and ugly.", "Small, light, and red."]
+    assert texts(read("".join(f"5;{text}\n" for text in reviews), "reviews.csv")) == reviews
+
+
+def test_a_space_after_each_comma_is_allowed():
+    content = 'id, review, stars\n1, "It is fast, really.", 5\n2, It is too loud., 2\n'
+    assert texts(read(content)) == ["It is fast, really.", "It is too loud."]
 
 
 def test_a_quote_in_tab_separated_text_is_only_text():

@@ -74,17 +74,12 @@ def find_header(rows: Sequence[Row], column: str | None = None) -> int | None:
     usual = max(counts, key=lambda count: (counts[count], count), default=0)
     full = [index for index, count in enumerate(filled[:_TITLE_ROWS]) if count >= min(usual, 2)]
     labelled = [index for index in full if _is_labels(rows[index])]
-    for index in full:
-        row = rows[index]
-        if column:
-            is_named = any(same_name(cell, column) for cell in row)
-        else:
-            is_named = any(map(is_text_name, row)) and (
-                index in labelled or 2 * sum(_is_labels([cell]) for cell in row) > len(row)
-            )
-        # A row of data can mention "review" too, but a header is not preceded by one.
-        if is_named and filled[index] >= max(
-            (filled[at] + 1 for at in full if at < index), default=0
+    named = [index for index in full if _names_the_text(rows[index], column)]
+    for index in named:
+        # A title can mention reviews just above the header, and a review can further down.
+        is_title = index + 1 in named and index + 1 in labelled and usual > 1
+        if not is_title and all(
+            filled[at] < filled[index] or at in named for at in full if at < index
         ):
             return index
     first = rows[0] if rows else []
@@ -92,6 +87,12 @@ def find_header(rows: Sequence[Row], column: str | None = None) -> int | None:
         return 0
     complete = next((index for index in full if filled[index] >= usual - (index in labelled)), None)
     return complete if complete in labelled and usual > 1 else None
+
+
+def _names_the_text(row: Row, column: str | None) -> bool:
+    if column:
+        return any(same_name(cell, column) for cell in row)
+    return any(map(is_text_name, row)) and 2 * sum(_is_labels([cell]) for cell in row) > len(row)
 
 
 def _is_labels(row: Row) -> bool:

@@ -5,7 +5,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
@@ -17,7 +17,9 @@ _JSON_GAP = re.compile(r"(?:[\s,\ufeff]|//.*|```(?:jsonl?)?)*+")
 _JSON = re.compile(_JSON_GAP.pattern + r'(?:(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\[\s*"[^\n]*",\s*")')
 _LINE = re.compile(r".*\n?")
 _EXCEL_HINT = re.compile(r'\s*"?sep=(.)"?\n', re.IGNORECASE)
+_MARKDOWN_RULE = re.compile(r"^\|? ?:?-{3,}:? ?\|", re.MULTILINE)
 _SAMPLE_ROWS = 200
+_TITLE_CHARACTERS = 200
 # Quotes doubled, as the standard has it; quotes escaped; quotes that are only text.
 _QUOTINGS: tuple[dict[str, Any], ...] = ({}, {"escapechar": "\\"}, {"quoting": csv.QUOTE_NONE})
 
@@ -27,12 +29,18 @@ csv.field_size_limit(2**31 - 1)
 
 @dataclass(frozen=True)
 class _Shape:
+    """How the opening rows look under one delimiter."""
+
     delimiter: str
     rows: list[Row]
+    header: Row
     width: int
     # The share of the rows below the header that are `width` cells wide.
     regularity: float
-    header: Row | None
+    # People put a space after a comma or a semicolon, and programs do not.
+    is_spaced: bool
+    # Characters in rows that stand above the header or fall short of it.
+    outside: int
 
 
 def is_table(text: str, name: str, column: str | None) -> bool:
@@ -41,23 +49,24 @@ def is_table(text: str, name: str, column: str | None) -> bool:
         return True
     expected = column is not None or name.lower().endswith((".csv", ".tsv"))
     shape = _shape(text)
-    header = shape.header or []
-    if column is not None and any(
-        same_name(cell, column) for row in shape.rows[:3] for cell in row
-    ):
+    opening = [cell for row in shape.rows[:3] for cell in row] + shape.header
+    if column is not None and any(same_name(cell, column) for cell in opening):
         return True
-    is_named = any(map(is_text_name, header))
+    is_named = any(map(is_text_name, shape.header))
     if shape.width == 1:
         is_quoted = 2 * text.count('"\n"') >= len(shape.rows) > 2
-        return is_quoted or (expected and column is None and (is_named or '\n"' in text))
-    # People put a space after a comma or a semicolon, and programs do not.
-    joints = [cell for row in shape.rows for cell in row[1:] if cell]
-    is_spaced = 2 * sum(cell[0] == " " for cell in joints) > len(joints)
-    if is_named and (expected or not is_spaced):
+        if expected:
+            return column is None and (is_named or '\n"' in text)
+        is_field = is_named and shape.header[0].islower() and " " not in shape.header[0]
+        return (is_quoted or is_field) and not name.lower().endswith(".txt")
+    # A document that has a table in it is still a document.
+    if not expected and (shape.outside > _TITLE_CHARACTERS or _MARKDOWN_RULE.search(text)):
+        return False
+    if is_named and (expected or not shape.is_spaced):
         return shape.regularity >= 0.5
     if expected:
-        return shape.regularity >= 0.8 and (bool(header) or not is_spaced)
-    is_set_out = is_named or (not is_spaced and (bool(header) or shape.width > 2))
+        return shape.regularity >= 0.8 and (bool(shape.header) or not shape.is_spaced)
+    is_set_out = is_named or (not shape.is_spaced and (bool(shape.header) or shape.width > 2))
     return is_set_out and len(shape.rows) > 2 and shape.regularity >= 0.9
 
 
@@ -74,31 +83,37 @@ def parse(text: str, name: str, column: str | None) -> tuple[Table, str]:
 
 
 def _shape(text: str) -> _Shape:
-    """How the opening rows look under the delimiter that fits them best."""
-    shapes = []
-    for delimiter in "\t;|,":
-        lines = (line for line in _lines(text[:200_000]) if not line.startswith("# "))
-        rows = list(
-            islice(filter(_has_cells, csv.reader(lines, delimiter=delimiter)), _SAMPLE_ROWS)
-        )
-        at = find_header(rows)
-        body = rows if at is None else rows[at:]
-        widths = Counter(map(len, body))
-        width = max(widths, key=widths.__getitem__, default=1) if at is None else len(rows[at])
-        regularity = widths[width] / max(len(body), 1)
-        shapes.append(_Shape(delimiter, rows, width, regularity, None if at is None else rows[at]))
+    """The shape under the delimiter that fits best."""
+    shapes = [_shape_under(delimiter, text[:200_000]) for delimiter in "\t;|,"]
     split = [shape for shape in shapes if shape.width > 1 and shape.regularity >= 0.5]
-    alone = shapes[0]
-    if alone.width == 1 and alone.header and not any(shape.header for shape in split):
-        return _one_column(alone)
-    if not split:
-        return _one_column(alone) if alone.width == 1 else alone
-    return max(split, key=lambda shape: (bool(shape.header), shape.regularity, shape.width))
+    whole = shapes[0]
+    if whole.width == 1 and (whole.header or not split) and not any(s.header for s in split):
+        # A delimiter that cannot occur keeps unquoted commas in the text.
+        return replace(whole, delimiter="\0")
+    return max(
+        split or [whole], key=lambda s: (bool(s.header), not s.is_spaced, s.regularity, s.width)
+    )
 
 
-def _one_column(shape: _Shape) -> _Shape:
-    """A delimiter that cannot occur keeps unquoted commas in the text."""
-    return _Shape("\0", shape.rows, 1, shape.regularity, shape.header)
+def _shape_under(delimiter: str, text: str) -> _Shape:
+    # The space before a quote moves inside it, where it still shows and no longer hides the quote.
+    lines = _lines(text.replace(f'{delimiter} "', f'{delimiter}" '))
+    reader = csv.reader((line for line in lines if not line.startswith("# ")), delimiter=delimiter)
+    rows = list(islice(filter(_has_cells, reader), _SAMPLE_ROWS))
+    at = find_header(rows)
+    header, above, body = ([], [], rows) if at is None else (rows[at], rows[:at], rows[at:])
+    widths = Counter(map(len, body))
+    width = len(header) or max(widths, key=widths.__getitem__, default=1)
+    joints = [cell for row in rows for cell in row[1:] if cell]
+    return _Shape(
+        delimiter,
+        rows,
+        header,
+        width,
+        regularity=widths[width] / max(len(body), 1),
+        is_spaced=2 * sum(cell[0] == " " for cell in joints) > len(joints),
+        outside=sum(len("".join(row)) for row in above + [r for r in body if 2 * len(r) <= width]),
+    )
 
 
 def _lines(text: str) -> Iterator[str]:

@@ -13,6 +13,7 @@ from gistmill_engine.readers.markup import Element, parse_html, stretches_of
 from gistmill_engine.readers.notices import check_for_notice, no_article
 from gistmill_engine.readers.page_details import details_of
 from gistmill_engine.readers.passages import Passage, add_passages
+from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.options import Options
 
@@ -32,7 +33,7 @@ def read(file: Path, source: Source, options: Options, context: Context) -> Docu
     if options.reader == "auto":
         article = find_article(page, stretches, details["title"])
     if not article and stretches:
-        article, read_by = _newspaper(page), "newspaper"
+        article, read_by = _newspaper(page, source.name, options), "newspaper"
     shown = [stretch.passage for stretch in stretches]
     passages, notices = check_for_notice(article, shown, details["title"], source.name)
     if not passages:
@@ -62,7 +63,7 @@ def _prune(page: Element) -> None:
     etree.strip_elements(page, *_TEXTLESS, with_tail=False)
 
 
-def _newspaper(page: Element) -> list[Passage]:
+def _newspaper(page: Element, name: str, options: Options) -> list[Passage]:
     # On import it warns of optional packages, for features that are not used here.
     with warnings.catch_warnings(action="ignore"):
         from newspaper import Article
@@ -76,5 +77,8 @@ def _newspaper(page: Element) -> list[Passage]:
         article.parse()
     except ImportError:
         # Its word splitters for Chinese, Japanese, Thai and Indic scripts are optional packages.
-        return []
+        if options.reader == "auto":
+            return []
+        message = f"newspaper needs a further package for the language of {name}."
+        raise GistmillError("missing_program", f"{message} Leave `reader` out.") from None
     return [Passage(line) for line in article.text.split("\n") if line.strip()]
