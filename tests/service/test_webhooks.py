@@ -95,7 +95,7 @@ def test_a_thousand_webhooks_to_a_dripping_receiver_delay_nobody(stack, web):
     batch = [{"text": "Go.", "language": "en", "webhook_url": web.serve("/drip", drip)}] * 1000
     crowd = stack.http.post("/v1/jobs/batch", json={"jobs": batch}).json()["jobs"]
     try:
-        wait_until(lambda: not stack.http.get("/v1/jobs?status=queued&limit=1").json()["jobs"], 240)
+        ended(stack, crowd[-1])
         job = submit(stack, text=samples.ARTICLE, webhook_url=web.serve("/hook", Reply()))
         assert attempts(stack, job, 1)[0]["status_code"] == 200
         # It went ahead of most of the thousand, all of which were owed before it.

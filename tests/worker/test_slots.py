@@ -3,7 +3,7 @@ import threading
 import time
 
 import pytest
-from sqlalchemy import update
+from sqlalchemy import select, update
 
 from dev.loopback import Reply
 from dev.processes import wait_until
@@ -42,7 +42,13 @@ def test_an_input_that_never_ends_fails_alone_with_the_cause(stack, web):
 
 
 def test_a_batch_is_spread_over_all_slots(stack, web):
-    both = threading.Barrier(2)
+    queues = []
+
+    def note_what_runs():
+        with stack.database.read() as connection:
+            queues.extend(connection.scalars(select(jobs.c.queue).filter_by(status="running")))
+
+    both = threading.Barrier(2, note_what_runs)
 
     def once_the_other_has_come(_):
         both.wait(60)
@@ -51,6 +57,7 @@ def test_a_batch_is_spread_over_all_slots(stack, web):
     batch = {"jobs": [{"url": web.serve("/page", once_the_other_has_come)}] * 2}
     for job in stack.http.post("/v1/jobs/batch", json=batch).json()["jobs"]:
         result_of(stack, job)
+    assert queues == ["quick", "quick"]
 
 
 def test_an_idle_slow_engine_gives_its_memory_back(stack):
@@ -80,8 +87,11 @@ def test_a_job_that_needs_too_much_memory_fails_and_one_whose_file_has_gone_too(
     os.mkfifo(store.blobs.local_file("pipe", tmp_path))
     store.add(blob="pipe")
     store.add(blob="gone")
+    rung = []
+    store.database.wake = rung.append
     slot = Slot(store.settings, store.database, "quick", stop)
     slot.work(stop.set)
     slot.close()
     assert [job.error_code for job in store.rows()] == ["too_large", "not_found"]
+    assert rung == ["quick"], "With a second job due, it wakes another slot"
     store.database.close()

@@ -9,12 +9,12 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 
 import httpx2
 import standardwebhooks
 
 from gistmill_engine.guard import guarded_client
+from gistmill_engine.retry_after import seconds_asked
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.fields import storable
 from gistmill_shared.settings import Settings
@@ -35,17 +35,8 @@ def retry_delay(earlier_tries: int, status: int | None, retry_after: str | None)
     """How long to wait after a failed attempt. None to give up."""
     if status == 410 or earlier_tries >= len(RETRY_SECONDS):
         return None
-    asked = min(_seconds_asked(retry_after or ""), RETRY_SECONDS[-1])
+    asked = min(seconds_asked(retry_after or "") or 0, RETRY_SECONDS[-1])
     return max(RETRY_SECONDS[earlier_tries] * random.uniform(0.8, 1.2), asked)
-
-
-def _seconds_asked(retry_after: str) -> float:
-    with suppress(ValueError, OverflowError):
-        if retry_after.isdecimal():
-            return float(retry_after)
-        when = parsedate_to_datetime(retry_after)
-        return when.replace(tzinfo=when.tzinfo or UTC).timestamp() - time.time()
-    return 0
 
 
 class Courier:
@@ -86,6 +77,7 @@ class Courier:
 
         while not self._stop.is_set():
             changed.clear()
+            began = time.monotonic()
             with suppress(*OUTAGE):
                 await self._record()
                 sending = list(self._sending.values())
@@ -95,8 +87,9 @@ class Courier:
                     task = asyncio.create_task(self._deliver(client, webhook))
                     self._sending[task] = webhook
                     task.add_done_callback(on_done)
-            # Under load, many webhooks then share each commit.
-            await asyncio.sleep(_GATHERING_SECONDS)
+            # Under load, many webhooks then share each commit, and looking past a huge backlog
+            # leaves most of the database's time to jobs.
+            await asyncio.sleep(min(max(_GATHERING_SECONDS, 3 * (time.monotonic() - began)), 1))
             await changed.wait()
 
     async def _wind_down(self, dispatching: asyncio.Task[None]) -> None:

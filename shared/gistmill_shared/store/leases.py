@@ -3,11 +3,13 @@
 import logging
 import secrets
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
 from sqlalchemy import (
     ColumnElement,
     Connection,
+    FromClause,
     Row,
     Select,
     Update,
@@ -56,20 +58,27 @@ _CLAIM = (
     .where(jobs.c.id == _NEXT_IN_TURN)
     .values(
         status="running",
+        claim=bindparam("drawn"),
         attempts=jobs.c.attempts + 1,
         lease_until=Now() + bindparam("seconds"),
         started_at=func.coalesce(jobs.c.started_at, Now()),
     )
-    .returning(
-        *jobs.c["id", "account", "claim", "attempts", "progress"],
-        *jobs.c["options", "password", "webhook_url"],
+)
+_CLAIMED = ("id", "account", "claim", "attempts", "progress", "options", "password", "webhook_url")
+
+
+def _with_sources(job: FromClause) -> Select[*tuple[Any, ...]]:
+    """A row for each of the job's sources, which also says whether another job is due."""
+    next_job = _first_due(jobs.c.id != job.c.id).correlate(job).scalar_subquery()
+    return select(*job.c[_CLAIMED], sources, next_job.label("next_job")).join_from(
+        job, sources, sources.c.job_id == job.c.id
     )
-)
-_SOURCES = (
-    select(sources, _first_due().scalar_subquery().label("next_job"))
-    .where(sources.c.job_id == bindparam("id"))
-    .order_by(sources.c.position)
-)
+
+
+# PostgreSQL claims and reads in one statement, which saves a round trip. SQLite takes two.
+_CLAIM_AND_READ = _with_sources(_CLAIM.returning(*jobs.c[_CLAIMED]).cte("claimed"))
+_CLAIM_ALONE = _CLAIM.returning(jobs.c.id)
+_READ = _with_sources(select(jobs).filter_by(id=bindparam("job_id")).subquery())
 _RENEW = update(jobs).where(_HELD).values(lease_until=Now() + bindparam("seconds"))
 _SAVE = update(sources).filter_by(job_id=bindparam("id"), position=bindparam("at"))
 _END = ending(_HELD)
@@ -90,12 +99,16 @@ class Lease:
     database: Database
     seconds: float
     queue: Queue
-    job: Row[*tuple[Any, ...]]
     sources: list[Row[*tuple[Any, ...]]]
 
     @property
+    def job(self) -> Row[*tuple[Any, ...]]:
+        """Each source's row has the job's columns too."""
+        return self.sources[0]
+
+    @property
     def more_are_due(self) -> bool:
-        return self.sources[0].next_job is not None
+        return self.job.next_job is not None
 
     @property
     def _held(self) -> dict[str, Any]:
@@ -182,14 +195,17 @@ def claim(database: Database, queue: Queue, seconds: float, after: str = "") -> 
     """Accounts take turns: `after` is the account of the caller's last job."""
     # A power cut that undoes a claim only leaves the job queued, so it need not wait for the
     # disk. That is also why the claim is random: a counter could give out one number twice.
-    values = {"from_queue": queue, "after": after, "seconds": seconds}
+    drawn = secrets.randbits(31)
+    values = {"from_queue": queue, "after": after, "seconds": seconds, "drawn": drawn}
     with database.write_once(durable=False) as connection:
-        job = connection.execute(_CLAIM, values | {"claim": secrets.randbits(31)}).first()
-        if job is None:
+        if database.is_postgresql:
+            rows = list(connection.execute(_CLAIM_AND_READ, values))
+        elif claimed := connection.scalars(_CLAIM_ALONE, values).all():
+            rows = list(connection.execute(_READ, values | {"job_id": claimed[0]}))
+        else:
             return None
-        rows = list(connection.execute(_SOURCES, {"id": job.id, "from_queue": queue}))
-    # With no sources left, the job has just been deleted.
-    return Lease(database, seconds, queue, job, rows) if rows else None
+    rows.sort(key=attrgetter("position"))
+    return Lease(database, seconds, queue, rows) if rows else None
 
 
 def reap(database: Database, *, unexpired_too: bool = False) -> None:
