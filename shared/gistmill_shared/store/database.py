@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from sqlalchemy import Connection, Double, Engine, Table, create_engine, event, exc, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.pool import ConnectionPoolEntry
 from sqlalchemy.sql.functions import FunctionElement
 
 from gistmill_shared.schemas.jobs import Queue
@@ -18,6 +20,7 @@ from gistmill_shared.settings import Settings
 # PostgreSQL counts a transaction that timed out, and a write to a standby, as internal errors.
 OUTAGE = (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError)
 CONNECTION_LIMITS = {"connect_timeout": 3, "tcp_user_timeout": 10_000, "keepalives_idle": 10}
+_FRESH_SECONDS = 0.1
 
 
 class Now(FunctionElement[float]):
@@ -97,8 +100,6 @@ def _postgresql(settings: Settings, *, durable: bool) -> Engine:
         make_url(settings.database_url or "").set(drivername="postgresql+psycopg"),
         isolation_level="AUTOCOMMIT",
         hide_parameters=True,
-        # The others only claim jobs and renew leases, which are tried again within a second.
-        pool_pre_ping=durable,
         pool_size=10,
         pool_timeout=10,
         pool_use_lifo=True,
@@ -113,12 +114,25 @@ def _postgresql(settings: Settings, *, durable: bool) -> Engine:
             "plan_cache_mode": "force_generic_plan",
             "enable_seqscan": "off",
             "enable_sort": "off",
+            "enable_hashjoin": "off",
             "jit": "off",
         }
 
     @event.listens_for(engine, "connect")
-    def configure(connection: Any, _: object) -> None:
+    def configure(connection: Any, record: ConnectionPoolEntry) -> None:
+        record.info["used"] = time.monotonic()
         connection.execute(";".join(f"SET {name} = '{value}'" for name, value in session.items()))
+
+    # A connection that was in use a moment ago cannot have sat through a restart, so only the
+    # others pay a round trip to find out.
+    @event.listens_for(engine, "checkout")
+    def ping(connection: Any, record: ConnectionPoolEntry, _: object) -> None:
+        if time.monotonic() - record.info["used"] > _FRESH_SECONDS:
+            try:
+                connection.execute("", prepare=False)
+            except engine.dialect.loaded_dbapi.Error as error:
+                raise exc.InvalidatePoolError from error
+        record.info["used"] = time.monotonic()
 
     return engine
 
