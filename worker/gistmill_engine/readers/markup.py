@@ -45,9 +45,11 @@ class Stretch(NamedTuple):
 def parse_html(text: str, name: str) -> Element:
     """libxml2's HTML parser knows only HTML's own entities, and loads nothing."""
     limits.check_tags(text.count("<"), _MAX_TAGS, name)
-    parser = lxml.html.HTMLParser(
+    parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
     )
+    # lxml.html's own parser picks each element's class in Python, every time one is touched.
+    parser.set_element_class_lookup(etree.ElementDefaultClassLookup(lxml.html.HtmlElement))
     root = etree.fromstring(text.encode().translate(_AS_SPACES), parser)
     # The parser stops there, and would pass off the part before as the whole.
     if parser.error_log.filter_from_fatals():
