@@ -131,7 +131,7 @@ def test_a_summary_always_has_one_sentence(t5):
 
 @pytest.mark.parametrize(
     ("text", "length"),
-    [("Hello", {}), ("Go now. Come back. Sit down. Eat up.", {}), (ARTICLE, {"words": 500})],
+    [("Hello", {}), ("Go now. Yeah. Sit down. Eat up.", {}), (f"OK. {ARTICLE}", {"words": 500})],
 )
 def test_a_text_too_short_to_shorten_comes_back_as_it_is(t5, text, length):
     assert rewritten(t5, text, **length).summary == text

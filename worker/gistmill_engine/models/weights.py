@@ -10,7 +10,7 @@ from gistmill_engine.models.checkpoints import read_checkpoint
 
 
 def shrink(layer: Any) -> None:
-    """To int8. Done as each layer is filled, the whole model is never held as floats."""
+    """To int8, in place. Call it as each layer is filled, so that few floats are ever held."""
     layer.validate()
     layer.optimize(quantization="int8")
 
@@ -43,10 +43,6 @@ class Weights:
 
     def fill_norm(self, layer: Any, name: str) -> None:
         layer.gamma, layer.beta = self[f"{name}.weight"], self[f"{name}.bias"]
-
-    def fill_layers(self, stack: Any, prefix: str) -> None:
-        for index, layer in enumerate(stack.layer):
-            self.fill_layer(layer, f"{prefix}.layers.{index}")
 
     def fill_layer(self, layer: Any, name: str) -> None:
         """Fill the attention and feed-forward parts of an encoder's or a decoder's layer."""

@@ -57,9 +57,13 @@ def _claims(
 ) -> list[Claim]:
     everything = np.flatnonzero(analysis.distinct).tolist()
     size = int(analysis.words[everything].sum())
-    extract = select(analysis, scores, _length(options, size), balance)
+    length = _length(options, size)
+    whole = size if length.words else len(everything) if length.sentences else 100
+    if (length.words or length.sentences or length.percent or 0) >= whole:
+        return _unchanged(analysis, everything)
+    extract = select(analysis, scores, length, balance)
     if size < _FEWEST_WORDS or len(extract) == len(everything):
-        return [Claim(" ".join(analysis.texts[row].split()), [row], []) for row in extract]
+        return _unchanged(analysis, extract)
     words = options.words or len(extract) * _SENTENCE_WORDS
     _check_size(analysis, everything if options.method == "abstractive" else [], words)
 
@@ -85,6 +89,10 @@ def _claims(
     if options.words:
         return claims or [quoted(analysis, row) for row in extract]
     return _made_up_to(len(extract), claims, analysis, scores, extract)
+
+
+def _unchanged(analysis: Analysis, rows: Sequence[int]) -> list[Claim]:
+    return [Claim(" ".join(analysis.texts[row].split()), [row], []) for row in rows]
 
 
 def _length(options: Options, size: int) -> Options:
