@@ -135,7 +135,7 @@ def _greet(settings: Settings, database: Database, listener: socket.socket) -> N
     url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
     print(f"Gistmill is listening on {url}. Try:\n")
     print(
-        f"  curl -sS '{url}/v1/jobs?wait=30' -H \"Authorization: Bearer {shell_key}\" "
+        f"  curl -sS '{url}/v1/jobs?wait=60' -H \"Authorization: Bearer {shell_key}\" "
         f"-H 'Content-Type: application/json' -d {shlex.quote(_EXAMPLE)}\n"
     )
     if sys.stdout.isatty():
