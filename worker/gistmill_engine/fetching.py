@@ -5,8 +5,6 @@ import html
 import re
 import ssl
 from dataclasses import replace
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from pathlib import Path
 
 import httpx2
@@ -15,6 +13,7 @@ from gistmill_engine.context import Context, Source
 from gistmill_engine.guard import guarded_client
 from gistmill_engine.readers import limits
 from gistmill_engine.readers.formats import HEAD_BYTES, format_of_head
+from gistmill_engine.retry_after import seconds_asked
 from gistmill_shared.errors import GistmillError
 
 MAX_REDIRECTS = 20
@@ -143,14 +142,8 @@ def _refused(name: str, response: httpx2.Response) -> GistmillError:
 
 def _retry_delay(header: str) -> float | None:
     """Seconds to wait, or None if the server asks for longer than a job should."""
-    try:
-        if header.isdecimal():
-            seconds = float(header)
-        else:
-            moment = parsedate_to_datetime(header)
-            moment = moment.replace(tzinfo=moment.tzinfo or UTC)
-            seconds = (moment - datetime.now(UTC)).total_seconds()
-    except ValueError:
+    seconds = seconds_asked(header)
+    if seconds is None:
         return _RETRY_SECONDS
     return max(seconds, 1) if seconds <= _LONGEST_RETRY_SECONDS else None
 
