@@ -26,7 +26,7 @@ export class Adjuster {
     if (isRunning && JSON.stringify(options) === JSON.stringify(this.#wanted)) return;
     this.#wanted = options;
     if (isRunning) return this.#running.supersede();
-    for (let asked; this.#wanted && asked !== this.#wanted && !this.signal.aborted; ) {
+    for (let asked; this.#wanted && asked !== this.#wanted && !this.signal.aborted;) {
       asked = this.#wanted;
       await this.#answer(asked);
     }
@@ -65,7 +65,8 @@ export class Adjuster {
   }
 
   #remember(job, options) {
-    if (this.#answers.size >= MOST_REMEMBERED) for (const kept of [this.#answers, this.#scores]) kept.clear();
+    if (this.#answers.size >= MOST_REMEMBERED)
+      for (const kept of [this.#answers, this.#scores]) kept.clear();
     this.#answers.set(JSON.stringify(options), job);
     if (job.result.scores) this.#scores.set(scoringKey(options), job.result.scores);
   }

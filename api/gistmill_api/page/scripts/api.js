@@ -20,8 +20,12 @@ function refusal(status, body) {
   }
   if (status === 401) dispatchEvent(new Event("keyrefused"));
   if (problem.code) return new ApiError(problem.code, problem.detail);
-  if (status === 413) return new ApiError("too_large", "That is more than the server accepts. Try a smaller file.");
-  return new ApiError("unavailable", `The server answered with status ${status}. Try again shortly.`);
+  if (status === 413)
+    return new ApiError("too_large", "That is more than the server accepts. Try a smaller file.");
+  return new ApiError(
+    "unavailable",
+    `The server answered with status ${status}. Try again shortly.`,
+  );
 }
 
 async function send(path, { method = "GET", json, signal } = {}) {
@@ -29,7 +33,12 @@ async function send(path, { method = "GET", json, signal } = {}) {
   if (json) headers["Content-Type"] = "application/json";
   let response, body;
   try {
-    response = await fetch(`v1/jobs${path}`, { method, headers, signal, body: json && JSON.stringify(json) });
+    response = await fetch(`v1/jobs${path}`, {
+      method,
+      headers,
+      signal,
+      body: json && JSON.stringify(json),
+    });
     body = await response.arrayBuffer();
   } catch {
     signal?.throwIfAborted();
@@ -53,8 +62,10 @@ export const cancelJob = (id) => callJson(`/${id}/cancel`, { method: "POST" });
 export const retryJob = (id) => callJson(`/${id}/retry`, { method: "POST" });
 export const deleteJob = (id) => call(`/${id}`, { method: "DELETE" });
 export const getText = (id, source, signal) => call(`/${id}/text?source=${source}`, { signal });
-export const getLayout = (id, source, signal) => callJson(`/${id}/layout?source=${source}`, { signal });
-export const getExport = (id, format, source) => call(`/${id}/export?format=${format}&source=${source}`);
+export const getLayout = (id, source, signal) =>
+  callJson(`/${id}/layout?source=${source}`, { signal });
+export const getExport = (id, format, source) =>
+  call(`/${id}/export?format=${format}&source=${source}`);
 export const getReel = (id) => send(`/${id}/reel`);
 
 /** An address for a player, which cannot send headers. Its token opens this job's media only. */
@@ -71,9 +82,16 @@ export function uploadJob(form, onProgress, signal) {
     request.setRequestHeader("Authorization", `Bearer ${storedKey()}`);
     request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
     request.onload = () =>
-      request.status < 300 ? resolve(JSON.parse(request.response)) : reject(refusal(request.status, request.response));
+      request.status < 300
+        ? resolve(JSON.parse(request.response))
+        : reject(refusal(request.status, request.response));
     request.onerror = () =>
-      reject(new ApiError("unavailable", "The upload broke off. Check that Gistmill is running, and that each file is still there and is not a folder."));
+      reject(
+        new ApiError(
+          "unavailable",
+          "The upload broke off. Check that Gistmill is running, and that each file is still there and is not a folder.",
+        ),
+      );
     request.onabort = () => reject(signal.reason);
     signal.onabort = () => request.abort();
     request.send(form);
@@ -111,6 +129,7 @@ export async function summarizeAgain(id, options, signal, onProgress = () => {})
     throw error;
   }
   signal.throwIfAborted();
-  if (job.status !== "succeeded") throw new ApiError(job.error?.code, job.error?.message ?? "It was canceled.");
+  if (job.status !== "succeeded")
+    throw new ApiError(job.error?.code, job.error?.message ?? "It was canceled.");
   return job;
 }

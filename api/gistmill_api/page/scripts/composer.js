@@ -46,11 +46,16 @@ export function takeDropped(files) {
 }
 
 export async function showComposer(main, signal) {
-  let [text = "", files = [], options = {}] = await Promise.all(["text", "files", "options"].map(readDraft));
+  let [text = "", files = [], options = {}] = await Promise.all(
+    ["text", "files", "options"].map(readDraft),
+  );
   if (signal.aborted) return;
   const parts = mount(main, "composer");
-  const controls = showControls(parts.controls, options, { onChange: (chosen) => writeDraft("options", chosen) });
-  const isTooLargeToDraft = () => files.reduce((sum, file) => sum + file.size, 0) > MOST_DRAFTED_BYTES;
+  const controls = showControls(parts.controls, options, {
+    onChange: (chosen) => writeDraft("options", chosen),
+  });
+  const isTooLargeToDraft = () =>
+    files.reduce((sum, file) => sum + file.size, 0) > MOST_DRAFTED_BYTES;
   let isSending = false;
 
   function fileChip(file) {
@@ -58,8 +63,18 @@ export async function showComposer(main, signal) {
       setFiles(files.filter((other) => other !== file));
       parts.choose.focus();
     };
-    const remove = html("button", { type: "button", class: "button quiet", "aria-label": `Remove ${file.name}`, onclick }, icon("close"));
-    return html("li", {}, html("bdi", {}, file.name), html("span", { class: "note" }, bytes(file.size)), remove);
+    const remove = html(
+      "button",
+      { type: "button", class: "button quiet", "aria-label": `Remove ${file.name}`, onclick },
+      icon("close"),
+    );
+    return html(
+      "li",
+      {},
+      html("bdi", {}, file.name),
+      html("span", { class: "note" }, bytes(file.size)),
+      remove,
+    );
   }
 
   function draw() {
@@ -86,10 +101,14 @@ export async function showComposer(main, signal) {
   async function send(options) {
     const text = parts.text.value;
     const links = linksIn(text);
-    if (!files.length && !text.trim()) throw new Error("Paste some text or a link, or choose a file.");
-    if (files.length && links.length) throw new Error("Links and files cannot go in one summary. Remove one or the other.");
+    if (!files.length && !text.trim())
+      throw new Error("Paste some text or a link, or choose a file.");
+    if (files.length && links.length)
+      throw new Error("Links and files cannot go in one summary. Remove one or the other.");
     const sources = links.length ? { sources: links.map((url) => ({ url })) } : { text };
-    const job = await (files.length ? upload(formOf(text, files, options)) : submitJob({ ...options, ...sources }));
+    const job = await (files.length
+      ? upload(formOf(text, files, options))
+      : submitJob({ ...options, ...sources }));
     if (!signal.aborted) await clearDraft();
     return job;
   }
@@ -104,7 +123,9 @@ export async function showComposer(main, signal) {
     isSending = true;
     say(parts.problem);
     const warning = new AbortController();
-    addEventListener("beforeunload", (event) => files.length && event.preventDefault(), { signal: warning.signal });
+    addEventListener("beforeunload", (event) => files.length && event.preventDefault(), {
+      signal: warning.signal,
+    });
     try {
       const job = await submit({ ...controls.read(), include: ["scores"] });
       if (signal.aborted) refreshHistory();
@@ -141,7 +162,9 @@ export async function showComposer(main, signal) {
   };
   const addDropped = () => dropped.length && setFiles([...files, ...dropped.splice(0)]);
   addEventListener("filesdropped", addDropped, { signal });
-  addEventListener("beforeunload", (event) => isTooLargeToDraft() && event.preventDefault(), { signal });
+  addEventListener("beforeunload", (event) => isTooLargeToDraft() && event.preventDefault(), {
+    signal,
+  });
   draw();
   addDropped();
   if (matchMedia("(pointer: fine)").matches) parts.text.focus();

@@ -64,7 +64,9 @@ export function showControls(parent, initial, { isRead = false, isTimed = true, 
 
   function stops() {
     const all = UNITS[unit].stops;
-    return unit === "sentences" && available < all.at(-1) ? [...all.filter((stop) => stop < available), available] : all;
+    return unit === "sentences" && available < all.at(-1)
+      ? [...all.filter((stop) => stop < available), available]
+      : all;
   }
 
   function drawLength() {
@@ -80,7 +82,10 @@ export function showControls(parent, initial, { isRead = false, isTimed = true, 
   }
 
   function read() {
-    const values = fields.map((field) => [field.name, field.type === "checkbox" ? field.checked : field.value.trim()]);
+    const values = fields.map((field) => [
+      field.name,
+      field.type === "checkbox" ? field.checked : field.value.trim(),
+    ]);
     const given = values.filter(([name, value]) => value && (value !== "auto" || name === "query"));
     return Object.fromEntries(amount === null ? given : [[unit, amount], ...given]);
   }

@@ -21,12 +21,15 @@ export const icon = (name) =>
   svg("svg", { class: "icon", "aria-hidden": true }, svg("use", { href: `#icon-${name}` }));
 
 export function addIcons(root) {
-  for (const element of root.querySelectorAll("[data-icon]")) element.prepend(icon(element.dataset.icon));
+  for (const element of root.querySelectorAll("[data-icon]"))
+    element.prepend(icon(element.dataset.icon));
 }
 
 /** The elements under `root` that have a `data-part`, by that name. */
 export const partsOf = (root) =>
-  Object.fromEntries([...root.querySelectorAll("[data-part]")].map((part) => [part.dataset.part, part]));
+  Object.fromEntries(
+    [...root.querySelectorAll("[data-part]")].map((part) => [part.dataset.part, part]),
+  );
 
 /** Put a copy of a template in `parent`, in place of what was there, and return its parts. */
 export function mount(parent, template) {
@@ -37,7 +40,9 @@ export function mount(parent, template) {
 
 /** Show a message from the server, whose `backticks` mark code. */
 export function say(element, message = "") {
-  element.replaceChildren(...message.split("`").map((run, index) => (index % 2 ? html("code", {}, run) : run)));
+  element.replaceChildren(
+    ...message.split("`").map((run, index) => (index % 2 ? html("code", {}, run) : run)),
+  );
   return element;
 }
 
@@ -56,6 +61,7 @@ export function toast(message) {
 
 /** Make `element` the only one under `root` that is marked as current. */
 export function setCurrent(root, element) {
-  for (const other of root.querySelectorAll("[aria-current]")) other.removeAttribute("aria-current");
+  for (const other of root.querySelectorAll("[aria-current]"))
+    other.removeAttribute("aria-current");
   element?.setAttribute("aria-current", "true");
 }

@@ -31,7 +31,15 @@ function fillMenu(list, choices, signal) {
       close();
       return action();
     };
-    list.append(html("button", { class: "button quiet", onclick }, label, " ", html("span", { class: "note" }, note)));
+    list.append(
+      html(
+        "button",
+        { class: "button quiet", onclick },
+        label,
+        " ",
+        html("span", { class: "note" }, note),
+      ),
+    );
   }
   menu.addEventListener("keydown", (event) => event.key === "Escape" && close());
   for (const type of ["pointerdown", "keyup"]) {
@@ -41,7 +49,8 @@ function fillMenu(list, choices, signal) {
 
 export function showExports(parts, job, { isTimed, shownSource, signal }) {
   let shown, options;
-  const lines = () => (shown.result.generated ?? shown.result.sentences).map(({ text }) => `- ${oneLine(text)}`);
+  const lines = () =>
+    (shown.result.generated ?? shown.result.sentences).map(({ text }) => `- ${oneLine(text)}`);
   const download = (label, ending, content) => [
     label,
     `.${ending.split(".")[1]}`,
@@ -69,7 +78,9 @@ export function showExports(parts, job, { isTimed, shownSource, signal }) {
     download("Summary", "summary.txt", () => summaryAs("txt")),
     download("Summary as Markdown", "summary.md", () => summaryAs("md")),
     download("Summary as data", "summary.json", () => JSON.stringify(shown.result, null, 2)),
-    download(isTimed ? "Transcript" : "Full text", "text.txt", () => getText(job.id, shownSource())),
+    download(isTimed ? "Transcript" : "Full text", "text.txt", () =>
+      getText(job.id, shownSource()),
+    ),
     ...(isTimed ? subtitles : []),
   ];
   fillMenu(parts.copies, copies, signal);

@@ -41,7 +41,8 @@ function draw(jobs) {
     html("ul", {}, ...group.map(entry)),
   ]);
   parts.days.replaceChildren(...days);
-  if (!jobs.length) parts.days.append(html("p", { class: "note" }, "Your summaries will be listed here."));
+  if (!jobs.length)
+    parts.days.append(html("p", { class: "note" }, "Your summaries will be listed here."));
   if (focused) parts.days.querySelector(`[href="${focused}"]`)?.focus();
 }
 
@@ -56,7 +57,8 @@ export async function refreshHistory() {
     if (!page.jobs.every(hasEnded)) timer = setTimeout(refreshHistory, REFRESH_MS);
   } catch (error) {
     if (turn !== latest || error.code === "unauthorized") return;
-    if (!parts.days.querySelector("a")) parts.days.replaceChildren(say(html("p", { class: "note" }), error.message));
+    if (!parts.days.querySelector("a"))
+      parts.days.replaceChildren(say(html("p", { class: "note" }), error.message));
     timer = setTimeout(refreshHistory, REFRESH_MS);
   }
 }

@@ -9,9 +9,18 @@ import { dropOptions } from "./session.js";
 
 // The server's message names the cause. These add what to do about it on this page.
 const FAILURES = {
-  password_required: ["This PDF is locked", "Enter its password. It is erased as soon as the job ends."],
-  fetch_failed: ["The link could not be fetched", "If it opens in your browser, save it or copy its text, and summarize that."],
-  blocked_address: ["That address is off limits", "Download the file yourself and drop it on this page."],
+  password_required: [
+    "This PDF is locked",
+    "Enter its password. It is erased as soon as the job ends.",
+  ],
+  fetch_failed: [
+    "The link could not be fetched",
+    "If it opens in your browser, save it or copy its text, and summarize that.",
+  ],
+  blocked_address: [
+    "That address is off limits",
+    "Download the file yourself and drop it on this page.",
+  ],
   unsupported_format: ["This kind of file cannot be read", "Save it as a PDF, or paste its text."],
   corrupt_file: ["The file is damaged"],
   no_text: ["There is no text to summarize", "If you can see text in it, copy and paste that."],
@@ -21,7 +30,10 @@ const FAILURES = {
   not_found: ["This summary is gone", "It was deleted, or it belongs to another account."],
 };
 const LASTING = ["unsupported_format", "corrupt_file", "no_audio", "no_speech", "not_found"];
-const CANCELED = { code: "canceled", message: "You can run it again without sending anything again." };
+const CANCELED = {
+  code: "canceled",
+  message: "You can run it again without sending anything again.",
+};
 
 async function remove(job) {
   if (!confirm(`Delete “${job.name}” and everything stored with it?`)) return;
@@ -33,7 +45,9 @@ async function remove(job) {
 
 function showFailure(main, error, job) {
   const parts = mount(main, "failure");
-  const [heading, advice = ""] = FAILURES[error.code] ?? [error === CANCELED ? "Canceled" : "That did not work"];
+  const [heading, advice = ""] = FAILURES[error.code] ?? [
+    error === CANCELED ? "Canceled" : "That did not work",
+  ];
   const isLocked = error.code === "password_required";
   parts.name.textContent = job?.name ?? "";
   parts.heading.textContent = heading;

@@ -2,7 +2,8 @@
 
 import { html, say, sayError } from "./dom.js";
 
-const UNPLAYABLE = "This browser cannot play the file, or the server no longer keeps it. If it is an unusual format, the highlight reel will still play.";
+const UNPLAYABLE =
+  "This browser cannot play the file, or the server no longer keeps it. If it is an unusual format, the highlight reel will still play.";
 
 /** `address` makes a fresh URL. It is asked again when a load fails, since tokens expire. */
 export function mediaElement(isVideo, address, problem) {
@@ -23,10 +24,13 @@ export function mediaElement(isVideo, address, problem) {
 
   media.addEventListener("canplay", () => (hasLoaded = true));
   media.addEventListener("error", () =>
-    hasLoaded && media.error.code !== MediaError.MEDIA_ERR_DECODE ? load() : say(problem, UNPLAYABLE),
+    hasLoaded && media.error.code !== MediaError.MEDIA_ERR_DECODE
+      ? load()
+      : say(problem, UNPLAYABLE),
   );
   media.addEventListener("play", () => {
-    for (const other of document.querySelectorAll("audio, video")) if (other !== media) other.pause();
+    for (const other of document.querySelectorAll("audio, video"))
+      if (other !== media) other.pause();
   });
   load();
   return media;

@@ -66,7 +66,9 @@ export function showPlayer(parent, { id, source, type, duration }, { onTime, onS
   return {
     playFrom,
     mark(sentences, chapters) {
-      parts.moments.replaceChildren(...sentences.map((sentence) => stretch(sentence.start_time, sentence.end_time)));
+      parts.moments.replaceChildren(
+        ...sentences.map((sentence) => stretch(sentence.start_time, sentence.end_time)),
+      );
       parts.chapters.replaceChildren(...chapters.map(chapterMark));
     },
   };

@@ -29,9 +29,12 @@ function factsOf({ sources, language }) {
 /** What does not change with the summary's length is fetched once, after the summary is shown. */
 async function fetchInsights(job, signal) {
   const { scores, language } = job.result;
-  const include = ["chapters", language === "en" && "sentiment", !scores && "scores"].filter(Boolean);
+  const include = ["chapters", language === "en" && "sentiment", !scores && "scores"].filter(
+    Boolean,
+  );
   const options = { include, language: job.options.language, sentences: 1 };
-  if (!scores && !job.result.generated) Object.assign(options, { method: job.result.method, query: job.options.query });
+  if (!scores && !job.result.generated)
+    Object.assign(options, { method: job.result.method, query: job.options.query });
   return (await summarizeAgain(job.id, options, signal)).result;
 }
 
@@ -39,7 +42,10 @@ export function showReader(main, job, onDelete, signal) {
   const parts = mount(main, "reader");
   const { sources } = job.result;
   const isTimed = job.result.sentences.every((sentence) => sentence.start_time != null);
-  parts.title.textContent = sources.length > 1 ? `${job.name} and ${sources.length - 1} more` : sources[0].title || job.name;
+  parts.title.textContent =
+    sources.length > 1
+      ? `${job.name} and ${sources.length - 1} more`
+      : sources[0].title || job.name;
   parts.facts.append(...factsOf(job.result));
   parts.remove.onclick = onDelete;
 
@@ -62,7 +68,9 @@ export function showReader(main, job, onDelete, signal) {
     pane.reveal(span);
   };
   parts.back.onclick = () => {
-    const target = parts.pane.querySelector(".tab:not([hidden]) [aria-current]") ?? parts.pane.querySelector("button");
+    const target =
+      parts.pane.querySelector(".tab:not([hidden]) [aria-current]") ??
+      parts.pane.querySelector("button");
     target.focus({ preventScroll: true });
     target.scrollIntoView({ block: "center" });
   };

@@ -15,8 +15,16 @@ export function showReel(section, id, title, signal) {
   function offer() {
     cutting?.abort();
     problem.replaceChildren();
-    const button = html("button", { class: "button", onclick: cut }, icon("play"), "Play the highlights");
-    body.replaceChildren(button, html("span", { class: "note" }, "These moments, cut into one reel"));
+    const button = html(
+      "button",
+      { class: "button", onclick: cut },
+      icon("play"),
+      "Play the highlights",
+    );
+    body.replaceChildren(
+      button,
+      html("span", { class: "note" }, "These moments, cut into one reel"),
+    );
     return button;
   }
 
@@ -32,7 +40,10 @@ export function showReel(section, id, title, signal) {
       const file = await getReel(job.id);
       save(title, `highlights.${file.type.startsWith("audio/") ? "m4a" : "mp4"}`, file.body);
     };
-    body.replaceChildren(media, html("button", { class: "button", onclick }, icon("download"), "Download the reel"));
+    body.replaceChildren(
+      media,
+      html("button", { class: "button", onclick }, icon("download"), "Download the reel"),
+    );
     media.focus();
   }
 

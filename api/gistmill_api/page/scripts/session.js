@@ -7,7 +7,8 @@ export const storeKey = (key) => localStorage.setItem(`${PREFIX}key`, key);
 export const dropKey = () => localStorage.removeItem(`${PREFIX}key`);
 
 export const storedOptions = (id) => JSON.parse(localStorage.getItem(PREFIX + id));
-export const storeOptions = (id, options) => localStorage.setItem(PREFIX + id, JSON.stringify(options));
+export const storeOptions = (id, options) =>
+  localStorage.setItem(PREFIX + id, JSON.stringify(options));
 export const dropOptions = (id) => localStorage.removeItem(PREFIX + id);
 
 export function dropSession() {

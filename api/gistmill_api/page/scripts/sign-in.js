@@ -3,7 +3,8 @@
 import { mount, say } from "./dom.js";
 import { storeKey } from "./session.js";
 
-export const KEY_REFUSED = "That key is unknown or revoked. Check that you copied all of it, or make a new one.";
+export const KEY_REFUSED =
+  "That key is unknown or revoked. Check that you copied all of it, or make a new one.";
 
 /** Keep the key from what was pasted, which may be the whole link. False if no header could hold it. */
 export function useKey(pasted) {

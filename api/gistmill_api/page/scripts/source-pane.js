@@ -22,7 +22,9 @@ export class SourcePane {
     const { sources, language } = job.result;
     parts.text.lang = language;
     parts.picker.hidden = sources.length === 1;
-    parts.picker.append(...sources.map((source, value) => html("option", { value }, sourceName(source))));
+    parts.picker.append(
+      ...sources.map((source, value) => html("option", { value }, sourceName(source))),
+    );
     parts.picker.onchange = () => this.#open(parts.picker.selectedIndex);
     parts.text.onscroll = () => this.#showPlace();
     parts.text.onclick = (event) => this.#clicked(event.target);
@@ -54,7 +56,9 @@ export class SourcePane {
     await (span.source === this.position ? this.#opening : this.#open(span.source));
     if (!this.#view || span.source !== this.position) return;
     const { text, player } = this.#view;
-    const mark = this.parts.text.querySelector(`mark[data-sentence="${this.#spans.sentences.indexOf(span)}"]`);
+    const mark = this.parts.text.querySelector(
+      `mark[data-sentence="${this.#spans.sentences.indexOf(span)}"]`,
+    );
     this.#revealed = span;
     setCurrent(this.parts.text, mark ?? text.blockAt(span.start).element);
     this.parts.source.scrollIntoView({ block: "nearest" });
@@ -78,10 +82,17 @@ export class SourcePane {
     const { parts, job } = this;
     let content, layout;
     try {
-      [content, layout] = await Promise.all([getText, getLayout].map((get) => get(job.id, position, signal)));
+      [content, layout] = await Promise.all(
+        [getText, getLayout].map((get) => get(job.id, position, signal)),
+      );
     } catch (error) {
-      const again = html("button", { class: "link", onclick: () => this.#open(position) }, "Load it again");
-      if (!signal.aborted) parts.text.replaceChildren(say(html("p", { class: "problem" }), error.message), again);
+      const again = html(
+        "button",
+        { class: "link", onclick: () => this.#open(position) },
+        "Load it again",
+      );
+      if (!signal.aborted)
+        parts.text.replaceChildren(say(html("p", { class: "problem" }), error.message), again);
       return;
     }
     const text = new SourceText(parts.text, content, layout);

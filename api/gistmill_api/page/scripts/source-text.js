@@ -14,7 +14,9 @@ function* pieces(block, text) {
   let { start } = block;
   while (block.end - start > SHEET_CHARACTERS) {
     const stretch = text.slice(start, start + SHEET_CHARACTERS);
-    const [piece] = stretch.match(/^[^]{1000,}\n|^[^]{1000,}[.。।]\s|^[^]{1000,}[\s。]/u) ?? [stretch];
+    const [piece] = stretch.match(/^[^]{1000,}\n|^[^]{1000,}[.。।]\s|^[^]{1000,}[\s。]/u) ?? [
+      stretch,
+    ];
     const end = start + [...piece].length;
     yield { ...block, start, end };
     start = end;
@@ -39,7 +41,10 @@ export class SourceText {
     const blocks = layout.blocks.length ? layout.blocks : this.text.find(PARAGRAPH);
     this.blocks = blocks.flatMap((block) => [...pieces(block, this.text)]);
     scroller.classList.toggle("as-typed", !layout.blocks.length);
-    scroller.classList.toggle("with-margin", this.pages.length > 0 || this.blocks[0]?.start_time != null);
+    scroller.classList.toggle(
+      "with-margin",
+      this.pages.length > 0 || this.blocks[0]?.start_time != null,
+    );
     scroller.replaceChildren();
     for (const [index, block] of this.blocks.entries()) this.#add(block, this.blocks[index - 1]);
     for (const { element, blocks } of this.#sheets) {
@@ -92,7 +97,9 @@ export class SourceText {
     for (const sentence of sentences) {
       const [start, end] = [Math.max(sentence.start, written), Math.min(sentence.end, block.end)];
       nodes.push(...this.#run(block, written, start));
-      nodes.push(html("mark", { "data-sentence": sentence.index }, ...this.#run(block, start, end)));
+      nodes.push(
+        html("mark", { "data-sentence": sentence.index }, ...this.#run(block, start, end)),
+      );
       written = end;
     }
     block.element.replaceChildren(...nodes, ...this.#run(block, written, block.end));
@@ -102,18 +109,25 @@ export class SourceText {
   highlight(sentences) {
     const marked = new Map([...this.#marked.keys()].map((block) => [block, []]));
     for (const sentence of sentences.toSorted((one, other) => one.start - other.start)) {
-      for (const block of overlapping(this.blocks, sentence)) marked.set(block, [...(marked.get(block) ?? []), sentence]);
+      for (const block of overlapping(this.blocks, sentence))
+        marked.set(block, [...(marked.get(block) ?? []), sentence]);
     }
     for (const [block, within] of marked) this.#write(block, within);
     this.#marked = new Map([...marked].filter(([, within]) => within.length));
   }
 
   blockAt(offset) {
-    return this.blocks[Math.min(countLeading(this.blocks, (block) => block.end <= offset), this.blocks.length - 1)];
+    return this.blocks[
+      Math.min(
+        countLeading(this.blocks, (block) => block.end <= offset),
+        this.blocks.length - 1,
+      )
+    ];
   }
 
   pageAt(offset) {
-    return this.pages[Math.max(countLeading(this.pages, (page) => page.start <= offset) - 1, 0)]?.number;
+    return this.pages[Math.max(countLeading(this.pages, (page) => page.start <= offset) - 1, 0)]
+      ?.number;
   }
 
   /** Bring the text at `offset` to the upper part of the pane. */
@@ -137,7 +151,12 @@ export class SourceText {
   visibleRange() {
     const offsetAt = (height) => {
       const reached = (items) =>
-        items[Math.max(countLeading(items, ({ element }) => element.getBoundingClientRect().top <= height) - 1, 0)];
+        items[
+          Math.max(
+            countLeading(items, ({ element }) => element.getBoundingClientRect().top <= height) - 1,
+            0,
+          )
+        ];
       const block = reached(reached(this.#sheets).blocks);
       const box = block.element.getBoundingClientRect();
       const share = Math.min(Math.max((height - box.top) / (box.height || 1), 0), 1);

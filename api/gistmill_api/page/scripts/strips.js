@@ -39,7 +39,12 @@ function importanceBars(scores, sentences, length) {
 const toneBars = (tones, length) =>
   barsOf(tones, length, mean).map((bar) => {
     const height = Math.max(Math.abs(bar.score - 0.5), 0.04);
-    return rectangle(bar, bar.score >= 0.5 ? { y: 0.5 - height, height, class: "positive" } : { y: 0.5, height, class: "negative" });
+    return rectangle(
+      bar,
+      bar.score >= 0.5
+        ? { y: 0.5 - height, height, class: "positive" }
+        : { y: 0.5, height, class: "negative" },
+    );
   });
 
 export function showStrips(parent, length, onJump) {
@@ -50,14 +55,32 @@ export function showStrips(parent, length, onJump) {
       const box = chart.getBoundingClientRect();
       onJump(((event.clientX - box.left) / box.width) * length);
     };
-    const attributes = { viewBox: `0 0 ${BARS} 1`, preserveAspectRatio: "none", role: "img", "aria-label": description };
+    const attributes = {
+      viewBox: `0 0 ${BARS} 1`,
+      preserveAspectRatio: "none",
+      role: "img",
+      "aria-label": description,
+    };
     const chart = svg("svg", { ...attributes, onclick }, frame, bars);
-    parent.append(html("div", { class: `strip ${name.toLowerCase()}`, title: description }, html("span", { class: "note" }, name), chart));
+    parent.append(
+      html(
+        "div",
+        { class: `strip ${name.toLowerCase()}`, title: description },
+        html("span", { class: "note" }, name),
+        chart,
+      ),
+    );
     return { bars, frame };
   }
 
-  const importance = strip("Importance", "Importance from start to end. The summary's sentences are in colour.");
-  const tone = strip("Sentiment", "Sentiment from start to end. Positive rises, and negative falls.");
+  const importance = strip(
+    "Importance",
+    "Importance from start to end. The summary's sentences are in colour.",
+  );
+  const tone = strip(
+    "Sentiment",
+    "Sentiment from start to end. Positive rises, and negative falls.",
+  );
   return {
     draw(scores, sentences, tones) {
       importance.bars.replaceChildren(...importanceBars(scores, sentences, length));

@@ -5,29 +5,44 @@ import { count, directionOf, oneLine, percent, placeOf } from "./wording.js";
 
 /** A button that quotes `text`, and says where in the sources `span` is. */
 export function quotation(text, span, result, onclick) {
-  const place = placeOf(span, result.sources).map((part) => html("bdi", { class: "place", lang: "en" }, part));
+  const place = placeOf(span, result.sources).map((part) =>
+    html("bdi", { class: "place", lang: "en" }, part),
+  );
   const words = html("span", { class: "words" }, oneLine(text));
-  return html("button", { class: "quotation", lang: result.language, dir: directionOf(text), onclick }, words, " ", ...place);
+  return html(
+    "button",
+    { class: "quotation", lang: result.language, dir: directionOf(text), onclick },
+    words,
+    " ",
+    ...place,
+  );
 }
 
 function sizeOf(result) {
-  const segments = new Intl.Segmenter(result.language, { granularity: "word" }).segment(result.summary);
+  const segments = new Intl.Segmenter(result.language, { granularity: "word" }).segment(
+    result.summary,
+  );
   let words = 0;
   for (const segment of segments) words += segment.isWordLike;
   const share = words / result.sources.reduce((sum, source) => sum + source.words, 0);
-  return share < 1 ? `${share < 0.01 ? "Under 1%" : percent(share)} of the original` : count(words, "word");
+  return share < 1
+    ? `${share < 0.01 ? "Under 1%" : percent(share)} of the original`
+    : count(words, "word");
 }
 
 function rewritten({ text, support, unsupported }, result, quote) {
-  const doubt = unsupported.length
-    ? `Not in the source: ${unsupported.join(", ")}. Check before you rely on it.`
-    : !support.length && "Nothing in the source clearly supports this. Check before you rely on it.";
+  const caught = unsupported.map((word) => `“${word}”`).join(", ");
   return html(
     "li",
     { class: "rewritten" },
     html("p", { class: "words", lang: result.language, dir: directionOf(text) }, text),
-    doubt && html("p", { class: "caution" }, doubt),
-    support.length && html("div", { class: "evidence" }, html("h3", {}, "Evidence"), ...support.map(quote)),
+    caught &&
+      html(
+        "p",
+        { class: "caution" },
+        `A rewrite was discarded: it said ${caught}, and the source does not.`,
+      ),
+    html("div", { class: "evidence" }, html("h3", {}, "Evidence"), ...support.map(quote)),
   );
 }
 
@@ -41,8 +56,12 @@ export function showSummary(parts, result, revealing) {
 
   parts.sentences.replaceChildren();
   for (const [index, sentence] of (result.generated ?? result.sentences).entries()) {
-    parts.sentences.append(result.generated ? rewritten(sentence, result, quote) : html("li", {}, quote(index)));
+    parts.sentences.append(
+      result.generated ? rewritten(sentence, result, quote) : html("li", {}, quote(index)),
+    );
   }
   parts.size.textContent = sizeOf(result);
-  parts.warnings.replaceChildren(...result.warnings.map(({ message }) => say(html("li", { class: "caution" }), message)));
+  parts.warnings.replaceChildren(
+    ...result.warnings.map(({ message }) => say(html("li", { class: "caution" }), message)),
+  );
 }

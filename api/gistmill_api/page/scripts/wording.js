@@ -1,6 +1,7 @@
 // Numbers, times and places as people read them.
 
-export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+export const count = (number, noun) =>
+  `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
 export const percent = (share) => `${Math.round(share * 100)}%`;
 
