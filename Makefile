@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-HOST ?= 127.0.0.1
+# Not from the environment, where some shells and conda keep other things under this name.
+HOST = 127.0.0.1
 PORT ?= 8000
 DATA ?= $(wildcard ../shared/data)
 
