@@ -120,5 +120,5 @@ def test_the_sound_track_in_the_jobs_language_is_taken(tmp_path):
 @pytest.mark.parametrize("name", ["late.mkv", "late.ts"])
 def test_sound_that_starts_after_the_picture_keeps_the_players_times(name, tmp_path, context):
     ffmpeg("-t", 5, *PICTURE, "-itsoffset", 2, "-f", "lavfi", "-i", "sine=d=3", tmp_path / name)
-    (samples,) = Sound(probe(tmp_path / name, name), context).chunks()
+    samples, *_ = Sound(probe(tmp_path / name, name), context).chunks()
     assert (abs(samples) > 0.05).argmax() / 16000 == pytest.approx(2, abs=0.05)

@@ -4,6 +4,7 @@ Sound is joined as samples and pictures as counted frames, so that however many 
 the two never drift more than half a frame apart.
 """
 
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -40,7 +41,8 @@ def cut(
             frames = round((elapsed + clip.seconds) * _FRAME_RATE) - round(elapsed * _FRAME_RATE)
             elapsed += clip.seconds
             _run(_sound_of(clip, recording, folder / "clip.raw"), recording.name)
-            sound.write((folder / "clip.raw").read_bytes())
+            with (folder / "clip.raw").open("rb") as samples:
+                shutil.copyfileobj(samples, sound)
             # Where the track ends before the clip does, this adds silence.
             sound.truncate(sound.seek(round(elapsed * _SAMPLE_RATE) * _SAMPLE_BYTES))
             if size and frames:

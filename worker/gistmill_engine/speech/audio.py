@@ -15,9 +15,10 @@ from gistmill_shared.errors import GistmillError
 Samples = NDArray[np.float32]
 
 SAMPLE_RATE = 16_000
-_CHUNK_SECONDS = 32
+_CHUNK_SECONDS = 8
 _QUIET_PEAK = 0.25
 _MAX_GAIN = 100
+_PEAK_DECAY = 0.7
 
 
 def refuse_if_too_long(name: str, seconds: float, context: Context) -> None:
@@ -52,18 +53,16 @@ class Sound:
             running(command(decoding), stdout=subprocess.PIPE, stderr=errors) as process,
         ):
             assert process.stdout
+            peak = 0.0
             while chunk := process.stdout.read(2 * SAMPLE_RATE * _CHUNK_SECONDS):
                 self.seconds += len(chunk) / 2 / SAMPLE_RATE
                 refuse_if_too_long(recording.name, self.seconds, self._context)
-                yield _audible(np.divide(np.frombuffer(chunk, np.int16), 32768, dtype=np.float32))
+                samples = np.divide(np.frombuffer(chunk, np.int16), 32768, dtype=np.float32)
+                # A faint recording is turned up, or voice detection would take it for silence.
+                peak = max(float(np.abs(samples).max()), _PEAK_DECAY * peak)
+                yield samples * max(_QUIET_PEAK / max(peak, _QUIET_PEAK / _MAX_GAIN), 1)
             self.had_errors = bool(process.wait() or errors.tell())
         if process.returncode < 0:
             raise GistmillError("crashed", f"ffmpeg died while reading {recording.name}.", 1)
         if self.had_errors and not self.seconds:
             raise damaged(recording.name)
-
-
-def _audible(samples: Samples) -> Samples:
-    """Turned up if it is very quiet, which voice detection would take for silence."""
-    peak = max(float(np.abs(samples).max()), _QUIET_PEAK / _MAX_GAIN)
-    return samples * max(_QUIET_PEAK / peak, 1)

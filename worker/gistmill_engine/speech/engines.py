@@ -67,6 +67,7 @@ class Chooser:
             language = self._detect_or_assume(list(folders))
         if language in folders:
             return Vosk(folders[language], language)
+        language = "no" if language == "nb" else language
         whisper = self._whisper_of(whisper_size(language, settings.whisper_model))
         whisper.language = language
         return whisper

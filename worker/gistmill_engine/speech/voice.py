@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,6 @@ from gistmill_engine.speech.audio import SAMPLE_RATE, Samples
 
 FRAME_SAMPLES = 512
 FRAME_SECONDS = FRAME_SAMPLES / SAMPLE_RATE
-_LEAD_SAMPLES = 64
 # Silero's thresholds: how likely a voice must be for speech to start, and to go on.
 _STARTS, _GOES_ON = 0.5, 0.35
 
@@ -27,6 +26,7 @@ def _frames_in(seconds: float) -> int:
 _LONG_SILENCE = _frames_in(2)
 _MARGIN = _frames_in(0.4)
 _LEAST_SPEECH = _frames_in(0.2)
+_RUN_UP = _frames_in(0.7)
 _WINDOW = _frames_in(30)
 _SHORTEST_WINDOW = _frames_in(20)
 
@@ -88,23 +88,18 @@ class Window:
 
 def listen(chunks: Iterable[Samples], start_time: float = 0) -> Iterator[Frame]:
     """Each frame from `start_time` on. Only the last chunk may end in part of a frame."""
-    state = [np.zeros((1, 1, 128), np.float32)] * 2
-    lead, is_voiced = np.zeros((1, _LEAD_SAMPLES), np.float32), False
+    run_up, is_voiced = np.zeros((0, FRAME_SAMPLES), np.float32), False
     first, number = round(start_time / FRAME_SECONDS), 0
     for chunk in chunks:
         frames = np.pad(chunk, (0, -len(chunk) % FRAME_SAMPLES)).reshape(-1, FRAME_SAMPLES)
-        if number + len(frames) <= first:
-            number += len(frames)
-            continue
-        leads = np.concatenate([lead, frames[:, -_LEAD_SAMPLES:]])
-        heard = {"input": np.hstack([leads[:-1], frames]), "h": state[0], "c": state[1]}
-        chances, *state = _detector().run(None, heard)
-        lead = leads[-1:]
-        for samples, chance in zip(frames, chances.ravel().tolist(), strict=True):
-            is_voiced = chance >= (_GOES_ON if is_voiced else _STARTS)
-            if number >= first:
-                yield Frame(number, is_voiced, samples)
-            number += 1
+        if number + len(frames) > first:
+            heard = np.concatenate([run_up, frames])
+            chances = _chances_of_voice(heard)[len(run_up) :]
+            for offset, chance in enumerate(chances.tolist()):
+                is_voiced = chance >= (_GOES_ON if is_voiced else _STARTS)
+                if number + offset >= first:
+                    yield Frame(number + offset, is_voiced, frames[offset])
+        run_up, number = frames[-_RUN_UP:], number + len(frames)
 
 
 def windows(frames: Iterable[Frame]) -> Iterator[Window]:
@@ -146,10 +141,11 @@ def _without_long_silences(frames: Iterable[Frame]) -> Iterator[Frame]:
             silence.append(frame)
 
 
-def _detector() -> Any:
-    """Silero's voice detector, which comes with faster-whisper."""
+def _chances_of_voice(frames: Samples) -> Samples:
+    """Silero's detector starts afresh each time, since long music makes it slow to hear speech."""
     # Unless this is set before it loads, ONNX Runtime reports its use to Microsoft.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     from faster_whisper.vad import get_vad_model
 
-    return get_vad_model().session
+    # A copy, since the detector writes to it.
+    return np.ravel(get_vad_model()(frames.flatten()))
