@@ -64,6 +64,14 @@ def test_a_job_takes_its_name_from_its_documents_title(store):
         assert store.rows()[0].name == "The dam opens"
 
 
+def test_no_file_holds_a_password_once_its_job_has_ended(store):
+    store.add(password="open-sesame")
+    assert store.claim().succeed("{}", None)
+    assert store.rows()[0].password is None
+    for file in store.settings.data_dir.glob("gistmill.db*"):
+        assert b"open-sesame" not in file.read_bytes()
+
+
 def test_a_job_whose_worker_dies_three_times_fails_and_is_reported(store):
     store.add(webhook_url="https://example.com/hook")
     for _ in range(3):

@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from sqlalchemy import ColumnElement, Update, update
@@ -10,7 +11,7 @@ from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.functions import FunctionElement
 
 from gistmill_shared.store.counters import tally
-from gistmill_shared.store.database import CONNECTION_LIMITS, Database, Now
+from gistmill_shared.store.database import CONNECTION_LIMITS, OUTAGE, Database, Now
 from gistmill_shared.store.outbox import owe_webhooks
 from gistmill_shared.store.tables import jobs
 
@@ -49,7 +50,12 @@ def ending(*conditions: ColumnElement[bool]) -> Update:
 
 
 def end_jobs(
-    database: Database, statement: Update, *, may_have_webhooks: bool = True, **values: object
+    database: Database,
+    statement: Update,
+    *,
+    may_have_webhooks: bool = True,
+    may_have_passwords: bool = False,
+    **values: object,
 ) -> bool:
     """End the matching jobs and owe their webhooks, in one transaction. False if none matched."""
     with database.write() if may_have_webhooks else database.write_once() as connection:
@@ -57,6 +63,9 @@ def end_jobs(
         owed = [job for job in ended if job.webhook_url]
         if owed:
             owe_webhooks(database, connection, owed)
+    if ended and may_have_passwords:
+        with suppress(*OUTAGE):
+            database.erase_traces()
     for job in ended:
         database.announce(job.id)
         tally(database).count("jobs_ended", job.status)

@@ -141,10 +141,10 @@ class Lease:
         return saved
 
     def succeed(self, result: str, reel: str | None) -> bool:
-        return self._end(status="succeeded", progress=1.0, result=result, reel=reel)
+        return self._end(_END, status="succeeded", progress=1.0, result=result, reel=reel)
 
     def fail(self, error: GistmillError) -> bool:
-        return self._end(**_failure(error))
+        return self._end(_END, **_failure(error))
 
     def hand_back(self, queue: Queue) -> bool:
         """Requeue the job at no cost to it: the attempt is not counted."""
@@ -155,7 +155,7 @@ class Lease:
 
     def crash(self, cause: str) -> bool:
         """Requeue the job, or fail it if it has crashed too often."""
-        failed = end_jobs(self.database, _END.where(_SPENT), **self._held, **_crashed(cause))
+        failed = self._end(_END.where(_SPENT), **_crashed(cause))
         return failed or self._requeue(self.queue, crashes=jobs.c.crashes + 1)
 
     def _save(
@@ -170,9 +170,15 @@ class Lease:
         place = {"id": self.job.id, "at": position}
         return bool(held and connection.execute(save, source | place).rowcount)
 
-    def _end(self, **values: Any) -> bool:
-        has_webhook = self.job.webhook_url is not None
-        return end_jobs(self.database, _END, may_have_webhooks=has_webhook, **self._held, **values)
+    def _end(self, statement: Update, **values: Any) -> bool:
+        return end_jobs(
+            self.database,
+            statement,
+            may_have_webhooks=self.job.webhook_url is not None,
+            may_have_passwords=self.job.password is not None,
+            **self._held,
+            **values,
+        )
 
     def _requeue(self, queue: Queue, **values: object) -> bool:
         requeue = _REQUEUE.where(_HELD).values(queue=queue, **values)
@@ -216,7 +222,7 @@ def reap(database: Database, *, unexpired_too: bool = False) -> None:
             return
     # A row that a frozen worker has locked must not hold up the others.
     lost = jobs.c.id.in_(found.with_for_update(skip_locked=True).correlate(None))
-    end_jobs(database, ending(lost, _SPENT), **_crashed("its worker died"))
+    end_jobs(database, ending(lost, _SPENT), may_have_passwords=True, **_crashed("its worker died"))
     requeue = _REQUEUE.where(lost, ~_SPENT).values(crashes=jobs.c.crashes + 1)
     with database.write_once() as connection:
         ids = connection.scalars(requeue.returning(jobs.c.id)).all()
