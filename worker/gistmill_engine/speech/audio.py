@@ -60,7 +60,8 @@ class Sound:
                 samples = np.divide(np.frombuffer(chunk, np.int16), 32768, dtype=np.float32)
                 # A faint recording is turned up, or voice detection would take it for silence.
                 peak = max(float(np.abs(samples).max()), _PEAK_DECAY * peak)
-                yield samples * max(_QUIET_PEAK / max(peak, _QUIET_PEAK / _MAX_GAIN), 1)
+                samples *= max(_QUIET_PEAK / max(peak, _QUIET_PEAK / _MAX_GAIN), 1)
+                yield samples
             self.had_errors = bool(process.wait() or errors.tell())
         if process.returncode < 0:
             raise GistmillError("crashed", f"ffmpeg died while reading {recording.name}.", 1)
