@@ -14,7 +14,7 @@ from training.ranker.lexicon import fit_term_biases, fit_wording
 SEED = 42
 
 
-def train(examples: list[Example]) -> Model:
+def train(examples: list[Example], steps: int = 1500) -> Model:
     weights = weights_of(examples)
 
     def fit_terms(known: list[Features], english: bool) -> tuple[Network, list[Scores]]:
@@ -23,7 +23,7 @@ def train(examples: list[Example]) -> Model:
             Group(table_of(own, inputs, len(each.terms_used)), each.terms_used, weight)
             for each, own, weight in zip(examples, known, weights, strict=True)
         ]
-        network = fit(inputs, groups, logistic_slope, hidden=(24, 12), steps=1200, seed=SEED)
+        network = fit(inputs, groups, logistic_slope, hidden=(24, 12), steps=steps, seed=SEED)
         return network, [
             network(own, len(each.terms_used)) for each, own in zip(examples, known, strict=True)
         ]
@@ -34,7 +34,7 @@ def train(examples: list[Example]) -> Model:
             Group(table_of(own, inputs, len(each.merit)), _softmax(each.merit), weight)
             for each, own, weight in zip(examples, known, weights, strict=True)
         ]
-        return fit(inputs, groups, listwise_slope, hidden=(64, 24), steps=1500, seed=SEED + english)
+        return fit(inputs, groups, listwise_slope, hidden=(64, 24), steps=steps, seed=SEED + english)
 
     def with_importance(log_odds: list[Scores]) -> list[Features]:
         return [

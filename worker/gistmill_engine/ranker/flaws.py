@@ -43,6 +43,7 @@ _FURNITURE = {
     ),
     "striking redesignating": r"\bby (?:striking|redesignating)\b",
 }
+_BOOK_MARKS = ("*** START OF TH", "*** END OF TH")
 _FURNITURE_PATTERNS = {
     word: pattern for words, pattern in _FURNITURE.items() for word in words.split()
 }
@@ -67,12 +68,25 @@ def flaws(outline: Outline) -> Scores:
     )
     if analysis.language == "en":
         hesitations = outline.sum_tokens(tokens.are(FILLERS)) + outline.stutters
-        cost += 2.5 * _is_furniture(outline) + np.minimum(3 * hesitations / size, 1)
+        cost += 2.5 * _is_furniture(outline) + 5 * _is_licence(outline) + np.minimum(3 * hesitations / size, 1)
     return np.asarray(cost)
 
 
 def _usual(flags: Flags) -> bool:
     return bool(3 * np.count_nonzero(flags) > len(flags))
+
+
+def _is_licence(outline: Outline) -> Flags:
+    """What Project Gutenberg puts before and after each of its books."""
+    analysis = outline.analysis
+    outside = np.zeros(analysis.sentence_count, dtype=bool)
+    if "gutenberg" in analysis.tokens.form_ids:
+        for source, document in enumerate(analysis.documents):
+            start, end = (document.text.find(mark) for mark in _BOOK_MARKS)
+            if 0 <= start < end:
+                beyond = (analysis.starts <= start) | (analysis.ends >= end)
+                outside |= beyond & (analysis.sources == source)
+    return outside
 
 
 def _is_furniture(outline: Outline) -> Flags:

@@ -19,7 +19,7 @@ _RUN_IN_HEADING = re.compile(r"[A-Z][^.]{0,120}\.(?:--|—)\s*")
 _CLAUSE = re.compile(r"\W{0,2}\(\w+\)\S*\s+[a-z$\d]")
 _CLAUSE_ENDS = ("--", "—", ";", ",", "; and", "; or", ", and", ", or")
 _LONGEST_ENUMERATION = 700
-_MARKED_HEADING = re.compile(r"#{1,6}\s+(?=\S)")
+_MARKED_HEADING = re.compile(r"(?:#{1,6}|={2,6})\s+(?=\S)")
 _RULE = re.compile(r"([-=_*~#])(?: ?\1){2,}$")
 _FENCE = re.compile(r"(?:```|~~~)[\w+ -]*$")
 _TIME = r"[\[(]?\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d+)?[\])]?"

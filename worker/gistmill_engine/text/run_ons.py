@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from operator import itemgetter
 
 from gistmill_engine.text.layout import ends_sentence
-from gistmill_shared.schemas.documents import Document
+from gistmill_shared.schemas.documents import Cue, Document
 
 Span = tuple[int, int]
 
-# In characters of English. Statutes have true sentences of 200 words.
-_LONGEST_SENTENCE = 1500
-_LONGEST_UNPUNCTUATED = 400
-_LONGEST_SPOKEN = 240
+# In characters, by how many signs of punctuation it has. Statutes have sentences of 200 words.
+_LONGEST_WRITTEN = (400, 800, 1500)
+_LONGEST_SPOKEN = (240, 320, 500)
+_SECONDS_A_CHARACTER = 0.08
 _SHORTEST_PIECE, _USUAL_PIECE, _LONGEST_PIECE = 50, 120, 200
 
 _PUNCTUATION = re.compile(r"[,;:，、；،]")
@@ -27,11 +27,7 @@ _UNFINISHED = re.compile(
 def cut_run_on(document: Document, start: int, end: int) -> Iterator[Span]:
     """The span itself if it can be one sentence, and else its pieces."""
     text = document.text
-    if end - start <= _LONGEST_SENTENCE and ends_sentence(text[max(end - 5, start) : end]):
-        if end - start <= _LONGEST_UNPUNCTUATED * 2 or _PUNCTUATION.search(text, start, end):
-            yield start, end
-            return
-    elif end - start <= _longest(document, start, end):
+    if end - start <= _longest(document, start, end):
         yield start, end
         return
     while end - start > _LONGEST_PIECE:
@@ -46,9 +42,10 @@ def cut_run_on(document: Document, start: int, end: int) -> Iterator[Span]:
 
 
 def _longest(document: Document, start: int, end: int) -> int:
-    if _PUNCTUATION.search(document.text, start, end):
-        return _LONGEST_UNPUNCTUATED if document.cues else _LONGEST_SENTENCE
-    return _LONGEST_SPOKEN if document.cues else _LONGEST_UNPUNCTUATED
+    """Commas and a full stop are signs that a writer meant the sentence to be this long."""
+    commas = bool(_PUNCTUATION.search(document.text, start, end))
+    stop = ends_sentence(document.text[max(end - 5, start) : end])
+    return (_LONGEST_SPOKEN if document.cues else _LONGEST_WRITTEN)[commas + stop]
 
 
 def _fitness(document: Document, piece_start: int, start: int, end: int) -> float:
@@ -57,10 +54,15 @@ def _fitness(document: Document, piece_start: int, start: int, end: int) -> floa
     fitness = -abs(start - piece_start - _USUAL_PIECE) / _USUAL_PIECE
     following = bisect_left(cues, end, key=itemgetter(0))
     if 0 < following < len(cues) and cues[following].start == end:
-        fitness += 3 + 10 * min(
-            max(cues[following].start_time - cues[following - 1].end_time, 0), 2
-        )
+        fitness += 3 + 10 * min(_pause(cues[following - 1], cues[following]), 2)
+        fitness += 2 * text[end].isupper()
     if _PUNCTUATION.match(text, start - 1):
         fitness += 3 if text[start - 1] in ";；" else 2
-    fitness += 1.5 * ("\n" in text[start:end]) + bool(_OPENER.match(text, end))
-    return fitness - bool(_UNFINISHED.search(text, start - 5, start))
+    fitness += 1.5 * ("\n" in text[start:end]) + 1.5 * bool(_OPENER.match(text, end))
+    return fitness - 4 * bool(_UNFINISHED.search(text, start - 5, start))
+
+
+def _pause(cue: Cue, following: Cue) -> float:
+    """Automatic captions stretch a word over the silence after it."""
+    said_by = cue.start_time + 0.3 + _SECONDS_A_CHARACTER * (cue.end - cue.start)
+    return max(following.start_time - min(cue.end_time, said_by), 0)

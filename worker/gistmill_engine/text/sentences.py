@@ -22,6 +22,7 @@ _ABBREVIATION = re.compile(
     r"|डॉ|श्री|सौ|प्रा|प्रो|कु|पं|स्व|रु|ता|जि|दि|इ|स|उदा|ॲड|अॅड|मा|रा|ए|बी|सी|डी|जी|एम|एन|पी|आर|एस|टी|व्ही)\.$"
 )
 _CLOCK = re.compile(r"\d ?[ap]\.m\. (?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z]{1,2}T)\b")
+_GERMAN_ORDINAL = re.compile(r"\b(?:[Ii]m|[Aa]m|[Dd](?:as|e[mnrs]|ie)|[vz][ou]m) \d\d?\.$")
 _CAPITALS_AROUND_A_STOP = re.compile(r"[A-Z]\.[A-Z]{2}")
 _OPENING_QUOTE = re.compile(r"\s[\"“‘„]$")
 
@@ -93,7 +94,9 @@ def _is_false_end(text: str, first: int, last: int, start: int, following: str) 
     if text[last - 1] != ".":
         return False
     if last == start:
-        return bool(_CAPITALS_AROUND_A_STOP.match(text, max(last - 2, 0)))
+        return text.endswith("www.", 0, last) or bool(_CAPITALS_AROUND_A_STOP.match(text, max(last - 2, 0)))
+    if text[last - 2].isdigit():
+        return last - first <= 3 or bool(_GERMAN_ORDINAL.search(text, max(last - 9, first), last))
     if text[last - 3 : last] == ".m.":
         return bool(_CLOCK.search(text, max(last - 6, 0), start + 10))
     return bool(_ABBREVIATION.search(text[max(last - 7, first) : last]))
