@@ -32,7 +32,10 @@ def test_a_long_summary_is_the_best_sentences_too(method):
 
 
 def test_min_score_is_a_share_of_the_best():
-    assert chosen({"Dams hold.": 0.5, "Rivers run.": 1.0, "Fish swim.": 0.49}, min_score=0.5) == [0, 1]
+    assert chosen({"Dams hold.": 0.5, "Rivers run.": 1.0, "Fish swim.": 0.49}, min_score=0.5) == [
+        0,
+        1,
+    ]
 
 
 def test_words_is_a_ceiling_that_only_a_lone_sentence_may_pass():
@@ -53,7 +56,11 @@ def test_room_left_over_is_not_filled_with_a_scrap(method):
 
 def test_seconds_counts_each_sentence_from_its_start_to_its_end():
     builder = DocumentBuilder()
-    said = [("The dam opened today at noon.", 0, 6), ("Farmers came from far away.", 20, 25), ("Prices fell by a third.", 25, 29)]
+    said = [
+        ("The dam opened today at noon.", 0, 6),
+        ("Farmers came from far away.", 20, 25),
+        ("Prices fell by a third.", 25, 29),
+    ]
     builder.add_spoken(Spoken(f" {text}", start, end) for text, start, end in said)
     analysis = analyse([builder.build(name="talk", format="srt", read_by="srt")])
     scores = np.array([1, 0.95, 0.9])
@@ -94,3 +101,13 @@ def test_balance_gives_each_side_its_share(size, share):
 def test_words_means_characters_in_chinese():
     result = gistmill.summarize("大坝周一启用。农民很高兴。电价下降了。", words=11, method="lead")
     assert [each.text for each in result.sentences] == ["大坝周一启用。", "农民很高兴。"]
+
+
+def test_a_word_budget_goes_to_what_adds_most_for_its_length():
+    scored = {
+        "The Tana dam opened on Monday with new canals for the farmers.": 1.0,
+        "I mean you know I guess you and I just do not really know.": 0.8,
+        "The canals of the dam will water the farms of the Tana plain.": 0.7,
+    }
+    assert chosen(scored, sentences=2) == [0, 1]
+    assert chosen(scored, words=27) == [0, 2]

@@ -43,6 +43,7 @@ class Example:
     outline: Outline
     of_terms: Features
     of_sentences: Features
+    summary: str
     reference: list[str]
     terms_used: Flags
     # Each sentence's overlap with the reference, in standard deviations from the text's mean.
@@ -99,6 +100,7 @@ def _example(
         outline,
         features.of_terms(outline) | text,
         features.of_sentences(outline) | text,
+        record["summary"],
         reference,
         np.array([used.issuperset(stems(term) or [term]) for term in analysis.terms]),
         _merit(analysis.texts, reference),

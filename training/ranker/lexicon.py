@@ -1,9 +1,10 @@
 """Learning from English words what the networks, which never see a word, get wrong.
 
-Each function also gives every text's values as learnt without that text. The next network is
+Each fit also gives every text's values as learnt without that text. The next network is
 trained on those, or it would trust them more than a new text warrants.
 """
 
+import re
 from collections import Counter
 
 import numpy as np
@@ -11,8 +12,10 @@ from scipy.sparse import csr_array, diags_array, vstack
 from scipy.sparse.linalg import LinearOperator, cg
 
 from gistmill_engine.ranker.features import probability
+from gistmill_engine.ranker.model import USES
 from gistmill_engine.ranker.wording import Vocabulary, Wording, find, scale
 from gistmill_engine.text.analysis import Integers, Scores
+from gistmill_engine.text.stop_words import stop_words
 from training.ranker.examples import Example
 
 _BIAS_SHRINKAGE = 5.0
@@ -21,6 +24,7 @@ _WORDS = 5000
 _CUES = 14_000
 _RIDGE_PENALTY = 25.0
 _FOLDS = 4
+_PARAGRAPH = 60
 
 
 def fit_term_biases(
@@ -82,6 +86,29 @@ def fit_wording(
         Wording(vocabulary, cues, _ridge(table, targets, pull)),
         [part - part.mean() for part in np.split(unseen, np.cumsum(sizes)[:-1])],
     )
+
+
+def count_stop_word_uses(
+    examples: list[Example], weights: list[float]
+) -> dict[str, dict[str, list[float]]]:
+    """From the summaries of a paragraph or so. Written ones stand in if none is of speech."""
+    words = sorted(stop_words("en"))
+    counted: dict[bool, list[tuple[list[int], float]]] = {True: [], False: []}
+    for each, weight in zip(examples, weights, strict=True):
+        if len(each.reference) >= _PARAGRAPH and not each.stripped:
+            uses = Counter(re.findall(r"[\w']+", each.summary.lower()))
+            counted[each.kind == "meetings"].append(([uses[word] for word in words], weight))
+
+    def shares(group: list[tuple[list[int], float]]) -> dict[str, list[float]]:
+        if not group:
+            return {}
+        counts, pull = zip(*group, strict=True)
+        table = np.average(np.array(counts)[:, :, None] > np.arange(USES), axis=0, weights=pull)
+        return {
+            word: row for word, row in zip(words, table.round(2).tolist(), strict=True) if row[0]
+        }
+
+    return {"written": shares(counted[False]), "spoken": shares(counted[True] or counted[False])}
 
 
 def _commonest(cues: list[Integers], votes: Scores) -> Integers:

@@ -9,7 +9,7 @@ from gistmill_engine.ranker.network import Network, table_of
 from gistmill_engine.text.analysis import Scores
 from training.ranker.examples import Example, weights_of
 from training.ranker.fitting import Group, fit, listwise_slope, logistic_slope
-from training.ranker.lexicon import fit_term_biases, fit_wording
+from training.ranker.lexicon import count_stop_word_uses, fit_term_biases, fit_wording
 
 SEED = 42
 
@@ -34,7 +34,9 @@ def train(examples: list[Example], steps: int = 1500) -> Model:
             Group(table_of(own, inputs, len(each.merit)), _softmax(each.merit), weight)
             for each, own, weight in zip(examples, known, weights, strict=True)
         ]
-        return fit(inputs, groups, listwise_slope, hidden=(64, 24), steps=steps, seed=SEED + english)
+        return fit(
+            inputs, groups, listwise_slope, hidden=(64, 24), steps=steps, seed=SEED + english
+        )
 
     def with_importance(log_odds: list[Scores]) -> list[Features]:
         return [
@@ -60,7 +62,8 @@ def train(examples: list[Example], steps: int = 1500) -> Model:
     known = with_importance([odds + bias for odds, bias in zip(log_odds, biases, strict=True)])
     known = [own | features.of_wording(each) for own, each in zip(known, worded, strict=True)]
     english_sentences = fit_sentences(known, english=True)
-    return Model(terms, sentences, english_terms, english_sentences, term_biases, wording)
+    uses = count_stop_word_uses(examples, weights)
+    return Model(terms, sentences, english_terms, english_sentences, term_biases, wording, uses)
 
 
 def _inputs(known: Features, english: bool) -> list[str]:

@@ -13,9 +13,10 @@ import numpy as np
 from benchmarks.kinds import LENGTHS, mean_of, rouge, stems
 from benchmarks.measuring import print_table
 from gistmill_engine.methods import auto, lead
+from gistmill_engine.ranker.model import Model
 from gistmill_engine.selection import select
 from gistmill_engine.text.analysis import Analysis, Scores
-from gistmill_shared.schemas.options import Method, Options
+from gistmill_shared.schemas.options import Options
 from training.ranker.examples import Example, load_examples
 from training.ranker.stages import train
 
@@ -37,21 +38,22 @@ def held_out(examples: list[Example], part_of: Callable[[Example], object]) -> R
         for each in examples:
             if part_of(each) == part:
                 ranks = model.rank_features(each.outline, each.of_terms, each.of_sentences)
-                _record(results, each, auto.from_ranks(each.outline, ranks), "auto")
+                _record(results, each, auto.from_ranks(each.outline, ranks), model)
     return results
 
 
 def baseline(examples: list[Example], score: Callable[[Analysis], Scores]) -> Results:
     results: Results = defaultdict(list)
     for each in examples:
-        _record(results, each, score(each.outline.analysis), "lead")
+        _record(results, each, score(each.outline.analysis), None)
     return results
 
 
-def _record(results: Results, example: Example, scores: Scores, method: Method) -> None:
+def _record(results: Results, example: Example, scores: Scores, model: Model | None) -> None:
     if not example.stripped:
         analysis = example.outline.analysis
-        rows = select(analysis, scores, Options(method=method, **LENGTHS[example.kind]))
+        options = Options(method="auto" if model else "lead", **LENGTHS[example.kind])
+        rows = select(analysis, scores, options, model=model)
         summary = stems(" ".join(analysis.texts[row] for row in rows))
         name = "news, Daily Mail" if example.outlet == "dailymail" else example.kind
         results[name].append(rouge(summary, example.reference))

@@ -31,8 +31,7 @@ def focus(analysis: Analysis, scores: Scores, query: str) -> Scores:
     if not matches.any():
         return _to_one(scores * np.where(named, 1, 0.1))
     passage = 0.5 * _to_one(nearby(matches**2, 5)) + _to_one(nearby(matches**2, 60))
-    spoken = outline.speakers.any() or any(document.cues for document in analysis.documents)
-    reach = min(analysis.sentence_count / _LONG_TEXT, 1) * (1 if spoken else 0.3)
+    reach = min(analysis.sentence_count / _LONG_TEXT, 1) * (1 if outline.is_spoken else 0.3)
     worth = (scores + 0.02) ** 0.6 * np.where(named, _NAMED_SPEAKER, 1)
     focused = (matches + reach * passage + 0.02) * worth
     # However short the summary, it has the sentence that matches best.

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gistmill_engine.ranker.coverage import Coverage
+from gistmill_engine.ranker.model import Model, shipped
 from gistmill_engine.text.analysis import Analysis, Integers, Scores
 from gistmill_engine.text.cohesion import is_filler, points_back
 from gistmill_engine.text.tokens import Flags
@@ -18,7 +20,7 @@ _CAREFUL_PICKS = 100
 _REDUNDANCY = 1.0
 _NEAR_REPEAT, _AS_NEAR_REPEAT = 0.8, 0.05
 _AS_OPENER, _AFTER_A_GAP = 0.3, 0.9
-_THRIFT = 0.15
+_COVERAGE = 0.75
 
 # Room that is left over goes only to a sentence that is nearly as good as the best that remains.
 _WORTH_THE_ROOM = 0.5
@@ -33,15 +35,21 @@ class Balance(NamedTuple):
 
 
 def select(
-    analysis: Analysis, scores: Scores, options: Options, balance: Balance | None = None
+    analysis: Analysis,
+    scores: Scores,
+    options: Options,
+    balance: Balance | None = None,
+    model: Model | None = None,
 ) -> list[int]:
-    """The chosen rows, in source order. `scores` run from 0 to 1."""
+    """The chosen rows, in source order. `scores` run from 0 to 1. Validation gives a `model`."""
     open_rows = _candidates(analysis, scores)
     best = int(np.where(open_rows, scores, -1).argmax())
     if options.min_score is not None:
-        chosen = np.flatnonzero(open_rows & (scores >= options.min_score * scores.max())).tolist()
+        least = options.min_score * (scores.max() or 1)
+        chosen = np.flatnonzero(open_rows & (scores >= least)).tolist()
     else:
-        chosen = _fill(analysis, scores, options, balance, open_rows)
+        weigher = _Weigher(analysis, scores, options, model)
+        chosen = _fill(analysis, weigher, options, balance, open_rows)
     return sorted(chosen) or [best]
 
 
@@ -54,11 +62,14 @@ def _candidates(analysis: Analysis, scores: Scores) -> Flags:
 
 
 def _fill(
-    analysis: Analysis, scores: Scores, options: Options, balance: Balance | None, open_rows: Flags
+    analysis: Analysis,
+    weigher: "_Weigher",
+    options: Options,
+    balance: Balance | None,
+    open_rows: Flags,
 ) -> list[int]:
     costs, budget = _budget(analysis, options, int(open_rows.sum()))
     whole = budget
-    weigher = _Weigher(analysis, scores, costs, options)
     chosen: list[int] = []
     while len(chosen) < _CAREFUL_PICKS and (fitting := open_rows & (costs <= budget)).any():
         if balance:
@@ -72,7 +83,7 @@ def _fill(
             continue
         chosen.append(row)
         budget -= costs[row]
-        weigher.discount_like(row)
+        weigher.add(row)
     rest = np.flatnonzero(open_rows & (costs <= budget))
     rest = rest[np.argsort(-weigher.merit[rest], kind="stable")]
     for row in (_interleaved(rest, balance) if balance else rest).tolist():
@@ -85,12 +96,21 @@ def _fill(
 class _Weigher:
     """What each sentence would add to those chosen so far. A classic method's scores stand."""
 
-    def __init__(self, analysis: Analysis, scores: Scores, costs: Scores, options: Options) -> None:
+    def __init__(
+        self, analysis: Analysis, scores: Scores, options: Options, model: Model | None
+    ) -> None:
         self._analysis = analysis
         self._as_opener = _AFTER_A_GAP if options.query else _AS_OPENER
         self.is_auto = options.method == "auto"
-        self._alone = scores / np.maximum(costs, 1) ** _THRIFT if self.is_auto else scores
-        self.merit = self._alone.copy()
+        self._scores, self._fresh = scores, np.ones(len(scores))
+        # Where every word is paid for, what counts is how much each adds.
+        by_the_word = self.is_auto and (options.words or options.seconds) and not options.query
+        self._coverage = (
+            Coverage(analysis, model or shipped())
+            if by_the_word and analysis.language == "en"
+            else None
+        )
+        self.merit = self._weigh()
 
     def best(self, among: Flags, chosen: list[int]) -> int:
         merit = np.where(among, self.merit, -1.0)
@@ -107,19 +127,25 @@ class _Weigher:
     def is_padding(self, row: int, too_long: Flags) -> bool:
         """Whether the sentence would be there only because better ones no longer fit."""
         passed_over = self.merit.max(where=too_long, initial=0)
-        if passed_over <= self.merit[row]:
-            return False
-        poor = self.is_auto and self.merit[row] < _WORTH_THE_ROOM * passed_over
-        return bool(poor or self._analysis.words[row] < _FEWEST_WORDS)
+        if self._analysis.words[row] < _FEWEST_WORDS:
+            return bool(too_long.any() if self.is_auto else passed_over > self.merit[row])
+        return bool(self.is_auto and self.merit[row] < _WORTH_THE_ROOM * passed_over)
 
-    def discount_like(self, row: int) -> None:
-        """Maximal marginal relevance (Carbonell and Goldstein 1998), as a factor."""
+    def add(self, row: int) -> None:
+        """Discounts what is like it: maximal marginal relevance (Carbonell and Goldstein 1998)."""
         if self.is_auto:
             likeness = self._analysis.likeness_to(row)
             left = np.where(
                 likeness > _NEAR_REPEAT, _AS_NEAR_REPEAT, np.exp(-_REDUNDANCY * likeness)
             )
-            np.minimum(self.merit, self._alone * left, out=self.merit)
+            self._fresh = np.minimum(self._fresh, left)
+            if self._coverage:
+                self._coverage.add(row)
+            self.merit = self._weigh()
+
+    def _weigh(self) -> Scores:
+        merit = self._scores * self._fresh
+        return merit * np.exp(_COVERAGE * self._coverage.gains()) if self._coverage else merit
 
 
 def _on_the_side_due(fitting: Flags, chosen: list[int], balance: Balance) -> Flags:

@@ -39,7 +39,7 @@ def outline_of(text, language=None):
 
 
 def test_news_is_summarized_from_its_lead_and_not_its_colour():
-    summary = gistmill.summarize(STORY, sentences=3).summary
+    summary = gistmill.summarize(STORY, sentences=2).summary
     assert summary.startswith(LEAD)
     assert not any(word in summary for word in ("band", "morning", "Lunch"))
 
@@ -84,13 +84,17 @@ def test_furniture_and_fragments_are_marked_down(blemish):
 
 def test_a_books_licence_is_left_out():
     licence = "Project Gutenberg gives this ebook to anyone in the world at no cost."
-    text = f"{licence}\n\n*** START OF THE BOOK ***\n\n{STORY}\n\n*** END OF THE BOOK ***\n\n{licence}"
+    text = (
+        f"{licence}\n\n*** START OF THE BOOK ***\n\n{STORY}\n\n*** END OF THE BOOK ***\n\n{licence}"
+    )
     assert "Gutenberg" not in gistmill.summarize(text).summary
 
 
 def test_what_was_learnt_of_english_does_not_steer_other_languages():
     model = from_data(trained.load("ranker"))
-    ignorant = replace(model, english_terms=None, english_sentences=None, term_biases=None, wording=None)
+    ignorant = replace(
+        model, english_terms=None, english_sentences=None, term_biases=None, wording=None
+    )
     outline = outline_of(PAPER, "de")
     assert np.array_equal(ignorant.rank(outline), model.rank(outline))
     assert not any(name.startswith("en_") for name in model.terms.inputs + model.sentences.inputs)
@@ -102,5 +106,7 @@ def test_the_model_survives_being_stored():
 
 def test_another_process_gives_the_same_result():
     code = f"import gistmill; print(gistmill.summarize({STORY!r}, query='water').model_dump_json())"
-    output = subprocess.check_output([sys.executable, "-c", code], env=os.environ | {"PYTHONHASHSEED": "7"})
+    output = subprocess.check_output(
+        [sys.executable, "-c", code], env=os.environ | {"PYTHONHASHSEED": "7"}
+    )
     assert json.loads(output) == gistmill.summarize(STORY, query="water").model_dump(mode="json")

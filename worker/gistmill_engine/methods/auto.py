@@ -1,27 +1,19 @@
 """The default: a trained ranker, less what would read badly in a summary."""
 
-from functools import cache
-
 import numpy as np
 
-from gistmill_engine import trained
 from gistmill_engine.ranker.flaws import flaws
-from gistmill_engine.ranker.model import Model, from_data
+from gistmill_engine.ranker.model import shipped
 from gistmill_engine.ranker.outline import Outline
 from gistmill_engine.text.analysis import Analysis, Scores
 
 
 def score(analysis: Analysis) -> Scores:
     outline = Outline(analysis)
-    return from_ranks(outline, _shipped().rank(outline))
+    return from_ranks(outline, shipped().rank(outline))
 
 
 def from_ranks(outline: Outline, ranks: Scores) -> Scores:
     ranks = ranks - flaws(outline)
     # The square root of the odds against the best, which spreads a text's scores over 0 to 1.
     return np.asarray(np.exp((ranks - ranks.max()) / 2))
-
-
-@cache
-def _shipped() -> Model:
-    return from_data(trained.read(trained.shipped("ranker")))

@@ -1,11 +1,13 @@
 """The ranker's parts, how they add up to a score, and the form that they are shipped in."""
 
 from dataclasses import dataclass
+from functools import cache
 from itertools import repeat
 from typing import Any
 
 import numpy as np
 
+from gistmill_engine import trained
 from gistmill_engine.ranker import features
 from gistmill_engine.ranker.features import Features
 from gistmill_engine.ranker.network import Network
@@ -13,6 +15,7 @@ from gistmill_engine.ranker.outline import Outline
 from gistmill_engine.ranker.wording import Vocabulary, Wording
 from gistmill_engine.text.analysis import Scores
 
+USES = 12
 _NETWORKS = ("terms", "sentences", "english_terms", "english_sentences")
 
 
@@ -26,6 +29,8 @@ class Model:
     # How much more or less often, in log odds, summaries use a term than `english_terms` expects.
     term_biases: dict[str, float]
     wording: Wording
+    # For "spoken" and "written" texts: the share of summaries with a stop word over 0, 1... times.
+    stop_word_uses: dict[str, dict[str, list[float]]]
 
     def rank(self, outline: Outline) -> Scores:
         """The log of each sentence's odds of being the best one, give or take a constant."""
@@ -39,11 +44,22 @@ class Model:
             odds = self.terms(of_terms, len(terms))
             return self.sentences(of_sentences | features.of_importance(outline, odds), count)
         wording = self.wording(outline)
-        odds = self.english_terms(of_terms | features.of_term_wording(outline, wording), len(terms))
-        odds += np.fromiter(map(self.term_biases.get, terms, repeat(0.0)), float, len(terms))
+        odds = self.english_odds(outline, of_terms, wording)
         known = of_sentences | features.of_importance(outline, odds) | features.of_wording(wording)
         # The plainer network steadies the other on kinds of text that neither was trained on.
         return (self.english_sentences(known, count) + self.sentences(known, count) + wording) / 2
+
+    def english_odds(self, outline: Outline, of_terms: Features, wording: Scores) -> Scores:
+        """The log of each term's odds of being in a summary."""
+        terms = outline.analysis.terms
+        odds = self.english_terms(of_terms | features.of_term_wording(outline, wording), len(terms))
+        odds += np.fromiter(map(self.term_biases.get, terms, repeat(0.0)), float, len(terms))
+        return odds
+
+
+@cache
+def shipped() -> Model:
+    return from_data(trained.read(trained.shipped("ranker")))
 
 
 def to_data(model: Model) -> dict[str, Any]:
@@ -52,6 +68,7 @@ def to_data(model: Model) -> dict[str, Any]:
 
     data: dict[str, Any] = {
         "term_biases": {term: round(bias, 2) for term, bias in model.term_biases.items()},
+        "stop_word_uses": model.stop_word_uses,
         "words": model.wording.vocabulary.words,
         "cue_steps": np.diff(model.wording.cues, prepend=0).tolist(),
         "cue_weights": rounded(model.wording.weights),
@@ -79,5 +96,6 @@ def from_data(data: dict[str, Any]) -> Model:
     return Model(
         **{name: network(data[name]) for name in _NETWORKS},
         term_biases=data["term_biases"],
+        stop_word_uses=data["stop_word_uses"],
         wording=Wording(Vocabulary(data["words"]), cues, weights),
     )

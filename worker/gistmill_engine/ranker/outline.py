@@ -63,6 +63,8 @@ class Outline:
         # 0 where there is none.
         self.speakers: Integers = np.array(speakers)[self.block.index]
         self.is_item: Flags = np.array([block.kind == "item" for block in blocks])[self.block.index]
+        timed = any(document.cues for document in analysis.documents)
+        self.is_spoken = timed or len(names) > 1
 
         # For each of the entries: the one before it in its column, or -1.
         rows, columns, _, _ = analysis.entries
