@@ -7,12 +7,13 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, Field, model_validator
 
 from gistmill_shared.schemas.addresses import Url
-from gistmill_shared.schemas.fields import Request, Storable, Text
+from gistmill_shared.schemas.fields import Request, Storable, Text, storable
 from gistmill_shared.schemas.options import Options
 
 MAX_SOURCES = 1000
 MAX_BATCH = 1000
 MAX_METADATA_BYTES = 65_536
+_MAX_METADATA_DEPTH = 64
 
 
 def _not_blank(text: str) -> str:
@@ -22,9 +23,22 @@ def _not_blank(text: str) -> str:
 
 
 def _small_json(value: object) -> object:
-    if len(json.dumps(value, allow_nan=False)) > MAX_METADATA_BYTES:
+    """Whatever is kept has to be readable again, inside a job, by a strict parser."""
+    try:
+        text = storable(json.dumps(value, allow_nan=False, ensure_ascii=False))
+    except (TypeError, ValueError, RecursionError):
+        raise ValueError("Give plain JSON values") from None
+    if len(text.encode()) > MAX_METADATA_BYTES:
         raise ValueError(f"Keep it under {MAX_METADATA_BYTES:,} bytes")
-    return value
+    level = [kept := json.loads(text)]
+    for _ in range(_MAX_METADATA_DEPTH):
+        nested = [one for one in level if isinstance(one, dict | list)]
+        level = [
+            item for one in nested for item in (one.values() if isinstance(one, dict) else one)
+        ]
+    if level:
+        raise ValueError(f"Nest it fewer than {_MAX_METADATA_DEPTH} levels deep")
+    return kept
 
 
 class JobOptions(Options):
