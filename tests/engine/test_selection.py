@@ -27,8 +27,16 @@ def test_the_default_is_a_fifth_within_3_to_12(count, expected):
 
 @pytest.mark.parametrize("method", ["auto", "tfidf"])
 def test_a_long_summary_is_the_best_sentences_too(method):
-    assert chosen(numbered(400), method=method, percent=60) == list(range(240))
-    assert chosen(numbered(400), method=method, words=1505) == list(range(250))
+    scored = {text: 0.1 if n % 2 else 1.0 for n, text in enumerate(numbered(400))}
+    assert chosen(scored, method=method, percent=50) == list(range(0, 400, 2))
+    assert chosen(scored, method=method, words=1205) == list(range(0, 400, 2))
+
+
+def test_auto_spreads_over_the_text_unless_it_has_a_query():
+    scored = {f"Gate{n} leaks{n}.": 1 - n / 300 for n in range(100)}
+    assert chosen(scored, sentences=3) == [0, 1, 2]
+    assert max(chosen(scored, sentences=12)) > 30
+    assert chosen(scored, sentences=12, query="gate") == list(range(12))
 
 
 def test_min_score_is_a_share_of_the_best():

@@ -15,7 +15,7 @@ from gistmill_engine.ranker.features import Features
 from gistmill_engine.ranker.outline import Outline
 from gistmill_engine.text.analysis import Scores, analyse
 from gistmill_engine.text.tokens import Flags, terms_of
-from gistmill_shared.schemas.documents import Document
+from gistmill_shared.schemas.documents import Cue, Document
 
 _FILES = {
     "news": "news",
@@ -60,7 +60,8 @@ def load_examples(data: Path) -> list[Example]:
             [document] = documents_of(record, titled=number % 2 == 1)
             examples.append(_example(kind, number, record, document, stripped=False))
             if kind != "news" and number % 5 < 2:
-                examples.append(_example(kind, number, record, _strip(document), stripped=True))
+                bare = _strip(document, timed=kind == "meetings" and number % 5 == 0)
+                examples.append(_example(kind, number, record, bare, stripped=True))
     return [each for each in examples if len(each.merit) >= _FEWEST_SENTENCES and each.reference]
 
 
@@ -76,13 +77,15 @@ def weights_of(examples: list[Example]) -> list[float]:
     ]
 
 
-def _strip(document: Document) -> Document:
+def _strip(document: Document, timed: bool) -> Document:
+    """A recording's transcript has no speakers, and only its times show that it is speech."""
     blocks = [
         block._replace(kind="paragraph", speaker=None)
         for block in document.blocks
         if block.kind in ("paragraph", "item")
     ]
-    return document.model_copy(update={"blocks": blocks})
+    cues = [Cue(0, len(document.text), 0, 1)] if timed else []
+    return document.model_copy(update={"blocks": blocks, "cues": cues})
 
 
 def _example(

@@ -21,6 +21,8 @@ _REDUNDANCY = 1.0
 _NEAR_REPEAT, _AS_NEAR_REPEAT = 0.8, 0.05
 _AS_OPENER, _AFTER_A_GAP = 0.3, 0.9
 _COVERAGE = 0.75
+# Once a stretch of the text has given two sentences, each further one makes the next less likely.
+_STRETCH, _FAIR_SHARE, _CROWDING = 0.1, 2, 0.25
 
 # Room that is left over goes only to a sentence that is nearly as good as the best that remains.
 _WORTH_THE_ROOM = 0.5
@@ -103,6 +105,9 @@ class _Weigher:
         self._as_opener = _AFTER_A_GAP if options.query else _AS_OPENER
         self.is_auto = options.method == "auto"
         self._scores, self._fresh = scores, np.ones(len(scores))
+        # A query asks for one part of the text. Otherwise a summary should span it.
+        self._crowding = 0 if options.query else _CROWDING
+        self._crowd, self._picks = np.zeros(len(scores)), 0
         # Where every word is paid for, what counts is how much each adds.
         by_the_word = self.is_auto and (options.words or options.seconds) and not options.query
         self._coverage = (
@@ -139,12 +144,16 @@ class _Weigher:
                 likeness > _NEAR_REPEAT, _AS_NEAR_REPEAT, np.exp(-_REDUNDANCY * likeness)
             )
             self._fresh = np.minimum(self._fresh, left)
+            distances = np.abs(np.arange(len(left)) - row) / (_STRETCH * len(left))
+            self._crowd += np.exp(-distances)
+            self._picks += 1
             if self._coverage:
                 self._coverage.add(row)
             self.merit = self._weigh()
 
     def _weigh(self) -> Scores:
-        merit = self._scores * self._fresh
+        excess = np.maximum(self._crowd - _FAIR_SHARE, 0) / max(self._picks / 10, 1)
+        merit = self._scores * self._fresh * np.exp(-self._crowding * excess)
         return merit * np.exp(_COVERAGE * self._coverage.gains()) if self._coverage else merit
 
 

@@ -101,3 +101,24 @@ def test_a_speaker_holds_the_floor_until_the_next():
 def test_labels_in_prose_are_not_speakers():
     text = f"Note: it rained.\n{FIRST}\nNote: it stopped.\nThe result was clear: it works."
     assert turns(text) == [(None, line) for line in text.split("\n")]
+
+
+@pytest.mark.parametrize("divider", ["~~~", "```", "* * *"])
+def test_a_divider_hides_nothing_after_it(divider):
+    assert blocks(f"{FIRST}\n\n{divider}\n\n{SECOND}")[-1] == ("paragraph", SECOND)
+
+
+def test_a_narrow_wrap_before_a_name_is_still_a_wrap():
+    text = "The dam was built by\nKenya Power. It opened in\nMay. The river dam powers\n"
+    text += "Nairobi and Mombasa. It cost\n9 million."
+    assert blocks(text) == [("paragraph", text)]
+
+
+def test_remarks_of_a_line_each_are_neither_joined_nor_headings():
+    lines = [
+        "Great kettle, boils fast and it is quiet too",
+        "The lid broke in a week, and the handle too",
+        "Looks good on the counter, but it leaks a bit",
+        "I love it.",
+    ]
+    assert blocks("\n".join(lines)) == [("paragraph", line) for line in lines]

@@ -21,7 +21,7 @@ def of_text(outline: Outline) -> Features:
     sources = outline.source.index[-1] + 1
     return {
         "text_size": np.log(np.clip(count / sources, 5, 1500)),
-        "text_spoken": float(np.count_nonzero(outline.speakers) > count / 2),
+        "text_spoken": float(outline.is_spoken),
         "text_sections": np.log1p(min((outline.section.index[-1] + 1) / sources - 1, 12)),
         "text_items": np.count_nonzero(outline.is_item) / count,
         "text_titled": float(outline.in_title.any()),

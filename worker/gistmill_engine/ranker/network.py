@@ -11,6 +11,9 @@ from gistmill_engine.text.analysis import Scores
 
 Matrix = NDArray[np.float32]
 
+# Rows in one product. With more, BLAS wakes its threads, which triples a summary's CPU time.
+_BATCH = 32
+
 
 @dataclass(frozen=True)
 class Network:
@@ -22,14 +25,17 @@ class Network:
     biases: list[Matrix]
 
     def __call__(self, features: Features, count: int) -> Scores:
-        layer = table_of(features, self.inputs, count)
+        batches = -(-count // _BATCH)
+        layer: Matrix = np.zeros((batches * _BATCH, len(self.inputs)), dtype=np.float32)
+        layer[:count] = table_of(features, self.inputs, count)
+        layer = layer.reshape(batches, _BATCH, len(self.inputs))
         np.minimum(layer, self.highest, out=layer)
         np.maximum(layer, self.lowest, out=layer)
         for weights, biases in zip(self.weights[:-1], self.biases, strict=False):
             layer = layer @ weights
             layer += biases
             np.maximum(layer, 0, out=layer)
-        return np.asarray((layer @ self.weights[-1] + self.biases[-1])[:, 0], dtype=np.float64)
+        return np.asarray((layer @ self.weights[-1] + self.biases[-1]).ravel()[:count], dtype=float)
 
 
 def table_of(features: Features, names: Sequence[str], count: int) -> Matrix:

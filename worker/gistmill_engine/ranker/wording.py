@@ -52,7 +52,7 @@ class Wording:
     def __call__(self, outline: Outline) -> Scores:
         """Above 0 for a sentence that is worded more like a summary's than the text's others."""
         cues, rows = self.vocabulary.cues(outline.analysis)
-        # Looking up each distinct cue, in order, is several times faster on a long text.
+        # Looking up each distinct cue, in order, is faster on a long text.
         distinct, which = np.unique(cues, return_inverse=True)
         at, known = find(self.cues, distinct)
         weights = (self.weights[at] * known)[which]

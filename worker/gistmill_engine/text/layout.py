@@ -21,7 +21,7 @@ _CLAUSE_ENDS = ("--", "—", ";", ",", "; and", "; or", ", and", ", or")
 _LONGEST_ENUMERATION = 700
 _MARKED_HEADING = re.compile(r"(?:#{1,6}|={2,6})\s+(?=\S)")
 _RULE = re.compile(r"([-=_*~#])(?: ?\1){2,}$")
-_FENCE = re.compile(r"(?:```|~~~)[\w+ -]*$")
+_FENCE = re.compile(r"```[\w+ -]*$")
 _TIME = r"[\[(]?\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d+)?[\])]?"
 _SPEAKER = re.compile(
     rf"(?:{_TIME}[ \t-]*)?\**"
@@ -86,19 +86,21 @@ def _lines(text: str) -> list[_Line]:
 
 def _wrap_width(lines: list[_Line]) -> int | None:
     """The column at which the text was hard-wrapped, if it was."""
-    inner = [a.text for a, b in pairwise(lines) if not b.after_blank]
+    inner = [(a.text, b.text) for a, b in pairwise(lines) if not b.after_blank]
     if not inner:
         return None
-    width = sorted(map(len, inner))[len(inner) * 9 // 10]
-    if width > _WIDEST_WRAP:
+    width = sorted(len(line) for line, _ in inner)[len(inner) * 9 // 10]
+    if width > _WIDEST_WRAP or not any(ends_sentence(line.text) for line in lines):
         return None
-    full = [line for line in inner if len(line) >= 0.75 * width]
-    # A wrap falls anywhere, so most full lines stop in mid-sentence and sentences end elsewhere.
-    broken = sum(not ends_sentence(line) for line in full)
-    unspaced = sum(line.count(" ") for line in full) < len(full)
-    punctuated = any(ends_sentence(line.text) for line in lines)
-    wide = width >= (20 if unspaced else 38)
-    return width if wide and punctuated and 2 * broken > len(full) >= 0.4 * len(inner) else None
+    full = [(line, following) for line, following in inner if len(line) >= 0.7 * width]
+    # A wrap falls anywhere, so most full lines stop in mid-sentence, and not before a capital.
+    broken = [(line, following) for line, following in full if not ends_sentence(line)]
+    unlike_a_list = sum(not after[0].isupper() or after.isupper() for _, after in broken)
+    if not (2 * len(broken) > len(full) >= 0.4 * len(inner) and 4 * unlike_a_list >= len(broken)):
+        return None
+    # Short lines are a list, unless sentences end in the middle of them.
+    straddled = any(". " in line[3:] or "。" in line for line, _ in broken)
+    return width if width >= 38 or straddled else None
 
 
 def _mark_speakers(lines: list[_Line]) -> None:
@@ -138,11 +140,14 @@ def _mark_markup(lines: list[_Line], width: int | None) -> list[_Line]:
     """Bullets, and Markdown's headings, rules, tables and code."""
     kept: list[_Line] = []
     fenced = False
+    # A fence that nothing closes must not hide the rest of the text.
+    fences = sum(line.text[0] == "`" and bool(_FENCE.match(line.text)) for line in lines)
     for line in lines:
         if line.opens_turn or (line.text[:2].isalpha() and not fenced):
             pass
         elif _FENCE.match(line.text):
-            fenced, line.kind = not fenced, "aside"
+            fences -= 1
+            fenced, line.kind = not fenced and fences > 0, "aside"
         elif fenced or (line.text[0] == "|" and line.text[-1] == "|"):
             line.kind = "aside"
         elif _RULE.match(line.text):
@@ -196,6 +201,8 @@ def _continues(block: _Line, line: _Line, width: int | None) -> bool:
         return True
     if ends_sentence(last):
         return False
+    if width and block.kind == "paragraph" and block.end - block.start > len(last) > 0.6 * width:
+        return True
     if lower:
         # A list of a word or two a line has no full stop for a wrapped sentence to end in.
         return last.count(" ") > 2 or line.text.count(" ") > 2 or ends_sentence(line.text)
@@ -245,6 +252,8 @@ def _is_label(text: str, block: _Line) -> bool:
         return line.count(" ") < 3
     words = line.split()
     titled = _SECTION_NUMBER.match(line) or 2 * sum(word.islower() for word in words) < len(words)
+    if not titled and (", " in line or ". " in line):
+        return False
     return len(words) <= (16 if titled else 10) and max(map(len, words)) <= 30 and "\n" not in line
 
 

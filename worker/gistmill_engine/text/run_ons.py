@@ -20,7 +20,9 @@ _PUNCTUATION = re.compile(r"[,;:，、；،]")
 _GAP = re.compile(r"\s+|(?<=[，、；])(?=\S)")
 _OPENER = re.compile(r"(?:so|but|and then|and|now|because|okay|well|then|i|we)\b", re.IGNORECASE)
 _UNFINISHED = re.compile(
-    r"\b(?:the|a|an|of|to|in|on|for|with|and|but|so|or|that|is|my|our|your|i|we)$", re.IGNORECASE
+    r"\b(?:the|a|an|of|to|in|on|for|with|as|at|by|from|and|but|so|or|if|that|who|is|are|was|my|our"
+    r"|your|his|some|i|we|he|she|they|um|uh)$",
+    re.IGNORECASE,
 )
 
 

@@ -12,14 +12,16 @@ from gistmill_shared.schemas.documents import Block, Document
 _WINDOW = 10_000
 # It never splits inside brackets or quotes, so one left open swallows what follows.
 _ENCLOSING = re.compile(r"""[()\[\]{}"“”„«»‘「」『』（）`]|(?<!\w)'|'(?!\w)""")
-_INNER_STOP = re.compile(r"[^\W\d]{3}[.!?।]\s+[^\W\da-z]|[。！？].")
+_INNER_STOP = re.compile(r"[.!?।](?<=[^\W\d]{3}.)\s+[^\W\da-z]|[。！？].")
 _OPEN_BRACKET = re.compile(r"\S\s*[(\[][^()\[\]]*?[a-z]{2}\. [A-Z][^()\[\]]*?[a-z]{2}\. [A-Z]")
 _LONGEST_QUOTATION = 320
 
 # Full stops that sentencex takes for a sentence's end.
-_ABBREVIATION = re.compile(
-    r"(?:^|[\s(.])(?:Pub|Stat|Supp|Cir|Civ|Crim|Fed|Reg|Const|Ct|App|Eq|Eqs|Figs|Sect|Tab|cf|Cf|L"
-    r"|डॉ|श्री|सौ|प्रा|प्रो|कु|पं|स्व|रु|ता|जि|दि|इ|स|उदा|ॲड|अॅड|मा|रा|ए|बी|सी|डी|जी|एम|एन|पी|आर|एस|टी|व्ही)\.$"
+_ABBREVIATIONS = frozenset(
+    """
+    Pub Stat Supp Cir Civ Crim Fed Reg Const Ct App Eq Eqs Figs Sect Tab cf Cf L
+    डॉ श्री सौ प्रा प्रो कु पं स्व रु ता जि दि इ स उदा ॲड अॅड मा रा ए बी सी डी जी एम एन पी आर एस टी व्ही
+    """.split()  # noqa: SIM905
 )
 _CLOCK = re.compile(r"\d ?[ap]\.m\. (?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z]{1,2}T)\b")
 _GERMAN_ORDINAL = re.compile(r"\b(?:[Ii]m|[Aa]m|[Dd](?:as|e[mnrs]|ie)|[vz][ou]m) \d\d?\.$")
@@ -94,9 +96,12 @@ def _is_false_end(text: str, first: int, last: int, start: int, following: str) 
     if text[last - 1] != ".":
         return False
     if last == start:
-        return text.endswith("www.", 0, last) or bool(_CAPITALS_AROUND_A_STOP.match(text, max(last - 2, 0)))
+        return text.endswith("www.", 0, last) or bool(
+            _CAPITALS_AROUND_A_STOP.match(text, max(last - 2, 0))
+        )
     if text[last - 2].isdigit():
         return last - first <= 3 or bool(_GERMAN_ORDINAL.search(text, max(last - 9, first), last))
     if text[last - 3 : last] == ".m.":
         return bool(_CLOCK.search(text, max(last - 6, 0), start + 10))
-    return bool(_ABBREVIATION.search(text[max(last - 7, first) : last]))
+    word = text[max(last - 7, first) : last - 1].rpartition(" ")[2].rpartition(".")[2]
+    return word.lstrip("(") in _ABBREVIATIONS
