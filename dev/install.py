@@ -120,4 +120,8 @@ def main(goal: str, *groups: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    try:
+        main(*sys.argv[1:])
+    except subprocess.CalledProcessError as error:
+        command = shlex.join(map(str, error.cmd))
+        sys.exit(f"gistmill: set-up stopped, for the reason above, at: {command}")

@@ -4,13 +4,14 @@ import json
 import secrets
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self, cast
 from urllib.parse import quote
 
 from gistmill.inputs import Given, Input, Urls, gather
 from gistmill.session import Session
+from gistmill.writing import writing
 from gistmill_shared.errors import Code, GistmillError
 from gistmill_shared.exports import Format
 from gistmill_shared.schemas.fields import parse, storable
@@ -72,7 +73,7 @@ class Client:
             fields["job"] = _id(job)
         with ExitStack() as files:
             if any(isinstance(item, Path) for item in inputs):
-                body: dict[str, Any] = {"files": list(_parts(inputs, fields, files))}
+                body: dict[str, Any] = {"files": list(_parts(inputs, title, fields, files))}
             else:
                 sources = [item.model_dump() for item in inputs if not isinstance(item, Path)]
                 body = _json(fields | {"sources": sources or None})
@@ -141,9 +142,8 @@ class Client:
 
     def reel(self, job: Job | str, file: Path | str) -> None:
         """Save the highlight cut of a job that asked for `include=["reel"]`."""
-        reply = self._session.call("GET", f"{_path(job)}/reel", stream=True)
-        with closing(reply), Path(file).open("wb") as output:
-            output.writelines(reply.iter_bytes())
+        with writing(Path(file)) as unfinished, unfinished.open("wb") as output:
+            output.writelines(self._session.download(f"{_path(job)}/reel"))
 
     def deliveries(self, job: Job | str) -> list[Delivery]:
         reply = self._session.call("GET", f"{_path(job)}/deliveries")
@@ -181,7 +181,7 @@ def _json(body: object) -> dict[str, Any]:
 
 
 def _parts(
-    inputs: list[Input], fields: dict[str, Any], files: ExitStack
+    inputs: list[Input], title: str | None, fields: dict[str, Any], files: ExitStack
 ) -> Iterator[tuple[str, tuple[str | None, Any]]]:
     for name, value in fields.items():
         if name == "metadata":
@@ -193,7 +193,7 @@ def _parts(
     for item in inputs:
         if isinstance(item, Path):
             yield "file", (storable(item.name), files.enter_context(item.open("rb")))
-        elif item.url:
-            yield "url", (None, item.url)
         else:
-            yield "file", (item.name, item.text)
+            yield ("url", (None, item.url)) if item.url else ("text", (None, item.text))
+        if its_title := title if isinstance(item, Path) else item.title:
+            yield "title", (None, storable(its_title))

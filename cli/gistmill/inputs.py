@@ -1,5 +1,6 @@
 """What a Python caller hands over to be summarized, here or on a server."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -26,4 +27,6 @@ def gather(given: Given, urls: Urls, title: str | None) -> list[Input]:
     for item in inputs:
         if isinstance(item, Path) and not item.is_file():
             raise GistmillError("not_found", f"There is no file {item}.")
+        if isinstance(item, Path) and not os.access(item, os.R_OK):
+            raise GistmillError("not_found", f"You have no permission to read {item}.")
     return inputs

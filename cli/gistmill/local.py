@@ -45,12 +45,33 @@ def run(
     sources = [_source(item, position) for position, item in enumerate(inputs)]
     scratch = Path(gettempdir(), f"gistmill-{secrets.token_hex(8)}")
     try:
-        outcome = pipeline.run(sources, options, _LocalContext(scratch, on_progress))
+        context = _LocalContext(scratch, on_progress)
+        sources = [_clear_of_event_loop(source, context) for source in sources]
+        outcome = pipeline.run(sources, options, context)
         for described, document in zip(outcome.result.sources, outcome.documents, strict=True):
             described.text = document.text
         yield outcome
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _clear_of_event_loop(source: Source, context: Context) -> Source:
+    """A fetch runs an event loop, so where one runs already (a notebook) it needs a thread."""
+    if source.url is None:
+        return source
+    import asyncio
+    from concurrent.futures import ThreadPoolExecutor
+
+    from gistmill_engine.fetching import fetch
+
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return source
+    pool = ThreadPoolExecutor(1)
+    download = pool.submit(fetch, source, context)
+    pool.shutdown(wait=False)  # An interrupt is not to wait for the download.
+    return download.result()
 
 
 class _LocalContext(Context):

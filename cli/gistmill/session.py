@@ -2,6 +2,8 @@
 
 import random
 import time
+from collections.abc import Iterator
+from contextlib import closing, suppress
 from typing import Any
 
 import httpx2
@@ -12,14 +14,23 @@ _PASSING = (429, 502, 503, 504)
 _MAX_PAUSE_SECONDS = 60
 
 
+def address_of(url: str) -> httpx2.URL:
+    with suppress(httpx2.InvalidURL):
+        address = httpx2.URL(url.strip())
+        if address.scheme in ("http", "https") and address.host:
+            return address
+    raise GistmillError("invalid_request", f"{url} is not an address like http://127.0.0.1:8000.")
+
+
 class Session:
     def __init__(self, url: str, key: str, retries: int) -> None:
-        if not url.startswith(("http://", "https://")):
-            raise GistmillError("invalid_request", f"{url} should start with http:// or https://.")
+        key = (key or "").strip()
+        if not (key and key.isascii() and key.isprintable()):
+            raise GistmillError("unauthorized", "The API key is empty or garbled. Copy it again.")
         self._retries = retries
         self._http = httpx2.Client(
-            base_url=url,
-            headers={"Authorization": f"Bearer {key.strip()}"},
+            base_url=address_of(url),
+            headers={"Authorization": f"Bearer {key}"},
             # Longer than the longest `wait`.
             timeout=httpx2.Timeout(120, connect=10),
         )
@@ -36,7 +47,8 @@ class Session:
             try:
                 request = self._http.build_request(method, path, **parts)
                 response = self._http.send(request, stream=stream)
-                if response.is_success:
+                # A web page is another site's, or the login of a proxy.
+                if response.is_success and "html" not in response.headers.get("content-type", ""):
                     return response
                 response.read()
                 error, may_pass = _refusal(response), response.status_code in _PASSING
@@ -49,6 +61,14 @@ class Session:
             time.sleep(min(pause, _MAX_PAUSE_SECONDS))
             attempt += 1
 
+    def download(self, path: str) -> Iterator[bytes]:
+        with closing(self.call("GET", path, stream=True)) as response:
+            try:
+                yield from response.iter_bytes()
+            except httpx2.TransportError as cause:
+                message = f"The download broke off ({cause}). Try again."
+                raise GistmillError("unavailable", message) from None
+
 
 def _refusal(response: httpx2.Response) -> GistmillError:
     after = response.headers.get("retry-after", "")
@@ -56,8 +76,10 @@ def _refusal(response: httpx2.Response) -> GistmillError:
     if response.headers.get("content-type") == "application/problem+json":
         problem = response.json()
         return GistmillError(problem["code"], problem["detail"], retry_after)
+    onward = response.headers.get("location")
+    advice = f"It redirects to {onward}" if onward else "Check the address, and any proxy."
     return GistmillError(
         "too_large" if response.status_code == 413 else "unavailable",
-        f"{response.url.host} answered {response.status_code}, and not as Gistmill does.",
+        f"{response.url.host} answered {response.status_code}, and not as Gistmill does. {advice}",
         retry_after,
     )

@@ -1,3 +1,4 @@
+import asyncio
 import subprocess
 import sys
 from urllib.parse import urlsplit
@@ -32,10 +33,37 @@ def test_files_text_and_urls_keep_their_order(client, web, tmp_path):
     url = web.serve("/article", Reply(samples.page()))
     job = client.submit([file, "A note."], url=url, metadata={"a": [1]}, include=["scores"])
     job = client.wait(job)
-    assert [source.format for source in job.result.sources] == ["pdf", "txt", "html"]
+    assert [source.format for source in job.result.sources] == ["pdf", "text", "html"]
     assert (job.metadata, client.text(job, 1)) == ({"a": [1]}, "A note.")
     assert client.export(job, "txt") == job.result.summary + "\n"
     assert len(client.summarize(job=job, sentences=1).sentences) == 1
+
+
+def test_the_python_call_fetches_where_an_event_loop_is_running(web, monkeypatch):
+    monkeypatch.setenv("GISTMILL_ALLOW_NETWORKS", "127.0.0.0/8")
+
+    async def notebook_cell():
+        return gistmill.summarize(url=web.serve("/article", Reply(samples.page())), percent=100)
+
+    sentences = asyncio.run(notebook_cell()).sentences
+    assert [sentence.text for sentence in sentences] == samples.SENTENCES
+
+
+def test_a_wrong_server_or_a_broken_download_is_a_coded_error(web, tmp_path):
+    web.serve("/v1/jobs/login?wait=0", Reply(b"<p>Sign in", headers={"Content-Type": "text/html"}))
+    web.serve("/v1/jobs/cut/reel", Reply(b"half", headers={"Content-Length": "8"}))
+    with gistmill.Client(web.url, "key") as client:
+        for call, cause in [
+            (lambda: client.get("login"), "not as Gistmill does"),
+            (lambda: client.reel("cut", tmp_path / "reel.mp4"), "broke off"),
+            (lambda: client.submit("Hi.", metadata={"at": tmp_path}), "plain JSON"),
+            (lambda: gistmill.Client("localhost:8000", "key"), "not an address"),
+            (lambda: gistmill.Client("http://host:port", "key"), "not an address"),
+            (lambda: gistmill.Client(web.url, "“key”"), "garbled"),
+        ]:
+            with pytest.raises(gistmill.GistmillError, match=cause):
+                call()
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_errors_carry_their_code(client, stack, tmp_path):

@@ -71,8 +71,13 @@ def test_the_format_follows_the_outputs_ending(report, tmp_path):
         (["report.pdf", "--words", "many"], 2, "`words`"),
         (["report.pdf", "--words", 9, "--sentences", 1], 2, "one length"),
         (["report.pdf", "--format", "srt"], 2, "needs a recording"),
-        (["report.pdf", "--output", "report.pdf"], 2, "overwrite"),
+        (["report.pdf", "--json", "--output", "report.pdf"], 2, "overwrite"),
         (["."], 2, "--each"),
+        ([samples.ARTICLE], 1, "standard input"),
+        (["report.pdf", "--output", "summary.docx"], 2, "no .docx files"),
+        (["-", "--output", "report.pdf/summary.md"], 1, "Cannot write"),
+        ([".", "--each", "--output", "report.pdf"], 2, "is a folder"),
+        (["report.pdf", "--server", "localhost:1"], 2, "not an address"),
     ],
 )
 def test_exit_codes_and_messages_name_the_cause(report, arguments, code, cause):
@@ -103,6 +108,7 @@ def test_a_terminal_gets_progress_and_a_reel_is_written(tmp_path):
     reader, terminal = pty.openpty()
     command = [GISTMILL, "summarize", samples.JFK, "--output", tmp_path / "reel.m4a"]
     run = subprocess.run(command, stdout=subprocess.PIPE, stderr=terminal, text=True)
+    os.set_blocking(reader, False)
     drawn = os.read(reader, 100_000)
     os.close(reader)
     os.close(terminal)

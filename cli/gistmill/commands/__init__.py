@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from gistmill.commands import corpus_table, evaluate, jobs, keys, models, service, summarize
-from gistmill.commands.terminal import complain, exit_code
+from gistmill.commands.terminal import coded, complain, exit_code
 from gistmill_shared.errors import GistmillError
 
 app = typer.Typer(
@@ -55,6 +55,6 @@ def _common(
 def main() -> None:
     try:
         app(prog_name="gistmill")
-    except GistmillError as error:
-        complain(error)
+    except (GistmillError, OSError) as cause:
+        complain(error := coded(cause))
         sys.exit(exit_code(error))

@@ -1,7 +1,6 @@
 """Finding the key for a server that the command talks to."""
 
 from typing import TYPE_CHECKING, Annotated
-from urllib.parse import urlsplit
 
 import typer
 
@@ -22,9 +21,11 @@ Key = Annotated[
 
 def connect(server: str, key: str | None) -> "Client":
     from gistmill.client import Client
+    from gistmill.session import address_of
 
+    host = address_of(server).host
     # The key that `serve` made is for this machine's server, and is sent to no other.
-    if not key and urlsplit(server).hostname in ("127.0.0.1", "::1", "localhost"):
+    if not key and host in ("127.0.0.1", "::1", "localhost"):
         from gistmill_shared.settings import load_settings
 
         file = load_settings().data_dir / "api_key"

@@ -29,8 +29,8 @@ def corpus_table(
         if not source.exists():
             raise GistmillError("not_found", f"There is no file or folder {source}.")
     files = [file for file in _files(sources) if file.resolve() != output.resolve()]
-    with writing(output):
-        count = write_table(_texts(files, text_column), output)
+    with writing(output) as unfinished:
+        count = write_table(_texts(files, text_column), unfinished)
     print(f"Counted {count:,} texts. To use the table, set")
     print(f"GISTMILL_CORPUS_TABLE={output.resolve()}")
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 from gistmill.commands.orders import Done, Order, fulfil
-from gistmill.commands.terminal import exit_code, note, one_line, progress_bar
+from gistmill.commands.terminal import coded, exit_code, note, one_line, progress_bar
 from gistmill.inputs import Input
 from gistmill_shared.errors import GistmillError
 
@@ -30,6 +30,8 @@ class _Task(NamedTuple):
 
 def summarize_each(order: Order, inputs: Sequence[Input], folder: Path | None) -> int:
     """Returns the exit code."""
+    if folder and folder.exists() and not folder.is_dir():
+        raise GistmillError("invalid_request", f"With --each, --output is a folder, not {folder}.")
     tasks = _plan(inputs, folder, _ENDINGS.get(order.shape) or str(order.shape))
     waiting = [task for task in tasks if not (task.output and task.output.exists())]
     codes = []
@@ -131,6 +133,7 @@ def _work(order: Order, pipe: Connection) -> None:
         while True:
             task: _Task = pipe.recv()
             try:
-                pipe.send(fulfil(order, [task.source], task.output))
-            except GistmillError as error:
-                pipe.send(error)
+                answer: Done | GistmillError = fulfil(order, [task.source], task.output)
+            except (GistmillError, OSError) as error:
+                answer = coded(error)
+            pipe.send(answer)

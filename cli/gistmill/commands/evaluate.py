@@ -64,8 +64,8 @@ def evaluate(
     if report:
         from gistmill.evaluation.report import as_html
 
-        with writing(report):
-            report.write_text(as_html(findings, trials), encoding="utf-8")
+        with writing(report) as unfinished:
+            unfinished.write_text(as_html(findings, trials), encoding="utf-8")
 
 
 def _require_extra() -> None:

@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple, cast, get_args
 from gistmill.commands.connecting import connect
 from gistmill.commands.terminal import readable
 from gistmill.inputs import Input, gather
+from gistmill.writing import require_place, writing
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.exports import Format, export
 from gistmill_shared.schemas.options import Options
@@ -18,6 +19,12 @@ from gistmill_shared.schemas.results import Result
 
 Shape = Literal["txt", "md", "json", "srt", "vtt", "reel"]
 Draw = Callable[[str, float], None] | None
+
+# Plain text under one of these names would be a broken file.
+_OTHER_ENDINGS = {
+    *("pdf", "doc", "docx", "odt", "rtf", "epub", "pptx", "xlsx", "csv", "html", "htm"),
+    *("mp3", "wav", "flac", "ogg", "opus", "mov", "mkv", "webm", "avi"),
+}
 
 
 @dataclass(frozen=True)
@@ -43,48 +50,35 @@ def shape_of(output: Path | None) -> Shape | None:
     ending = output.suffix.lower().removeprefix(".") if output else ""
     if ending in ("mp4", "m4a"):
         return "reel"
+    if ending in _OTHER_ENDINGS:
+        raise GistmillError(
+            "invalid_request",
+            f"Gistmill writes no .{ending} files. End --output in .txt, .md, .json, .srt or .vtt, "
+            "or in .mp4 or .m4a for a reel.",
+        )
     return cast(Shape, ending) if ending in get_args(Shape) else None
 
 
 def fulfil(order: Order, inputs: Sequence[Input], output: Path | None, draw: Draw = None) -> Done:
-    try:
-        with (_on_server if order.server else _here)(order, inputs, draw) as made:
-            warnings = [warning.message for warning in made.result.warnings]
-            match order.shape:
-                case None | "reel":
-                    text = readable(made.result)
-                case "json":
-                    text = made.result.model_dump_json() + "\n"
-                case format:
-                    text = made.export(format)
-            if output is None:
+    if output:
+        require_place(output, new_folders=True)
+    with (_on_server if order.server else _here)(order, inputs, draw) as made:
+        warnings = [warning.message for warning in made.result.warnings]
+        match order.shape:
+            case None | "reel":
+                text = readable(made.result)
+            case "json":
+                text = made.result.model_dump_json() + "\n"
+            case format:
+                text = made.export(format)
+        if output is None:
+            return Done(text, warnings)
+        with writing(output, new_folders=True) as unfinished:
+            if order.shape == "reel":
+                made.save_reel(unfinished)
                 return Done(text, warnings)
-            with _whole_or_absent(output) as partial_file:
-                if order.shape == "reel":
-                    made.save_reel(partial_file)
-                    return Done(text, warnings)
-                partial_file.write_text(text, encoding="utf-8")
-            return Done("", warnings)
-    except OSError as error:
-        raise GistmillError(
-            "not_found", f"Cannot use {error.filename}: {error.strerror}."
-        ) from None
-
-
-@contextmanager
-def _whole_or_absent(output: Path) -> Iterator[Path]:
-    """An interrupted run must leave nothing that a later one would take for finished."""
-    if output.exists() and not output.is_file():
-        yield output
-        return
-    output = output.resolve()
-    output.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = output.with_name(f".{output.name[-100:]}.partial")
-    try:
-        yield unfinished
-        unfinished.replace(output)
-    finally:
-        unfinished.unlink(missing_ok=True)
+            unfinished.write_text(text, encoding="utf-8")
+        return Done("", warnings)
 
 
 @contextmanager

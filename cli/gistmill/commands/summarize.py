@@ -1,5 +1,6 @@
 """`gistmill summarize`: its arguments."""
 
+import os
 import shutil
 import signal
 import sys
@@ -29,7 +30,7 @@ Examples:
 
 \b
 Exit codes: 0 done; 1 a source failed; 2 a wrong option;
-3 the server refused or could not be reached; 130 interrupted.
+3 the server or the disk refused or could not be reached; 130 interrupted.
 """
 
 
@@ -73,10 +74,8 @@ def summarize(
 
             raise typer.Exit(summarize_each(order, inputs, output))
         for item in inputs:
-            if isinstance(item, Path) and item.is_dir():
-                raise GistmillError("invalid_request", f"{item} is a folder: add --each.")
-            if isinstance(item, Path) and output and output.resolve() == item.resolve():
-                raise GistmillError("invalid_request", f"--output would overwrite {item}.")
+            if isinstance(item, Path):
+                _check_file(item, output)
         with progress_bar() as draw:
             done = fulfil(order, inputs, output, draw)
     for warning in done.warnings:
@@ -84,11 +83,24 @@ def summarize(
     sys.stdout.write(done.printed)
 
 
+def _check_file(file: Path, output: Path | None) -> None:
+    if not os.path.exists(file):  # noqa: PTH110 (Path's raises on a long name)
+        raise GistmillError(
+            "not_found",
+            f"There is no file {str(file)[:200]}. A URL begins with https://, and text goes to "
+            "standard input, with - as the source.",
+        )
+    if file.is_dir():
+        raise GistmillError("invalid_request", f"{file} is a folder: add --each.")
+    if output and output.exists() and output.samefile(file):
+        raise GistmillError("invalid_request", f"--output would overwrite {file}.")
+
+
 def _input(name: str, folder: Path) -> Input:
     if name.lower().startswith(("http://", "https://")):
         return gather(None, name, None)[0]
     file = Path(name)
-    if name != "-" and (file.is_file() or file.is_dir() or not file.exists()):
+    if name != "-" and (not os.path.exists(file) or file.is_file() or file.is_dir()):  # noqa: PTH110
         return file
     # Readers seek, which a pipe cannot.
     copy = folder / ("stdin" if name == "-" else file.name)

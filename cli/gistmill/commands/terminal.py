@@ -1,5 +1,6 @@
 """What the command shows a person: results, progress and errors."""
 
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator
@@ -23,6 +24,13 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 def exit_code(error: GistmillError) -> int:
     return _EXIT_CODES.get(error.code, 1)
+
+
+def coded(error: GistmillError | OSError) -> GistmillError:
+    if isinstance(error, GistmillError):
+        return error
+    what = error.filename or "the disk"
+    return GistmillError("unavailable", f"Cannot use {what}: {error.strerror or error}.")
 
 
 def one_line(text: str) -> str:
@@ -73,7 +81,11 @@ def progress_bar() -> Iterator[Callable[[str, float], None] | None]:
     from tqdm import tqdm
 
     layout = "{desc} {percentage:3.0f}% {bar} {elapsed}"
-    with tqdm(total=1, bar_format=layout, leave=False, delay=0.3, miniters=0) as bar:
+    # Some terminals, in containers above all, give their size as zero, and tqdm then draws nothing.
+    width = (os.get_terminal_size(sys.stderr.fileno()).columns or 80) - 1
+    with tqdm(
+        total=1, bar_format=layout, leave=False, delay=0.3, miniters=0, ncols=width, nrows=24
+    ) as bar:
 
         def draw(stage: str, fraction: float) -> None:
             bar.set_description_str(stage.replace("_", " "), refresh=False)
