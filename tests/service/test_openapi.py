@@ -1,47 +1,45 @@
+import json
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from dev.install import ROOT
+from dev.loopback import Reply
 from dev.stack import MODES, Stack
 from tests import samples
-from tests.calls import ended, submit
+from tests.calls import ended, submit, upload
 
 CHECKS = (
     "not_a_server_error,status_code_conformance,content_type_conformance,"
     "response_headers_conformance,response_schema_conformance"
 )
-# Generated jobs must not name other hosts, or start a model's download.
-HOOKS = """
-import schemathesis
 
-def tame(value):
-    if isinstance(value, list):
-        return [tame(item) for item in value]
-    if not isinstance(value, dict):
-        return value
-    kept = {name: tame(item) for name, item in value.items()}
-    for name in ("url", "webhook_url"):
-        if kept.get(name) is not None:
-            kept[name] = "{address}"
-    if kept.get("method") in ("abstractive", "hybrid"):
-        kept["method"] = "lead"
-    return kept
 
-@schemathesis.hook
-def before_call(context, case, kwargs):
-    case.body = tame(case.body)
-    if case.query and case.query.get("wait"):
-        case.query["wait"] = 0.05
-"""
+def jobs_of_every_kind(stack, web, folder):
+    samples.ffmpeg("-i", samples.JFK, "-t", 6, sound := folder / "moon.mp3")
+    extras = ["chapters", "sentiment", "scores"]
+    hook = web.serve("/hook", Reply())
+    jobs = {
+        "recording": upload(stack, "moon.mp3", sound.read_bytes(), include="reel", language="en"),
+        "text": submit(stack, text=samples.ARTICLE, include=extras, webhook_url=hook),
+        "failed": upload(stack, "empty.txt", b""),
+        "pdf": upload(stack, "report.pdf", samples.pdf()),
+    }
+    return {kind: ended(stack, job)["id"] for kind, job in jobs.items()}
 
 
 @pytest.mark.parametrize("mode", MODES)
-def test_schemathesis_finds_no_server_error_and_no_mismatch(mode, tmp_path, web):
-    (tmp_path / "hooks.py").write_text(HOOKS.replace("{address}", f"{web.url}/page"))
+def test_schemathesis_finds_no_server_error_and_no_mismatch_on_any_route(mode, tmp_path, web):
     with Stack(mode, quick_workers=1) as stack:
-        ended(stack, submit(stack, text=samples.ARTICLE))
+        paths = stack.http.get("/openapi.json").json()["paths"]
+        scene = {
+            "page": web.serve("/page", Reply(samples.page())),
+            "jobs": jobs_of_every_kind(stack, web, tmp_path),
+            "submit": f"{stack.url}/v1/jobs",
+            "key": stack.key,
+        }
         run = subprocess.run(
             [
                 *(Path(sys.executable).with_name("schemathesis"), "run"),
@@ -52,8 +50,17 @@ def test_schemathesis_finds_no_server_error_and_no_mismatch(mode, tmp_path, web)
                 "--suppress-health-check=all",
             ],
             cwd=tmp_path,
-            env={"SCHEMATHESIS_HOOKS": "hooks", "PYTHONPATH": str(tmp_path)},
+            env={
+                "SCHEMATHESIS_HOOKS": "tests.service.schemathesis_hooks",
+                "PYTHONPATH": str(ROOT),
+                "SCENE": json.dumps(scene),
+            },
             capture_output=True,
             text=True,
         )
     assert run.returncode == 0, run.stdout[-6000:] + run.stderr[-2000:]
+    answers = map(json.loads, (tmp_path / "answers.jsonl").read_text().splitlines())
+    served = {(method, path, body) for method, path, body, status in answers if status < 300}
+    routes = {(method, path) for path in paths for method in paths[path]}
+    assert routes - {(method, path) for method, path, _ in served} == set()
+    assert ("post", "/v1/jobs", "multipart/form-data") in served
