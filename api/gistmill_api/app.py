@@ -58,10 +58,10 @@ def create_app(
     if settings.cors_origins:
         app.add_middleware(
             CORSMiddleware,
-            allow_origins=settings.cors_origins,
+            allow_origins=[origin.rstrip("/") for origin in settings.cors_origins],
             allow_methods=["GET", "POST", "DELETE"],
             allow_headers=["Authorization", "Content-Type", "Idempotency-Key", "Range"],
-            expose_headers=["Location", "Retry-After", "X-Request-Id"],
+            expose_headers=["Content-Disposition", "Location", "Retry-After", "X-Request-Id"],
         )
     app.add_middleware(AccessLog)
     return app

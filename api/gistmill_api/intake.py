@@ -2,7 +2,9 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 from fastapi import Request
@@ -11,7 +13,7 @@ from pydantic import BaseModel
 
 from gistmill_api.bodies import read_json
 from gistmill_api.service import Backend
-from gistmill_api.uploads import Form, read_form
+from gistmill_api.uploads import Form, FormSource, read_form
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.addresses import check_url
 from gistmill_shared.schemas.fields import parse
@@ -19,7 +21,7 @@ from gistmill_shared.schemas.submissions import Batch, JobOptions, Submission, S
 from gistmill_shared.schemas.support import check_options
 from gistmill_shared.settings import Settings
 from gistmill_shared.store.database import OUTAGE
-from gistmill_shared.store.idempotency import Idempotency
+from gistmill_shared.store.idempotency import Idempotency, is_used
 from gistmill_shared.store.jobs import StoredJob
 from gistmill_shared.store.quotas import require_room
 from gistmill_shared.store.scratch import upload_folder
@@ -33,16 +35,13 @@ async def accept_one(
     if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
         submission = parse(Submission, await read_json(request, settings.max_json_bytes))
         return await _accept_submission(submission, service, account, key)
-    if key is None:  # A request that is sent again needs no room.
-        size = min(int(request.headers.get("content-length", 0)), settings.max_upload_bytes)
-        await run_in_threadpool(require_room, service.database, settings, account, size)
+    size = min(int(request.headers.get("content-length", 0)), settings.max_upload_bytes)
+    await run_in_threadpool(_require_room, size, service, account, key)
     with upload_folder(settings) as folder:
         form = await read_form(request, folder, settings)
         if not form.sources:
             return await _accept_submission(parse(Submission, form.fields), service, account, key)
-        options = parse(JobOptions, form.fields)
-        _check(options, settings)
-        return await run_in_threadpool(_accept_files, form, options, service, account, key)
+        return await run_in_threadpool(_accept_form, form, service, account, key)
 
 
 def accept_batch(body: object, service: Backend, account: str, key: str | None) -> list[StoredJob]:
@@ -72,20 +71,26 @@ async def _accept_submission(
     return stored[0]
 
 
-def _accept_files(
-    form: Form, options: JobOptions, service: Backend, account: str, key: str | None
-) -> StoredJob:
-    contents = ([name, file and _digest(file)] for name, file in form.sources if key)
+def _require_room(size: int, service: Backend, account: str, key: str | None) -> None:
+    # A request that is sent again needs none.
+    if not (key and is_used(service.database, account, key)):
+        require_room(service.database, service.settings, account, size)
+
+
+def _accept_form(form: Form, service: Backend, account: str, key: str | None) -> StoredJob:
+    options = parse(JobOptions, form.fields)
+    sources = [_form_source(part, service.settings) for part in form.sources]
+    _check(options, sources, service.settings)
+    contents = (
+        [part.fields, part.name, part.file and _digest(part.file)] for part in form.sources if key
+    )
     once = _idempotency(key, options, *contents)
     with ExitStack() as unused:
-        sources = []
-        for name, file in form.sources:
-            if file is None:
-                sources.append(_source(parse(SubmittedSource, {"url": name}), service.settings))
-                continue
-            blob = service.blobs.put(file)
-            unused.callback(service.blobs.delete, blob)
-            sources.append(NewSource(name, file.stat().st_size, blob=blob))
+        for position, part in enumerate(form.sources):
+            if part.file:
+                blob = service.blobs.put(part.file)
+                unused.callback(service.blobs.delete, blob)
+                sources[position] = replace(sources[position], blob=blob)
         new = NewJob(options, sources)
         try:
             (job,) = submit(service.database, service.settings, account, [new], once)
@@ -110,21 +115,17 @@ def _idempotency(key: str | None, request: BaseModel, *more: object) -> Idempote
 
 
 def _job_of(submission: Submission, settings: Settings) -> NewJob:
-    _check(submission, settings)
-    if submission.job is not None:
-        return NewJob(submission, reuses=submission.job)
-    sources = [_source(source, settings) for source in submission.sources or [submission]]
-    if any(source.text for source in sources) and (
-        submission.seconds or "reel" in submission.include
-    ):
-        raise GistmillError(
-            "unsupported_option",
-            "`seconds` and `reel` need a recording, and text has no times. Use `words` or "
-            "`sentences`.",
-        )
-    if sum(len(source.text or "") for source in sources) > settings.max_text_characters:
-        raise GistmillError("too_large", "The text is over GISTMILL_MAX_TEXT_CHARACTERS.")
-    return NewJob(submission, sources)
+    given = [] if submission.job is not None else submission.sources or [submission]
+    sources = [_source(source, settings) for source in given]
+    _check(submission, sources, settings)
+    return NewJob(submission, sources, submission.job)
+
+
+def _form_source(part: FormSource, settings: Settings) -> NewSource:
+    if part.file is None:
+        return _source(parse(SubmittedSource, part.fields), settings)
+    title = str(part.fields.get("title", ""))[:2000]
+    return NewSource(part.name, part.file.stat().st_size, title or None)
 
 
 def _source(source: SubmittedSource, settings: Settings) -> NewSource:
@@ -135,7 +136,26 @@ def _source(source: SubmittedSource, settings: Settings) -> NewSource:
     return NewSource(source.name, title=source.title, url=source.url)
 
 
-def _check(options: JobOptions, settings: Settings) -> None:
+def _check(options: JobOptions, sources: Sequence[NewSource], settings: Settings) -> None:
     check_options(options)
     if options.webhook_url:
         check_url(options.webhook_url, settings.allow_networks)
+    characters = sum(len(source.text or "") for source in sources)
+    if characters > settings.max_text_characters:
+        raise GistmillError(
+            "too_large",
+            f"The text is over {settings.max_text_characters:,} characters. "
+            "Split it, or raise GISTMILL_MAX_TEXT_CHARACTERS.",
+        )
+    if characters and (options.seconds or "reel" in options.include):
+        raise GistmillError(
+            "unsupported_option",
+            "`seconds` and `reel` need a recording, and text has no times. Use `words` or "
+            "`sentences`.",
+        )
+    if characters and (options.reader != "auto" or options.column):
+        raise GistmillError(
+            "unsupported_option",
+            "`reader` and `column` say how to read a file, and `text` is taken as it is. Leave "
+            "them out, or send it as a `file`.",
+        )

@@ -5,7 +5,13 @@ import time
 from fastapi.concurrency import run_in_threadpool
 
 from gistmill_shared.settings import Settings
-from gistmill_shared.store.accounts import DEFAULT_ACCOUNT, KEY_TRUST_SECONDS, account_of, digest
+from gistmill_shared.store.accounts import (
+    DEFAULT_ACCOUNT,
+    KEY_TRUST_SECONDS,
+    account_of,
+    digest,
+    is_stored,
+)
 from gistmill_shared.store.database import Database
 
 
@@ -15,9 +21,11 @@ class Keyring:
         # By each key's digest: its account, and until when that needs no new look-up.
         self._trusted: dict[str, tuple[str, float]] = {}
         # The setting's key is never stored, so changing the setting retires the old one.
-        if settings.api_key:
-            fixed = digest(settings.api_key.get_secret_value())
-            self._trusted[fixed] = DEFAULT_ACCOUNT, float("inf")
+        fixed = settings.api_key.get_secret_value().strip() if settings.api_key else ""
+        # Clients read the same variable, so it may hold a stored key. That one must keep its own
+        # account, and stop when it is revoked.
+        if fixed and not is_stored(database, fixed):
+            self._trusted[digest(fixed)] = DEFAULT_ACCOUNT, float("inf")
 
     async def account_of(self, key: str) -> str | None:
         now, hashed = time.monotonic(), digest(key)

@@ -42,10 +42,12 @@ BATCH_BODY = {
 
 
 class Upload(JobOptions):
-    """One or more files or URLs, summarized together in the order sent, and any options."""
+    """Files, and any URLs and texts, summarized together in the order sent, and any options."""
 
     file: list[bytes]
     url: list[str] = Field(default_factory=list)
+    text: list[str] = Field(default_factory=list)
+    title: str | None = Field(None, description="Of the source before it, or else of the first.")
 
 
 def add_body_schemas(app: FastAPI) -> None:

@@ -13,6 +13,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from gistmill_shared.errors import Code, GistmillError
+from gistmill_shared.logs import request_id
 from gistmill_shared.schemas.fields import storable
 from gistmill_shared.store.counters import tally
 from gistmill_shared.store.database import OUTAGE
@@ -81,7 +82,15 @@ async def _refuse(request: Request, error: Exception) -> Response:
     return problem(GistmillError("unavailable", message, retry_after=5))
 
 
+async def _apologize(request: Request, error: Exception) -> Response:
+    """This runs outside every middleware. The server logs the error afterwards."""
+    identity = request_id.get() or ""
+    message = f"The server met a fault of its own. Its log has more, under {identity}."
+    return problem(GistmillError("crashed", message), 500, {"X-Request-Id": identity})
+
+
 def answer_with_problems(app: FastAPI) -> None:
     refusals = (GistmillError, RequestValidationError, HTTPException, ClientDisconnect)
     for kind in (*refusals, *OUTAGE, OSError):
         app.add_exception_handler(kind, _refuse)
+    app.add_exception_handler(Exception, _apologize)

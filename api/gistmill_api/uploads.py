@@ -1,6 +1,7 @@
-"""Multipart submissions: files go straight to disk, and the other parts are options."""
+"""Multipart submissions: files go straight to disk, and the other parts are fields."""
 
 import json
+import re
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from io import BytesIO
@@ -18,13 +19,22 @@ from gistmill_shared.schemas.fields import storable
 from gistmill_shared.schemas.submissions import MAX_SOURCES
 from gistmill_shared.settings import Settings
 
-_MAX_PARTS = MAX_SOURCES + 100
+_MAX_PARTS = 2 * MAX_SOURCES + 100
+_FILE_NAME = re.compile(rb"[^\n]{1,200}\.[A-Za-z][A-Za-z0-9]{1,4}")
+
+
+@dataclass
+class FormSource:
+    """An upload's name and file, or else a `text` or `url` in `fields`, beside any `title`."""
+
+    fields: dict[str, object] = field(default_factory=dict)
+    name: str = ""
+    file: Path | None = None
 
 
 @dataclass
 class Form:
-    # Each upload's name and file, and each URL with no file, in the order sent.
-    sources: list[tuple[str, Path | None]] = field(default_factory=list)
+    sources: list[FormSource] = field(default_factory=list)
     fields: dict[str, object] = field(default_factory=dict)
 
 
@@ -41,6 +51,7 @@ class _Parts(ExitStack):
         self._include: list[str] = []
         self._header = self._value = self._disposition = b""
         self._name = ""
+        self._upload = FormSource()
         self._output: BinaryIO = BytesIO()
 
     def header_field(self, data: bytes, start: int, end: int) -> None:
@@ -60,11 +71,11 @@ class _Parts(ExitStack):
             raise _too_many()
         details = parse_options_header(self._disposition)[1]
         self._disposition = b""
-        self._name = _text(details.get(b"name", b""))
+        self._name = _label(details.get(b"name", b""))
         if self._name == "file":
             path = self._folder / str(self._count)
-            name = PureWindowsPath(_text(details.get(b"filename", b""))).name
-            self.form.sources.append((" ".join(name.split())[-255:] or "upload", path))
+            name = PureWindowsPath(_label(details.get(b"filename", b""))).name
+            self._upload = FormSource(name=" ".join(name.split())[-255:], file=path)
             self._output = self.enter_context(path.open("wb"))
         else:
             self._output = BytesIO()
@@ -78,36 +89,65 @@ class _Parts(ExitStack):
 
     def part_end(self) -> None:
         if isinstance(self._output, BytesIO):
-            self._set_field(_text(self._output.getvalue()))
-        self._output.close()
+            self._set_field(self._output.getvalue())
+        else:
+            self._output.close()
+            self._add_upload(self._upload)
 
     def end(self) -> None:
         self.is_whole = True
 
-    def _set_field(self, value: str) -> None:
+    def _add_upload(self, upload: FormSource) -> None:
+        if not upload.name and upload.file:
+            with upload.file.open("rb") as opened:
+                head = opened.read(256)
+            if not head:  # Browsers send the file box that was left empty.
+                return
+            if _FILE_NAME.fullmatch(head):
+                raise GistmillError(
+                    "invalid_request",
+                    f"`file` holds only a name. With curl, write -F file=@{_label(head)}",
+                )
+            upload.name = "upload"
+        self._add_source(upload)
+
+    def _add_source(self, source: FormSource) -> None:
+        if "title" in self.form.fields:
+            source.fields["title"] = self.form.fields.pop("title")
+        self.form.sources.append(source)
+
+    def _set_field(self, raw: bytes) -> None:
+        name, form = self._name, self.form
+        try:
+            value = storable(raw.decode())
+        except UnicodeDecodeError:
+            message = f"`{name}` is not UTF-8. A document goes in a `file` part."
+            raise GistmillError("invalid_request", message) from None
         if not value:  # Browsers send the boxes that were left empty.
             return
-        if self._name == "url":
-            self.form.sources.append((value, None))
-        elif self._name == "include":
+        # A title belongs to the source before it, or else to the first.
+        fields = form.sources[-1].fields if name == "title" and form.sources else form.fields
+        if name in ("text", "url"):
+            self._add_source(FormSource({name: value}))
+        elif name == "include":
             self._include += value.replace(",", " ").split()
-            self.form.fields["include"] = self._include
-        elif self._name in self.form.fields:
-            raise GistmillError("invalid_request", f"`{self._name}` is given twice.")
-        elif self._name == "metadata":
+            fields["include"] = self._include
+        elif name in fields:
+            raise GistmillError("invalid_request", f"`{name}` is given twice.")
+        elif name == "metadata":
             try:
-                self.form.fields["metadata"] = json.loads(value)
+                fields["metadata"] = json.loads(value)
             except (ValueError, RecursionError):
                 raise GistmillError("invalid_request", "`metadata` is not JSON.") from None
         else:
-            self.form.fields[self._name] = value
+            fields[name] = value
 
 
 def _too_many() -> GistmillError:
     return GistmillError("too_large", f"Send at most {MAX_SOURCES:,} sources in one job.")
 
 
-def _text(raw: bytes) -> str:
+def _label(raw: bytes) -> str:
     return storable(raw.decode(errors="replace"))
 
 

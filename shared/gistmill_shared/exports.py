@@ -17,7 +17,8 @@ MEDIA_TYPES: dict[Format, str] = {
     "srt": "application/x-subrip",
     "vtt": "text/vtt",
 }
-_MARKUP = re.compile(r"[\\`*_\[\]<>&#|~]|^[-+=]|(?<=\d)[.)](?= )")
+_MARKUP = re.compile(r"[\\`*_\[\]<>&#|~]|^[-+=]")
+_LIST_NUMBER = re.compile(r"^\d+(?=[.)](?: |$))")
 
 
 def export(format: Format, result: Result, document: Callable[[], Document | None]) -> str:
@@ -75,4 +76,4 @@ def _markdown(result: Result) -> str:
 
 def _literal(text: str) -> str:
     """Text that Markdown will show as it is."""
-    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    return _LIST_NUMBER.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", " ".join(text.split())))

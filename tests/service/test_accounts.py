@@ -2,6 +2,7 @@ import socket
 
 import pytest
 
+from dev.stack import Stack
 from tests import samples
 from tests.calls import ended, submit
 
@@ -47,6 +48,18 @@ def test_two_keys_of_an_account_see_the_same_jobs(stack):
     first, second = (stack.client(stack.command("keys", "create", "pair")) for _ in range(2))
     job = first.post("/v1/jobs", json=TEXT).json()
     assert second.get(f"/v1/jobs/{job['id']}").status_code == 200
+
+
+def test_a_made_key_in_the_servers_environment_keeps_its_account_and_can_be_revoked():
+    with Stack("embedded", quick_workers=1) as stack:
+        submit(stack, **TEXT)
+        key = stack.environment["GISTMILL_API_KEY"] = stack.command("keys", "create", "newsroom")
+        stack.processes["api"].stop()
+        stack.revive()
+        client = stack.client(key)
+        assert client.get("/v1/jobs").json()["jobs"] == []
+        stack.command("keys", "revoke", key)
+        assert client.get("/v1/jobs").status_code == 401
 
 
 def test_cors_is_off_until_it_is_configured(stack):

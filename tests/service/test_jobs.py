@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from dev.processes import wait_until
@@ -31,6 +33,9 @@ def test_wait_answers_200_with_the_result(stack):
         ({"text": "Hi.", "percent": 0}, "invalid_request", "`percent`"),
         ({"url": "file:///notes.txt"}, "invalid_request", "http"),
         ({"text": "Hi.", "seconds": 30}, "unsupported_option", "`seconds`"),
+        ({"text": "Hi.", "reader": "ocr"}, "unsupported_option", "`reader`"),
+        ({"text": "Hi.", "column": "review"}, "unsupported_option", "`column`"),
+        ({"text": "Hi.", "metadata": json.loads("[" * 300 + "]" * 300)}, "invalid_request", "deep"),
         ({"text": "Hi.", "language": "xx"}, "unsupported_language", "`xx`"),
         ({"text": "Hi.", "language": "de", "balance": True}, "unsupported_language", "English"),
         ([1], "invalid_request", "dictionary"),
@@ -41,6 +46,19 @@ def test_a_bad_request_is_refused_with_its_cause(stack, body, code, named):
     assert (response.status_code, response.json()["code"]) == (422, code)
     assert response.headers["content-type"] == "application/problem+json"
     assert named in response.json()["detail"]
+
+
+def test_an_option_in_the_address_is_refused_rather_than_ignored(stack):
+    response = stack.http.post("/v1/jobs?wait=5&sentences=1", json={"text": samples.ARTICLE})
+    assert (response.status_code, response.json()["code"]) == (422, "invalid_request")
+    assert "`sentences`" in response.json()["detail"]
+
+
+def test_half_an_emoji_in_metadata_breaks_no_later_call(stack):
+    body = json.dumps({"text": "Hi.", "metadata": {"cut": "\ud83d", "nul": "\0"}})
+    job = stack.http.post("/v1/jobs?wait=60", content=body).json()
+    assert job["metadata"] == {"cut": "\ufffd", "nul": "\0"}
+    assert stack.http.get(f"/v1/jobs/{job['id']}/export").text == "Hi.\n"
 
 
 def test_a_key_works_until_it_is_revoked(stack):
@@ -55,7 +73,7 @@ def test_a_key_works_until_it_is_revoked(stack):
 def test_jobs_are_listed_newest_first_a_page_at_a_time(stack):
     client = stack.client(stack.command("keys", "create", "lister"))
     ids = [client.post("/v1/jobs?wait=60", json={"text": "Hi."}).json()["id"] for _ in range(3)]
-    first = client.get("/v1/jobs?limit=2").json()
+    first = client.get("/v1/jobs?status=&limit=2&cursor=").json()
     second = client.get("/v1/jobs", params={"limit": 2, "cursor": first["next_cursor"]}).json()
     assert [job["id"] for job in first["jobs"] + second["jobs"]] == ids[::-1]
     assert second["next_cursor"] is None

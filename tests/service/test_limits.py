@@ -1,3 +1,5 @@
+import socket
+
 import psutil
 import pytest
 
@@ -13,7 +15,7 @@ LIMITS = {
     "max_upload_bytes": 5000,
     "quick_workers": 1,
     "allow_networks": "127.0.0.1/32",
-    "cors_origins": "https://app.example,https://other.example",
+    "cors_origins": "https://app.example/,https://other.example",
 }
 
 
@@ -53,6 +55,13 @@ def test_stored_bytes_are_limited_and_a_shared_file_counts_once(strict):
     again = client.post("/v1/jobs?wait=60", json={"job": first["id"]}).json()
     assert_limited(upload(), "MAX_STORED_BYTES")
     assert_limited(client.post("/v1/jobs", json={"text": "Go on. " * 600}), "MAX_STORED_BYTES")
+    with socket.create_connection(("127.0.0.1", strict.port), timeout=30) as unsent:
+        unsent.sendall(
+            f"POST /v1/jobs HTTP/1.1\r\nHost: test\r\nIdempotency-Key: new\r\n"
+            f"Authorization: {client.headers['Authorization']}\r\nContent-Length: 4000\r\n"
+            "Content-Type: multipart/form-data; boundary=b\r\n\r\n".encode()
+        )
+        assert unsent.recv(100).startswith(b"HTTP/1.1 429")
     client.delete(f"/v1/jobs/{first['id']}")
     assert_limited(upload(), "MAX_STORED_BYTES")
     client.delete(f"/v1/jobs/{again['id']}")

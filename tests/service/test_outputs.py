@@ -25,6 +25,12 @@ def test_the_summary_is_exported_as_text_and_markdown(stack):
     assert stack.http.get(exported + "srt").json()["code"] == "unsupported_option"
 
 
+def test_only_a_number_that_would_start_a_markdown_list_is_escaped(stack):
+    job = ended(stack, submit(stack, text="Sales (as of 2020) rose.", title="1. Sales"))
+    markdown = stack.http.get(f"/v1/jobs/{job['id']}/export?format=md").text
+    assert markdown.startswith("# 1\\. Sales\n\n- Sales (as of 2020) rose.")
+
+
 @pytest.mark.parametrize(("suffix", "demuxer"), [("srt", "srt"), ("vtt", "webvtt")])
 def test_ffmpeg_reads_the_whole_transcript_from_the_subtitles(stack, recording, suffix, demuxer):
     job = f"/v1/jobs/{recording['id']}"

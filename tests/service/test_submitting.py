@@ -85,6 +85,46 @@ def test_form_fields_are_the_same_options(stack):
     assert result_of(stack, job)["sources"][0]["name"] == "дамба.txt"
 
 
+def test_a_form_mixes_files_and_text_in_order_each_with_its_title(stack):
+    text = "<html><p>Not a page.</p>\r\n\r\nKept  as it is."
+    parts = [
+        ("title", (None, "The report")),
+        ("file", ("report.pdf", samples.pdf())),
+        ("text", (None, text)),
+        ("title", (None, "A note")),
+        ("file", ("", b"")),  # A browser's empty file box.
+    ]
+    job = stack.http.post("/v1/jobs?wait=60", files=parts).json()
+    assert job["name"] == "The report"
+    assert [source["name"] for source in job["result"]["sources"]] == ["report.pdf", "A note"]
+    assert stack.http.get(f"/v1/jobs/{job['id']}/text?source=1").text == text
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "advice"),
+    [("file", b"my report.pdf", "file=@my report.pdf"), ("text", "café".encode("cp1252"), "UTF-8")],
+)
+def test_a_slip_with_curl_is_refused_rather_than_summarized(stack, name, value, advice):
+    response = stack.http.post("/v1/jobs", files={name: (None, value)})
+    assert (response.status_code, response.json()["code"]) == (422, "invalid_request")
+    assert advice in response.json()["detail"]
+
+
+def test_reuse_with_another_reader_reads_the_file_again(stack):
+    first = ended(stack, upload(stack, "report.pdf", samples.pdf()))
+    asked = [{"job": first["id"], "reader": "pdfplumber"}, TEXT, {"job": first["id"]}]
+    jobs = stack.http.post("/v1/jobs/batch", json={"jobs": asked}).json()["jobs"]
+    readers = [result_of(stack, job)["sources"][0]["read_by"] for job in jobs]
+    assert readers == ["pdfplumber", "text", "pdfium"]
+
+
+def test_reuse_in_another_language_hears_a_recording_again(stack, tmp_path):
+    sound = samples.speech("안녕하세요 오늘 날씨가 정말 좋습니다.", tmp_path / "talk.wav", "ko")
+    misheard = ended(stack, upload(stack, "talk.wav", sound.read_bytes(), language="en"))
+    result = result_of(stack, submit(stack, job=misheard["id"], language="ko"))
+    assert any("가" <= letter <= "힣" for letter in result["summary"])
+
+
 @pytest.mark.parametrize(
     ("content_type", "body"),
     [

@@ -19,11 +19,14 @@ class Readiness(BaseModel):
     missing: list[str] = Field(description="Jobs are accepted without these, but may wait or fail.")
 
 
+# Uptime monitors ask with HEAD.
+@router.head("/healthz", include_in_schema=False)
 @router.get("/healthz")
 async def alive() -> dict[str, str]:
     return {"status": "alive"}
 
 
+@router.head("/readyz", include_in_schema=False)
 @router.get("/readyz", responses=documented(503))
 def ready(service: Service) -> Readiness:
     """503 when a job could not be stored, naming what is missing."""

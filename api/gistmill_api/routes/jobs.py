@@ -7,6 +7,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Header, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
+from pydantic import BeforeValidator
 
 from gistmill_api.auth import Account
 from gistmill_api.bodies import read_json
@@ -14,6 +15,7 @@ from gistmill_api.intake import accept_batch, accept_one, accept_retry
 from gistmill_api.openapi import BATCH_BODY, SUBMISSION_BODY
 from gistmill_api.problems import documented
 from gistmill_api.service import Backend, Service
+from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.fields import Storable
 from gistmill_shared.schemas.jobs import Job, JobPage, Jobs, Status
 from gistmill_shared.store import jobs
@@ -35,6 +37,9 @@ IdempotencyKey = Annotated[
         description="Send the same key with the same request to get the same job.",
     ),
 ]
+_PAGE_SIZE = 50
+# A loop over pages often begins with `?cursor=`.
+_BLANK_IS_ABSENT = BeforeValidator(lambda value: value or None)
 _SUBMITTED = {200: {"model": Job, "description": "It ended within `wait`"}} | documented(
     404, 409, 413
 )
@@ -66,6 +71,13 @@ async def _accepted(service: Backend, account: str, job: StoredJob, wait: float)
     return _json(job.json, 200 if wait and job.ended else 202, Location=f"/v1/jobs/{job.id}")
 
 
+def _refuse_options_in_query(request: Request) -> None:
+    if name := next((name for name in request.query_params if name != "wait"), None):
+        raise GistmillError(
+            "invalid_request", f"`{name}` is not read from the address. Options go in the body."
+        )
+
+
 def _listed(found: list[StoredJob]) -> str:
     return f'"jobs":[{",".join(job.json for job in found)}]'
 
@@ -77,6 +89,7 @@ async def submit_job(
     request: Request, account: Account, service: Service, wait: Wait = 0, key: IdempotencyKey = None
 ) -> Response:
     """Summarize text, a URL, files, or an earlier job's documents."""
+    _refuse_options_in_query(request)
     return await _accepted(service, account, await accept_one(request, service, account, key), wait)
 
 
@@ -91,6 +104,7 @@ async def submit_batch(
     request: Request, account: Account, service: Service, key: IdempotencyKey = None
 ) -> Response:
     """Submit up to 1,000 jobs, all or none. They come back in the same order."""
+    _refuse_options_in_query(request)
     body = await read_json(request, service.settings.max_json_bytes)
     return _json(
         f"{{{_listed(await run_in_threadpool(accept_batch, body, service, account, key))}}}", 202
@@ -110,11 +124,12 @@ async def retry_job(
 def list_jobs(
     account: Account,
     service: Service,
-    status: Status | None = None,
-    limit: Annotated[int, Query(ge=1, le=1000)] = 50,
-    cursor: Annotated[str | None, Query(pattern="^job_[0-9a-f]+$")] = None,
+    status: Annotated[Status | None, _BLANK_IS_ABSENT] = None,
+    limit: Annotated[int | None, Query(ge=1, le=1000), _BLANK_IS_ABSENT] = _PAGE_SIZE,
+    cursor: Annotated[str | None, Query(pattern="^job_[0-9a-f]+$"), _BLANK_IS_ABSENT] = None,
 ) -> Response:
     """Newest first, without results."""
+    limit = limit or _PAGE_SIZE
     found = jobs.list_jobs(service.database, account, status, limit + 1, cursor)
     next_cursor = f'"{found[limit - 1].id}"' if len(found) > limit else "null"
     return _json(f'{{{_listed(found[:limit])},"next_cursor":{next_cursor}}}')

@@ -97,6 +97,12 @@ def account_of(database: Database, key: str) -> str | None:
     return account
 
 
+def is_stored(database: Database, key: str) -> bool:
+    """Whether `create_key` made it, revoked or not."""
+    with database.read() as connection:
+        return connection.scalar(select(keys.c.id).filter_by(digest=digest(key))) is not None
+
+
 def webhook_secret(database: Database, account: str) -> str:
     secret = select(accounts.c.webhook_secret).where(accounts.c.name == account)
     with database.read() as connection:

@@ -57,7 +57,7 @@ class Blobs:
             )
         elif url.scheme in ("", "file"):
             path = unquote(url.path) if url.scheme else settings.storage_url
-            self._folder = Path(path or settings.data_dir / "files").absolute()
+            self._folder = Path(path or settings.data_dir / "files").expanduser().absolute()
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._store = LocalStore(self._folder)
         else:

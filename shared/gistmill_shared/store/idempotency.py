@@ -1,13 +1,20 @@
 """`Idempotency-Key`: the same request, sent again, gets the jobs that it made the first time."""
 
-import hashlib
 import hmac
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, insert, select
 
 from gistmill_shared.errors import GistmillError
+from gistmill_shared.store.accounts import digest
+from gistmill_shared.store.database import Database
 from gistmill_shared.store.tables import idempotency_keys
+
+
+def is_used(database: Database, account: str, key: str) -> bool:
+    known = select(idempotency_keys.c.job_id).filter_by(account=account, digest=digest(key))
+    with database.read() as connection:
+        return connection.scalar(known) is not None
 
 
 @dataclass(frozen=True)
@@ -18,9 +25,7 @@ class Idempotency:
     @classmethod
     def of(cls, key: str, request: str) -> "Idempotency":
         # Keyed with the key, which is not stored, so a password in the request cannot be guessed.
-        secret = key.encode()
-        fingerprint = hmac.digest(secret, request.encode(), "sha256").hex()
-        return cls(hashlib.sha256(secret).hexdigest(), fingerprint)
+        return cls(digest(key), hmac.digest(key.encode(), request.encode(), "sha256").hex())
 
     def recall(self, connection: Connection, account: str) -> list[str] | None:
         """The ids of the jobs that this key made. The caller holds the account's row."""

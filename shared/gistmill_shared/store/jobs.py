@@ -19,6 +19,7 @@ SHOWN = [column for column in jobs.c if column.name not in ("password", "result"
 
 _OWNED = (jobs.c.id == bindparam("job_id")) & (jobs.c.account == bindparam("owner"))
 _GET = select(*SHOWN, jobs.c.result).where(_OWNED)
+_HAS_PASSWORD = select(jobs.c.password.is_not(None)).where(_OWNED)
 _CANCEL = ending(_OWNED, jobs.c.status.in_(UNFINISHED))
 
 
@@ -107,5 +108,9 @@ def get_source(database: Database, account: str, job_id: str, position: int) -> 
 
 def cancel_job(database: Database, account: str, job_id: str) -> StoredJob:
     """Cancel the job unless it has ended. Its worker finds out at its next heartbeat."""
+    with database.read() as connection:
+        has_password = connection.scalar(_HAS_PASSWORD, {"job_id": job_id, "owner": account})
     end_jobs(database, _CANCEL, job_id=job_id, owner=account, status="canceled")
+    if has_password:
+        database.erase_traces()
     return get_job(database, account, job_id)

@@ -7,11 +7,12 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, bindparam, case, func, insert, select
 
 from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.jobs import Job
 from gistmill_shared.schemas.options import Options
 from gistmill_shared.schemas.submissions import JobOptions
@@ -31,6 +32,26 @@ _INSERT_JOB = (
     .returning(*SHOWN)
 )
 _INSERT_SOURCE = insert(sources)
+_REUSED = sources.c.job_id == bindparam("reuses")
+_KEPT = ("position", "name", "title", "url", "blob", "size", "text")
+_READ = ("checkpoint", "document")
+# Copied inside the database: a batch may ask a thousand questions of one long document.
+_COPY_SOURCES = insert(sources).from_select(
+    ["job_id", *_KEPT, *_READ],
+    select(
+        bindparam("copy", type_=sources.c.job_id.type),
+        *sources.c[_KEPT],
+        *(
+            case((sources.c.position.not_in(bindparam("stale", expanding=True)), column))
+            for column in sources.c[_READ]
+        ),
+    ).where(_REUSED),
+)
+_OUTLINES = select(
+    *sources.c["position", "name", "blob", "size"],
+    func.coalesce(sources.c.blob, sources.c.url, sources.c.text).is_not(None).label("has_original"),
+    sources.c.document.is_not(None).label("is_read"),
+).where(_REUSED)
 
 _clock = threading.Lock()
 _last_tick = 0
@@ -73,7 +94,8 @@ class NewJob:
 class _Copy(NamedTuple):
     name: str
     origin: str | None
-    sources: list[dict[str, Any]]
+    # The positions of the sources that have to be read again.
+    stale: list[int]
     # Of what is copied rather than shared.
     size: int
 
@@ -93,16 +115,21 @@ def submit(
                 return get_jobs(connection, ids)
         copies = [_reused(connection, account, job) if job.reuses else None for job in new]
         rows = [
-            {"checkpoint": None, "document": None, **source, "job_id": job.id, "position": position}
-            for job, copy in zip(new, copies, strict=True)
-            for position, source in enumerate(copy.sources if copy else map(vars, job.sources))
+            {**vars(source), "job_id": job.id, "position": position}
+            for job in new
+            for position, source in enumerate(job.sources)
         ]
         size = sum(source.size for job in new for source in job.sources)
         size += sum(copy.size for copy in copies if copy)
         admit(connection, settings, account, size, len(new))
         values = [_job_values(account, job, copy) for job, copy in zip(new, copies, strict=True)]
         inserted = connection.execute(_INSERT_JOB, values).all()
-        connection.execute(_INSERT_SOURCE, rows)
+        if rows:
+            connection.execute(_INSERT_SOURCE, rows)
+        for job, copy in zip(new, copies, strict=True):
+            if copy:
+                which = {"reuses": job.reuses, "copy": job.id, "stale": copy.stale}
+                connection.execute(_COPY_SOURCES, which)
         if idempotency:
             idempotency.remember(connection, account, [job.id for job in new])
     database.wake("quick")
@@ -150,12 +177,23 @@ def _reused(connection: Connection, account: str, job: NewJob) -> _Copy:
         getattr(job.options, name) != getattr(before, name)
         for name in _READING_OPTIONS & job.options.model_fields_set
     )
-    found = select(sources).filter_by(job_id=job.reuses).order_by(sources.c.position)
-    rows = [dict(row) for row in connection.execute(found).mappings()]
-    for row in rows:
-        if read_again:
-            row.update(document=None, checkpoint=None)
-        if not any(row[column] for column in ("text", "url", "blob", "document")):
-            raise GistmillError("not_found", f"{row['name']} is no longer kept. Send it again.")
-    size = sum(row["size"] for row in rows if not row["blob"])
-    return _Copy(earlier.name, earlier.preview_of or job.reuses, rows, size)
+    new_language = job.options.language not in (None, before.language)
+    stale, size = [], 0
+    for source in connection.execute(_OUTLINES, {"reuses": job.reuses}).all():
+        is_stale = read_again or (new_language and _is_misheard(connection, job, source.position))
+        if is_stale:
+            stale.append(source.position)
+        if not source.has_original and (is_stale or not source.is_read):
+            raise GistmillError("not_found", f"{source.name} is no longer kept. Send it again.")
+        size += 0 if source.blob else source.size
+    return _Copy(earlier.name, earlier.preview_of or job.reuses, stale, size)
+
+
+def _is_misheard(connection: Connection, job: NewJob, position: int) -> bool:
+    """Whether the source is a recording that was, or was being, heard in another language."""
+    found = select(*sources.c[_READ]).filter_by(job_id=job.reuses, position=position)
+    checkpoint, stored = connection.execute(found).one()
+    if stored is None:
+        return checkpoint is not None
+    document = Document.model_validate_json(stored)
+    return bool(document.media_type) and document.language != job.options.language
