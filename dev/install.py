@@ -112,11 +112,18 @@ def _install_python_packages(groups: list[str]) -> None:
         stamp.write_text(fingerprint)
 
 
+def _compile_sources() -> None:
+    """An editable install leaves this to each start, which may not be allowed to keep it."""
+    folders = ("api", "cli", "migrations", "shared", "worker")
+    subprocess.run([VENV / "bin/python", "-m", "compileall", "-qq", *folders], cwd=ROOT)
+
+
 def main(goal: str, *groups: str) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Gistmill needs Python 3.11 or later. Try: make PYTHON=python3.11")
     _install_programs(*GOALS[goal])
     _install_python_packages([*groups, "dev"] if goal == "test" else list(groups))
+    _compile_sources()
 
 
 if __name__ == "__main__":
