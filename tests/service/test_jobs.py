@@ -15,6 +15,7 @@ def test_a_submission_is_accepted_with_its_location(stack):
     job = stack.http.get(response.headers["location"] + "?wait=60").json()
     assert (job["status"], job["progress"], job["attempts"]) == ("succeeded", 1, 1)
     assert (job["options"], job["metadata"]) == ({"words": 30}, metadata)
+    assert job["name"] == f"{samples.SENTENCES[0]} The dam will…"
 
 
 def test_wait_answers_200_with_the_result(stack):

@@ -108,9 +108,8 @@ def get_source(database: Database, account: str, job_id: str, position: int) -> 
 
 def cancel_job(database: Database, account: str, job_id: str) -> StoredJob:
     """Cancel the job unless it has ended. Its worker finds out at its next heartbeat."""
+    whose: dict[str, Any] = {"job_id": job_id, "owner": account}
     with database.read() as connection:
-        has_password = connection.scalar(_HAS_PASSWORD, {"job_id": job_id, "owner": account})
-    end_jobs(database, _CANCEL, job_id=job_id, owner=account, status="canceled")
-    if has_password:
-        database.erase_traces()
+        has_password = bool(connection.scalar(_HAS_PASSWORD, whose))
+    end_jobs(database, _CANCEL, may_have_passwords=has_password, **whose, status="canceled")
     return get_job(database, account, job_id)

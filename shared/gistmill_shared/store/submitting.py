@@ -78,7 +78,11 @@ class NewSource:
 
     @property
     def label(self) -> str:
-        return " ".join((self.title or self.text or self.name)[:1000].split())[:_NAME_LENGTH]
+        whole = " ".join((self.title or self.text or self.name).lstrip()[:1000].split())
+        if len(whole) <= _NAME_LENGTH:
+            return whole
+        space = whole.rfind(" ", _NAME_LENGTH // 2, _NAME_LENGTH)
+        return whole[: space if space > 0 else _NAME_LENGTH - 1] + "…"
 
 
 @dataclass(frozen=True)
