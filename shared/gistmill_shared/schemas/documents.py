@@ -57,6 +57,8 @@ class Document(BaseModel):
     duration: float | None = None
     # Set for a recording, and only for one: what to serve the original file as.
     media_type: str | None = None
+    # The stream that was transcribed, which is the one that a reel must play.
+    sound_track: int | None = None
     warnings: list[Notice] = []
 
     def page_at(self, offset: int) -> int | None:
