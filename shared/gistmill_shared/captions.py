@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
 from gistmill_shared.schemas.documents import Block, Document
@@ -27,10 +28,10 @@ class Caption(NamedTuple):
 
 def srt(document: Document) -> str:
     cues, speaker = [], None
-    for number, caption in enumerate(_captions(document), 1):
+    for number, caption in enumerate(_captions(document, shows_names=True), 1):
         text = "\n".join(caption.lines)
         if caption.speaker and caption.speaker != speaker:
-            text = f"{' '.join(caption.speaker.split())}: {text}"
+            text = _label(caption.speaker) + text
         speaker = caption.speaker
         text = _SRT_MARKUP.sub("\\g<0>\u2060", text)
         cues.append(f"{number}\n{_timing(caption, ',')}\n{text}\n\n")
@@ -47,6 +48,10 @@ def vtt(document: Document) -> str:
     return "".join(cues)
 
 
+def _label(speaker: str) -> str:
+    return f"{' '.join(speaker.split())}: "
+
+
 def _timing(caption: Caption, decimal: str) -> str:
     def clock(time: float) -> str:
         seconds, thousandths = divmod(round(time * 1000), 1000)
@@ -55,18 +60,25 @@ def _timing(caption: Caption, decimal: str) -> str:
     return f"{clock(caption.start_time)} --> {clock(caption.end_time)}".replace(".", decimal)
 
 
-def _captions(document: Document) -> Iterator[Caption]:
-    found = [caption for block in document.blocks for caption in _cut(document, block)]
+def _captions(document: Document, *, shows_names: bool = False) -> Iterator[Caption]:
+    found: list[Caption] = []
+    for block in document.blocks:
+        indent = len(_label(block.speaker)) if shows_names and block.speaker else 0
+        found += _cut(document, block, indent)
     found.sort(key=lambda caption: caption.start_time)
-    following = [caption.start_time for caption in found[1:]] + [document.duration or float("inf")]
-    for caption, limit in zip(found, following, strict=True):
+    for caption, following in zip_longest(found, found[1:]):
+        limit = following.start_time if following else document.duration or float("inf")
+        if following and following.speaker != caption.speaker:
+            # Someone who talks over another must not take their words off the screen.
+            limit = max(limit, caption.end_time)
         # A short one stays up for a moment if nothing follows it at once.
         shown = min(max(caption.end_time, caption.start_time + _MIN_SECONDS), limit)
         shown = min(max(shown, caption.start_time + 0.01), caption.start_time + MAX_SECONDS)
         yield caption._replace(end_time=shown)
 
 
-def _cut(document: Document, block: Block) -> Iterator[Caption]:
+def _cut(document: Document, block: Block, indent: int) -> Iterator[Caption]:
+    """`indent` is the room to leave on each first line."""
     text = document.text
     lines: list[tuple[int, int]] = []
     began = ended = 0.0
@@ -77,7 +89,8 @@ def _cut(document: Document, block: Block) -> Iterator[Caption]:
 
     for word in _WORD.finditer(text, block.start, block.end):
         start_time, end_time = (time or 0.0 for time in document.times_of(*word.span()))
-        fits = bool(lines) and word.end() - lines[-1][0] <= LINE_CHARACTERS
+        room = LINE_CHARACTERS - (indent if len(lines) == 1 else 0)
+        fits = bool(lines) and word.end() - lines[-1][0] <= room
         if lines and (
             (len(lines) == 2 and not fits)
             or end_time - began > MAX_SECONDS

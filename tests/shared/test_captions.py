@@ -28,3 +28,16 @@ def test_markup_in_speech_stays_text():
 def test_text_without_spaces_is_cut_too():
     lines = captions.srt(spoken("大坝周一启用" * 30, 20)).splitlines()
     assert max(map(len, lines)) <= captions.LINE_CHARACTERS
+
+
+def test_a_speakers_name_counts_toward_the_line():
+    lines = captions.srt(spoken("word " * 60, 20, "Ana Maria")).splitlines()
+    assert lines[2].startswith("Ana Maria: word")
+    assert max(map(len, lines)) <= captions.LINE_CHARACTERS
+
+
+def test_an_interjection_does_not_cut_anothers_caption_short():
+    document = spoken("The dam opened on Monday. Yeah.", 4)
+    document.blocks = [Block(0, 25, speaker="Ana"), Block(26, 31, speaker="Bo")]
+    document.cues = [Cue(0, 25, 0, 4), Cue(26, 31, 0.3, 0.8)]
+    assert "00:00:00.000 --> 00:00:04.000\n<v Ana>The dam" in captions.vtt(document)
