@@ -78,6 +78,8 @@ def _require_room(size: int, service: Backend, account: str, key: str | None) ->
 
 
 def _accept_form(form: Form, service: Backend, account: str, key: str | None) -> StoredJob:
+    if "job" in form.fields:
+        raise GistmillError("invalid_request", "Send an earlier `job` or new sources, not both.")
     options = parse(JobOptions, form.fields)
     sources = [_form_source(part, service.settings) for part in form.sources]
     _check(options, sources, service.settings)

@@ -26,8 +26,6 @@ def tame(value):
             kept[name] = SCENE["page"]
     if kept.get("method") in ("abstractive", "hybrid"):
         kept["method"] = "lead"
-    if isinstance(kept.get("job"), str):
-        kept["job"] = SCENE["jobs"]["text"]
     return kept
 
 
@@ -40,6 +38,8 @@ def plausible(body):
     kept = {name: value for name, value in body.items() if value is not None}
     if not kept.keys() & SOURCES:
         kept["text"] = "The dam opened on Monday. It powers two towns."
+    if "job" in kept:
+        kept["job"] = SCENE["jobs"]["text"]
     for names in (SOURCES, LENGTHS):
         for name in [name for name in names if name in kept][1:]:
             del kept[name]

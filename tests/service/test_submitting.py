@@ -50,7 +50,9 @@ def test_a_batch_keeps_its_order_and_can_be_sent_again(stack):
     assert [result_of(stack, job)["summary"] for job in jobs] == samples.SENTENCES
 
 
-@pytest.mark.parametrize(("bad", "status"), [({"text": ""}, 422), ({"job": "job_0"}, 404)])
+@pytest.mark.parametrize(
+    ("bad", "status"), [({"text": ""}, 422), ({"job": "job_0"}, 404), ({"job": ""}, 404)]
+)
 def test_a_batch_with_one_bad_job_stores_none(stack, bad, status):
     before = stack.http.get("/v1/jobs?limit=1").json()["jobs"][:1]
     assert stack.http.post("/v1/jobs/batch", json={"jobs": [TEXT, bad]}).status_code == status

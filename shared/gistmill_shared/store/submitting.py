@@ -117,7 +117,7 @@ def submit(
             charge(connection, account, 0)
             if ids := idempotency.recall(connection, account):
                 return get_jobs(connection, ids)
-        copies = [_reused(connection, account, job) if job.reuses else None for job in new]
+        copies = [None if job.sources else _reused(connection, account, job) for job in new]
         rows = [
             {**vars(source), "job_id": job.id, "position": position}
             for job in new
