@@ -1,5 +1,6 @@
 """PDF files."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -24,9 +25,16 @@ _PAGES_AN_OPENING = 250
 _LONG = {"pdfium": 1000, "pdfplumber": 30}
 # A scan may carry this much real text: a page number, or the stamp of a scanner or a court.
 _LONGEST_STAMP = 200
+# PDFium is not safe in two threads at once, even on different files, and Python callers use them.
+_PDFIUM = threading.Lock()
 
 
 def read(file: Path, source: Source, options: Options, context: Context) -> Document:
+    with _PDFIUM:
+        return _read(file, source, options, context)
+
+
+def _read(file: Path, source: Source, options: Options, context: Context) -> Document:
     # The password may be meant for another file of the same job.
     if options.password and not _is_locked(file):
         options = options.model_copy(update={"password": None})
