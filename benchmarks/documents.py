@@ -5,21 +5,21 @@ python -m benchmarks.documents DATA_DIR [files | articles | speed]
 
 import re
 import sys
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from statistics import fmean, median
+from statistics import fmean
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import newspaper
 import trafilatura
 
 import gistmill
+from benchmarks.manifest import PASSWORDS, comparable, entries_of, warm_cost
 from benchmarks.measuring import cost, print_table
 from benchmarks.peers import sumy_summary
+from benchmarks.recipes import page_text
 from dev.records import records
 from gistmill_engine.context import Context, Source
 from gistmill_engine.readers import read_file
@@ -28,15 +28,10 @@ from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.engine_settings import EngineSettings
 from gistmill_shared.schemas.options import Options
 
-PASSWORDS = {"password.pdf": "openpassword"}
 _SHINGLE_WORDS = 4
 
 # A saved page, and its article's true text.
 Page = tuple[Path, str]
-
-
-def comparable(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).replace("’", "'").split())
 
 
 def _read(file: Path, reader: Any = "auto") -> Document:
@@ -49,8 +44,8 @@ def files(folder: Path) -> None:
     """The manifest's checks. Furniture counts in files of three or more pages, or of none."""
     counts: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     faults = []
-    for entry in records(folder / "manifest.jsonl"):
-        file = folder / entry["file"]
+    for entry in entries_of(folder):
+        file = entry["file"]
         for reader in ("auto", "docx2txt") if file.suffix == ".docx" else ("auto",):
             try:
                 result = gistmill.summarize(
@@ -117,10 +112,8 @@ def _trafilaturas_text(file: Path, fast: bool) -> str:
 
 
 def _newspapers_text(file: Path) -> str:
-    article = newspaper.Article("", fetch_images=False)
-    article.html = file.read_text("utf-8")
     try:
-        return str(article.parse().text)
+        return page_text(file)
     except ImportError:
         # It wants a further package for some languages.
         return ""
@@ -140,10 +133,6 @@ def articles(pages: list[Page]) -> None:
         precision, recall, f1 = zip(*(_agreement(read(f), true) for f, true in pages), strict=True)
         rows.append([name, *map(fmean, (precision, recall, f1, f1[1::2]))])
     print_table(["Reader", "Precision", "Recall", "F1", "F1, unseen half"], rows)
-
-
-def _warm_cost(work: Callable[[], object]) -> float:
-    return median(cost(work).cpu_ms for _ in range(3))
 
 
 def speed(folder: Path, pages: list[Page]) -> None:
@@ -168,7 +157,7 @@ def speed(folder: Path, pages: list[Page]) -> None:
         second = {".docx": ["docx2txt"], ".html": ["newspaper"]}.get(file.suffix, [])
         for reader in ("auto", *second):
             document = _read(file, reader)
-            measured = len(document.text), _warm_cost(partial(_read, file, reader))
+            measured = len(document.text), warm_cost(partial(_read, file, reader))
             totals[document.format, document.read_by].append(measured)
     print_table(
         ["Format", "Reader", "Files", "Characters", "CPU ms to read them all"],

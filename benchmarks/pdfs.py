@@ -6,42 +6,32 @@ python -m benchmarks.pdfs DATA_DIR [quality | speed | memory]
 import multiprocessing
 import resource
 import sys
-import unicodedata
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import pdfplumber
 import pypdfium2
 
 import gistmill
+from benchmarks.manifest import PASSWORDS, Entry, comparable, entries_of, warm_cost
 from benchmarks.measuring import cost, print_table
-from dev.records import records
+from benchmarks.recipes import pdf_text
 from gistmill_engine.context import Source
 from gistmill_shared.schemas.options import Options
 from gistmill_shared.schemas.results import Result
 
-Entry = dict[str, Any]
-
-_PASSWORDS = {"password.pdf": "openpassword"}
 _BEST_SETTINGS: dict[str, Any] = {"use_text_flow": True, "x_tolerance_ratio": 0.15}
 
 
 def _ours(file: Path, **options: Any) -> Result:
-    return gistmill.summarize(file, password=_PASSWORDS.get(file.name), **options)
+    return gistmill.summarize(file, password=PASSWORDS.get(file.name), **options)
 
 
 def _plumbed(file: Path, **settings: Any) -> str:
-    texts = []
-    with pdfplumber.open(file, password=_PASSWORDS.get(file.name)) as pdf:
-        for page in pdf.pages:
-            texts.append(page.extract_text(**settings))
-            page.close()
-    return "\n".join(texts)
+    return pdf_text(file, PASSWORDS.get(file.name), **settings)
 
 
 def _peers_summary(file: Path) -> str:
@@ -50,12 +40,8 @@ def _peers_summary(file: Path) -> str:
     return " ".join(sumy_summary(_plumbed(file), "luhn", 12))
 
 
-def _plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).replace("’", "'").split())
-
-
 def _page_count(file: Path) -> int:
-    with pypdfium2.PdfDocument(file, password=_PASSWORDS.get(file.name)) as pdf:
+    with pypdfium2.PdfDocument(file, password=PASSWORDS.get(file.name)) as pdf:
         return len(pdf)
 
 
@@ -85,9 +71,9 @@ def quality(entries: list[Entry]) -> None:
             sentences = entry.get("must_contain", [])
             furniture = entry.get("furniture", []) if _page_count(entry["file"]) > 2 else []
             if sentences or furniture:
-                text, summary = map(_plain, read(entry["file"]))
-                whole += [_plain(sentence) in text for sentence in sentences]
-                leaked += [_plain(string) in summary for string in furniture]
+                text, summary = map(comparable, read(entry["file"]))
+                whole += [comparable(sentence) in text for sentence in sentences]
+                leaked += [comparable(string) in summary for string in furniture]
         rows.append([name, f"{sum(whole)} of {len(whole)}", f"{sum(leaked)} of {len(leaked)}"])
     print_table(["Reader", "Sentences whole", "Furniture in the summary"], rows)
 
@@ -99,7 +85,7 @@ def speed(entries: list[Entry]) -> None:
         if _ours(file).sources[0].read_by == "pdfium":
             if not rows:
                 _peers_summary(file)
-            ours = median(cost(partial(_ours, file)).cpu_ms for _ in range(3))
+            ours = warm_cost(partial(_ours, file))
             theirs = cost(partial(_peers_summary, file)).cpu_ms
             rows.append((file.name, _page_count(file), ours, theirs))
     _, pages, our_times, their_times = zip(*rows, strict=True)
@@ -151,9 +137,7 @@ def memory(entries: list[Entry]) -> None:
 
 
 def main(data: str, *parts: str) -> None:
-    folder = Path(data, "documents")
-    listed = records(folder / "manifest.jsonl")
-    entries = [{**e, "file": folder / e["file"]} for e in listed if e["file"].endswith(".pdf")]
+    entries = [e for e in entries_of(Path(data, "documents")) if e["file"].suffix == ".pdf"]
     # Memory goes first: a child's peak starts from the size of its parent.
     for part in (memory, quality, speed):
         if not parts or part.__name__ in parts:

@@ -25,10 +25,10 @@ def pdf_text(file: Path, password: str | None = None, **settings: Any) -> str:
 def page_text(file: Path) -> str:
     from newspaper import Article
 
-    article = Article("http://127.0.0.1/", fetch_images=False)
-    article.download(input_html=file.read_text())
-    article.parse()
-    return str(article.text)
+    # With no address it has nothing to fetch.
+    article = Article("", fetch_images=False)
+    article.html = file.read_text("utf-8")
+    return str(article.parse().text)
 
 
 def _docx_text(file: Path) -> str:
