@@ -65,16 +65,35 @@ def deck(paragraphs):
     return saved(presentation)
 
 
-def odt(body, prolog=""):
-    spaces = f'xmlns:office="{_ODF}:office:1.0" xmlns:text="{_ODF}:text:1.0"'
-    content = f"<office:body><office:text>{body}</office:text></office:body>"
+def _open_document(kind, body, prolog=""):
+    names = {"office": "office", "text": "text", "table": "table", "draw": "drawing"}
+    spaces = " ".join(f'xmlns:{prefix}="{_ODF}:{name}:1.0"' for prefix, name in names.items())
+    content = f"<office:body><office:{kind}>{body}</office:{kind}></office:body>"
     return zipped(
         {
-            "mimetype": "application/vnd.oasis.opendocument.text",
+            "mimetype": f"application/vnd.oasis.opendocument.{kind}",
             "content.xml": f"{prolog}<office:document-content {spaces}>{content}"
             "</office:document-content>",
         }
     )
+
+
+def odt(body, prolog=""):
+    return _open_document("text", body, prolog)
+
+
+def odp(paragraphs):
+    """Each slide has its number, as Impress stores it."""
+    box = "<draw:frame><draw:text-box><text:p>{}</text:p></draw:text-box></draw:frame>".format
+    number = box("<text:page-number>&lt;number&gt;</text:page-number>")
+    slides = (f"<draw:page>{box(text)}{number}</draw:page>" for text in paragraphs)
+    return _open_document("presentation", "".join(slides))
+
+
+def ods(rows):
+    cell = "<table:table-cell><text:p>{}</text:p></table:table-cell>".format
+    data = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    return _open_document("spreadsheet", f"<table:table>{data}</table:table>")
 
 
 def epub(chapters, prolog=""):
@@ -111,6 +130,19 @@ def doc(paragraphs):
     for offset, value in {32: 14, 62: 22, 76: len(text), 152: 93, 422: len(pieces)}.items():
         struct.pack_into("<H", header, offset, value)
     return compound({"1Table": pieces, "WordDocument": header + text.encode("utf-16-le")})
+
+
+def ppt(paragraphs):
+    """A PowerPoint 97 file that has its slides' text in the outline, and "*" for their numbers."""
+
+    def record(kind, data, version=0):
+        return struct.pack("<HHI", version, kind, len(data)) + data
+
+    def text(words):
+        return record(3999, struct.pack("<I", 4)) + record(4000, words.encode("utf-16-le"))
+
+    slides = b"".join(record(1011, bytes(20)) + text(words) + text("*") for words in paragraphs)
+    return compound({"PowerPoint Document": record(1000, record(4080, slides, 15), 15)})
 
 
 def compound(streams):

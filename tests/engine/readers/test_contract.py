@@ -3,6 +3,7 @@
 import json
 import random
 from contextlib import suppress
+from email.message import EmailMessage
 from io import BytesIO
 from itertools import pairwise
 
@@ -31,6 +32,15 @@ def scan():
     return output.getvalue()
 
 
+def mime(text, subtype, encoding, related=False):
+    message = EmailMessage()
+    message["Subject"] = "The dam opens"
+    message.set_content(text if isinstance(text, str) else text.decode(), subtype, cte=encoding)
+    if related:
+        message.add_related(b"picture", "image", "png")
+    return message.as_bytes()
+
+
 FILES = {
     "txt": lambda: each("{text}\n"),
     "md": lambda: "# The dam\n\n" + each("**{text}**\n\n"),
@@ -49,6 +59,11 @@ FILES = {
     "odt": lambda: office_files.odt(each("<text:p>{text}</text:p>")),
     "epub": lambda: office_files.epub([f"<p>{text}</p>" for text in SENTENCES]),
     "rtf": lambda: office_files.rtf(SENTENCES),
+    "odp": lambda: office_files.odp(SENTENCES),
+    "ods": lambda: office_files.ods([("id", "review"), *enumerate(SENTENCES)]),
+    "ppt": lambda: office_files.ppt(SENTENCES),
+    "mhtml": lambda: mime(samples.page(), "html", "quoted-printable", related=True),
+    "eml": lambda: mime(samples.ARTICLE, "plain", "base64"),
     "doc": lambda: office_files.doc(SENTENCES),
 }
 SECOND_READERS = {"pdfplumber": "pdf", "docx2txt": "docx", "newspaper": "html"}

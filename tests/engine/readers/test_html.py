@@ -1,4 +1,5 @@
 import json
+import textwrap
 
 import pytest
 
@@ -181,3 +182,34 @@ def test_nothing_that_a_page_refers_to_is_fetched(reader, web):
     body = f"<article><img src='{web.url}/d.jpg'>{paragraphs()}</article>"
     assert texts(read(page(body, head), reader=reader)) == SENTENCES
     assert web.received == []
+
+
+def test_note_marks_are_dropped_and_powers_are_kept():
+    marks = "It opened.<sup><a href='#a'>[1]</a></sup> It holds 9 m<sup>3</sup>.<sup>[who?]</sup>"
+    document = read(page(f"<article>{paragraphs([marks, *SENTENCES])}</article>"))
+    assert texts(document)[0] == "It opened. It holds 9 m3."
+
+
+def test_a_text_file_shown_in_a_page_is_prose():
+    text = "\n\n".join(textwrap.fill(sentence, 45) for sentence in SENTENCES)
+    assert kinds(read(page(f"<pre>{text}</pre>"))) == [("paragraph", s) for s in SENTENCES]
+
+
+@pytest.mark.parametrize(
+    ("notice", "cause"),
+    [
+        ("Loading...", "JavaScript"),
+        ("We use cookies and data to deliver our services and to show you adverts.", "cookies"),
+        ("example.org needs to review the security of your connection first.", "denies access"),
+        ("This story is for subscribers. Get all of them for $1 a week.", "paywall"),
+    ],
+)
+def test_what_stands_in_for_an_article_is_not_summarized(notice, cause):
+    error = refusal(page(f"<p>{notice}</p>"))
+    assert error.code == "no_text"
+    assert cause in error.message
+
+
+def test_a_short_article_is_read_beside_a_cookie_banner():
+    content = page(paragraphs([SENTENCES[0], "We use cookies to count our readers."]))
+    assert SENTENCES[0] in texts(read(content))

@@ -1,4 +1,10 @@
-from tests.office_files import compound, epub, odt, rtf, xlsx
+import inspect
+import re
+
+import anydoc
+
+from gistmill_engine.readers import office
+from tests.office_files import compound, epub, odp, odt, ppt, rtf, xlsx
 from tests.reading import kinds, read, refusal, texts
 
 
@@ -30,3 +36,19 @@ def test_a_spreadsheet_takes_a_column():
 def test_a_locked_file_says_so():
     error = refusal(compound({"EncryptionInfo": b"x", "EncryptedPackage": b"x"}))
     assert error.code == "password_required"
+
+
+def test_a_short_bold_paragraph_is_a_heading():
+    content = rtf([r"{\b The dam}", r"{\b It opened.}", r"{\b Two} towns"])
+    assert [kind for kind, _ in kinds(read(content))] == ["heading", "paragraph", "paragraph"]
+
+
+def test_slide_numbers_are_left_out():
+    assert texts(read(odp(["It opened."]))) == texts(read(ppt(["It opened."]))) == ["It opened."]
+
+
+def test_only_anydocs_native_code_is_called():
+    """Its functions in Python are the ones that can send a file to its maker."""
+    used = set(re.findall(r"\banydoc\.(\w+)\(", inspect.getsource(office)))
+    assert used
+    assert all(inspect.isbuiltin(getattr(anydoc, name)) for name in used)

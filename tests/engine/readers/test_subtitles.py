@@ -110,3 +110,19 @@ def test_dashes_part_two_voices_which_share_the_time():
 @pytest.mark.parametrize("content", ["WEBVTT\n", vtt("[Music]", "(applause)", "♪ ♪")])
 def test_captions_with_no_speech_have_no_text(content):
     assert refusal(content).code == "no_text"
+
+
+def numbered(*said):
+    return "".join(
+        f"{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{text}\n\n" for n, text in enumerate(said)
+    )
+
+
+def test_names_in_lower_case_count_where_every_caption_has_one():
+    said = [("Ana", "It opened."), ("ben sample", "It cost a lot."), ("ana2", "It did.")]
+    assert turns(read(numbered(*map(": ".join, said)))) == said
+
+
+def test_a_subtitle_sites_credit_is_dropped():
+    said = "Downloaded from the server."
+    assert read(numbered(said, "Downloaded From www.example.org")).text == said

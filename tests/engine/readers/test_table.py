@@ -132,3 +132,8 @@ def test_a_broken_row_is_named_by_its_line(content):
     error = refusal(content)
     assert error.code == "corrupt_file"
     assert "line 3" in error.message.lower()
+
+
+def test_entities_become_characters_and_missing_values_are_no_reviews():
+    rows = "id,review\n1,Tom &amp; I think it&#39;s good.\n2,N/A\n3,null\n4,See a.org/?x&copy=1.\n"
+    assert texts(read(rows)) == ["Tom & I think it's good.", "See a.org/?x&copy=1."]

@@ -16,6 +16,7 @@ READERS = {
     "txt": "gistmill_engine.readers.plain",
     "md": "gistmill_engine.readers.markdown",
     "html": "gistmill_engine.readers.html",
+    "mime": "gistmill_engine.readers.mime",
     "subtitles": "gistmill_engine.readers.subtitles",
     "table": "gistmill_engine.readers.table",
     "pdf": "gistmill_engine.readers.pdf",
@@ -50,6 +51,8 @@ def read_text(source: Source) -> Document:
 
 
 def read_file(source: Source, options: Options, context: Context) -> Document:
+    from gistmill_engine.readers.apparatus import set_aside
+
     assert source.file
     context.progress("reading", 0)
     format = _admit(source.file, source, options, context)
@@ -57,6 +60,7 @@ def read_file(source: Source, options: Options, context: Context) -> Document:
     limits.check_length(len(document.text), source.name, context.settings)
     if not document.blocks:
         raise GistmillError("no_text", f"{source.name} has no text to summarize.")
+    set_aside(document)
     document.title, document.author = _one_line(document.title), _one_line(document.author)
     return document
 

@@ -8,8 +8,16 @@ from pathlib import Path
 from gistmill_engine.builder import DocumentBuilder
 from gistmill_engine.context import Context, Source
 from gistmill_engine.readers.package import Element, Package, attribute, local_name, opened
-from gistmill_engine.readers.passages import Passage, add_passages, row_passages, with_speakers
-from gistmill_engine.readers.subtitles import TIMING, add_subtitles
+from gistmill_engine.readers.passages import (
+    Passage,
+    add_passages,
+    could_be_heading,
+    is_short,
+    row_passages,
+    with_speakers,
+)
+from gistmill_engine.readers.stamps import STAMP
+from gistmill_engine.readers.subtitles import TIMING, add_subtitles, is_subtitles
 from gistmill_engine.text.layout import ends_sentence
 from gistmill_shared.schemas.documents import BlockKind, Document
 from gistmill_shared.schemas.options import Options
@@ -24,7 +32,6 @@ _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen
 # Deleted text, ruby glosses, and the copy of a text box that is kept for old programs.
 _UNSEEN = {"del", "moveFrom", "rt", "Fallback", "pPr", "sdtPr", "tblPr", "trPr", "tcPr"}
 _OFF = ("0", "false", "off")
-_HEADING_WORDS = 12
 
 Styles = Mapping[str | None, BlockKind]
 
@@ -43,17 +50,32 @@ def read(file: Path, source: Source, options: Options, context: Context) -> Docu
 
 
 def _add(builder: DocumentBuilder, body: Iterable[Passage], name: str, context: Context) -> None:
-    """Teams exports a transcript as paragraphs of three lines: times, speaker and speech."""
-    for is_timed, passages in groupby(body, lambda passage: bool(TIMING.match(passage.text))):
-        if is_timed:
-            add_subtitles(builder, "\n\n".join(_as_caption(passage.text) for passage in passages))
-        else:
-            add_passages(builder, passages, name, context)
+    for are_turns, passages in groupby(body, _is_turn):
+        add = _add_turns if are_turns else add_passages
+        add(builder, passages, name, context)
+
+
+def _add_turns(
+    builder: DocumentBuilder, passages: Iterable[Passage], name: str, context: Context
+) -> None:
+    turns = list(passages)
+    if is_subtitles(captions := "\n\n".join(_as_caption(turn.text) for turn in turns)):
+        add_subtitles(builder, captions)
+    else:
+        add_passages(builder, turns, name, context)
+
+
+def _is_turn(passage: Passage) -> bool:
+    """Teams exports a paragraph a turn: times, speaker and speech, or "Name  0:03" and speech."""
+    opening, _, speech = passage.text.lstrip().partition("\n")
+    stamp = speech and STAMP.match(opening)
+    return bool(TIMING.match(opening) or (stamp and stamp["speaker"]))
 
 
 def _as_caption(text: str) -> str:
-    timing, *lines = text.split("\n", 2)
-    return f"{timing}\n<v {lines[0]}>{lines[1]}" if len(lines) == 2 else text
+    timing, *lines = text.lstrip().split("\n", 2)
+    is_named = len(lines) == 2 and TIMING.match(timing)
+    return f"{timing}\n<v {lines[0]}>{lines[1]}" if is_named else text
 
 
 def _body(package: Package, part: str) -> Iterator[Passage]:
@@ -144,15 +166,17 @@ def _kind(paragraph: Element, text: str, styles: Styles) -> BlockKind:
     properties = {local_name(child): child for child in paragraph.iterfind("{*}pPr/*")}
     style = attribute(properties.get("pStyle"), "val")
     kind = styles.get(style) or (_kind_named(style) if style else None)
-    is_short = len(text.split(None, _HEADING_WORDS)) <= _HEADING_WORDS
-    is_sentence = ends_sentence(text) and not text.rstrip().endswith("?")
     # Contracts set whole numbered clauses in heading styles.
-    if kind == "heading" and is_sentence and not is_short:
+    if (
+        kind == "heading"
+        and ends_sentence(text)
+        and text.rstrip()[-1] != "?"
+        and not is_short(text)
+    ):
         return "paragraph"
     if kind:
         return kind
-    # Many writers make a heading with the bold button.
-    if is_short and not is_sentence and "\n" not in text and _is_bold(paragraph):
+    if could_be_heading(text) and _is_bold(paragraph):
         return "heading"
     return "item" if "numPr" in properties else "paragraph"
 

@@ -27,6 +27,7 @@ _MARKDOWN = re.compile(
     | \[[^\[\]\n]+\]\([^()\s]*[./\#][^()\s]*[)\s] | (?<![*\w])\*\*\w[^*\n]*\*\*""",
     re.MULTILINE | re.VERBOSE,
 )
+_MIME = re.compile(r"(?=[\w-]+:)(?:(?:[\w-]+:|[ \t]).*\n)*?MIME-Version: *1\.0", re.IGNORECASE)
 _MARKDOWN_BLOCK = re.compile(r"^(#{1,6} \S|```)", re.MULTILINE)
 
 
@@ -60,6 +61,8 @@ def not_a_document(name: str) -> GistmillError:
 
 
 def _text_format(text: str, name: str, column: str | None) -> str:
+    if _MIME.match(text):
+        return "mime"
     # A name only settles what the content leaves open: any text is also valid Markdown.
     named_markdown = name.lower().endswith((".md", ".markdown"))
     if text.startswith("<"):

@@ -13,21 +13,28 @@ from gistmill_engine.readers.markup import Element, parse_html, stretches_of
 from gistmill_engine.readers.notices import check_for_notice, no_article
 from gistmill_engine.readers.page_details import details_of
 from gistmill_engine.readers.passages import Passage, add_passages
+from gistmill_engine.text.layout import find_blocks
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.options import Options
 
 _TEXTLESS = ("style", "svg", "link", "img", "picture", "iframe", "input", "select", "template")
+_TAGS = {"heading": "h2", "aside": "pre"}
 _is_menu = etree.XPath(
     "count(li) > 4 and not(.//text()[normalize-space()][not(ancestor::a)][1]) and not(.//p)"
 )
 
 
 def read(file: Path, source: Source, options: Options, context: Context) -> Document:
-    page = parse_html(text_of(file, source), source.name)
+    return read_page(text_of(file, source), source, options, context)
+
+
+def read_page(text: str, source: Source, options: Options, context: Context) -> Document:
+    page = parse_html(text, source.name)
     details = details_of(page, source.url)
     has_scripts = page.find(".//script") is not None
     _prune(page)
+    _set_as_paragraphs(page)
     stretches = list(stretches_of(page))
     article, read_by = [], "trafilatura"
     if options.reader == "auto":
@@ -46,13 +53,15 @@ def read(file: Path, source: Source, options: Options, context: Context) -> Docu
 
 
 def _prune(page: Element) -> None:
-    """Drop code, pictures and menus: most of a page, which later steps would copy and search."""
-    for element in page.iter("script", "meta", "nav", "footer", "ul"):
+    """Drop code, pictures, menus and note marks. Later steps would copy and search it all."""
+    for element in page.iter("script", "meta", "nav", "footer", "ul", "sup"):
         if element.tag == "script":
             # Data for search engines may hold the article.
             is_wanted = element.get("type") == "application/ld+json"
         elif element.tag == "meta":
             is_wanted = element.get("name") == "description"
+        elif element.tag == "sup":
+            is_wanted = not _is_note_mark(element)
         elif element.tag == "ul":
             is_wanted = not _is_menu(element)
         else:
@@ -61,6 +70,24 @@ def _prune(page: Element) -> None:
         if not is_wanted:
             element.tag = "style"
     etree.strip_elements(page, *_TEXTLESS, with_tail=False)
+
+
+def _is_note_mark(raised: Element) -> bool:
+    """After a full stop, "[3]" would hide the end of the sentence. A power is not a link."""
+    text = raised.text_content().strip()
+    return text.startswith("[") or (len(text) < 12 and raised.find(".//a[@href]") is not None)
+
+
+def _set_as_paragraphs(page: Element) -> None:
+    """Mailing lists and standards show a whole text file in `pre`, where other pages have code."""
+    shown = [(pre, pre.text_content()) for pre in page.iter("pre") if pre.find("code") is None]
+    if not shown or 3 * sum(len(text) for _, text in shown) < 2 * len(page.text_content()):
+        return
+    for pre, text in shown:
+        del pre[:]
+        pre.tag, pre.text = "div", None
+        for start, end, kind, _ in find_blocks(text):
+            etree.SubElement(pre, _TAGS.get(kind, "p")).text = text[start:end]
 
 
 def _newspaper(page: Element, name: str, options: Options) -> list[Passage]:

@@ -13,6 +13,7 @@ _QUICK_BYTES = {
     "table": 10 * _MEGABYTE,
     "subtitles": 4 * _MEGABYTE,
     "html": 4 * _MEGABYTE,
+    "mime": 4 * _MEGABYTE,
     "md": _MEGABYTE,
 }
 _QUICK_OFFICE_BYTES = 20 * _MEGABYTE

@@ -17,6 +17,7 @@ _PATTERNS = {
     r"|to read (the|this) (full|rest|entire|article|story)|(subscribers|members)[- ]only"
     r"|(only available|available only|exclusive(ly)?|reserved) (to|for) (\w+ )?(subscrib|members)"
     r"|your? .{0,40}free (articles?|stor(y|ies))|already a subscriber\?"
+    r"|(article|story|content|post) is (only )?for (\w+ )?(subscribers|members|paying)"
     r"|(subscription|login) required|réservé aux abonnés|nur für abonnenten|para suscriptores",
     _SCRIPTS: r"(enable|turn on|activate|activez|activa|requires?|needs?) (\w+ ){0,3}"
     r"(javascript|js\b)"
@@ -25,11 +26,19 @@ _PATTERNS = {
     r"|you('ve| have) been blocked|you do(n't| not) have (permission|access)|request (was )?blocked"
     r"|(verify(ing)?|confirm|prove) (that )?you('re| are) (a )?(human|not a robot)|are you a robot"
     r"|checking your browser|^just a moment|unusual traffic from your|pardon our interruption"
+    r"|checking if the site connection|review the security of your connection"
     r"|^attention required|complete the (security check|captcha)|disable (your|any) ad ?block",
     "says that the page was not found": r"^(error )?404\b|page (was |could )?not (be )?found"
     r"|page you.{0,30}(does not|doesn't|no longer) exist",
 }
 _NOTICES = {cause: re.compile(pattern, re.IGNORECASE) for cause, pattern in _PATTERNS.items()}
+# Pages with an article have these too, so they count only where there is nothing else.
+_STAND_INS = {
+    _SCRIPTS: re.compile(r"(loading|please wait)\W*$", re.IGNORECASE),
+    "asks for consent to cookies before it shows its text": re.compile(
+        r"(we (and our partners )?use|this (web)?site uses) cookies\b", re.IGNORECASE
+    ),
+}
 _TO_THE_READER = re.compile(r"\b(you|your|please|this|our|we)\b", re.IGNORECASE)
 
 # In characters. A longer text is an article, whatever else its page says.
@@ -54,6 +63,10 @@ def check_for_notice(
     least = _TEASER if cause == _PAYWALL or len(kept) < len(article) else 1
     if cause and (headline or left < least):
         raise _unreadable(name, cause)
+    said = [text for text, kind in kept if kind != "heading"]
+    for reason, pattern in _STAND_INS.items():
+        if said and all(map(pattern.match, said)):
+            raise _unreadable(name, cause or reason)
     if cause == _PAYWALL:
         return kept, [Notice(code="paywall", message=f"{name} {cause}, so this may be only part.")]
     return kept, []

@@ -1,6 +1,7 @@
 """ODT, EPUB, RTF, DOC, other presentations and spreadsheets, through anydoc.
 
-Only `to_document` is called, which is native code and has no way to the network.
+Only its native functions are called, which have no way to the network. Never call `to_markdown`
+or `to_markdown_bytes`: they are the ones that can send a file to its maker's service.
 """
 
 from collections.abc import Iterable, Iterator
@@ -13,13 +14,21 @@ from gistmill_engine.builder import DocumentBuilder
 from gistmill_engine.context import Context, Source
 from gistmill_engine.readers.columns import Table
 from gistmill_engine.readers.package import damaged, opened
-from gistmill_engine.readers.passages import Passage, add_passages, row_passages, with_speakers
+from gistmill_engine.readers.passages import (
+    Passage,
+    add_passages,
+    could_be_heading,
+    row_passages,
+    with_speakers,
+)
 from gistmill_engine.readers.table import read_rows
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import BlockKind, Document
 from gistmill_shared.schemas.options import Options
 
 _SPREADSHEETS = ("xlsx", "ods")
+# What PPT and ODP files hold in place of a slide's number.
+_SLIDE_NUMBERS = ("*", "<number>")
 # Stream names in a compound file's directory, which is in UTF-16.
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 _DOCUMENT_STREAMS = [name.encode("utf-16-le") for name in ("WordDocument", "PowerPoint Document")]
@@ -86,10 +95,11 @@ def _cell(slot: anydoc.CellSlot, kind: BlockKind) -> list[Passage]:
 def _passages(blocks: Iterable[anydoc.Block], kind: BlockKind) -> Iterator[Passage]:
     for block in blocks:
         if content := block.content:
-            if block.kind == "heading":
-                yield Passage(_text(content), "heading")
-            else:
-                yield Passage(_text(content), "aside" if _is_link(content) else kind)
+            text = _text(content)
+            if block.kind == "heading" or (kind == "paragraph" and _is_bold_label(content, text)):
+                yield Passage(text, "heading")
+            elif text not in _SLIDE_NUMBERS:
+                yield Passage(text, "aside" if _is_link(content) else kind)
         elif listing := block.list:
             for item in listing.items:
                 yield from _passages(item.blocks, "aside" if kind == "aside" else "item")
@@ -100,6 +110,11 @@ def _passages(blocks: Iterable[anydoc.Block], kind: BlockKind) -> Iterator[Passa
             yield Passage(block.text, "aside")
         else:
             yield from _passages(block.blocks or [], kind)
+
+
+def _is_bold_label(content: Iterable[anydoc.Inline], text: str) -> bool:
+    shown = (inline for inline in content if (inline.text or "").strip() or inline.content)
+    return could_be_heading(text) and all(inline.style and inline.style.bold for inline in shown)
 
 
 def _is_link(content: Iterable[anydoc.Inline]) -> bool:

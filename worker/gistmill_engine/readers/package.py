@@ -146,7 +146,8 @@ def attribute(element: Element, name: str) -> str | None:
 @contextmanager
 def opened(file: Path, name: str, context: Context) -> Iterator[Package]:
     try:
-        with ZipFile(file) as archive:
+        # ZipFile would keep its own file open for a part that an error left half read.
+        with file.open("rb") as stream, ZipFile(stream) as archive:
             yield Package(archive, name, context)
     except (*_DAMAGE, etree.XMLSyntaxError):
         raise damaged(name) from None

@@ -13,6 +13,7 @@ from gistmill_shared.schemas.documents import BlockKind, Document
 _CAPTION = re.compile(r"(figure|fig\.|table|chart|exhibit) ?\d+(\.\d+)*\s*[:.–—-]\s", re.IGNORECASE)
 _CONTENTS_TAIL = re.compile(r"(\t|\.{4}|(\. ){4}|…{2}) ?(\w{1,2}-)?(\d{1,4}|[ivx]{1,5})$")
 _BULLET = re.compile(r"[•◦▪‣·＊\uf0b7\uf0a7]\s*")
+_HEADING_WORDS = 12
 _PROSE_BYTES = 25
 _LONG_CELL_BYTES = 200
 
@@ -44,6 +45,16 @@ def _is_prose(text: str) -> bool:
     # Bytes, because Chinese says as much in a third of the characters.
     size = len(text.encode(errors="replace"))
     return size > (_PROSE_BYTES if ends_sentence(text) else _LONG_CELL_BYTES)
+
+
+def could_be_heading(text: str) -> bool:
+    """Many writers make a heading with the bold button. Whether this would be one, if bold."""
+    is_sentence = ends_sentence(text) and not text.rstrip().endswith("?")
+    return is_short(text) and not is_sentence and "\n" not in text
+
+
+def is_short(text: str) -> bool:
+    return 0 < len(text.split(None, _HEADING_WORDS)) <= _HEADING_WORDS
 
 
 def add_passages(

@@ -11,7 +11,10 @@ from gistmill_shared.schemas.options import Options
 
 
 def read(file: Path, source: Source, options: Options, context: Context) -> Document:
-    text = text_of(file, source)
+    return read_plain(text_of(file, source), source, context)
+
+
+def read_plain(text: str, source: Source, context: Context) -> Document:
     limits.check_length(len(text), source.name, context.settings)
     return Document(
         name=source.name, format="txt", read_by="text", text=text, blocks=find_blocks(text)

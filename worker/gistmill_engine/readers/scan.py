@@ -6,7 +6,7 @@ from pathlib import Path
 from PIL import Image, ImageOps
 
 from gistmill_engine.context import Context, Source
-from gistmill_engine.readers.ocr.scanner import MOST_PIXELS, Scan
+from gistmill_engine.readers.ocr import MOST_PIXELS, Scan
 from gistmill_engine.readers.pages.losses import Loss, too_many_pixels
 from gistmill_engine.readers.pages.reading import read_pages
 from gistmill_shared.errors import GistmillError
@@ -35,7 +35,7 @@ def read(file: Path, source: Source, options: Options, context: Context) -> Docu
         count = _page_count(image)
         kind = "jpeg" if image.format == "MPO" else str(image.format).lower()
         scans = (_scan(image, index, options, context) for index in range(count))
-        return read_pages(scans, count, {}, context, name=name, format=kind, read_by="tesseract")
+        return read_pages(scans, count, {}, source, context, format=kind, read_by="tesseract")
 
 
 def _page_count(image: Image.Image) -> int:

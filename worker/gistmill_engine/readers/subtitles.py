@@ -11,6 +11,7 @@ from pathlib import Path
 from gistmill_engine.builder import DocumentBuilder, Spoken
 from gistmill_engine.context import Context, Source
 from gistmill_engine.readers.decoding import text_of
+from gistmill_engine.readers.stamps import is_stamped, seconds_of, timed_turns
 from gistmill_engine.text.layout import ends_sentence
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.options import Options
@@ -27,6 +28,11 @@ _SOUND = re.compile(r"\[[^\[\]]*\]|[♪♫♬]|^[- ]*[(*][^()*]*[)*] *$|\([A-Z ]
 _SOUND_NAME = re.compile(
     r"(?i:music|applause|laugh|inaudible|crosstalk|silence|sigh|chuckl|gasp|groan|grunt|scoff"
     r"|cough|scream|whisper|cheer|sob)|\w{3,}ing$|[A-Z ]+$"
+)
+# What subtitle sites add to a film.
+_CREDIT = re.compile(
+    r"\W*(?:(?:subtitles? )?downloaded from \S+\.\w{2,3}$|sync\w* (?:and|&) correct\w+ by )",
+    re.IGNORECASE,
 )
 _TURN = re.compile(r"(?:>>+|[-–—](?![-\d]))\s*")
 _LABEL = re.compile(r"\[([^\[\]]{1,40})\]:? +(?=\S)|([^\W\d][^:!?]{0,40}?) ?[:：](?:\s+|$)")
@@ -56,14 +62,14 @@ def is_subtitles(text: str) -> bool:
     first = TIMING.search(text)
     if _WEBVTT.match(text):
         return bool(first) or len(text.split()) < 20
-    return first is not None and len(text[: first.start()].split()) < 30
+    return len(text[: first.start()].split()) < 30 if first else is_stamped(text)
 
 
 def read(file: Path, source: Source, options: Options, context: Context) -> Document:
     text = text_of(file, source)
     builder = DocumentBuilder()
     add_subtitles(builder, text)
-    format = "vtt" if _WEBVTT.match(text) else "srt"
+    format = "vtt" if _WEBVTT.match(text) else "srt" if TIMING.search(text) else "txt"
     document = builder.build(name=source.name, format=format, read_by="subtitles")
     document.duration = max((cue.end_time for cue in document.cues), default=None)
     return document
@@ -96,25 +102,27 @@ def add_subtitles(builder: DocumentBuilder, text: str) -> None:
     builder.add_spoken(paragraph, speaker)
 
 
-def _seconds(time: str) -> float:
-    parts = reversed(time.replace(",", ".").split(":"))
-    return round(sum(float(part) * 60**place for place, part in enumerate(parts)), 3)
-
-
 def _captions(text: str) -> Iterator[list[_Line]]:
     """Each caption's lines, without markup. Every line has the times of the whole caption."""
-    _, *fields = TIMING.split(text)
-    for index in range(0, len(fields), 3):
-        start, end = map(_seconds, fields[index : index + 2])
+    for start, end, payload in _payloads(text):
         lines, voice = [], None
-        for raw in _payload(fields[index + 2], is_last=index + 3 == len(fields)):
+        for raw in payload:
             for position, part in enumerate(_VOICE.split(raw)):
                 if position % 2:
                     voice = html.unescape(part).strip() or None
                 elif words := html.unescape(_MARKUP.sub("", part)).replace("\\N", " ").split():
                     lines.append(_Line(" ".join(words), start, max(start, end), voice))
-        if lines:
+        if lines and not any(_CREDIT.match(line.text) for line in lines):
             yield lines
+
+
+def _payloads(text: str) -> Iterator[tuple[float, float, list[str]]]:
+    _, *fields = TIMING.split(text)
+    for index in range(0, len(fields), 3):
+        start, end = map(seconds_of, fields[index : index + 2])
+        yield start, end, _payload(fields[index + 2], is_last=index + 3 == len(fields))
+    if not fields:
+        yield from ((start, end, said.split("\n")) for start, end, said in timed_turns(text))
 
 
 def _payload(body: str, is_last: bool) -> list[str]:
@@ -179,20 +187,24 @@ def _runs_on(turn: _Line, line: _Line) -> bool:
     return turn.speaker == line.speaker and len(turn.text) < _LONGEST_TURN and not _label(line.text)
 
 
-def _label(text: str) -> tuple[str, str] | None:
+def _label(text: str, any_case: bool = False) -> tuple[str, str] | None:
     """The name and the rest of `Name: text` or `[Name] text`, if it could be a name."""
     if not (found := _LABEL.match(text)):
         return None
     name = found[1] or found[2]
     words = name.split()
-    if not 0 < len(words) <= 5 or words[0][0].islower() or words[-1][0].islower():
+    if not 0 < len(words) <= 5:
+        return None
+    if not any_case and (words[0][0].islower() or words[-1][0].islower()):
         return None
     return None if found[1] and _SOUND_NAME.match(name) else (name, text[found.end() :])
 
 
 def _labelled(lines: Sequence[_Line]) -> Iterator[_Line]:
     """Move names out of the text. "Remember: ..." once in a film is not one."""
-    labels = [None if line.speaker else _label(line.text) for line in lines]
+    # Zoom names the speaker in every caption, however they typed their name.
+    any_case = sum(bool(_LABEL.match(line.text)) for line in lines) > max(2, 0.8 * len(lines))
+    labels = [None if line.speaker else _label(line.text, any_case) for line in lines]
     uses = Counter(label[0] for label in labels if label)
     is_habit = 3 * uses.total() >= len(lines)
     # A film names only a voice off screen. A transcript names every change of speaker.
@@ -212,7 +224,7 @@ def _labelled(lines: Sequence[_Line]) -> Iterator[_Line]:
 def _pieces(line: _Line) -> list[Spoken]:
     """The line as one piece, or one for each word where the file times them."""
     parts = _WORD_TIME.split(_SOUND.sub("", line.text))
-    starts = [line.start_time, *map(_seconds, parts[1::2])]
+    starts = [line.start_time, *map(seconds_of, parts[1::2])]
     pieces, spaced = [], True
     for text, start, end in zip(parts[::2], starts, [*starts[1:], line.end_time], strict=True):
         if words := text.split():

@@ -1,5 +1,6 @@
 """Reviews and other rows of text in CSV, TSV or JSON Lines: each row's text is a passage."""
 
+import html
 import re
 from pathlib import Path
 
@@ -11,8 +12,11 @@ from gistmill_engine.readers.delimited import parse
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.options import Options
 
-# Shops export reviews as they stored them, with these for line breaks.
+# Shops export reviews as they stored them, with HTML's line breaks and entities.
 _LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
+_ENTITY = re.compile(r"&#?\w{1,8};")
+# What databases and data frames write for an empty cell.
+_MISSING = frozenset(["n/a", "#n/a", "na", "nan", "null", "\\n"])
 
 
 def read(file: Path, source: Source, options: Options, context: Context) -> Document:
@@ -26,5 +30,11 @@ def read_rows(table: Table, source: Source, options: Options) -> DocumentBuilder
     builder = DocumentBuilder()
     for record in table.records:
         said_by = record.get(speaker, "").strip() if speaker else None
-        builder.add(_LINE_BREAK.sub(" ", record.get(column, "")), speaker=said_by or None)
+        builder.add(_as_written(record.get(column, "")), speaker=said_by or None)
     return builder
+
+
+def _as_written(cell: str) -> str:
+    if len(cell) < 8 and cell.strip().lower() in _MISSING:
+        return ""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), _LINE_BREAK.sub(" ", cell))

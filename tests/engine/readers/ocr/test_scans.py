@@ -3,8 +3,12 @@ from pathlib import Path
 import pytest
 from PIL import Image, ImageOps
 
+from gistmill_engine.context import Source
+from gistmill_engine.readers import read_file
 from gistmill_engine.readers.ocr import tesseract
+from gistmill_engine.readers.ocr.scanner import Scanner
 from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.options import Options
 from tests.printing import blocks, photographed, read, saved, wrapped
 from tests.samples import SENTENCES
 
@@ -98,3 +102,18 @@ def test_a_picture_that_cannot_be_summarized_says_why(content, code, scan, conte
     with pytest.raises(GistmillError) as raised:
         read(content(scan), context)
     assert raised.value.code == code
+
+
+def test_a_stopped_job_carries_on_from_the_pages_it_had_read(scan, context, monkeypatch):
+    file = context.scratch() / "scans"
+    file.write_bytes(saved(scan, "TIFF", save_all=True, append_images=[scan_of(SENTENCES[5])]))
+    checkpoints, asked = [], []
+    monkeypatch.setattr(context, "keep_checkpoint", lambda _, kept: checkpoints.append(kept))
+    whole = read_file(Source("scans", file=file), Options(), context)
+
+    read_scan = Scanner.read
+    monkeypatch.setattr(
+        Scanner, "read", lambda *given: asked.append(given[1].number) or read_scan(*given)
+    )
+    resumed = read_file(Source("scans", file=file, checkpoint=checkpoints[0]), Options(), context)
+    assert (resumed, asked) == (whole, [2])

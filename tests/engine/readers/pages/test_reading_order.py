@@ -184,3 +184,67 @@ def test_loosely_justified_lines_are_no_table(context):
             page.append(line(word, x, 100 + 12 * index))
             x += width + space
     assert blocks(read(printed(page), context)) == [" ".join(rows)]
+
+
+@pytest.mark.parametrize(
+    ("end", "start"),
+    [("plan --", "or"), ("plan", "– or"), ("plan", "- or"), ("plan under", "§ 586 or")],
+)
+def test_a_dash_or_a_sign_at_a_line_break_stays_in_its_sentence(end, start, context):
+    rows = [f"They said that this was, when all is said and done, their {end}", f"{start} so."]
+    assert blocks(read(printed(lines(rows)), context)) == [" ".join(rows)]
+
+
+def test_a_page_may_open_with_the_word_o(context):
+    rows = ["A barragem abriu na segunda-feira e foi então que", "o governo falou do preço."]
+    assert blocks(read(printed([line(rows[0], y=680)], [line(rows[1])]), context)) == [
+        " ".join(rows)
+    ]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [
+            "The council met in the spring to settle what",
+            "it should ask of the banks in the U.S.",
+            "before the work began.",
+        ],
+        ["The council asked", "its most experienced", "engineer, Anastasia", "Example, to begin."],
+    ],
+    ids=["after an abbreviation", "narrow"],
+)
+def test_a_sentence_runs_into_the_next_column(rows, context):
+    page = lines(rows[:-1], y=112) + lines([rows[-1], *ROWS[:3]], x=320)
+    assert " ".join(rows) in read(printed(page), context).text
+
+
+@pytest.mark.parametrize("opening", ["The", "After", "A major"])
+@pytest.mark.parametrize("drawn_last", [False, True])
+def test_a_large_initial_joins_its_word(opening, drawn_last, context):
+    text = f"{opening} work on the wall was done by then. {ARTICLE}"
+    rows = textwrap.wrap(text[1:].lstrip(), 60)
+    initial = [line(text[0], y=124, size=40)]
+    rest = lines(rows[:3], x=103) + lines(rows[3:], y=136)
+    page = rest + initial if drawn_last else initial + rest
+    assert blocks(read(printed(page), context)) == [text]
+
+
+def test_two_long_words_justified_to_a_line_are_no_table_row(context):
+    right = 72 + stringWidth(ROWS[0], "Times-Roman", 10)
+    words = [
+        line("International", y=112),
+        line("Waterworks", right - stringWidth("Waterworks", "Times-Roman", 10), 112),
+    ]
+    page = [line(ROWS[0]), *words, *lines(ROWS[1:], y=124)]
+    expected = " ".join([ROWS[0], "International Waterworks", *ROWS[1:]])
+    assert blocks(read(printed(page), context)) == [expected]
+
+
+def test_stories_in_columns_are_read_one_under_the_other(context):
+    def story(y):
+        rows = textwrap.wrap(ARTICLE, 36)
+        return [draw for n in range(3) for draw in lines(rows[6 * n : 6 * n + 6], 50 + 180 * n, y)]
+
+    headline = line("A second story, over two columns", 50, 185, 15, "Times-Bold")
+    assert blocks(read(printed([*story(100), headline, *story(210)]), context)) == [ARTICLE] * 2

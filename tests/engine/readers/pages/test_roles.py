@@ -103,3 +103,28 @@ def test_the_short_lines_of_slides_are_candidates(context):
     points = ["Cheaper power", "Fewer floods in the spring", "Work for the town"]
     slide = [line("The dam", size=32), *lines(points, y=200, size=12)]
     assert blocks(read(printed(slide), context)) == points
+
+
+def test_a_label_in_a_figure_is_no_heading_but_one_above_a_figure_is(context):
+    page = [
+        heading("Planning", 80),
+        *wrapped(y=100),
+        heading("Building", 230),
+        line("Rules for the gates", 200, 270, 11, BOLD),
+        line("Open in spring", 200, 300, 7),
+        line("Figure 1: How the gates are worked.", y=340),
+        *wrapped(y=380),
+    ]
+    assert blocks(read(printed(page), context), "heading") == ["Planning", "Building"]
+
+
+def test_headings_one_under_the_other_stay_apart(context):
+    titles = ["3. The dam", "3.1 Who asked ‘why?’"]
+    page = [heading(titles[0], 80), heading(titles[1], 95), *wrapped(y=120)]
+    assert blocks(read(printed(page), context), "heading") == titles
+
+
+def test_code_in_capitals_is_neither_heading_nor_prose(context):
+    code = line("WHEN GATE_IS_OPEN AND THE LEVEL OF THE RIVER = 1", y=230)
+    document = read(printed([*wrapped(), code]), context)
+    assert blocks(document, "heading", "paragraph") == [ARTICLE]

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import tracemalloc
 
 import pytest
@@ -183,3 +185,13 @@ def test_two_thousand_pages_take_memory_for_their_text_alone(watching):
     assert document.page_at(len(document.text) - 1) == 2000
     assert watching.slow
     assert peak < 8 * len(document.text)
+
+
+def test_a_file_with_no_scan_loads_nothing_that_scans_need(tmp_path):
+    file = tmp_path / "report.pdf"
+    file.write_bytes(printed(wrapped()))
+    program = (
+        "import sys, pathlib, gistmill; gistmill.summarize(pathlib.Path(sys.argv[1]));"
+        "print(*{'PIL.Image', 'lxml', 'pdfplumber'} & set(sys.modules), end='')"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program, file]) == b""

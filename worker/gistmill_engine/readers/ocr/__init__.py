@@ -1,1 +1,19 @@
-"""Reading pictures of pages with Tesseract."""
+"""Reading pictures of pages with Tesseract. A PDF with no scan imports only this much of it."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+# An A3 sheet at 300 dpi. More only slows Tesseract down.
+MOST_PIXELS = 18_000_000
+
+
+@dataclass(frozen=True)
+class Scan:
+    number: int
+    picture: "Image.Image"
+    dpi: float
+    # The language that the page is known or thought to be in.
+    language: str | None

@@ -1,12 +1,9 @@
 """Reading a scanned page the right way up and in the right language."""
 
 import shutil
-from dataclasses import dataclass
 from functools import cached_property
 
-from PIL import Image
-
-from gistmill_engine.readers.ocr import tesseract
+from gistmill_engine.readers.ocr import Scan, tesseract
 from gistmill_engine.readers.ocr.languages import (
     package_of,
     packs_for_language,
@@ -23,17 +20,6 @@ _USABLE = 0.55
 # With fewer doubtful letters than this, it is a picture and not a page that could not be read.
 _FEWEST_LETTERS = 40
 _ENOUGH_TO_DETECT = 150
-# An A3 sheet at 300 dpi. More only slows Tesseract down.
-MOST_PIXELS = 18_000_000
-
-
-@dataclass(frozen=True)
-class Scan:
-    number: int
-    picture: Image.Image
-    dpi: float
-    # The language that the page is known or thought to be in.
-    language: str | None
 
 
 class Scanner:

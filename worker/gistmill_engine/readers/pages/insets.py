@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from gistmill_engine.readers.pages.lines import Line
 from gistmill_engine.readers.pages.order import Box
+from gistmill_engine.readers.pages.spelling import word_count
+from gistmill_engine.text.layout import ends_sentence
 
 CAPTION = re.compile(
     r"(?i:fig(?:ure|ura|\.)?|tab(?:le|leau|elle|la|ela|ella|\.)|abb(?:ildung|\.)|chart|exhibit"
@@ -105,7 +107,17 @@ def _rows(boxes: list[Box]) -> Iterator[tuple[Area, float]]:
 def _is_beside(before: Box, box: Box) -> bool:
     if box.left < before.right or box.top > before.bottom or box.bottom < before.top:
         return False
-    return max(len(before.lines), len(box.lines)) <= _TALLEST_CELL
+    return max(len(before.lines), len(box.lines)) <= _TALLEST_CELL and not _runs_on(before, box)
+
+
+def _runs_on(before: Box, box: Box) -> bool:
+    """Short columns of one width, with a sentence that goes from one to the next."""
+    last, first = before.lines[-1], box.lines[0]
+    if len(before.lines) < 3 or not first.text[0].islower() or ends_sentence(last.text):
+        return False
+    width = before.right - before.left
+    is_full = word_count(last.text) > 3 and last.right - last.left > 0.7 * width
+    return is_full and abs(box.right - box.left - width) < 0.2 * width
 
 
 def is_cell(lines: list[Line], table: Area) -> bool:

@@ -1,5 +1,6 @@
 """Joining the paragraphs that a column, a page or a figure cut in two."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -11,6 +12,7 @@ from gistmill_engine.text.layout import ends_sentence
 # Whole pages of figures can stand in the middle of a sentence.
 _PAGES_TO_WAIT = 2
 _MOST_WAITING = 4
+_ABBREVIATION = re.compile(r"\b(?:[^\W\d]\.[^\W\d]|al|cf|vs|Dr|Mrs?|Ms|Prof|Fig|No|St)\.$")
 
 
 @dataclass(slots=True)
@@ -41,9 +43,15 @@ def joined_up(pieces: Iterable[Paragraph]) -> list[Paragraph]:
         prose = piece.kind != "aside" and bool(found or piece.full or _is_prose(piece.text))
         for each in waiting:
             _note(each, piece, prose)
-        if prose and not ends_sentence(piece.text) and (found or not is_formula(piece.text)):
+        if prose and _may_go_on(piece) and (found or not is_formula(piece.text)):
             waiting = [_Unfinished(found.paragraph if found else piece), *waiting[:_MOST_WAITING]]
     return paragraphs
+
+
+def _may_go_on(piece: Paragraph) -> bool:
+    return not ends_sentence(piece.text) or (
+        piece.full and bool(_ABBREVIATION.search(piece.text[-8:]))
+    )
 
 
 def _note(unfinished: _Unfinished, piece: Paragraph, prose: bool) -> None:

@@ -10,6 +10,9 @@ from typing import Literal
 Style = Literal["plain", "bold", "code", "symbols"]
 
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
+# Follows a large initial until the whole document can say whether it is a word by itself.
+AFTER_INITIAL = "\ufdd0"
+_MOST_INITIALS = 30
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _BOLD = re.compile(r"bold|black|heavy|demi|medi(?!um)|[-.]bd?$|cmb|sfbx|sfsx|ssbx|lin\w+tb", re.I)
 _CODE = re.compile(r"courier|mono(?!type)|consol|menlo|cmtt|sftt|txtt|nimbusmon|typewriter", re.I)
@@ -84,12 +87,32 @@ def line_of(words: Sequence[Line]) -> Line:
     return line
 
 
+def _with_initials_joined(pieces: list[Line]) -> list[Line]:
+    """A large initial belongs to the highest line beside it, whenever the file draws it."""
+    letters = [piece for piece in pieces if len(piece.text) < 3 and piece.text[-1].isupper()]
+    taken = set()
+    for initial in sorted(letters, key=lambda letter: -letter.size)[:_MOST_INITIALS]:
+        beside = [
+            line
+            for line in pieces
+            if initial.size > 1.9 * line.size > abs(line.left - initial.right)
+            and -initial.size < line.y - initial.y < 0.5 * line.size
+        ]
+        first = min(beside, key=lambda line: line.y, default=None)
+        # A chapter's or an index's letter stands beside a word that has its own capital.
+        if first and first.text[0].isalpha() and not first.text.partition(" ")[0].istitle():
+            for whole in (first, *first.cells[:1]):
+                whole.text = initial.text + AFTER_INITIAL + whole.text
+            taken.add(id(initial))
+    return [piece for piece in pieces if id(piece) not in taken] if taken else pieces
+
+
 def mend_lines(pieces: Iterable[Line]) -> list[Line]:
     """Put together the lines that a superscript or a large initial broke. Drop overprinting."""
     lines: list[Line] = []
     last = Line("", 0, 0, -1e9, 0)
     printed: dict[str, Line] = {}
-    for piece in pieces:
+    for piece in _with_initials_joined(list(pieces)):
         twin = printed.setdefault(piece.text, piece)
         if twin is not piece:
             if abs(piece.left - twin.left) + abs(piece.y - twin.y) < 2:
@@ -100,10 +123,7 @@ def mend_lines(pieces: Iterable[Line]) -> list[Line]:
             lines.append(last := piece)
             continue
         gap = piece.left - last.right
-        if len(last.text) == 1 and last.text.isupper() and last.size > 2 * piece.size > abs(gap):
-            piece.text = last.text + piece.text
-            lines[-1] = last = piece
-        elif abs(piece.y - last.y) > 0.6 * size or gap < -size or size > 2.2 * piece.size:
+        if abs(piece.y - last.y) > 0.6 * size or gap < -size or size > 2.2 * piece.size:
             lines.append(last := piece)
         elif gap > 1.2 * size:
             cells = [*(last.cells or [last]), *(piece.cells or [piece])]

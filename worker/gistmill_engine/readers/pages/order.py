@@ -63,7 +63,8 @@ def _with_columns_parted(lines: list[Line]) -> list[Line]:
             ):
                 parted += row.cells
                 continue
-            if _is_loosely_set(row) and not _lines_up(row, rows[max(index - 1, 0) : index + 2]):
+            is_prose = _is_loosely_set(row) or (parted and _is_stretched(row, parted[-1]))
+            if is_prose and not _lines_up(row, rows[max(index - 1, 0) : index + 2]):
                 row.cells = ()
             parted.append(row)
     return parted
@@ -76,6 +77,13 @@ def _is_loosely_set(row: Line) -> bool:
         return not (row.cells[-1].text.isdecimal() or is_formula(row.text))
     word_by_word = len(gaps) == row.text.count(" ") and row.cells[-1].text.islower()
     return word_by_word and max(gaps) < min(1.1 * min(gaps), 8 * row.size)
+
+
+def _is_stretched(row: Line, above: Line) -> bool:
+    """Two or three long words, justified to the width of the unfinished line above them."""
+    flush = abs(row.left - above.left) < 1 and abs(row.right - above.right) < 1.5
+    runs_on = not above.cells and not ends_sentence(above.text) and row.y - above.y < 2.6 * row.size
+    return flush and runs_on and len(row.cells) == word_count(row.text) and not is_formula(row.text)
 
 
 def _lines_up(row: Line, neighbours: list[Line]) -> bool:
@@ -215,4 +223,6 @@ def _starts_afresh(above: list[Box], below: list[Box]) -> bool:
     if max([box.drawn for box in above]) > min([box.drawn for box in below]):
         return False
     gap = min([box.top for box in below]) - max([box.bottom for box in above])
-    return gap > 2.2 * above[-1].lines[0].size
+    size = above[-1].lines[0].size
+    # A headline over the next story's columns needs less.
+    return gap > (0.5 if below[0].lines[0].size > 1.14 * size else 2.2) * size

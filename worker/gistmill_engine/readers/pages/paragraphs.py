@@ -19,7 +19,12 @@ from gistmill_engine.readers.pages.spelling import (
 from gistmill_engine.text.layout import ends_sentence
 from gistmill_shared.schemas.documents import BlockKind
 
-_BULLET = re.compile(rf"[{BULLETS}\ue000-\uf8ff\x7f-\x9f¢§] ?(?!\d+\.\d)|[-–*o\0-\x1f] (?=\w)")
+# Word's bullets may come out as "§" and "o", which also cite a law and are a word in Portuguese.
+_BULLET = re.compile(
+    rf"[{BULLETS}\ue000-\uf8ff\x7f-\x9f¢] ?(?!\d+\.\d)|§ ?(?![ \d§])"
+    r"|[-–*\0-\x1f] (?=\w)|o (?=[A-Z])"
+)
+_SUBSECTION = re.compile(r"\d+(?:\.\d+)+\.? +[^\W\da-z]")
 ITEM = re.compile(r"(?:\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]|\[\w{1,8}\]) |[（(]?\w{1,2}[、）]")
 _LEADER = re.compile(r"(?:[.·…_] ?){4}\s*(?:\d+|[ivxl]+)$")
 DANGLING = re.compile(r"(?:[,，、-]| (?:the|an?|of|and|or|to|in|for|by|with|from|that|is|are))$")
@@ -82,7 +87,7 @@ def _cut(box: Box, measure: float) -> Iterator[tuple[list[Line], bool]]:
     """Each paragraph's lines, and whether the last of them is full."""
     lines, start = box.lines, 0
     if len(lines) == 1:
-        yield lines, _is_full(lines[0], measure - (box.right - box.left), measure)
+        yield lines, _is_full(lines, measure - (box.right - box.left), measure)
         return
     if _is_list(box):
         yield from (([line], False) for line in lines)
@@ -91,19 +96,29 @@ def _cut(box: Box, measure: float) -> Iterator[tuple[list[Line], bool]]:
     backwards = bool(RIGHT_TO_LEFT.search(lines[0].text))
     for index, (above, line) in enumerate(pairwise(lines), 1):
         room = above.left - box.left if backwards else box.right - above.right
-        if line.text[0].islower() and room < slack and not (above.cells or line.cells):
+        runs_on = line.text[0].islower() or _is_wrapped_dash(lines[start], above, line)
+        if runs_on and room < slack and not (above.cells or line.cells):
             continue
         if _starts_paragraph(above, line, room - slack):
             yield lines[start:index], False
             start = index
     last = lines[-1]
     room = last.left - box.left if backwards else box.right - last.right
-    yield lines[start:], _is_full(last, room, box.right - box.left)
+    yield lines[start:], _is_full(lines[start:], room, box.right - box.left)
 
 
-def _is_full(line: Line, room: float, measure: float) -> bool:
-    """A long word would not have fitted after it."""
-    return room < _RAGGED * measure + 4 * line.size and word_count(line.text) > 3
+def _is_wrapped_dash(first: Line, above: Line, line: Line) -> bool:
+    """A dash in mid-sentence may open a line, and is then no bullet."""
+    is_dash = line.text.startswith(("- ", "– ")) and above.text[-1].isalnum()
+    return is_dash and line.left < above.left + 1 and not _BULLET.match(first.text)
+
+
+def _is_full(lines: list[Line], room: float, measure: float) -> bool:
+    """A long word would not have fitted after the last of them."""
+    last = lines[-1]
+    # A narrow column has only two or three words to a line.
+    is_narrow = len(lines) > 2 and " " in last.text and last.style != "code"
+    return (is_narrow or word_count(last.text) > 3) and room < _RAGGED * measure + 4 * last.size
 
 
 def _is_list(box: Box) -> bool:
@@ -128,6 +143,8 @@ def _starts_paragraph(above: Line, line: Line, room: float) -> bool:
         return room > 0 and (ended or "code" in (above.style, line.style))
     if DANGLING.search(before[-8:]):
         return False
+    if above.style == "bold" and _SUBSECTION.match(text):
+        return True
     if above.style != line.style and (ended or above.style == "bold" or room > 0):
         return True
     if ended and line.left - above.left > 0.7 * line.size:

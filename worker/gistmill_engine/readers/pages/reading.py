@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 
-from gistmill_engine.context import Context
+from gistmill_engine.context import Context, Source
 from gistmill_engine.readers.limits import check_length, too_large
-from gistmill_engine.readers.ocr.batch import with_scans_read
-from gistmill_engine.readers.ocr.scanner import Scan
+from gistmill_engine.readers.ocr import Scan
 from gistmill_engine.readers.pages.layout import lay_out
 from gistmill_engine.readers.pages.lines import Page
 from gistmill_engine.readers.pages.losses import Loss, report
@@ -18,14 +18,14 @@ def read_pages(
     pages: Iterable[Page | Loss | Scan],
     count: int,
     metadata: Mapping[str, str],
+    source: Source,
     context: Context,
     *,
-    name: str,
     format: str,
     read_by: str,
 ) -> Document:
     """`read_by` is what found the text of the pages that are not scans."""
-    settings = context.settings
+    name, settings = source.name, context.settings
     if count > settings.max_pages:
         raise too_large(name, f"has over {settings.max_pages:,} pages", "max_pages")
     losses: list[Loss] = []
@@ -34,7 +34,7 @@ def read_pages(
 
     def legible() -> Iterator[Page]:
         characters = 0
-        for page in with_scans_read(pages, context):
+        for page in _all_read(iter(pages), source, context):
             context.progress("reading", page.number / count)
             if isinstance(page, Loss):
                 losses.append(page)
@@ -55,3 +55,16 @@ def read_pages(
     document.read_by = "+".join(sorted(set(readers))) or read_by
     document.page_count = count
     return document
+
+
+def _all_read(
+    pages: Iterator[Page | Loss | Scan], source: Source, context: Context
+) -> Iterator[Page | Loss]:
+    for page in pages:
+        if isinstance(page, Scan):
+            context.go_slow()
+            from gistmill_engine.readers.ocr.batch import with_scans_read
+
+            yield from with_scans_read(chain([page], pages), source, context)
+        else:
+            yield page

@@ -5,20 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from gistmill_engine.readers.apparatus import REFERENCES, is_dated
 from gistmill_engine.readers.pages.lines import Style
 from gistmill_engine.readers.pages.paragraphs import Paragraph
 from gistmill_engine.readers.pages.spelling import is_formula, word_count
 from gistmill_engine.text.layout import ends_sentence
 
-_SECTION = r"(?:[\dIVX]+\.? ?)?"
-_REFERENCES = re.compile(
-    _SECTION + r"(?:references?(?: and notes| cited| list)?|(?:selected )?bibliograph(?:y|ie)"
-    r"|works cited|literature cited|literatur(?:verzeichnis)?|quellen(?:verzeichnis)?"
-    r"|références(?: bibliographiques)?|refer[eê]ncias(?: bibliográficas)?|bibliograf[ií]a"
-    r"|(?:список )?литератур[аы]|参考文献|참고 ?문헌"
-    r"|المراجع|संदर्भ(?: सूची)?|index|(?:stichwort|sach)verzeichnis)\s?:?",
-    re.I,
-)
 _CONTENTS = re.compile(
     r"(?:table of )?contents|list of (?:figures|tables)|inhalt(?:sverzeichnis)?|sommaire"
     r"|table des matières|[ií]ndice|contenido|sumário|содержание|目 ?[录次錄]|المحتويات|विषय.सूची",
@@ -27,11 +19,11 @@ _CONTENTS = re.compile(
 _NUMBERED = re.compile(
     r"(?:\d{1,2}(?:\.\d{1,2})*\.?|[IVX]+\.|[A-Z](?:\.\d+)+) +[^\W\da-z]|第.{1,3}[章节]"
 )
+_EXCLAIMED = re.compile("[?？!！]['\"’”»]?$")
 _KEYWORDS = re.compile(
     r"key ?words|general terms|categories and subject descriptors|ccs concepts", re.I
 )
 _CITATION = re.compile(r"\[\w{1,8}\] [A-Z].*\b(?:19|20)\d\d\b")
-_YEAR = re.compile(r"\b(?:1[89]|20)\d\d[a-z]?\b|https?:")
 _SMALL_PRINT = re.compile(
     r"©|Copyright (?:©|\(c\)|\d{4})|Permission to (?:make|copy)|(?:Key ?words|Index Terms) ?[:—.]"
 )
@@ -64,7 +56,7 @@ def assign_roles(paragraphs: Sequence[Paragraph], body: Body) -> None:
     text = ""
     for paragraph in paragraphs:
         above, text = text, paragraph.text
-        if len(text) < 40 and _REFERENCES.fullmatch(text) and not text.islower():
+        if len(text) < 40 and REFERENCES.fullmatch(text) and not text.islower():
             paragraph.kind, in_references = "heading", True
         elif len(text) < 40 and _CONTENTS.fullmatch(text):
             paragraph.kind, contents_page = "heading", paragraph.page
@@ -75,13 +67,38 @@ def assign_roles(paragraphs: Sequence[Paragraph], body: Body) -> None:
         elif _is_heading(paragraph, body) and not (in_references and _is_entry(paragraph, body)):
             paragraph.kind, in_references = "heading", False
         elif in_references and (
-            len(text) < 400 or _YEAR.search(text) or text.count(",") > len(text) / 30
+            len(text) < 400 or is_dated(text) or text.count(",") > len(text) / 30
         ):
             paragraph.kind = "aside"
         else:
             in_references = False
             if _is_aside(paragraph, body):
                 paragraph.kind = "aside"
+    for label in _labels_in_figures(paragraphs):
+        label.kind = "aside"
+
+
+def _labels_in_figures(paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
+    """Headings with no prose between them and a caption, in a type that never heads any prose."""
+    labels: list[Paragraph] = []
+    heads_prose: set[tuple[float, Style]] = set()
+    since_prose: list[Paragraph] = []
+    for paragraph in paragraphs:
+        if paragraph.kind == "heading":
+            since_prose.append(paragraph)
+        elif paragraph.is_caption:
+            labels += [heading for heading in since_prose if heading.page == paragraph.page]
+            since_prose = []
+        elif paragraph.kind != "aside":
+            heads_prose.update((round(heading.size, 1), heading.style) for heading in since_prose)
+            since_prose = []
+    return [
+        label
+        for label in labels
+        if (round(label.size, 1), label.style) not in heads_prose
+        and not _NUMBERED.match(label.text)
+        and label is not paragraphs[0]
+    ]
 
 
 def _is_entry(paragraph: Paragraph, body: Body) -> bool:
@@ -98,19 +115,26 @@ def _is_heading(paragraph: Paragraph, body: Body) -> bool:
         return False
     larger = paragraph.size > 1.14 * body.size
     bold = paragraph.style == "bold" != body.style
-    if ends_sentence(text) and not (text[-1] in "?？" and (larger or bold)):
+    if ends_sentence(text) and not (_EXCLAIMED.search(text) and (larger or bold)):
         return False
     if not (larger or bold):
         if paragraph.line_count > 1 or word_count(text) > 9 or not body.in_sentences:
             return False
-        if not (_NUMBERED.match(text) or (text.isupper() and len(text) > 5) or text == "Abstract"):
+        capitals = text.isupper() and len(text) > 5 and not _is_code(paragraph, body)
+        if not (_NUMBERED.match(text) or capitals or text == "Abstract"):
             return False
     return not is_formula(text)
 
 
+def _is_code(paragraph: Paragraph, body: Body) -> bool:
+    text = paragraph.text
+    is_sql = text.isupper() and any(sign in text for sign in "_=<")
+    return is_sql or paragraph.style == "code" != body.style
+
+
 def _is_aside(paragraph: Paragraph, body: Body) -> bool:
     text = paragraph.text
-    if paragraph.style == "code" != body.style and not ends_sentence(paragraph.ending):
+    if _is_code(paragraph, body) and not ends_sentence(paragraph.ending):
         return True
     if _SMALL_PRINT.match(text) or _CITATION.match(text) or is_formula(text):
         return True

@@ -66,9 +66,9 @@ def word_count(text: str) -> int:
 def run_on(before: str, after: str) -> str:
     """A line's text, with the ending that leads into the next line."""
     last = before[-1]
-    if last in "-\xad‐" and len(before) > 1 and before[-2] != " ":
+    if last in "-\xad‐" and len(before) > 1 and before[-2] not in " -":
         return before[:-1] + (BREAK if last != "\xad" else "")
-    if last in "—–/" and before[-2:-1] != " ":
+    if last in "—–/-" and before.rstrip(last)[-1:] not in " ":
         return before
     return before if is_unspaced(last) and is_unspaced(after[0]) else before + " "
 

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
+from gistmill_engine.readers.pages.lines import AFTER_INITIAL
 from gistmill_engine.readers.pages.spelling import BREAK, UNKNOWN
 from gistmill_engine.text.language import detect_language
 
 _WORD_BEFORE = re.compile(r"[\w-]*$")
 _WORD_AFTER = re.compile(r"\w*")
 _WITH_UNKNOWN = re.compile(f"(?<![\\w{UNKNOWN}])\\w*{UNKNOWN}[\\w{UNKNOWN}]*")
+_INITIAL = re.compile(f"(\\w?){AFTER_INITIAL}(\\w*)")
 _PUNCTUATION = '.,;:!?()[]"“”‘’«»'
 # A document with this many different words would repeat some of those that it breaks.
 _ENOUGH_WORDS = 1500
@@ -21,7 +23,9 @@ class Vocabulary:
         self._texts = list(texts)
 
     def settle(self, text: str) -> str:
-        """Decide each hyphen at a line's end, and each unknown ligature."""
+        """Decide each hyphen at a line's end, each large initial and each unknown ligature."""
+        if AFTER_INITIAL in text:
+            text = _INITIAL.sub(self._with_initial, text)
         if BREAK in text:
             first, *pieces = text.split(BREAK)
             parts = [first]
@@ -29,6 +33,12 @@ class Vocabulary:
                 parts += [self._between(parts[-1], piece), piece]
             text = "".join(parts)
         return _WITH_UNKNOWN.sub(self._with_ligatures, text) if UNKNOWN in text else text
+
+    def _with_initial(self, found: re.Match[str]) -> str:
+        letter, rest = found.groups()
+        may_be_word = letter in "AIO" and len(rest) > 1 and self._is_known(rest.lower())
+        is_word = may_be_word and not self._is_known((letter + rest).lower())
+        return f"{letter} {rest}" if is_word else letter + rest
 
     def _with_ligatures(self, found: re.Match[str]) -> str:
         guesses = (found[0].replace(UNKNOWN, letters) for letters in _LIGATURES)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pypdfium2
 
 from gistmill_engine.context import Context, Source
-from gistmill_engine.readers.ocr.scanner import Scan
+from gistmill_engine.readers.ocr import Scan
 from gistmill_engine.readers.pages.lines import Page
 from gistmill_engine.readers.pages.losses import Loss, too_many_pixels
 from gistmill_engine.readers.pages.reading import read_pages
@@ -46,8 +46,7 @@ def _read(file: Path, source: Source, options: Options, context: Context) -> Doc
         if _LONG[reader] <= count <= context.settings.max_pages:
             context.go_slow()
         pages = _pages(file, source.name, count, reader, options, context)
-        details = {"name": source.name, "format": "pdf", "read_by": reader}
-        return read_pages(pages, count, metadata, context, **details)
+        return read_pages(pages, count, metadata, source, context, format="pdf", read_by=reader)
 
     if options.reader != "pdfplumber":
         document = read_with("pdfium")

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from math import prod, sqrt
+from typing import TYPE_CHECKING
 
 import pypdfium2
 import pypdfium2.raw as api
-from PIL import Image, ImageChops, ImageFilter
 
-from gistmill_engine.readers.ocr.scanner import MOST_PIXELS, Scan
+from gistmill_engine.readers.ocr import MOST_PIXELS, Scan
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 _DPI = 300
 _GLANCE_PIXELS = 120_000
@@ -31,6 +34,8 @@ def is_photographed_paper(page: pypdfium2.PdfPage) -> bool:
     area = sum((right - left) * (top - bottom) for left, bottom, right, top in bounds)
     if area < 0.7 * prod(page.get_size()):
         return False
+    from PIL import ImageChops, ImageFilter
+
     texts = list(page.get_objects([api.FPDF_PAGEOBJ_TEXT]))
     for text in texts:
         api.FPDFPageObj_SetIsActive(text, False)
@@ -51,11 +56,11 @@ def _pictures(page: pypdfium2.PdfPage) -> Iterator[pypdfium2.PdfImage]:
     yield from page.get_objects([api.FPDF_PAGEOBJ_IMAGE])
 
 
-def _glance(page: pypdfium2.PdfPage) -> Image.Image:
+def _glance(page: pypdfium2.PdfPage) -> "Image.Image":
     return _drawn(page, _GLANCE_PIXELS)[0]
 
 
-def _drawn(page: pypdfium2.PdfPage, pixels: int) -> tuple[Image.Image, float]:
+def _drawn(page: pypdfium2.PdfPage, pixels: int) -> tuple["Image.Image", float]:
     """The page in grey, in no more than about `pixels`, and the resolution that makes."""
     width, height = page.get_size()
     scale = min(_DPI / 72, sqrt(pixels / (width * height)), 20_000 / max(width, height))

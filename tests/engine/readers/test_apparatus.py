@@ -1,0 +1,35 @@
+import pytest
+
+from tests.office_files import docx, epub, paragraph
+from tests.reading import kinds, read
+from tests.samples import ARTICLE
+
+ENTRY = "Example, A. (2020). How the dams of the north were built. Valley Press."
+LICENCE = "This book is for the use of anyone anywhere at no cost."
+SAVED_AS = {
+    "docx": lambda *parts: docx(
+        paragraph(parts[0]) + paragraph(parts[1], "Heading1") + paragraph(parts[2])
+    ),
+    "md": "{}\n\n## {}\n\n{}".format,
+    "html": "<html><body><main><p>{}</p><h2>{}</h2><p>{}</p></main></body></html>".format,
+}
+
+
+def prose(content):
+    return [text for kind, text in kinds(read(content)) if kind in ("paragraph", "item")]
+
+
+@pytest.mark.parametrize("format", SAVED_AS)
+def test_a_reference_list_is_no_candidate(format):
+    assert prose(SAVED_AS[format](ARTICLE, "References", ENTRY)) == [ARTICLE]
+
+
+def test_a_manuals_chapter_on_references_is_prose():
+    lesson = "A reference is another name for a variable."
+    assert prose(SAVED_AS["md"](ARTICLE, "References", lesson)) == [ARTICLE, lesson]
+
+
+@pytest.mark.parametrize("save", ["\n\n".join, lambda parts: epub([f"<p>{p}</p>" for p in parts])])
+def test_project_gutenbergs_licence_is_no_candidate(save):
+    mark = "*** {} OF THE PROJECT GUTENBERG EBOOK THE DAM ***".format
+    assert prose(save([LICENCE, mark("START"), ARTICLE, mark("END"), LICENCE])) == [ARTICLE]

@@ -1,0 +1,57 @@
+"""What stands around a work and is no part of it: reference lists and a library's licence."""
+
+import re
+from collections.abc import Iterator
+
+from gistmill_shared.schemas.documents import Block, Document
+
+_SECTION = r"(?:[\dIVX]+\.? ?)?"
+REFERENCES = re.compile(
+    _SECTION + r"(?:references?(?: and notes| cited| list)?|(?:selected )?bibliograph(?:y|ie)"
+    r"|works cited|literature cited|literatur(?:verzeichnis)?|quellen(?:verzeichnis)?"
+    r"|références(?: bibliographiques)?|refer[eê]ncias(?: bibliográficas)?|bibliograf[ií]a"
+    r"|(?:список )?литератур[аы]|参考文献|참고 ?문헌"
+    r"|المراجع|संदर्भ(?: सूची)?|index|(?:stichwort|sach)verzeichnis)\s?:?",
+    re.I,
+)
+_YEAR = re.compile(r"\b(?:1[89]|20)\d\d[a-z]?\b|https?:")
+_GUTENBERG = re.compile(r"\*\*\* ?(START|END) OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,300}\*\*\*")
+
+
+def is_dated(text: str) -> bool:
+    return bool(_YEAR.search(text))
+
+
+def set_aside(document: Document) -> None:
+    start, end = _bounds(document.text)
+    cited = set(_cited(document))
+    if cited or (start, end) != (0, len(document.text)):
+        document.blocks = [
+            block
+            if start < block.end <= end and block not in cited
+            else block._replace(kind="aside")
+            for block in document.blocks
+        ]
+
+
+def _bounds(text: str) -> tuple[int, int]:
+    """Of the book itself, in a file from Project Gutenberg."""
+    marks = {mark[1]: mark for mark in _GUTENBERG.finditer(text)}
+    start = marks["START"].end() if "START" in marks else 0
+    return start, marks["END"].start() if "END" in marks else len(text)
+
+
+def _cited(document: Document) -> Iterator[Block]:
+    """The entries under "References", if most have a year: a manual may have such a chapter."""
+    text, blocks = document.text, document.blocks
+    entries: list[Block] | None = None
+    for block in (*blocks, Block(0, 0, "heading")):
+        is_title = block.end - block.start < 40 and REFERENCES.fullmatch(
+            text, block.start, block.end
+        )
+        if is_title or block.kind == "heading":
+            if entries and 2 * sum(is_dated(text[e.start : e.end]) for e in entries) > len(entries):
+                yield from entries
+            entries = [] if is_title and block.start > len(text) / 3 else None
+        elif entries is not None:
+            entries.append(block)
