@@ -39,6 +39,14 @@ class Model:
         return self.rank_features(outline, of_terms, features.of_sentences(outline) | text)
 
     def rank_features(self, outline: Outline, of_terms: Features, of_sentences: Features) -> Scores:
+        ranks = self._learnt(outline, of_terms, of_sentences)
+        # Most writing opens with its point and repeats it. Where the networks make little of the
+        # opening, the text may be of a kind they never saw, so those two rules of thumb weigh in.
+        place = outline.source.place
+        doubt = np.clip(1 - (ranks[place < 5].mean() - ranks.mean()), 0, 1)
+        return np.asarray(ranks + doubt * (6 / (4 + place) + 0.22 * of_sentences["like_all"]))
+
+    def _learnt(self, outline: Outline, of_terms: Features, of_sentences: Features) -> Scores:
         terms, count = outline.analysis.terms, outline.analysis.sentence_count
         if outline.analysis.language != "en":
             odds = self.terms(of_terms, len(terms))
