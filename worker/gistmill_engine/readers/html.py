@@ -74,13 +74,16 @@ def _prune(page: Element) -> None:
 
 def _is_note_mark(raised: Element) -> bool:
     """After a full stop, "[3]" would hide the end of the sentence. A power is not a link."""
-    text = raised.text_content().strip()
-    return text.startswith("[") or (len(text) < 12 and raised.find(".//a[@href]") is not None)
+    text = raised.text_content().strip() if raised.find(".//sup") is None else ""
+    return text.startswith("[") or (0 < len(text) < 12 and raised.find(".//a[@href]") is not None)
 
 
 def _set_as_paragraphs(page: Element) -> None:
     """Mailing lists and standards show a whole text file in `pre`, where other pages have code."""
-    shown = [(pre, pre.text_content()) for pre in page.iter("pre") if pre.find("code") is None]
+    plain = (
+        pre for pre in page.iter("pre") if next(pre.iterdescendants("code", "pre"), None) is None
+    )
+    shown = [(pre, pre.text_content()) for pre in plain]
     if not shown or 3 * sum(len(text) for _, text in shown) < 2 * len(page.text_content()):
         return
     for pre, text in shown:

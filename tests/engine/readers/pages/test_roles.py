@@ -128,3 +128,15 @@ def test_code_in_capitals_is_neither_heading_nor_prose(context):
     code = line("WHEN GATE_IS_OPEN AND THE LEVEL OF THE RIVER = 1", y=230)
     document = read(printed([*wrapped(), code]), context)
     assert blocks(document, "heading", "paragraph") == [ARTICLE]
+
+
+def test_the_years_of_a_timeline_are_no_line_numbers(context):
+    rows = [f"{year} {sentence}" for year, sentence in enumerate(SENTENCES, 2001)]
+    text = read(printed(lines(rows)), context).text
+    assert all(row in text for row in rows)
+
+
+def test_an_appendix_in_the_type_of_the_text_ends_the_references(context):
+    entry, appendix = "Example, A. (2020). Dams.", f"Appendix 1: Costs. {SENTENCES[0]}"
+    page = [*wrapped(), heading("References", 230), line(entry, y=250), line(appendix, y=290)]
+    assert blocks(read(printed(page), context)) == [ARTICLE, appendix]

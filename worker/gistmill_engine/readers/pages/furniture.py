@@ -13,6 +13,8 @@ from gistmill_engine.text.layout import ends_sentence
 # Pages on each side that a page is compared with. Only these are held in memory.
 _NEIGHBOURS = 8
 _MOST_ROWS = 4
+# A timeline counts up in the margin too.
+_YEARS = range(1800, 2101)
 _NUMBERS = re.compile(r"\d+|^[ivxl]+\b|\b[ivxl]+$")
 _OUTER_NUMBER = re.compile(r"^\d{1,4}\b|\b\d{1,4}$")
 _PAGE_NUMBER = re.compile(r"\W*(?:\w+\.? )?(?:\d{1,4}|[ivxl]{1,6})(?: ?(?:/|\w\w\w?) ?\d+)?\W*")
@@ -146,7 +148,7 @@ def _remove_line_numbers(page: Page) -> None:
         and len(number) < 6
     ]
     in_step = sum(b - a == 1 for (a, _), (b, _) in pairwise(numbered))
-    if in_step < max(7, 0.35 * len(page.lines)):
+    if in_step < max(7, 0.35 * len(page.lines)) or all(n in _YEARS for n, _ in numbered):
         return
     for _, line in numbered:
         if len(line.cells) > 1 and line.cells[0].text.isdecimal():

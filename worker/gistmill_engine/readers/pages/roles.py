@@ -66,9 +66,7 @@ def assign_roles(paragraphs: Sequence[Paragraph], body: Body) -> None:
             paragraph.kind = "aside"
         elif _is_heading(paragraph, body) and not (in_references and _is_entry(paragraph, body)):
             paragraph.kind, in_references = "heading", False
-        elif in_references and (
-            len(text) < 400 or is_dated(text) or text.count(",") > len(text) / 30
-        ):
+        elif in_references and _is_cited(text):
             paragraph.kind = "aside"
         else:
             in_references = False
@@ -99,6 +97,12 @@ def _labels_in_figures(paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
         and not _NUMBERED.match(label.text)
         and label is not paragraphs[0]
     ]
+
+
+def _is_cited(text: str) -> bool:
+    if text.startswith("Appendix "):
+        return False
+    return len(text) < 400 or is_dated(text) or text.count(",") > len(text) / 30
 
 
 def _is_entry(paragraph: Paragraph, body: Body) -> bool:
