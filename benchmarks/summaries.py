@@ -1,6 +1,6 @@
 """ROUGE on the test sets: `python -m benchmarks.summaries DATA_DIR [--peers]`.
 
-The peers take about a quarter of an hour, and the rest under a minute.
+`--peers` adds the methods of sumy, which take many minutes on the meetings.
 """
 
 import sys
