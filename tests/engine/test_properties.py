@@ -13,8 +13,27 @@ from gistmill_engine.readers import read_text
 from gistmill_engine.text.analysis import analyse
 from gistmill_engine.text.tokens import count_words
 
-WORDS = "dam river Farmers cheered the of He However salmon 3.14 U.S. Dr. don't 😀 大坝 बाँध İ ﬁ yeah"
-MARKS = [" "] * 8 + [". ", ". ", "? ", ".", "。", ", ", "\n", "\r\n", "\n\n", "\n- ", "\n# ", " (", '" ', ": ", "\0", "\xa0"]
+WORDS = (
+    "dam river Farmers cheered the of He However salmon 3.14 U.S. Dr. don't 😀 大坝 बाँध İ ﬁ yeah"
+)
+MARKS = [" "] * 8 + [
+    ". ",
+    ". ",
+    "? ",
+    ".",
+    "。",
+    ", ",
+    "\n",
+    "\r\n",
+    "\n\n",
+    "\n- ",
+    "\n# ",
+    " (",
+    '" ',
+    ": ",
+    "\0",
+    "\xa0",
+]
 pieces = st.tuples(st.sampled_from(WORDS.split()), st.sampled_from(MARKS)).map("".join)
 texts = st.lists(pieces, min_size=1, max_size=60).map("".join)
 lengths = st.one_of(
@@ -91,5 +110,7 @@ def test_splitting_a_paragraph_loses_no_word(parts):
         ("Ana: Yeah.\nBo: OK.\n" * 5, {}, 2),
     ],
 )
-def test_tiny_and_repetitive_texts_get_a_summary_with_no_repeat_or_filler(method, text, options, count):
+def test_tiny_and_repetitive_texts_get_a_summary_with_no_repeat_or_filler(
+    method, text, options, count
+):
     assert len(gistmill.summarize(text, method=method, **options).sentences) == count

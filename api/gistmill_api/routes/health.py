@@ -4,14 +4,17 @@ from typing import Literal
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
-from sqlalchemy import select
 
 from gistmill_api.problems import documented
 from gistmill_api.service import Service
 from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.jobs import Queue
 from gistmill_shared.store.database import OUTAGE
+from gistmill_shared.store.leases import is_unattended
 
 router = APIRouter(tags=["Health"])
+
+_JOB_QUEUES: tuple[Queue, ...] = ("quick", "slow")
 
 
 class Readiness(BaseModel):
@@ -32,8 +35,7 @@ def ready(service: Service) -> Readiness:
     """503 when a job could not be stored, naming what is missing."""
     needed = []
     try:
-        with service.database.read() as connection:
-            connection.execute(select(1))
+        unattended = [queue for queue in _JOB_QUEUES if is_unattended(service.database, queue)]
     except OUTAGE:
         needed.append("the database")
     try:
@@ -43,4 +45,5 @@ def ready(service: Service) -> Readiness:
     if needed:
         raise GistmillError("unavailable", f"Cannot use {' or '.join(needed)}.", retry_after=5)
     missing = [name for name, is_there in service.probes.items() if not is_there()]
+    missing += [f"a worker for the {queue} queue" for queue in unattended]
     return Readiness(status="degraded" if missing else "ready", missing=missing)

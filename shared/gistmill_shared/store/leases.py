@@ -32,6 +32,7 @@ from gistmill_shared.store.tables import jobs, sources, webhooks
 log = logging.getLogger(__name__)
 
 MAX_CRASHES = 3
+_UNATTENDED_SECONDS = 15
 
 # Spelt out, since a planner uses a partial index only when it can see the value.
 _QUEUED = jobs.c.status == literal_column("'queued'")
@@ -240,3 +241,13 @@ def has_work(database: Database, queue: Queue) -> bool:
     due = _DUE_WEBHOOK if queue == "webhooks" else _DUE_JOB
     with database.read() as connection:
         return connection.scalar(due, {"from_queue": queue}) is not None
+
+
+def is_unattended(database: Database, queue: Queue) -> bool:
+    """Whether a job has long been due while nothing on its queue runs."""
+    overdue = _first_due(jobs.c.run_at < Now() - _UNATTENDED_SECONDS)
+    running = _LOST.where(jobs.c.queue == queue).limit(1)
+    with database.read() as connection:
+        return not connection.scalar(running) and bool(
+            connection.scalar(overdue, {"from_queue": queue})
+        )

@@ -68,7 +68,11 @@ def flaws(outline: Outline) -> Scores:
     )
     if analysis.language == "en":
         hesitations = outline.sum_tokens(tokens.are(FILLERS)) + outline.stutters
-        cost += 2.5 * _is_furniture(outline) + 5 * _is_licence(outline) + np.minimum(3 * hesitations / size, 1)
+        cost += (
+            2.5 * _is_furniture(outline)
+            + 5 * _is_licence(outline)
+            + np.minimum(3 * hesitations / size, 1)
+        )
     return np.asarray(cost)
 
 
