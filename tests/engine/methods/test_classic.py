@@ -186,3 +186,17 @@ def test_another_language_is_summarized_or_clearly_refused(method):
         assert raised.value.code == "unsupported_language"
     else:
         assert gistmill.summarize(text, method=method, sentences=1).summary.count("।") == 1
+
+
+@pytest.mark.parametrize("method", CLASSIC)
+def test_a_repeated_paragraph_comes_once_and_in_its_own_order(method):
+    paragraph = (
+        "The river dam powers two towns. Farmers welcomed the cheaper water. "
+        "Critics fear for the salmon."
+    )
+    assert gistmill.summarize(f"{paragraph}\n\n" * 3, method=method).summary == paragraph
+
+
+def test_min_score_keeps_every_sentence_that_ties_for_the_top():
+    text = "Dams hold cold water. Towns need power. Farmers grow rice. " * 3
+    assert len(gistmill.summarize(text, method="textrank", min_score=1).sentences) == 3

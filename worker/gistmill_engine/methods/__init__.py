@@ -27,4 +27,5 @@ def score(method: Method, analysis: Analysis, settings: EngineSettings | None = 
         raise GistmillError("unsupported_option", f"The method `{method}` is not available.")
     table = [settings.corpus_table] if settings and method == "corpus-tfidf" else []
     scores: Scores = import_module(f"{__name__}.{METHODS[method]}").score(analysis, *table)
-    return scores
+    # Equal scores must compare equal, so that the earlier sentence wins and not rounding error.
+    return scores.round(12)
