@@ -50,6 +50,15 @@ def test_a_phrase_never_crosses_punctuation():
     assert set(keywords("We grow wheat, barley. They grow wheat, barley.")) == {"wheat", "barley"}
 
 
+@pytest.mark.parametrize("name", ["AC/DC", "Node.js", "max_size", "COVID-19", "example.com"])
+def test_a_compound_is_never_given_in_parts(name):
+    assert keywords(f"We like {name} here. They like {name} too.", language="en") == [name]
+
+
+def test_the_parts_of_a_link_are_not_keywords():
+    assert keywords("The dam is at https://example.com/a/b for now.") == ["dam"]
+
+
 def test_a_surname_is_given_as_it_was_introduced():
     text = "Marie Curie won. Then Curie taught, and Curie met Pierre Curie. All admired Curie."
     assert keywords(text)[0] == "Marie Curie"

@@ -14,9 +14,11 @@ _BEFORE_VERBS = frozenset(
     "to not will would can could may might must should i we you they he she it who".split()  # noqa: SIM905
 )
 _VAGUE = """
-    bit blah dr guy guys hello hi kind kinda lot lots mr mrs ms one ones right sort sorta stuff
-    thing things way
+    bit blah dr guy guys hello hi http https kind kinda lot lots mr mrs ms one ones right sort
+    sorta stuff thing things way
 """
+# By code point: the marks that bind a compound as a hyphen does, in AC/DC, Node.js and max_size.
+_HYPHENS = np.array([chr(code) in "-/.&_@" for code in range(128)])
 _NOUN, _NOUN_OR_VERB, _ADJECTIVE, _OTHER, _LINK, _BEFORE_VERB = range(6)
 _NO = np.zeros(1, bool)
 _CODES = {"noun": _NOUN, "noun or verb": _NOUN_OR_VERB, "adjective": _ADJECTIVE, "other": _OTHER}
@@ -27,8 +29,12 @@ def phrase_roles(analysis: Analysis) -> tuple[Flags, Flags, Flags, Flags]:
     tokens = analysis.tokens
     classify = _english_class if analysis.language == "en" else _plain_class
     classes = np.fromiter(map(classify, tokens.forms), np.int8, len(tokens.forms))[tokens.ids]
-    content, capital, attached = tokens.columns >= 0, tokens.capitalized, tokens.attached
-    hyphened = attached & (tokens.codes[tokens.starts - 1] == ord("-"))
+    content, capital = tokens.columns >= 0, tokens.capitalized
+    marks = tokens.codes[tokens.starts - 1]
+    hyphened = _HYPHENS.take(marks, mode="clip")
+    hyphened[1:] &= tokens.starts[1:] - tokens.ends[:-1] == 1
+    hyphened[:1] = False
+    attached = tokens.attached | hyphened
     before_hyphen = _next(hyphened)
     named = capital & attached
     verb = (classes == _NOUN_OR_VERB) & _previous(classes == _BEFORE_VERB)
