@@ -56,6 +56,16 @@ def test_one_long_complaint_does_not_outvote_many_short_compliments(context):
     assert sentiment.score == pytest.approx(0.8, abs=0.08)
 
 
+@pytest.mark.parametrize("places", [[3], [1, 2, 3, 4]])
+def test_short_reviews_that_look_like_headings_do_not_merge_the_others(context, places):
+    reviews = PRAISE * 3 + [COMPLAINT] * 4
+    for place in places:
+        reviews[place] = f"Love It\n\n{reviews[place]}"
+    sources = documents("\n\n".join(reviews))
+    assert judge(sources, context).sentiment.score == pytest.approx(0.75, abs=0.05)
+    assert sides(analyse(sources, "en"))[1] == 0.75
+
+
 def test_headings_make_the_sections(context):
     builder = DocumentBuilder()
     for heading, paragraphs in [("Monday", PRAISE[:2]), ("Tuesday", [COMPLAINT])]:

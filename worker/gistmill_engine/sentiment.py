@@ -1,5 +1,6 @@
 """The sentiment of a whole text, of its sections and of its sentences."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import fmean
@@ -19,6 +20,8 @@ _CLEAR = 0.85
 _LEANING = 0.65
 # Fewer sections than this are the parts of one opinion, or too few to give a proportion.
 _MANY_SECTIONS = 5
+# A section with more paragraphs than this is a run of opinions, and not one.
+_LONGEST_OPINION = 8
 
 
 def find_sentiment(analysis: Analysis, summary: Sequence[Sentence]) -> Sentiment:
@@ -26,9 +29,10 @@ def find_sentiment(analysis: Analysis, summary: Sequence[Sentence]) -> Sentiment
     for sentence in summary:
         sentence.sentiment = _rounded(sentence.text)
     sections = _sections(analysis.documents)
-    if len(analysis.documents) > 1 or len(sections) >= _MANY_SECTIONS:
+    votes = _votes(analysis.documents, sections)
+    if len(analysis.documents) > 1 or len(votes) >= _MANY_SECTIONS:
         # One vote each: complaints run longer than praise, and would outweigh it.
-        score = round(fmean(section.score for section in sections), 4)
+        score = round(fmean(votes), 4)
     else:
         score = _rounded(analysis.documents[0].text)
     scores = _sentence_scores(analysis)
@@ -45,9 +49,9 @@ def sides(analysis: Analysis) -> tuple[Integers, float]:
     """Each sentence's side (1, -1, or 0 for neither), and the share of opinion that is positive."""
     scores = _sentence_scores(analysis)
     side = (scores >= _CLEAR).astype(np.int64) - (1 - scores >= _CLEAR)
-    sections = _sections(analysis.documents)
-    if len(sections) >= _MANY_SECTIONS:
-        return side, fmean(section.score >= 0.5 for section in sections)
+    votes = _votes(analysis.documents, _sections(analysis.documents))
+    if len(votes) >= _MANY_SECTIONS:
+        return side, fmean(vote >= 0.5 for vote in votes)
     return side, fmean(side[side != 0] > 0) if side.any() else 0.5
 
 
@@ -70,6 +74,30 @@ def _sections(documents: Sequence[Document]) -> list[Span]:
     ]
 
 
+def _votes(documents: Sequence[Document], sections: Sequence[Span]) -> list[float]:
+    """A score for each opinion: a source, a short section among many, or else a paragraph.
+
+    A pasted review of two words looks like a heading, and must not merge those that follow it.
+    """
+    if len(documents) > 1:
+        return [section.score for section in sections]
+    text, prose = documents[0].text, _prose(documents[0].blocks)
+    starts = [block.start for block in prose]
+    longest = _LONGEST_OPINION if len(sections) >= _MANY_SECTIONS else 1
+    votes = []
+    for section in sections:
+        own = prose[bisect_left(starts, section.start) : bisect_left(starts, section.end)]
+        if len(own) > longest:
+            votes += [_rounded(text[block.start : block.end]) for block in own]
+        elif own:
+            votes.append(section.score)
+    return votes
+
+
+def _prose(blocks: Sequence[Block]) -> Sequence[Block]:
+    return [block for block in blocks if block.kind in ("paragraph", "item")] or blocks
+
+
 def _parts(blocks: Sequence[Block]) -> Iterator[tuple[int, int]]:
     openings = [
         index
@@ -80,8 +108,7 @@ def _parts(blocks: Sequence[Block]) -> Iterator[tuple[int, int]]:
         for first, last in pairwise([0, *openings, len(blocks)]):
             yield blocks[first].start, blocks[last - 1].end
     else:
-        prose = [block for block in blocks if block.kind in ("paragraph", "item")]
-        yield from ((block.start, block.end) for block in prose or blocks)
+        yield from ((block.start, block.end) for block in _prose(blocks))
 
 
 def _strongest(analysis: Analysis, strengths: Scores) -> list[Sentence]:
