@@ -14,6 +14,7 @@ from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.options import Options
 from gistmill_shared.schemas.results import Sentence
 from tests import samples
+from tests.recordings import ADDRESS, OPENING, hear
 
 # The picture is white and a tone sounds for the first 0.4 s of every second.
 FLASHES = "color=size=64x48:rate=25,geq=lum='255*lt(mod(T+0.001,1),0.4)':cb=128:cr=128"
@@ -109,3 +110,17 @@ def test_a_source_that_is_no_recording_has_no_reel(context):
     with pytest.raises(GistmillError, match="needs audio or video") as raised:
         pipeline.run([Source("notes", text=samples.ARTICLE)], Options(include=["reel"]), context)
     assert raised.value.code == "unsupported_option"
+
+
+def test_the_first_track_with_speech_is_both_summarized_and_played(tmp_path, context):
+    file = tmp_path / "screen.mkv"
+    tracks = ["-f", "lavfi", "-i", "anullsrc", "-i", ADDRESS, "-map", 0, "-map", 1]
+    samples.ffmpeg(*tracks, "-t", 5.8, "-metadata:s:0", "language=eng", file)
+    outcome = pipeline.run([Source(file.name, file=file)], Options(include=["reel"]), context)
+    assert OPENING in outcome.result.summary.lower()
+    assert OPENING in hear(outcome.reel, context).text.lower()
+
+
+def test_a_clip_past_the_end_of_the_sound_is_silent(tmp_path, context):
+    reel = cut([Clip(0, 30, 31)], [beeping(tmp_path / "a.m4a", None)], None, context)
+    assert probe(reel, "reel").duration == pytest.approx(1, abs=0.05)

@@ -105,7 +105,13 @@ def test_a_language_that_whisper_writes_badly_is_refused(context, english):
 )
 def test_workers_share_out_every_core(threads, windows, workers, context):
     context.settings.threads = threads
-    assert Cores.for_windows(windows, context) == Cores(threads, workers)
+    assert Cores.for_windows(windows, "base", context) == Cores(threads, workers)
+
+
+@pytest.mark.parametrize(("size", "workers"), [("small", 4), ("medium.en", 2), ("large-v3", 2)])
+def test_a_large_model_has_fewer_workers_with_more_threads(size, workers, context):
+    context.settings.threads = 8
+    assert Cores.for_windows(4, size, context) == Cores(8, workers)
 
 
 def test_a_machine_with_no_ffmpeg_is_told_so(context, monkeypatch):

@@ -1,5 +1,6 @@
 import subprocess
 
+import numpy as np
 import pytest
 
 from dev.loopback import Reply
@@ -30,6 +31,8 @@ def refusal(file, context):
         ("phone.wav", [*SPEECH, "-ar", 8000, "-c:a", "pcm_mulaw"], "audio/wav"),
         ("surround.m4a", [*SPEECH, "-af", "pan=5.1|FC=c0"], "audio/mp4"),
         ("index-last.mp4", [*SPEECH, *PICTURE, "-t", 5.8], "video/mp4"),
+        ("miswired.wav", [*SPEECH, "-af", "pan=stereo|c0=c0|c1=-1*c0"], "audio/wav"),
+        ("live.mkv", [*SPEECH, *PICTURE, "-t", 5.8, "-output_ts_offset", 90_000], "video/webm"),
         ("faint.mp3", [*SPEECH, "-af", "volume=-40dB"], "audio/mpeg"),
     ],
 )
@@ -122,3 +125,22 @@ def test_sound_that_starts_after_the_picture_keeps_the_players_times(name, tmp_p
     ffmpeg("-t", 5, *PICTURE, "-itsoffset", 2, "-f", "lavfi", "-i", "sine=d=3", tmp_path / name)
     samples, *_ = Sound(probe(tmp_path / name, name), context).chunks()
     assert (abs(samples) > 0.05).argmax() / 16000 == pytest.approx(2, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("name", "change"), [("broadcast.ac3", ["-ac", 6]), ("joined.mp3", ["-ar", 16000])]
+)
+def test_sound_that_changes_format_keeps_its_times(name, change, tmp_path, context):
+    file, parts = tmp_path / name, []
+    for sound, shape in (("anullsrc=d=5", change), ("sine=d=2", [])):
+        ffmpeg("-y", "-f", "lavfi", "-i", sound, "-ar", 48000, "-ac", 2, *shape, file)
+        parts.append(file.read_bytes())
+    file.write_bytes(b"".join(parts))
+    samples = np.concatenate(list(Sound(probe(file, name), context).chunks()))
+    assert (abs(samples) > 0.05).argmax() / 16000 == pytest.approx(5, abs=0.2)
+    assert len(samples) / 16000 == pytest.approx(7, abs=0.2)
+
+
+def test_a_track_with_no_samples_has_no_speech(tmp_path, context):
+    ffmpeg("-i", ADDRESS, "-t", 0, tmp_path / "empty.wav")
+    assert refusal(tmp_path / "empty.wav", context) == "no_speech"

@@ -1,16 +1,33 @@
 import os
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 
 from gistmill_engine.builder import Spoken
 from gistmill_engine.context import Context
+from gistmill_engine.speech.spectrogram import spectrogram
 from gistmill_engine.speech.transcribing import Transcript
 from gistmill_engine.speech.transcript import join, paragraphs
 from gistmill_engine.speech.voice import FRAME_SAMPLES, FRAME_SECONDS, Frame, windows
 from gistmill_engine.speech.whisper import without_loops
 from tests.recordings import ADDRESS, OPENING, hear
 from tests.samples import ffmpeg
+
+WATCHING_IMPORTS = """
+import os, pathlib, sys
+
+def watch(event, details):
+    if event == "import" and details[0] in ("av", "onnxruntime"):
+        print(details[0], os.environ.get("ORT_DISABLE_TELEMETRY"))
+
+sys.addaudithook(watch)
+from gistmill_engine import context, pipeline
+file, models = map(pathlib.Path, sys.argv[1:])
+here = context.Context(context.EngineSettings(model_dir=models), file.parent)
+pipeline.run([context.Source("talk", file=file)], pipeline.Options(), here)
+"""
 
 
 class Watching(Context):
@@ -55,7 +72,6 @@ def test_progress_rises_and_the_work_is_saved(context):
     assert len(set(watching.fractions)) >= 3
     saved = Transcript.model_validate_json(watching.checkpoints[0])
     assert document.text.split()[: len(saved.words)] == [word.text.strip() for word in saved.words]
-    assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
 
 
 def test_a_checkpoint_is_carried_on_from(context):
@@ -115,13 +131,47 @@ def test_punctuated_speech_is_left_as_written():
 
 
 @pytest.mark.parametrize(
-    ("pause", "expected"), [("", "It opened on Monday."), ("|||", "It opened. On Monday.")]
+    ("pause", "expected"), [("|||", "It opened on Monday."), ("|||||", "It opened.\nOn Monday.")]
 )
 def test_a_stop_at_a_windows_end_is_kept_only_before_a_pause(pause, expected):
     said = spoken(f"It opened. {pause} on Monday.")
     words = said[:2]
     join(words, said[2:])
-    assert texts(words) == [expected]
+    assert texts(words) == expected.split("\n")
+
+
+@pytest.mark.parametrize(
+    ("word", "expected"), [("Not", "not"), ("Rao", "Rao"), ("Bill", "Bill"), ("I", "I")]
+)
+def test_a_window_that_follows_a_comma_keeps_its_capital_only_for_a_name(word, expected):
+    words = spoken("The bill did not reach Bill. Not yet,")
+    join(words, spoken(f"{word} said."))
+    assert words[-2].text == f" {expected}"
+
+
+def test_a_transcript_begins_with_a_capital():
+    words = []
+    join(words, spoken("printing is an art."))
+    assert texts(words) == ["Printing is an art."]
+
+
+@pytest.mark.parametrize("bands", [80, 128])
+def test_the_spectrogram_is_the_one_whisper_was_trained_on(bands):
+    from faster_whisper.feature_extractor import FeatureExtractor
+
+    noise = np.random.default_rng(0).normal(0, 0.1, 200_000).astype(np.float32)
+    expected = FeatureExtractor(bands)(noise, padding=280_000)
+    np.testing.assert_allclose(spectrogram(noise, bands), expected, atol=1e-4)
+
+
+def test_transcribing_loads_no_gpl_code_and_has_telemetry_off_first(tmp_path, context):
+    ffmpeg("-t", 5.8, "-i", ADDRESS, tmp_path / "talk.wav")
+    environment = {k: v for k, v in os.environ.items() if k != "ORT_DISABLE_TELEMETRY"}
+    arguments = [tmp_path / "talk.wav", context.settings.model_dir]
+    printed = subprocess.check_output(
+        [sys.executable, "-c", WATCHING_IMPORTS, *arguments], env=environment, text=True
+    )
+    assert printed == "onnxruntime 1\n"
 
 
 def test_a_phrase_the_decoder_got_stuck_on_is_kept_once():

@@ -39,7 +39,7 @@ def make_reel(
     context.go_slow()
     context.progress("cutting", 0)
     recordings = [
-        probe(source.file, source.name, document.language)
+        probe(source.file, source.name).hearing(document.sound_track)
         for source, document in zip(sources, documents, strict=True)
         if source.file
     ]

@@ -14,7 +14,7 @@ import ffmpeg
 from gistmill_engine.context import Context
 from gistmill_engine.programs import output_of
 from gistmill_engine.reel.clips import ROUNDING_SECONDS, Clip
-from gistmill_engine.speech.recording import Recording, command
+from gistmill_engine.speech.recording import Recording, command, in_stereo, without_holes
 from gistmill_shared.errors import GistmillError
 
 _FRAME_RATE = 30
@@ -40,7 +40,7 @@ def cut(
             recording, part = recordings[clip.source], folder / f"{len(parts)}.mp4"
             frames = round((elapsed + clip.seconds) * _FRAME_RATE) - round(elapsed * _FRAME_RATE)
             elapsed += clip.seconds
-            _run(_sound_of(clip, recording, folder / "clip.raw"), recording.name)
+            _cut_sound(clip, recording, folder / "clip.raw")
             with (folder / "clip.raw").open("rb") as samples:
                 shutil.copyfileobj(samples, sound)
             # Where the track ends before the clip does, this adds silence.
@@ -79,16 +79,20 @@ def _track_from(clip: Clip, recording: Recording, index: int) -> tuple[Any, str]
     return recording.opened(**seek)[str(index)], f"{clip.start - skipped:.4f}"
 
 
-def _sound_of(clip: Clip, recording: Recording, file: Path) -> Any:
+def _cut_sound(clip: Clip, recording: Recording, file: Path) -> None:
     track, start = _track_from(clip, recording, recording.sound.index)
-    return (
-        track.filter("aresample", _SAMPLE_RATE, first_pts=0, **{"async": 1})
+    decoded = f"file:{file.with_suffix('.nut')}"
+    stretch = track.filter("atrim", end=f"{float(start) + clip.seconds + 1:.4f}")
+    _run(in_stereo(stretch, _SAMPLE_RATE, decoded), recording.name)
+    trimming = (
+        without_holes(recording, decoded)
         .filter("atrim", start=start, duration=f"{clip.seconds:.4f}")
         .filter("asetpts", "PTS-STARTPTS")
         .filter("afade", "in", d=_FADE_SECONDS)
         .filter("afade", "out", st=f"{max(clip.seconds - _FADE_SECONDS, 0):.4f}", d=_FADE_SECONDS)
         .output(f"file:{file}", **_RAW_SOUND)
     )
+    _run(trimming, recording.name)
 
 
 def _pictures_of(

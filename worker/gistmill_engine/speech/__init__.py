@@ -4,7 +4,7 @@ from pathlib import Path
 
 from gistmill_engine.builder import DocumentBuilder, Spoken
 from gistmill_engine.context import Context, Source
-from gistmill_engine.speech.audio import Sound, refuse_if_too_long
+from gistmill_engine.speech.audio import refuse_if_too_long
 from gistmill_engine.speech.recording import Recording, measure, probe
 from gistmill_engine.speech.subtitle_track import read_subtitles
 from gistmill_engine.speech.transcribing import transcribe
@@ -29,8 +29,7 @@ def read(file: Path, source: Source, options: Options, context: Context) -> Docu
 def _transcribed(
     recording: Recording, duration: float, source: Source, options: Options, context: Context
 ) -> Document:
-    sound = Sound(recording, context)
-    transcript = transcribe(sound, duration, source, options, context)
+    transcript, sound = transcribe(recording, duration, source, options, context)
     if not transcript.words or not transcript.language:
         raise GistmillError("no_speech", f"No speech was found in {source.name}.")
     if sound.had_errors and sound.seconds < 0.98 * duration - 1:
@@ -48,6 +47,7 @@ def _transcribed(
         name=source.name,
         format=recording.format,
         media_type=recording.media_type,
+        sound_track=transcript.sound_track,
         read_by=transcript.read_by,
         language=transcript.language,
         # A sound file's stated length is often only a guess from its first bytes.

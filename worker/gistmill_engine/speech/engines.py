@@ -17,8 +17,8 @@ from gistmill_shared.schemas.results import Notice
 
 Engine = Vosk | Whisper
 
-# The smallest Whisper that writes each language well enough to summarize, going by the error
-# rates on FLEURS that OpenAI published. No size writes the remaining languages well enough.
+# The smallest Whisper thought to write each language well enough to summarize. These are
+# estimates: only English, Korean and Hindi were measured. The remaining languages are refused.
 _LANGUAGES = {
     "tiny": "en es",
     "base": "ca de fr id it ja ko nl pl pt ru tr zh",
@@ -26,7 +26,8 @@ _LANGUAGES = {
     "large-v3-turbo": "af az be cy et fa he hi hy is kk kn lt lv mi mr ne nn sl sr sw ta ur",
 }
 _SMALLEST_SIZE = {code: size for size, codes in _LANGUAGES.items() for code in codes.split()}
-_MAX_WORKERS = 4
+# With four workers, the large models come too near a job's 4 GiB.
+_MAX_WORKERS, _MAX_LARGE_WORKERS = 4, 2
 OPENING_WINDOWS = 4
 
 
@@ -38,9 +39,10 @@ class Cores:
     workers: int
 
     @classmethod
-    def for_windows(cls, windows: int, context: Context) -> Self:
+    def for_windows(cls, windows: int, size: str, context: Context) -> Self:
         count = usable_cores(context.settings)
-        most = max(min(windows, count, _MAX_WORKERS), 1)
+        limit = _MAX_LARGE_WORKERS if _is_smaller("small", size) else _MAX_WORKERS
+        most = max(min(windows, count, limit), 1)
         return cls(count, max(range(1, most + 1), key=lambda n: (count // n * n, n)))
 
 
@@ -49,7 +51,6 @@ class Chooser:
 
     def __init__(self, opening: Sequence[Window], context: Context) -> None:
         self._opening = opening
-        self.cores = Cores.for_windows(len(opening), context)
         self._context = context
         self._whisper: Whisper | None = None
         self.warnings: list[Notice] = []
@@ -101,7 +102,8 @@ class Chooser:
 
     def _whisper_of(self, size: str) -> Whisper:
         if not self._whisper or self._whisper.size != size:
-            self._whisper = Whisper(size, self.cores.count, self.cores.workers, self._context)
+            cores = Cores.for_windows(len(self._opening), size, self._context)
+            self._whisper = Whisper(size, cores.count, cores.workers, self._context)
         return self._whisper
 
 

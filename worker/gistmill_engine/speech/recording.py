@@ -2,9 +2,9 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import ffmpeg
 
@@ -22,6 +22,8 @@ _CONTAINERS = """
     xwma yuv4mpegpipe
 """
 _CONFINED = {"protocol_whitelist": "file", "format_whitelist": ",".join(_CONTAINERS.split())}
+# These store no times, and ffmpeg's own go wrong where files of two sample rates were joined.
+_UNCLOCKED = {"aac", "mp3"}
 _TEXT_SUBTITLES = {"ass", "mov_text", "ssa", "subrip", "text", "webvtt"}
 _WEBM_CODECS = {"av1", "opus", "vorbis", "vp8", "vp9", "webvtt"}
 # Browsers refuse video/quicktime and video/x-matroska, yet play most such files under these.
@@ -56,9 +58,18 @@ class Recording:
     name: str
     format: str
     duration: float | None
-    sound: Track
+    # The one to listen to comes first.
+    sounds: list[Track]
     picture: Picture | None
     subtitles: list[Track]
+
+    @property
+    def sound(self) -> Track:
+        return self.sounds[0]
+
+    def hearing(self, index: int | None) -> Self:
+        """With that sound track first, if it is one."""
+        return replace(self, sounds=sorted(self.sounds, key=lambda sound: sound.index != index))
 
     @property
     def media_type(self) -> str:
@@ -74,6 +85,25 @@ def command(output: Any) -> list[str]:
     """The command line for an ffmpeg-python output."""
     require("ffmpeg", "Reading audio and video")
     return list(output.compile(["ffmpeg", "-nostdin", "-y", "-loglevel", "error"]))
+
+
+def in_stereo(track: Any, rate: int, target: str) -> Any:
+    """An output of the sound in one format throughout, still with its own times."""
+    # The padding is for a stretch with no sound, since ffmpeg cannot read an empty stream.
+    from_zero = track.filter("atrim", start=0).filter("apad", whole_dur=0.005)
+    return from_zero.output(target, format="nut", acodec="pcm_s16le", ar=rate, ac=2)
+
+
+def without_holes(recording: Recording, target: str) -> Any:
+    """What `in_stereo` wrote, filled with silence so that a count of samples is a player's time.
+
+    It takes a run of its own. ffmpeg restarts its filters where a track changes format, as a
+    broadcast does between 5.1 and stereo, and this one would then fill in from zero again.
+    """
+    sound = ffmpeg.input(target, format="nut", copyts=None)
+    if recording.format in _UNCLOCKED:
+        return sound
+    return sound.filter("aresample", first_pts=0, **{"async": 1})
 
 
 def probe(file: Path, name: str, language: str | None = None) -> Recording:
@@ -101,8 +131,8 @@ def probe(file: Path, name: str, language: str | None = None) -> Recording:
         file=file,
         name=name,
         format=_format(found, bool(pictures)),
-        duration=float(found["format"].get("duration", 0)) or None,
-        sound=sounds[0],
+        duration=_duration(found["format"]),
+        sounds=sounds,
         picture=next(iter(pictures), None),
         subtitles=subtitles,
     )
@@ -134,6 +164,14 @@ def damaged(name: str) -> GistmillError:
     return GistmillError(
         "corrupt_file", f"{name} is damaged, cut short or protected. Save it again and resend it."
     )
+
+
+def _duration(container: Any) -> float | None:
+    stated, start = (float(container.get(key, 0)) for key in ("duration", "start_time"))
+    # Matroska states the time at which it ends, and a live stream's clock may start anywhere.
+    if container["format_name"].startswith("matroska") and stated > start > 0:
+        return stated - start
+    return stated or None
 
 
 def _track(stream: Any) -> Track:

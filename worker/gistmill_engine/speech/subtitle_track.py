@@ -55,6 +55,7 @@ def _extract(recording: Recording, track: Track, duration: float, context: Conte
         name=recording.name,
         format=recording.format,
         media_type=recording.media_type,
+        sound_track=recording.sound.index,
         duration=duration,
         read_by="subtitles",
     )

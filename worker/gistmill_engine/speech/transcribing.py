@@ -12,9 +12,11 @@ from pydantic import BaseModel
 
 from gistmill_engine.builder import Spoken
 from gistmill_engine.context import Context, Source
+from gistmill_engine.cores import usable_cores
 from gistmill_engine.models.allocator import reusing_memory
 from gistmill_engine.speech.audio import Sound
 from gistmill_engine.speech.engines import OPENING_WINDOWS, Chooser, Engine
+from gistmill_engine.speech.recording import Recording
 from gistmill_engine.speech.transcript import join
 from gistmill_engine.speech.voice import Window, listen, windows
 from gistmill_engine.speech.whisper import Whisper
@@ -22,6 +24,7 @@ from gistmill_shared.schemas.options import Options
 from gistmill_shared.schemas.results import Notice
 
 _USUAL_WINDOW_SECONDS = 26
+_MOST_TRACKS = 8
 _PROGRESS_SECONDS = 0.25
 # Each checkpoint holds every word so far, so they are spaced out as they grow.
 _WORDS_SAVED_PER_SECOND = 4000
@@ -32,33 +35,52 @@ class Transcript(BaseModel):
 
     read_by: str = ""
     language: str | None = None
+    sound_track: int | None = None
     end_time: float = 0
     words: list[Spoken] = []
     warnings: list[Notice] = []
 
 
 def transcribe(
-    sound: Sound, duration: float, source: Source, options: Options, context: Context
-) -> Transcript:
+    recording: Recording, duration: float, source: Source, options: Options, context: Context
+) -> tuple[Transcript, Sound]:
+    """Of the first track with speech. A screen recorder's first often has only the desktop's."""
     transcript = Transcript.model_validate_json(source.checkpoint or "{}")
+    for track in recording.hearing(transcript.sound_track).sounds[:_MOST_TRACKS]:
+        sound = Sound(recording.hearing(track.index), context)
+        transcript.sound_track = track.index
+        _carry_on(transcript, sound, duration, source, options, context)
+        if transcript.words:
+            break
+        transcript = Transcript()
+    return transcript, sound
+
+
+def _carry_on(
+    transcript: Transcript,
+    sound: Sound,
+    duration: float,
+    source: Source,
+    options: Options,
+    context: Context,
+) -> None:
     context.progress("transcribing", transcript.end_time / duration)
     with reusing_memory(), closing(sound.chunks()) as chunks:
         speech = windows(listen(chunks, transcript.end_time))
         opening = list(islice(speech, OPENING_WINDOWS))
         if not opening:
-            return transcript
+            return
         chooser = Chooser(opening, context)
         engine = chooser.choose(options.speech_engine, transcript.language or options.language)
         transcript.read_by, transcript.language = engine.name, engine.language
         transcript.warnings += chooser.warnings
-        workers = chooser.cores.workers if isinstance(engine, Whisper) else chooser.cores.count
+        workers = engine.workers if isinstance(engine, Whisper) else usable_cores(context.settings)
         expected = (duration - transcript.end_time) / _USUAL_WINDOW_SECONDS
         size = _batch_size(max(expected, 1), workers, engine.batch)
         if len(opening) < OPENING_WINDOWS:
             size = min(size, math.ceil(len(opening) / workers))
         run = _Run(engine, transcript, duration, source, context)
         run.work_through(chain(opening, speech), size, workers)
-    return transcript
 
 
 def _batch_size(windows: float, workers: int, most: int) -> int:

@@ -16,16 +16,36 @@ _FEWEST_WORDS, _MOST_WORDS = 5, 35
 # Whisper now and then stops punctuating for a while. A longer sentence is taken for that.
 _MOST_PUNCTUATED_SECONDS = 30
 _PARAGRAPH_SECONDS = 60
+_RECENT_WORDS = 2000
+_MARKS = " ,.;:?!"
 
 
 def join(words: list[Spoken], following: Sequence[Spoken]) -> None:
-    """Add a window's words. Whisper ends a window with a stop even where the sentence goes on."""
-    if words and following and words[-1].text.endswith(".") and following[0].text.islower():
-        if following[0].start_time - words[-1].end_time < _SENTENCE_PAUSE:
+    """Add a window's words. Whisper tends to write a window as if it began and ended a sentence."""
+    if not following:
+        return
+    first, *rest = following
+    if not words:
+        first = _capitalised(first)
+    elif words[-1].text.endswith(".") and first.text.islower():
+        if first.start_time - words[-1].end_time < _PARAGRAPH_PAUSE:
             words[-1] = words[-1]._replace(text=words[-1].text.rstrip("."))
         else:
-            following = [_capitalised(following[0]), *following[1:]]
-    words.extend(following)
+            first = _capitalised(first)
+    elif words[-1].text.endswith(",") and _is_no_name(first, [*words[-_RECENT_WORDS:], *rest]):
+        first = first._replace(text=first.text.lower())
+    words += [first, *rest]
+
+
+def _is_no_name(word: Spoken, others: Sequence[Spoken]) -> bool:
+    """Whether the words around have it in lower case, and with a capital only after a stop."""
+    bare = word.text.strip(_MARKS)
+    spellings = {
+        other.text.strip(_MARKS)
+        for before, other in pairwise(others)
+        if other.text.strip(_MARKS).lower() == bare.lower() and not ends_sentence(before.text)
+    }
+    return spellings == {bare.lower()}
 
 
 def _capitalised(word: Spoken) -> Spoken:

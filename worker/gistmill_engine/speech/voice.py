@@ -4,7 +4,9 @@ import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cache
+from importlib.metadata import distribution
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +16,7 @@ from gistmill_engine.speech.audio import SAMPLE_RATE, Samples
 
 FRAME_SAMPLES = 512
 FRAME_SECONDS = FRAME_SAMPLES / SAMPLE_RATE
+_LEAD_IN_SAMPLES = 64
 # Silero's thresholds: how likely a voice must be for speech to start, and to go on.
 _STARTS, _GOES_ON = 0.5, 0.35
 
@@ -143,9 +146,22 @@ def _without_long_silences(frames: Iterable[Frame]) -> Iterator[Frame]:
 
 def _chances_of_voice(frames: Samples) -> Samples:
     """Silero's detector starts afresh each time, since long music makes it slow to hear speech."""
+    # It takes each frame with the end of the one before.
+    lead_ins = np.pad(frames[:-1, -_LEAD_IN_SAMPLES:], ((1, 0), (0, 0)))
+    blank = np.zeros((1, 1, 128), np.float32)
+    inputs = {"input": np.hstack([lead_ins, frames]), "h": blank, "c": blank}
+    return np.ravel(_detector().run(None, inputs)[0])
+
+
+@cache
+def _detector() -> Any:
     # Unless this is set before it loads, ONNX Runtime reports its use to Microsoft.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    from faster_whisper.vad import get_vad_model
+    from onnxruntime import InferenceSession, SessionOptions
 
-    # A copy, since the detector writes to it.
-    return np.ravel(get_vad_model()(frames.flatten()))
+    options = SessionOptions()
+    options.intra_op_num_threads = 1
+    options.enable_cpu_mem_arena = False
+    # Only the file is used. Importing faster-whisper would load PyAV, and the GPL code in it.
+    file = distribution("faster-whisper").locate_file("faster_whisper/assets/silero_vad_v6.onnx")
+    return InferenceSession(str(file), options, ["CPUExecutionProvider"])

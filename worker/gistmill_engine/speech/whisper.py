@@ -1,6 +1,5 @@
 """Speech to text with Whisper on CTranslate2."""
 
-import json
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -13,13 +12,12 @@ from numpy.typing import NDArray
 
 from gistmill_engine.builder import Spoken
 from gistmill_engine.context import Context
+from gistmill_engine.speech.spectrogram import COLUMNS_PER_SECOND, spectrogram
 from gistmill_engine.speech.voice import Window
 from gistmill_engine.speech.whisper_model import whisper_folder
 from gistmill_engine.speech.word_times import fit_to_pauses, most_speech_in_one_word
 from gistmill_shared.errors import GistmillError
 
-_MEL_FRAMES = 3000
-_MEL_FRAMES_PER_SECOND = 100
 _STEPS_PER_SECOND = 50
 _MAX_TOKENS = 440
 # Decoding is bound by reading the weights, so windows share that; each needs memory of about
@@ -38,17 +36,14 @@ _WORD = regex.compile(r"[\p{L}\p{N}]")
 
 class Whisper:
     def __init__(self, size: str, cores: int, workers: int, context: Context) -> None:
-        from faster_whisper.feature_extractor import FeatureExtractor
-
         folder = whisper_folder(size, context)
         self.size = size
+        self.workers = workers
         self.name = f"whisper-{size}"
         self.language = "en"
         self.batch = min(max(_BATCH_BYTES // (folder / "model.bin").stat().st_size, 1), _MAX_BATCH)
         device = context.settings.device
         self._model, self._vocabulary = _load(folder, device, workers, cores // workers)
-        bands = json.loads((folder / "preprocessor_config.json").read_bytes())["feature_size"]
-        self._spectrogram = FeatureExtractor(bands)
         self._encoded: dict[Window, NDArray[Any]] = {}
 
     def detect_language(self, windows: Sequence[Window]) -> str:
@@ -73,10 +68,10 @@ class Whisper:
     def _transcribe(
         self, windows: Sequence[Window], begun: Callable[[Window], None], halvings: int
     ) -> list[list[Spoken]]:
-        from faster_whisper.tokenizer import Tokenizer
-
-        tokenizer = Tokenizer(
-            self._vocabulary, self._model.is_multilingual, "transcribe", self.language
+        task = [self.language, "transcribe"] if self._model.is_multilingual else []
+        *prompt, untimed, end = (
+            self._vocabulary.token_to_id(f"<|{name}|>")
+            for name in ("startoftranscript", *task, "notimestamps", "endoftext")
         )
         encodings = []
         for window in windows:
@@ -87,7 +82,7 @@ class Whisper:
         limit = min(int(rate * max(window.seconds for window in windows)) + 16, _MAX_TOKENS)
         results = self._model.generate(
             _view(np.concatenate(encodings)),
-            [[*tokenizer.sot_sequence, tokenizer.no_timestamps]] * len(windows),
+            [[*prompt, untimed]] * len(windows),
             beam_size=1,
             # CTranslate2 keeps half of this for a prompt.
             max_length=2 * limit,
@@ -96,11 +91,11 @@ class Whisper:
         )
         transcripts: list[list[Spoken]] = []
         for window, encoding, result in zip(windows, encodings, results, strict=True):
-            tokens = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
+            tokens = [token for token in result.sequences_ids[0] if token < end]
             if _is_invented(result, window):
                 transcripts.append([])
                 continue
-            words = self._time(tokens, tokenizer, encoding, window)
+            words = self._time(tokens, prompt, encoding, window)
             unlooped = without_loops(words)
             went_wrong = (
                 len(tokens) >= limit
@@ -124,25 +119,29 @@ class Whisper:
     def _encode(self, window: Window) -> NDArray[Any]:
         if window in self._encoded:
             return self._encoded.pop(window)
-        silence = _MEL_FRAMES * self._spectrogram.hop_length - len(window.samples)
-        features = self._spectrogram(window.samples, padding=silence)
+        features = spectrogram(window.samples, self._model.n_mels)
         return np.array(self._model.encode(_view(features[None]), to_cpu=True))
 
     def _time(
-        self, tokens: list[int], tokenizer: Any, encoding: NDArray[Any], window: Window
+        self, tokens: list[int], prompt: list[int], encoding: NDArray[Any], window: Window
     ) -> list[Spoken]:
         """The words, timed within the window by where the decoder attends as it writes each."""
+        from tokenizers.decoders import DecodeStream
+
         if not tokens:
             return []
-        length = round(window.seconds * _MEL_FRAMES_PER_SECOND)
-        (found,) = self._model.align(_view(encoding), tokenizer.sot_sequence, [tokens], length)
+        length = round(window.seconds * COLUMNS_PER_SECOND)
+        (found,) = self._model.align(_view(encoding), prompt, [tokens], length)
         rows, steps = np.array(found.alignments).T
         times = steps[np.searchsorted(rows, np.arange(len(tokens) + 1))] / _STEPS_PER_SECOND
         words: list[Spoken] = []
-        position = 0
-        for text, parts in zip(*tokenizer.split_tokens_on_unicode(tokens), strict=True):
-            start, end = times[[position, position + len(parts)]].tolist()
-            position += len(parts)
+        first, stream = 0, DecodeStream()
+        for after, token in enumerate(tokens, 1):
+            # A token may hold only some of a letter's bytes.
+            if not (text := stream.step(self._vocabulary, token)):
+                continue
+            start, end = times[[first, after]].tolist()
+            first = after
             has_letters = bool(_WORD.search(text))
             if not words or text[:1] == " " or (has_letters and self.language in _UNSPACED):
                 words.append(Spoken(text, start, end))

@@ -22,7 +22,6 @@ SIZES = {
     "large-v3-turbo": 1621,
     "large-v3": 3090,
 }
-_KEPT = ("tokenizer.json", "preprocessor_config.json")
 
 
 def whisper_folder(size: str, context: Context) -> Path:
@@ -35,7 +34,7 @@ def _build(size: str, context: Context, source: Path, target: Path) -> None:
 
     from gistmill_engine.models.weights import Weights, shrink
 
-    files = ("config.json", "generation_config.json", "model.safetensors", *_KEPT)
+    files = ("config.json", "generation_config.json", "model.safetensors", "tokenizer.json")
     download(f"openai/whisper-{size}", files, source, context)
     config, generation = (json.loads((source / file).read_bytes()) for file in files[:2])
     weights = Weights(source / "model.safetensors")
@@ -75,5 +74,4 @@ def _build(size: str, context: Context, source: Path, target: Path) -> None:
     spec.validate()
     spec.optimize()
     spec.save(str(target))
-    for file in _KEPT:
-        shutil.copy(source / file, target)
+    shutil.copy(source / "tokenizer.json", target)
