@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from sentencex import segment
 
@@ -16,6 +17,11 @@ _INNER_STOP = re.compile(r"[.!?।](?<=[^\W\d]{3}.)\s+[^\W\da-z]|[。！？].")
 _OPEN_BRACKET = re.compile(r"\S\s*[(\[][^()\[\]]*?[a-z]{2}\. [A-Z][^()\[\]]*?[a-z]{2}\. [A-Z]")
 _LONGEST_QUOTATION = 320
 
+# Everyday words that sentencex takes for abbreviations.
+_MISSED_END = re.compile(
+    r"(?<![\w.])(?:me|[Nn]o|art|arc|ill|[Mm]ay|miss|con|O[Kk]|ok|Ken)\. +"
+    r"(?=[A-Z][a-z'’]|[AI] [a-z])"
+)
 # Full stops that sentencex takes for a sentence's end.
 _ABBREVIATIONS = frozenset(
     """
@@ -75,6 +81,9 @@ def _pieces(text: str, language: str) -> Iterator[str]:
                 for part in segment(language, _ENCLOSING.sub("_", piece)):
                     yield text[offset : offset + len(part)]
                     offset += len(part)
+            elif language == "en" and ". " in piece[:-2]:
+                cuts = [0, *(found.end() for found in _MISSED_END.finditer(piece)), len(piece)]
+                yield from (piece[first:last] for first, last in pairwise(cuts))
             else:
                 yield piece
             start += len(piece)
