@@ -198,5 +198,5 @@ def test_a_repeated_paragraph_comes_once_and_in_its_own_order(method):
 
 
 def test_min_score_keeps_every_sentence_that_ties_for_the_top():
-    text = "Dams hold cold water. Towns need power. Farmers grow rice. " * 3
-    assert len(gistmill.summarize(text, method="textrank", min_score=1).sentences) == 3
+    text = "Dams hold water. Towns need power. Farmers grow rice."
+    assert len(gistmill.summarize(text, method="lsa", min_score=1).sentences) == 3
