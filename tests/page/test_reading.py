@@ -12,7 +12,9 @@ from tests.page.visits import (
     assert_accessible,
     button,
     download,
+    expire,
     highlights,
+    made_again,
     newest_job,
     open_job,
     sentences,
@@ -61,7 +63,8 @@ def test_a_text_with_no_line_breaks_is_shown_whole(page, service):
 
 
 def test_adjusting_neither_reads_again_nor_adds_to_the_history(page, service, web):
-    job = calls.submit(service, url=web.serve("/dam", Reply(samples.page())), sentences=2)
+    url = web.serve("/dam", Reply(samples.page()))
+    job = calls.submit(service, url=url, sentences=2, language="en", speech_engine="vosk")
     open_job(page, service, job)
     for _ in range(3):
         page.get_by_role("slider").press("ArrowRight")
@@ -111,6 +114,14 @@ def test_copies_and_downloads_follow_the_adjusted_summary(page, service):
     assert f"- {second}" in download(page, "Summary as Markdown .md")
     assert len(json.loads(download(page, "Summary as data .json"))["sentences"]) == 2
     assert download(page, "Full text .txt") == samples.ARTICLE
+
+
+def test_an_adjusted_summary_downloads_after_the_server_has_dropped_it(page, service):
+    open_job(page, service, calls.submit(service, text=samples.ARTICLE, method="lead", sentences=1))
+    job = made_again(page, lambda: page.get_by_role("slider").press("ArrowRight"), {"sentences": 2})
+    expect(sentences(page)).to_have_count(2)
+    expire(service, job)
+    assert download(page, "Summary .txt") == " ".join(samples.SENTENCES[:2]) + "\n"
 
 
 def test_keywords_and_sentiment_are_shown_in_light_and_dark(page, service):

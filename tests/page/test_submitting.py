@@ -68,6 +68,34 @@ def test_dropped_files_make_one_summary_that_leads_into_each(page):
     expect(page.locator("mark[aria-current]")).to_have_text(samples.SENTENCES[-1])
 
 
+def test_links_and_files_make_one_summary(page, service, web):
+    links = [web.serve(path, Reply(samples.page())) for path in ("/one", "/two")]
+    text_box(page).fill("\n".join(links))
+    choose(page, {"dam.pdf": samples.pdf()})
+    button(page, "Summarize").click()
+    expect(sentences(page).first).to_be_visible()
+    sources = calls.result_of(service, newest_job(service))["sources"]
+    assert [source["name"] for source in sources] == ["dam.pdf", *links]
+
+
+@pytest.mark.parametrize("action", ["Summarize", "Try an example"])
+def test_a_reader_chosen_for_files_does_not_stop_text(page, action):
+    text_box(page).fill(samples.ARTICLE)
+    button(page, "Options").click()
+    page.get_by_label("Read files with").select_option("ocr")
+    button(page, action).click()
+    expect(highlights(page).first).to_be_visible()
+
+
+def test_a_double_click_tries_again_once(page, service, web):
+    job = calls.ended(service, calls.submit(service, url=f"{web.url}/missing"))
+    page.goto(f"/#job={job['id']}")
+    button(page, "Try again").evaluate("button => { button.click(); button.click(); }")
+    expect(page).not_to_have_url(f"/#job={job['id']}")
+    expect(button(page, "Try again")).to_be_enabled()
+    assert service.http.get("/v1/jobs?limit=2").json()["jobs"][1]["id"] == job["id"]
+
+
 def test_an_upload_shows_its_progress_and_can_be_canceled(page, service):
     network = page.context.new_cdp_session(page)
     network.send("Network.enable")

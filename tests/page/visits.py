@@ -47,6 +47,25 @@ def download(page, name):
     return saving.value.path().read_text()
 
 
+def made_again(page, action, has):
+    """The transient job that `action` starts, known by the option that it `has`."""
+
+    def is_it(response):
+        return (
+            "/v1/jobs?wait" in response.url
+            and has.items() <= response.request.post_data_json.items()
+        )
+
+    with page.expect_response(is_it) as answer:
+        action()
+    return answer.value.json()
+
+
+def expire(service, job):
+    """Remove a transient job, as the server does an hour after it ends."""
+    service.http.delete(f"/v1/jobs/{job['id']}").raise_for_status()
+
+
 def newest_job(service):
     return service.http.get("/v1/jobs?limit=1").json()["jobs"][0]
 

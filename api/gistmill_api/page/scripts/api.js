@@ -130,6 +130,16 @@ export async function summarizeAgain(id, options, signal, onProgress = () => {})
   }
   signal.throwIfAborted();
   if (job.status !== "succeeded")
-    throw new ApiError(job.error?.code, job.error?.message ?? "It was canceled.");
+    throw new ApiError(job.error?.code ?? "canceled", job.error?.message ?? "It was canceled.");
   return job;
+}
+
+/** `get(job.id)`, or `get` of the job `again()` makes: the server keeps a transient one an hour. */
+export async function outputOf(job, get, again) {
+  try {
+    return await get(job.id);
+  } catch (error) {
+    if (error.code !== "not_found") throw error;
+    return get((await again()).id);
+  }
 }

@@ -32,7 +32,9 @@ function formOf(text, files, options) {
   const form = new FormData();
   for (const [name, value] of Object.entries(options)) form.append(name, value);
   for (const file of files) form.append("file", file);
-  if (text.trim()) form.append("file", new File([text], "Pasted text.txt"));
+  const links = linksIn(text);
+  for (const link of links) form.append("url", link);
+  if (text.trim() && !links.length) form.append("file", new File([text], "Pasted text.txt"));
   return form;
 }
 
@@ -103,9 +105,10 @@ export async function showComposer(main, signal) {
     const links = linksIn(text);
     if (!files.length && !text.trim())
       throw new Error("Paste some text or a link, or choose a file.");
-    if (files.length && links.length)
-      throw new Error("Links and files cannot go in one summary. Remove one or the other.");
-    const sources = links.length ? { sources: links.map((url) => ({ url })) } : { text };
+    // A reader chosen for files has no bearing on pasted text, and the server would refuse it.
+    const sources = links.length
+      ? { sources: links.map((url) => ({ url })) }
+      : { text, reader: "auto" };
     const job = await (files.length
       ? upload(formOf(text, files, options))
       : submitJob({ ...options, ...sources }));
@@ -115,7 +118,7 @@ export async function showComposer(main, signal) {
 
   async function sendExample(options) {
     const text = await (await fetch("page/example.txt")).text();
-    return submitJob({ ...options, text, title: EXAMPLE_TITLE });
+    return submitJob({ ...options, text, title: EXAMPLE_TITLE, reader: "auto", column: null });
   }
 
   async function start(submit) {

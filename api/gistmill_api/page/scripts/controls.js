@@ -43,13 +43,18 @@ function listLanguages(select, chosen) {
 /**
  * `onChange` gets the options, without those left at their defaults. Once the sources are read
  * (`isRead`), the options for reading them are left out and the method comes into view if it fits.
+ * The language of a recording (`isHeard`) is fixed: another would mean another transcript.
  */
-export function showControls(parent, initial, { isRead = false, isTimed = true, onChange }) {
+export function showControls(parent, initial, { isRead, isHeard, isTimed = true, onChange }) {
   const parts = mount(parent, "controls");
   if (isRead) for (const field of parent.querySelectorAll("[data-reading]")) field.remove();
   if (!isRead || matchMedia("(width < 40rem)").matches) parts.more.prepend(parts.method);
   if (!isTimed) parts.seconds.remove();
   listLanguages(parts.language, initial.language);
+  if (isHeard) {
+    parts.language.disabled = true;
+    parts.language.title = "To transcribe it in another language, start a new summary.";
+  }
 
   const fields = [...parent.querySelectorAll("[name]")];
   const question = fields.find((field) => field.name === "query");

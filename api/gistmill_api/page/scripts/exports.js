@@ -1,6 +1,6 @@
 // The Copy and Download menus.
 
-import { getExport, getText, summarizeAgain } from "./api.js";
+import { getExport, getText, outputOf, summarizeAgain } from "./api.js";
 import { html, toast } from "./dom.js";
 import { save } from "./saving.js";
 import { oneLine } from "./wording.js";
@@ -57,14 +57,10 @@ export function showExports(parts, job, { isTimed, shownSource, signal }) {
     async () => save(parts.title.textContent, ending, await content()),
   ];
 
-  async function summaryAs(format) {
-    try {
-      return await getExport(shown.id, format, 0);
-    } catch (error) {
-      // The server keeps an adjusted summary for an hour, and the page may be open for longer.
-      if (error.code !== "not_found") throw error;
-      return getExport((await summarizeAgain(job.id, options, signal)).id, format, 0);
-    }
+  function summaryAs(format) {
+    const wanted = options;
+    const again = () => summarizeAgain(job.id, wanted, signal);
+    return outputOf(shown, (id) => getExport(id, format, 0), again);
   }
 
   const copies = [

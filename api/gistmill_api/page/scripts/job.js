@@ -40,7 +40,8 @@ async function remove(job) {
   await deleteJob(job.id);
   dropOptions(job.id);
   toast("Deleted.");
-  location.replace("#");
+  if (location.hash === jobLink(job.id)) location.replace("#");
+  else refreshHistory();
 }
 
 function showFailure(main, error, job) {
@@ -63,8 +64,16 @@ function showFailure(main, error, job) {
     event.preventDefault();
     if (!job) return location.reload();
     const unlocked = { ...job.options, job: job.id, password: parts.password.value };
-    const next = await (isLocked ? submitJob(unlocked) : retryJob(job.id));
-    location.replace(jobLink(next.id));
+    // A disabled button also keeps Enter from submitting the form.
+    parts.retry.disabled = true;
+    try {
+      const next = await (isLocked ? submitJob(unlocked) : retryJob(job.id));
+      if (parts.form.isConnected) location.replace(jobLink(next.id));
+      else refreshHistory();
+    } catch (refusal) {
+      parts.retry.disabled = false;
+      throw refusal;
+    }
   };
 }
 

@@ -8,11 +8,11 @@ const UNPLAYABLE =
 /** `address` makes a fresh URL. It is asked again when a load fails, since tokens expire. */
 export function mediaElement(isVideo, address, problem) {
   const media = html(isVideo ? "video" : "audio", { preload: "metadata", playsinline: "" });
-  let hasLoaded = false;
+  // True at first too: a browser may put off loading until the token has expired.
+  let mayRenew = true;
 
   async function load() {
     const [time, wasPlaying] = [media.currentTime, !media.paused];
-    hasLoaded = false;
     try {
       media.src = await address();
     } catch (error) {
@@ -22,12 +22,13 @@ export function mediaElement(isVideo, address, problem) {
     if (wasPlaying) play(media);
   }
 
-  media.addEventListener("canplay", () => (hasLoaded = true));
-  media.addEventListener("error", () =>
-    hasLoaded && media.error.code !== MediaError.MEDIA_ERR_DECODE
-      ? load()
-      : say(problem, UNPLAYABLE),
-  );
+  media.addEventListener("canplay", () => (mayRenew = true));
+  media.addEventListener("error", () => {
+    if (!mayRenew || media.error.code === MediaError.MEDIA_ERR_DECODE)
+      return say(problem, UNPLAYABLE);
+    mayRenew = false;
+    load();
+  });
   media.addEventListener("play", () => {
     for (const other of document.querySelectorAll("audio, video"))
       if (other !== media) other.pause();

@@ -14,6 +14,10 @@ import { showSummary } from "./summary.js";
 import { showTabs } from "./tabs.js";
 import { clock, count, languageName } from "./wording.js";
 
+// Subtitles and written transcripts have a duration too.
+const isRecording = ({ duration, format }) =>
+  duration != null && !["srt", "vtt", "txt"].includes(format);
+
 function factsOf({ sources, language }) {
   const total = (name) => sources.reduce((sum, source) => sum + (source[name] ?? 0), 0);
   const facts = [
@@ -42,6 +46,7 @@ export function showReader(main, job, onDelete, signal) {
   const parts = mount(main, "reader");
   const { sources } = job.result;
   const isTimed = job.result.sentences.every((sentence) => sentence.start_time != null);
+  const isHeard = sources.some(isRecording);
   parts.title.textContent =
     sources.length > 1
       ? `${job.name} and ${sources.length - 1} more`
@@ -115,7 +120,8 @@ export function showReader(main, job, onDelete, signal) {
   }
 
   function setControls(options) {
-    controls = showControls(parts.controls, options, { isRead: true, isTimed, onChange: adjust });
+    const settings = { isRead: true, isHeard, isTimed, onChange: adjust };
+    controls = showControls(parts.controls, options, settings);
   }
 
   setControls(job.options);

@@ -1,6 +1,6 @@
 // The highlight reel: cut on request from the summary as it stands, then played and downloaded.
 
-import { getReel, mediaUrl, summarizeAgain } from "./api.js";
+import { getReel, mediaUrl, outputOf, summarizeAgain } from "./api.js";
 import { html, icon, sayError } from "./dom.js";
 import { mediaElement, play } from "./media.js";
 import { showProgress } from "./progress.js";
@@ -28,8 +28,9 @@ export function showReel(section, id, title, signal) {
     return button;
   }
 
-  function present(job) {
-    const media = mediaElement(true, () => mediaUrl(job.id, "reel"), problem);
+  function present(job, again) {
+    const address = () => outputOf(job, (reel) => mediaUrl(reel, "reel"), again);
+    const media = mediaElement(true, address, problem);
     media.controls = true;
     media.onloadedmetadata = () => {
       media.classList.toggle("sound-only", !media.videoWidth);
@@ -37,7 +38,7 @@ export function showReel(section, id, title, signal) {
       play(media);
     };
     const onclick = async () => {
-      const file = await getReel(job.id);
+      const file = await outputOf(job, getReel, again);
       save(title, `highlights.${file.type.startsWith("audio/") ? "m4a" : "mp4"}`, file.body);
     };
     body.replaceChildren(
@@ -53,8 +54,10 @@ export function showReel(section, id, title, signal) {
     progress.show("Cutting the reel");
     progress.focus();
     const stop = AbortSignal.any([signal, cutting.signal]);
+    const wanted = { ...options, include: ["reel"] };
+    const again = () => summarizeAgain(id, wanted, stop);
     try {
-      present(await summarizeAgain(id, { ...options, include: ["reel"] }, stop, progress.showJob));
+      present(await summarizeAgain(id, wanted, stop, progress.showJob), again);
     } catch (error) {
       if (stop.aborted) return;
       offer().focus();
