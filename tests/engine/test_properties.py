@@ -101,6 +101,8 @@ def test_splitting_a_paragraph_loses_no_word(parts):
         ("Dams hold water. Rivers run. Fish swim. Rain falls.", {"percent": 10}, 1),
         ("The dam opened on Monday.", {}, 1),
         ("Dam", {}, 1),
+        (["The dam didn't open.", "The dam didn’t open."], {}, 1),
+        (["Great!", "Good.", "It broke after a week."], {}, 3),
         ("😀", {}, 1),
         ("It is what it is. So was that.", {}, 2),
         ("Go now. Go now. Now go. Go go.", {"percent": 100}, 3),

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -114,9 +115,13 @@ class Analysis:
 
     @cached_property
     def originals(self) -> Integers:
-        """The first row that says the same as each row, whatever its case and spacing."""
+        """The first row that says the same as each row, whatever its case, spacing and quotes."""
         first: dict[str, int] = {}
-        keys = ("".join(text.lower().split()) for text in self.texts)
+        text = (
+            self.tokens.text.replace("‘", "'").replace("’", "'").replace("“", '"').replace("”", '"')
+        )
+        rows = pairwise(self.tokens.row_starts.tolist())
+        keys = ("".join(text[start:end].lower().split()) for start, end in rows)
         return np.fromiter(map(first.setdefault, keys, range(self.sentence_count)), np.int64)
 
     @cached_property

@@ -41,7 +41,9 @@ def is_filler(analysis: Analysis) -> Flags:
     # "It is no good" is a verdict. "Oh, that's good" is not.
     nodding = 2 * np.bincount(tokens.rows[nods], minlength=count) > np.diff(tokens.offsets)
     nodding[tokens.rows[tokens.are(FILLERS)]] = True
-    filler: Flags = nodding & ~says_more
+    # "Great!" is no filler when it is the whole of a review.
+    alone = np.bincount(analysis.sources)[analysis.sources] == 1
+    filler: Flags = nodding & ~says_more & ~alone
     return filler & ~filler.all()
 
 
