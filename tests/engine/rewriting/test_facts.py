@@ -29,6 +29,7 @@ def test_another_spelling_of_the_same_fact_is_supported(sentence):
     ("sentence", "invented"),
     [
         ("It feeds 1,300 homes.", ["1,300"]),
+        ("It feeds thousands of homes.", ["thousands"]),
         ("It feeds 120 homes since 1999.", ["120", "1999"]),
         ("The dam cost £20 billion.", ["20 billion"]),
         ("It took twenty-six months and nine days.", ["twenty-six", "nine"]),
@@ -41,3 +42,9 @@ def test_another_spelling_of_the_same_fact_is_supported(sentence):
 )
 def test_an_invented_name_or_number_is_found(sentence, invented):
     assert FACTS.lacks(sentence) == invented
+
+
+def test_hundreds_in_words_are_one_number():
+    facts = Facts("It has two hundred and fifty staff.")
+    assert facts.lacks("It has 250 staff.") == []
+    assert facts.lacks("It has fifty staff.") == ["fifty"]

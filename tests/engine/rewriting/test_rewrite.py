@@ -177,3 +177,8 @@ def test_what_cannot_be_rewritten_is_refused_before_any_slow_work(t5, texts, opt
         rewritten(t5, *texts, **options)
     assert refusal.value.code == code
     assert not t5.is_slow
+
+
+def test_a_sign_that_the_model_cannot_read_is_not_lost(t5):
+    text = " ".join(f"{sentence[:-1]} for ₹9 million." for sentence in SENTENCES)
+    assert all("₹9 million" in own.text for own in rewritten(t5, text).generated)

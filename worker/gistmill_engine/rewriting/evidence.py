@@ -34,9 +34,10 @@ class _Clues(NamedTuple):
 
 
 class Evidence:
-    """`rows` are the sentences that the model read."""
+    """`rows` are the sentences that the model read, and `misread` those it lacks a token for."""
 
-    def __init__(self, analysis: Analysis, rows: Sequence[int]) -> None:
+    def __init__(self, analysis: Analysis, rows: Sequence[int], misread: set[int]) -> None:
+        self._misread = misread
         self._analysis = analysis
         self._clues = dict(zip(rows, _clues([analysis.texts[row] for row in rows]), strict=True))
         self._rows_with: dict[str, list[int]] = defaultdict(list)
@@ -55,7 +56,8 @@ class Evidence:
         found = clues.terms & set().union(*(self._clues[row].terms for row in rows))
         # A whole book is searched only when the part that was read falls short.
         unsupported = self._read.lacks(sentence) and self._whole.lacks(sentence)
-        if unsupported or len(found) < _LEAST_COVER * len(clues.terms):
+        is_thin = len(found) < _LEAST_COVER * len(clues.terms)
+        if unsupported or is_thin or self._misread.intersection(rows):
             return quoted(self._analysis, rows[0])._replace(unsupported=unsupported)
         return Claim(sentence, rows, [])
 

@@ -30,9 +30,10 @@ _HARDLY_NUMBERS = ("one", "first", "second")
 _SCALE = "|".join(_SCALES)
 _DIGITS = r"\d{1,30}(?:,\d{3}){0,9}(?:\.\d{1,30})?"
 _COMPOUND = f"(?:{'|'.join(_TENS)})[- ](?:{'|'.join(_UNITS[1:10] + _ORDINALS)})"
+_HUNDREDS = f"(?:{'|'.join(_UNITS[1:10])}) hundred (?:and )?"
 _NUMBER = re.compile(
     rf"(?:(?P<digits>{_DIGITS})(?P<suffix>(?:{'|'.join(_SUFFIXES)})\b)?"
-    rf"|\b(?P<words>{_COMPOUND}|{'|'.join(_VALUES)})\b"
+    rf"|\b(?P<words>(?:{_HUNDREDS})?(?:{_COMPOUND}|{'|'.join(_VALUES)}))\b"
     rf"|\b(?=(?:{_SCALE})\b))"
     rf"(?P<scales>(?:[\s-]?(?:{_SCALE})\b){{0,3}})",
     re.IGNORECASE | re.ASCII,
@@ -87,7 +88,9 @@ def _names(sentence: str) -> Iterator[re.Match[str]]:
             continue
         if lower in stop_words("en") and not (word.isupper() and len(word) > 1) and word != "May":
             continue
-        if word.islower():
+        if lower.endswith("s") and lower[:-1] in _SCALES:
+            is_name = True
+        elif word.islower():
             # T5 writes some names in lower case, and any model can garble one.
             is_name = lower not in dictionary and sentence[: found.start()][-1:] not in ("'", "’")
         elif word.istitle() and _SPEECH_OPENS.search(sentence, 0, found.start()):
@@ -103,8 +106,9 @@ def _values(found: re.Match[str]) -> set[Decimal]:
     if found["digits"]:
         value = Decimal(found["digits"].replace(",", ""))
     else:
-        words = re.split("[- ]", (found["words"] or "one").lower())
-        value = Decimal(sum(_VALUES[word] for word in words))
+        value = Decimal(0)
+        for word in re.split("[- ]", (found["words"] or "one").lower()):
+            value = value * 100 if word == "hundred" else value + _VALUES.get(word, 0)
     for scale in re.findall(_SCALE, found["scales"].lower()):
         value *= _SCALES[scale]
     return {value, value * _SUFFIXES.get((found["suffix"] or "").lower(), 1)}

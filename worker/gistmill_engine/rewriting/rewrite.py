@@ -75,8 +75,11 @@ def _claims(
         rows = everything
         if options.method == "hybrid":
             rows = _worth_reading(analysis, scores, options, balance, model, words)
-        written = draft(model, _lines(analysis, rows, model), words, progress)
-    evidence, capitals = Evidence(analysis, rows), Capitals(analysis.texts[row] for row in rows)
+        lines = _lines(analysis, rows, model)
+        written = draft(model, lines, words, progress)
+    misread = {row for row, line in zip(rows, lines, strict=True) if "<unk>" in line.tokens}
+    evidence = Evidence(analysis, rows, misread)
+    capitals = Capitals(analysis.texts[row] for row in rows)
     passages = [
         [claim for text in passage if (claim := evidence.check(capitals.restore(text)))]
         for passage in written
