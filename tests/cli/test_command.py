@@ -4,6 +4,7 @@ import pty
 import signal
 import subprocess
 import threading
+from functools import partial
 
 import pytest
 
@@ -123,7 +124,11 @@ def test_ctrl_c_leaves_nothing_behind(web, tmp_path, each):
     url = web.serve("/slow", lambda _: release.wait(60) and None)
     environment = LOOPBACK | {"TMPDIR": str(tmp_path)}
     command = [GISTMILL, "summarize", url, *each, "--output", tmp_path / "out"]
-    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE) as process:
+    # A test run started in the background ignores SIGINT, and its children inherit that.
+    hear = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, env=environment, stderr=subprocess.PIPE, preexec_fn=hear
+    ) as process:
         wait_until(lambda: web.received)
         process.send_signal(signal.SIGINT)
         assert b"Traceback" not in process.stderr.read()
