@@ -15,6 +15,7 @@ import uvicorn
 from filelock import FileLock, Timeout
 
 from gistmill.opening import open_database
+from gistmill_shared.collecting import spare_collections
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.logs import start_logging
 from gistmill_shared.settings import Settings, load_settings
@@ -56,8 +57,15 @@ def run_server(host: str, port: int) -> None:
         app = create_app(settings, database, probes)
         _greet(settings, database, listener)
         config = uvicorn.Config(
-            app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=5
+            app,
+            log_config=None,
+            access_log=False,
+            ws="none",
+            proxy_headers=False,
+            server_header=False,
+            timeout_graceful_shutdown=5,
         )
+        spare_collections()
         _Server(config, lambda: app.state.waiters.close()).run([listener])
 
 

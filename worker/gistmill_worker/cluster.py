@@ -14,6 +14,7 @@ from celery import signals
 from celery.exceptions import SecurityWarning
 
 from gistmill_engine.programs import die_with_parent
+from gistmill_shared.collecting import spare_collections
 from gistmill_shared.logs import start_logging
 from gistmill_shared.schemas.jobs import Queue
 from gistmill_shared.settings import load_settings
@@ -77,6 +78,7 @@ def _start_slot(**_: object) -> None:
     start_logging()
     if os.environ[_QUEUE_VARIABLE] == "quick":
         _slot("quick").warm_up()
+    spare_collections()
 
 
 @signals.worker_shutting_down.connect  # type: ignore[untyped-decorator]

@@ -2,7 +2,6 @@
 
 import errno
 import faulthandler
-import gc
 import logging
 import os
 import sys
@@ -16,6 +15,7 @@ from pathlib import Path
 from gistmill_engine import pipeline
 from gistmill_engine.context import Context, Source
 from gistmill_engine.programs import die_with_parent
+from gistmill_shared.collecting import spare_collections
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.engine_settings import EngineSettings
@@ -88,8 +88,7 @@ def main() -> None:
     with Connection(int(sys.argv[1])) as slot, suppress(EOFError, ConnectionError):
         settings: EngineSettings = slot.recv()
         pipeline.run([Source("warm-up", text=_WARM_UP)], Options(), Context(settings, Path()))
-        # What is loaded by now stays, so no collection need look through it again.
-        gc.freeze()
+        spare_collections()
         slot.send(messages.Ready())
         while True:
             task: messages.Task = slot.recv()

@@ -27,18 +27,17 @@ def language_of(documents: Sequence[Document], asked: str | None) -> str:
 
 def detect_language(text: str) -> str:
     """An ISO 639-1 code. A text that gives no sign of its language counts as English."""
-    sample = _sample(text).lower()
-    words = _WORD.findall(sample)
-    plain = sum(map(str.isascii, words)) == len(words)
-    english = [word for word in words if word in _ONLY_ENGLISH]
     # Most English is known by its commonest words, which spares the model's 0.6 s and 100 MB.
-    ascii_share = len(sample.encode("ascii", "ignore")) / max(len(sample), 1)
-    if len(english) >= 0.08 * len(words) and len(set(english)) >= 3 and ascii_share > 0.9:
+    # A small sample that fell on a list of names gets a second, wider look.
+    sample = _sample(text, _SAMPLES)
+    if _is_plainly_english(sample) or _is_plainly_english(_sample(text, 4 * _SAMPLES)):
         return "en"
     if not any(map(str.isalpha, sample)):
         return "en"
     import py3langid
 
+    words = _WORD.findall(sample)
+    plain = sum(map(str.isascii, words)) == len(words)
     guess: str = next(code for code, _ in py3langid.rank(sample) if len(code) == 2)
     # The model is unsure of a few plain words, so the language has to show its own stop words.
     if plain and len(words) < 50 and _stop_count(words, guess) <= max(_stop_count(words, "en"), 1):
@@ -46,12 +45,20 @@ def detect_language(text: str) -> str:
     return guess
 
 
-def _sample(text: str) -> str:
+def _is_plainly_english(sample: str) -> bool:
+    if len(sample.encode("ascii", "ignore")) <= 0.9 * len(sample):
+        return False
+    words = _WORD.findall(sample)
+    english = [word for word in words if word in _ONLY_ENGLISH]
+    return len(english) >= 0.08 * len(words) and len(set(english)) >= 3
+
+
+def _sample(text: str, count: int) -> str:
     """From all through the text, since a foreign abstract or notice often opens it."""
-    if len(text) <= _SAMPLES * _SAMPLE_LENGTH:
-        return text
-    step = len(text) // _SAMPLES
-    return " ".join(text[i * step : i * step + _SAMPLE_LENGTH] for i in range(_SAMPLES))
+    if len(text) <= count * _SAMPLE_LENGTH:
+        return text.lower()
+    step = len(text) // count
+    return " ".join(text[i * step : i * step + _SAMPLE_LENGTH] for i in range(count)).lower()
 
 
 def _stop_count(words: list[str], language: str) -> int:

@@ -63,9 +63,19 @@ def _root_finder(language: str) -> Callable[[str], str]:
         else:
             return lambda word: stemmer.stemWord(word) or word
     import simplemma
+    from simplemma.strategies import DefaultDictionaryFactory, DefaultStrategy
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
     if language not in SUPPORTED_LANGUAGES:
         return str
-    lemmatize = simplemma.Lemmatizer(cache_max_size=0).lemmatize
-    return lambda word: lemmatize(word.removesuffix("'s") or word, language).lower()
+    dictionaries = DefaultDictionaryFactory()
+    listed = dictionaries.get_dictionary(language)
+    strategy = DefaultStrategy(dictionary_factory=dictionaries)
+    lemmatize = simplemma.Lemmatizer(cache_max_size=0, lemmatization_strategy=strategy).lemmatize
+
+    def lemma(word: str) -> str:
+        word = word.removesuffix("'s") or word
+        # Most words are listed, and need none of the lemmatizer's other strategies.
+        return ((word.isalpha() and listed.get(word)) or lemmatize(word, language)).lower()
+
+    return lemma
