@@ -11,6 +11,7 @@ from fastapi.middleware.cors import CORSMiddleware
 from gistmill_api.access_log import AccessLog
 from gistmill_api.keyring import Keyring
 from gistmill_api.openapi import add_body_schemas
+from gistmill_api.pooling import SubmissionPool
 from gistmill_api.problems import answer_with_problems
 from gistmill_api.rates import RateLimiter
 from gistmill_api.routes import health, jobs, layout, media, metrics, outputs, webhooks
@@ -37,8 +38,9 @@ def create_app(
         database.announce = waiters.announce
         app.state.waiters = waiters
         keyring = Keyring(database, settings)
+        pool = SubmissionPool(database, settings)
         rates = RateLimiter(database, settings.max_requests_per_minute)
-        yield {"backend": Backend(settings, database, blobs, waiters, keyring, rates, probes)}
+        yield {"backend": Backend(settings, database, blobs, waiters, keyring, pool, rates, probes)}
         stop.set()
 
     app = FastAPI(

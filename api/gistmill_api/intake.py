@@ -65,6 +65,8 @@ async def _accept_submission(
     submission: Submission, service: Backend, account: str, key: str | None
 ) -> StoredJob:
     new, once = _job_of(submission, service.settings), _idempotency(key, submission)
+    if once is None:
+        return await service.pool.submit(account, new)
     stored = await run_in_threadpool(
         submit, service.database, service.settings, account, [new], once
     )

@@ -7,6 +7,7 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from gistmill_api.keyring import Keyring
+from gistmill_api.pooling import SubmissionPool
 from gistmill_api.rates import RateLimiter
 from gistmill_api.waiting import Waiters
 from gistmill_shared.settings import Settings
@@ -21,6 +22,7 @@ class Backend:
     blobs: Blobs
     waiters: Waiters
     keyring: Keyring
+    pool: SubmissionPool
     rates: RateLimiter
     # What jobs need but submissions do not, by name. Each says whether it is there.
     probes: Mapping[str, Callable[[], bool]]

@@ -147,3 +147,16 @@ def test_reuse_in_another_language_hears_a_recording_again(stack, tmp_path):
 def test_a_damaged_body_is_refused(stack, content_type, body):
     response = stack.http.post("/v1/jobs", content=body, headers={"Content-Type": content_type})
     assert (response.status_code, response.json()["code"]) == (422, "invalid_request")
+
+
+def test_simultaneous_posts_each_get_their_own_answer(stack):
+    def post(number):
+        source = {"job": "job_0"} if number % 5 == 0 else {"text": f"Note {number}."}
+        return stack.http.post("/v1/jobs?wait=60", json=source | {"metadata": number})
+
+    with ThreadPoolExecutor(30) as pool:
+        responses = list(pool.map(post, range(60)))
+    assert [response.status_code for response in responses] == [404, 200, 200, 200, 200] * 12
+    for number, job in enumerate(response.json() for response in responses):
+        if number % 5:
+            assert (job["metadata"], job["result"]["summary"]) == (number, f"Note {number}.")
