@@ -8,11 +8,13 @@ import resource
 import socket
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from http.client import HTTPResponse
+from itertools import islice
 from pathlib import Path
 from statistics import median
 
@@ -25,7 +27,8 @@ from dev.stack import GISTMILL, MODES, Stack
 from gistmill_shared.store.database import Now
 from gistmill_shared.store.tables import jobs, sources
 
-JOBS = 500
+ROUNDS = 3
+JOBS = 400
 CLIENTS = 8
 WAITERS = 1000
 IDLE_SECONDS = 20
@@ -62,27 +65,36 @@ def _load(target: Target, texts: list[str], *, batch: bool) -> tuple[float, floa
 
 
 def speed(data: Path) -> None:
-    texts = _articles(data)
-    idle, warm, single, batched = (
-        texts[:150],
-        texts[150:200],
-        texts[200 : 200 + JOBS],
-        texts[200 + JOBS : 200 + 2 * JOBS],
-    )
-    rows: list[list[object]] = []
-    with baseline() as target:
-        _load(target, warm, batch=False)
-        usual_latency = _latency_ms(target.summarize, idle)
-        usual_rate, usual_cpu = _load(target, single, batch=False)
-    rows.append(["baseline", usual_latency, usual_rate, None, usual_cpu, None])
-    for mode in MODES:
-        with gistmill(mode) as target:
+    texts = iter(_articles(data))
+    latencies: dict[str, list[float]] = defaultdict(list)
+    loads: dict[str, list[tuple[float, float]]] = defaultdict(list)
+    with ExitStack() as stack:
+        targets = {"baseline": stack.enter_context(baseline())}
+        targets |= {mode: stack.enter_context(gistmill(mode)) for mode in MODES}
+        warm = list(islice(texts, 50))
+        for target in targets.values():
             _load(target, warm, batch=False)
-            latency: float | None = _latency_ms(target.summarize, idle)
-            for name, some in ((mode, single), (f"{mode}, by batch", batched)):
-                rate, cpu = _load(target, some, batch=some is batched)
-                rows.append([name, latency, rate, rate / usual_rate, cpu, usual_cpu / cpu])
-                latency = None
+        # In turns, so that each service meets the same spells of a faster or a slower machine.
+        for _ in range(ROUNDS):
+            few, single, batched = (list(islice(texts, count)) for count in (60, JOBS, JOBS))
+            for name, target in targets.items():
+                latencies[name].append(_latency_ms(target.summarize, few))
+                loads[name].append(_load(target, single, batch=False))
+                if name != "baseline":
+                    loads[f"{name}, by batch"].append(_load(target, batched, batch=True))
+    medians = {name: list(map(median, zip(*runs, strict=True))) for name, runs in loads.items()}
+    usual_rate, usual_cpu = medians["baseline"]
+    rows = [
+        [
+            name,
+            median(latencies[name]) if name in targets else None,
+            rate,
+            rate / usual_rate,
+            cpu,
+            usual_cpu / cpu,
+        ]
+        for name, (rate, cpu) in medians.items()
+    ]
     header = ["Service", "POST to result, median ms", "Jobs a second", "× baseline"]
     print_table([*header, "CPU ms a job", "× baseline"], rows)
 
