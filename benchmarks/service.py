@@ -53,7 +53,7 @@ def _load(target: Target, texts: list[str], *, batch: bool) -> tuple[float, floa
     bodies = [{"text": text} for text in texts]
     started, cpu = time.perf_counter(), target.cpu_seconds()
     if batch:
-        made = target.call("/v1/jobs/batch", {"jobs": bodies})["jobs"]
+        made = target.call("/v1/jobs/batch?wait=60", {"jobs": bodies})["jobs"]
     else:
         with ThreadPoolExecutor(CLIENTS) as clients:
             made = list(clients.map(partial(target.call, "/v1/jobs"), bodies))

@@ -81,10 +81,16 @@ class Client:
         return Job.model_validate_json(reply)
 
     def submit_batch(
-        self, jobs: Iterable[Mapping[str, object]], *, idempotency_key: str | None = None
+        self,
+        jobs: Iterable[Mapping[str, object]],
+        *,
+        wait: float = 0,
+        idempotency_key: str | None = None,
     ) -> list[Job]:
         """Up to 1,000 JSON submissions, such as `{"text": ..., "words": 50}`: all or none."""
-        reply = self._create("/v1/jobs/batch", idempotency_key, **_json({"jobs": list(jobs)}))
+        reply = self._create(
+            "/v1/jobs/batch", idempotency_key, params={"wait": wait}, **_json({"jobs": list(jobs)})
+        )
         return Jobs.model_validate_json(reply).jobs
 
     def get(self, job: Job | str, *, wait: float = 0) -> Job:

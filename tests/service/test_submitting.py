@@ -1,3 +1,4 @@
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -160,3 +161,18 @@ def test_simultaneous_posts_each_get_their_own_answer(stack):
     for number, job in enumerate(response.json() for response in responses):
         if number % 5:
             assert (job["metadata"], job["result"]["summary"]) == (number, f"Note {number}.")
+
+
+def test_a_batch_can_wait_for_its_results(stack, web):
+    texts = [{"text": text} for text in samples.SENTENCES]
+    response = stack.http.post("/v1/jobs/batch?wait=60", json={"jobs": texts})
+    assert response.status_code == 200
+    assert [job["result"]["summary"] for job in response.json()["jobs"]] == samples.SENTENCES
+
+    release = threading.Event()
+    held = web.serve("/held", lambda _: release.wait(60) and Reply(samples.page()))
+    response = stack.http.post("/v1/jobs/batch?wait=0.2", json={"jobs": [{"url": held}, *texts]})
+    release.set()
+    assert (response.status_code, response.json()["jobs"][0]["finished_at"]) == (202, None)
+    for job in response.json()["jobs"]:
+        result_of(stack, job)

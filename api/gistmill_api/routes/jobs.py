@@ -1,8 +1,6 @@
 """Submitting jobs, waiting for them, and managing them."""
 
-import asyncio
 import logging
-from contextlib import suppress
 from typing import Annotated
 
 from fastapi import APIRouter, Header, Path, Query, Request, Response
@@ -13,13 +11,13 @@ from gistmill_api.auth import Account
 from gistmill_api.bodies import read_json
 from gistmill_api.intake import accept_batch, accept_one, accept_retry
 from gistmill_api.openapi import BATCH_BODY, SUBMISSION_BODY
+from gistmill_api.polling import get_when_ended, until_all_ended, until_ended
 from gistmill_api.problems import documented
 from gistmill_api.service import Backend, Service
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.fields import Storable
 from gistmill_shared.schemas.jobs import Job, JobPage, Jobs, Status
 from gistmill_shared.store import jobs
-from gistmill_shared.store.database import OUTAGE
 from gistmill_shared.store.deleting import delete_jobs
 from gistmill_shared.store.jobs import StoredJob
 
@@ -49,25 +47,9 @@ def _json(body: str, status: int = 200, **headers: str) -> Response:
     return Response(body, status, headers, "application/json")
 
 
-async def _until_ended(
-    service: Backend, account: str, job: StoredJob, ended: asyncio.Event, seconds: float
-) -> StoredJob:
-    clock = asyncio.get_running_loop().time
-    deadline = clock() + seconds
-    while not (job.ended or service.waiters.closed) and clock() < deadline:
-        with suppress(TimeoutError):
-            async with asyncio.timeout_at(deadline):
-                await ended.wait()
-        ended.clear()
-        job = await run_in_threadpool(jobs.get_job, service.database, account, job.id)
-    return job
-
-
 async def _accepted(service: Backend, account: str, job: StoredJob, wait: float) -> Response:
     log.info("Accepted a job", extra={"job": job.id})
-    # The job is stored, so an outage must not look like a refusal that invites a second one.
-    with suppress(*OUTAGE), service.waiters.watching(job.id) as ended:
-        job = await _until_ended(service, account, job, ended, wait)
+    job = await until_ended(service, account, job, wait)
     return _json(job.json, 200 if wait and job.ended else 202, Location=f"/v1/jobs/{job.id}")
 
 
@@ -97,18 +79,19 @@ async def submit_job(
     "/batch",
     status_code=202,
     response_model=Jobs,
-    responses=documented(404, 409, 413),
+    responses=_SUBMITTED | {200: {"model": Jobs, "description": "All ended within `wait`"}},
     openapi_extra=BATCH_BODY,
 )
 async def submit_batch(
-    request: Request, account: Account, service: Service, key: IdempotencyKey = None
+    request: Request, account: Account, service: Service, wait: Wait = 0, key: IdempotencyKey = None
 ) -> Response:
     """Submit up to 1,000 jobs, all or none. They come back in the same order."""
     _refuse_options_in_query(request)
     body = await read_json(request, service.settings.max_json_bytes)
-    return _json(
-        f"{{{_listed(await run_in_threadpool(accept_batch, body, service, account, key))}}}", 202
-    )
+    found = await run_in_threadpool(accept_batch, body, service, account, key)
+    found = await until_all_ended(service, account, found, wait)
+    all_ended = wait and all(job.ended for job in found)
+    return _json(f"{{{_listed(found)}}}", 200 if all_ended else 202)
 
 
 @router.post("/{id}/retry", status_code=202, response_model=Job, responses=_SUBMITTED)
@@ -138,9 +121,7 @@ def list_jobs(
 @router.get("/{id}", response_model=Job, responses=documented(404))
 async def get_job(job_id: JobId, account: Account, service: Service, wait: Wait = 0) -> Response:
     """The job. With `wait`, as soon as it ends."""
-    with service.waiters.watching(job_id) as ended:
-        job = await run_in_threadpool(jobs.get_job, service.database, account, job_id)
-        return _json((await _until_ended(service, account, job, ended, wait)).json)
+    return _json((await get_when_ended(service, account, job_id, wait)).json)
 
 
 @router.post("/{id}/cancel", response_model=Job, responses=documented(404))
