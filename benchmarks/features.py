@@ -47,9 +47,12 @@ def _warm_ms(work: Callable[[Path], object], files: tuple[Path, ...]) -> float:
 
 
 def _cold(*command: object) -> tuple[float, float]:
-    """Milliseconds, and peak megabytes."""
+    """Milliseconds, and peak megabytes. A quick command gets three runs, and shows the median."""
     launch = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, command)]
-    seconds, peak = map(float, subprocess.check_output(launch, cwd=ROOT).split())
+    runs: list[list[float]] = []
+    while not runs or (len(runs) < 3 and runs[0][0] < 2):
+        runs.append([float(value) for value in subprocess.check_output(launch, cwd=ROOT).split()])
+    seconds, peak = sorted(runs)[len(runs) // 2]
     return 1000 * seconds, peak / (1e6 if sys.platform == "darwin" else 1e3)
 
 

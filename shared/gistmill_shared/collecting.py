@@ -1,4 +1,4 @@
-"""Less time in Python's cycle collector, for processes that live long."""
+"""Less time in Python's cycle collector."""
 
 import gc
 

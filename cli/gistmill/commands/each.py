@@ -128,7 +128,6 @@ def _work(order: Order, pipe: Connection) -> None:
     # The parent passes Ctrl-C on as SIGTERM, so that it arrives once and cleaning up can finish.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with suppress(EOFError, ConnectionError, KeyboardInterrupt):
         while True:
             task: _Task = pipe.recv()
