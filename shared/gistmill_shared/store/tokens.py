@@ -16,7 +16,8 @@ TOKEN_SECONDS = 3600
 
 
 def issue(database: Database, account: str, job_id: str) -> MediaToken:
-    expiry = int(time.time()) + TOKEN_SECONDS
+    # To the microsecond, so that a renewed token is always a new address to a player.
+    expiry = round(time.time() + TOKEN_SECONDS, 6)
     owner, token = _expected(database, job_id, str(expiry))
     if owner != account:
         raise no_such_job()
@@ -24,12 +25,12 @@ def issue(database: Database, account: str, job_id: str) -> MediaToken:
 
 
 def account_of(database: Database, job_id: str, token: str) -> str:
-    expiry = token.partition(".")[0]
+    expiry = token.rpartition(".")[0]
     owner, expected = _expected(database, job_id, expiry)
     if not (
         owner
         and hmac.compare_digest(token.encode(), expected.encode())
-        and int(expiry) > time.time()
+        and float(expiry) > time.time()
     ):
         raise GistmillError("unauthorized", "That token is wrong or has expired. Ask for another.")
     return owner
