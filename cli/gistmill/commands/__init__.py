@@ -52,7 +52,7 @@ def _common(
     pass
 
 
-def main() -> None:
+def run() -> None:
     try:
         app(prog_name="gistmill")
     except (GistmillError, OSError) as cause:

@@ -1,7 +1,5 @@
 """`gistmill summarize`: its arguments."""
 
-import atexit
-import gc
 import os
 import shutil
 import signal
@@ -17,7 +15,6 @@ from gistmill.commands.flags import given_options, with_option_flags
 from gistmill.commands.orders import Order, Shape, fulfil, shape_of
 from gistmill.commands.terminal import note, progress_bar
 from gistmill.inputs import Input, gather
-from gistmill_shared.collecting import spare_collections
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.fields import parse
 from gistmill_shared.schemas.options import Options
@@ -60,11 +57,6 @@ def summarize(
 ) -> None:
     """Summarize files, URLs or standard input. No server is needed."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # A short text takes less time than starting a pool of BLAS threads, or than looking for
-    # garbage among all that is imported, on the way in and again on the way out.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    spare_collections()
-    atexit.register(gc.freeze)
     options = given_options(flags)
     shape = "json" if as_json else format or (None if each else shape_of(output))
     if shape == "reel":

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
 
-from simplemma.strategies.dictionaries.dictionary_factory import DEFAULT_DICTIONARY_FACTORY
-
+from gistmill_engine.text.dictionary import listed_lemma
 from gistmill_engine.text.stop_words import stop_words
 
 _UNITS = """
@@ -80,7 +79,6 @@ class Facts:
 
 
 def _names(sentence: str) -> Iterator[re.Match[str]]:
-    dictionary = DEFAULT_DICTIONARY_FACTORY.get_dictionary("en")
     for found in _WORD.finditer(sentence):
         word, lower = found[0], found[0].lower()
         is_glued = sentence[: found.start()][-1:].isdigit()
@@ -92,9 +90,9 @@ def _names(sentence: str) -> Iterator[re.Match[str]]:
             is_name = True
         elif word.islower():
             # T5 writes some names in lower case, and any model can garble one.
-            is_name = lower not in dictionary and sentence[: found.start()][-1:] not in ("'", "’")
+            is_name = not listed_lemma(lower) and sentence[: found.start()][-1:] not in ("'", "’")
         elif word.istitle() and _SPEECH_OPENS.search(sentence, 0, found.start()):
-            is_name = word in dictionary or lower not in dictionary
+            is_name = bool(listed_lemma(word)) or not listed_lemma(lower)
         else:
             is_name = True
         if is_name:

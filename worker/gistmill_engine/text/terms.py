@@ -3,11 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
 
 import Stemmer
 
 from gistmill_engine.text.characters import JOINERS
+from gistmill_engine.text.dictionary import lemma_of
 from gistmill_engine.text.stop_words import stop_words
 
 _REMEMBERED_WORDS = 100_000
@@ -52,30 +54,22 @@ def _plain(word: str) -> str:
 
 
 def _root_finder(language: str) -> Callable[[str], str]:
+    if language == "en":
+        return _english_lemma
     if language == "mr":
         return partial(_MARATHI_ENDING.sub, "", count=1)
-    # A dictionary of lemmas other than English takes about a second and 100 MB to load.
-    if language != "en":
-        try:
-            stemmer = Stemmer.Stemmer(language, 0)
-        except KeyError:
-            pass
-        else:
-            return lambda word: stemmer.stemWord(word) or word
-    import simplemma
-    from simplemma.strategies import DefaultDictionaryFactory, DefaultStrategy
+    # Stems come first, since a language's lemmas take about a second and 100 MB to load.
+    with suppress(KeyError):
+        stemmer = Stemmer.Stemmer(language, 0)
+        return lambda word: stemmer.stemWord(word) or word
+    from simplemma import lemmatize
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
     if language not in SUPPORTED_LANGUAGES:
         return str
-    dictionaries = DefaultDictionaryFactory()
-    listed = dictionaries.get_dictionary(language)
-    strategy = DefaultStrategy(dictionary_factory=dictionaries)
-    lemmatize = simplemma.Lemmatizer(cache_max_size=0, lemmatization_strategy=strategy).lemmatize
+    return lambda word: lemmatize(word, language).lower()
 
-    def lemma(word: str) -> str:
-        word = word.removesuffix("'s") or word
-        # Most words are listed, and need none of the lemmatizer's other strategies.
-        return ((word.isalpha() and listed.get(word)) or lemmatize(word, language)).lower()
 
-    return lemma
+def _english_lemma(word: str) -> str:
+    word = word.removesuffix("'s") or word
+    return (lemma_of(word) or word).lower()

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from gistmill_engine.readers.pages.lines import AFTER_INITIAL
 from gistmill_engine.readers.pages.spelling import BREAK, UNKNOWN
+from gistmill_engine.text.dictionary import lemma_of
 from gistmill_engine.text.language import detect_language
 
 _WORD_BEFORE = re.compile(r"[\w-]*$")
@@ -66,12 +67,8 @@ class Vocabulary:
         return "-" if two_words and min(len(stem), len(rest)) > 2 else ""
 
     def _is_known(self, word: str) -> bool:
-        if word in self._words or not self._is_english or not word:
-            return word in self._words
-        # Summarizing English loads this dictionary anyway. Those of other languages are large.
-        import simplemma
-
-        return simplemma.is_known(word, "en")
+        # Summarizing English loads its dictionary anyway. Those of other languages are large.
+        return word in self._words or (self._is_english and bool(lemma_of(word)))
 
     @cached_property
     def _is_english(self) -> bool:
