@@ -3,6 +3,7 @@
 import atexit
 import gc
 import os
+import sys
 
 
 def main() -> None:
@@ -13,6 +14,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    # NLTK imports these if it can, in half a second, for parts of it that are not used here.
+    sys.modules.update(dict.fromkeys(("scipy.stats", "sklearn")))  # type: ignore[arg-type]
     from gistmill.commands import run
 
     run()

@@ -119,3 +119,11 @@ def test_a_word_budget_goes_to_what_adds_most_for_its_length():
     }
     assert chosen(scored, sentences=2) == [0, 1]
     assert chosen(scored, words=27) == [0, 2]
+
+
+def test_a_second_source_is_heard_before_the_first_says_more():
+    texts = ["Gate g1 leaks d1. Gate g2 leaks d2. Gate g3 leaks d3.", "Otters came back this year."]
+    analysis = analyse([read_text(Source("text", text=text)) for text in texts], "en")
+    scores = np.array([1, 0.9, 0.9, 0.45])
+    assert select(analysis, scores, Options(sentences=2)) == [0, 3]
+    assert select(analysis, scores, Options(sentences=2, query="gate")) == [0, 1]

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gistmill_engine.arrays import Integers, Scores
 from gistmill_engine.keywords import Phrases
-from gistmill_engine.text.analysis import Analysis, Integers, Scores
+from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.text.stop_words import FILLERS
+from gistmill_engine.topic_shifts import find_shifts
 from gistmill_shared.schemas.documents import Block, Document
 from gistmill_shared.schemas.options import Options
 from gistmill_shared.schemas.results import Chapter, Keyword
@@ -67,14 +69,11 @@ def find_chapters(analysis: Analysis) -> list[Chapter]:
 
 def _divisions(analysis: Analysis) -> Iterator[tuple[int, _Opening, _Opening]]:
     """Each chapter's source, its opening, and the opening of what follows it."""
-    bounds = np.searchsorted(analysis.sources, np.arange(len(analysis.documents) + 1)).tolist()
-    for source, document in enumerate(analysis.documents):
-        rows = slice(bounds[source], bounds[source + 1])
+    for source, rows in enumerate(analysis.source_rows):
         if rows.start < rows.stop:
-            blocks = analysis.blocks[rows]
-            first, *rest = _at_headings(document, blocks, rows) or _at_shifts(
-                analysis, document, rows
-            )
+            document = analysis.documents[source]
+            headed = _at_headings(document, analysis.blocks[rows], rows)
+            first, *rest = headed or _at_shifts(analysis, document, rows)
             edges = first._replace(start=0), *rest, _Opening(rows.stop, len(document.text))
             yield from ((source, *pair) for pair in pairwise(edges))
 
@@ -102,9 +101,6 @@ def _heading_runs(blocks: Sequence[Block]) -> Iterator[tuple[int, Block]]:
 
 
 def _at_shifts(analysis: Analysis, document: Document, rows: slice) -> list[_Opening]:
-    # It loads SciPy, which a text with headings does without.
-    from gistmill_engine.topic_shifts import find_shifts
-
     blocks = analysis.blocks[rows]
     mid_paragraph = np.diff(blocks, prepend=-1) == 0
     words = analysis.words[rows]
@@ -112,7 +108,9 @@ def _at_shifts(analysis: Analysis, document: Document, rows: slice) -> list[_Ope
     share = max(longest or _MAX_WORDS / max(words.sum(), 1), _SMALL_SHARE)
     sizes: Scores = words / max(words.sum(), 1) / share
     openings = []
-    for shift in find_shifts(analysis.counts[rows], mid_paragraph.astype(float), sizes):
+    offsets = analysis.entries.offsets[rows.start : rows.stop + 1]
+    columns = analysis.entries.columns[offsets[0] : offsets[-1]]
+    for shift in find_shifts(columns, offsets - offsets[0], mid_paragraph, sizes):
         row, block = rows.start + shift, int(blocks[shift])
         start = analysis.starts[row] if mid_paragraph[shift] else document.blocks[block].start
         openings.append(_Opening(row, int(start)))
@@ -128,9 +126,7 @@ def _title(phrases: Sequence[Keyword], summary: str) -> str:
 def _readability(analysis: Analysis) -> Scores:
     """From 0 to 1: how well each sentence would do alone, as a fluent statement of fair length."""
     tokens, words = analysis.tokens, analysis.words
-    fillers = np.array([form in FILLERS for form in tokens.forms], dtype=bool)
-    stumbles = fillers[tokens.ids] | (np.diff(tokens.ids, prepend=-1) == 0)
-    flaws = np.bincount(tokens.rows[stumbles], minlength=analysis.sentence_count)
+    flaws = analysis.sum_tokens(tokens.are(FILLERS) | tokens.repeated)
     flaws += [text[0].islower() + text.endswith((",", "?", ":")) for text in analysis.texts]
     fewest, most = _GOOD_WORDS
     length = np.minimum(words / fewest, 1) ** 2 * most / np.maximum(words, most)

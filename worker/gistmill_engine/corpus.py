@@ -3,7 +3,7 @@
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import repeat
 from pathlib import Path
 
@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import BaseModel, PositiveInt
 
 from gistmill_engine import trained
-from gistmill_engine.text.analysis import Scores
+from gistmill_engine.arrays import Scores
 from gistmill_engine.text.tokens import tokenize
 from gistmill_shared.errors import GistmillError
 
@@ -43,9 +43,13 @@ def write_table(texts: Iterable[str], file: Path) -> int:
     return count
 
 
-def load_table(file: Path | None = None) -> CorpusTable:
-    """The operator's table, or else the shipped one."""
-    file = file or trained.shipped("corpus")
+@cache
+def shipped_table() -> CorpusTable:
+    return CorpusTable.model_construct(**trained.read(trained.shipped("corpus")))
+
+
+def load_table(file: Path) -> CorpusTable:
+    """An operator's own."""
     try:
         return _read_table(file, file.stat().st_mtime_ns)
     except (OSError, EOFError, ValueError, zlib.error) as error:

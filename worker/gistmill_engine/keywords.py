@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gistmill_engine.corpus import load_table
-from gistmill_engine.text.analysis import Analysis, Integers, Scores
+from gistmill_engine.arrays import Integers, Scores, share_of_best
+from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.word_classes import phrase_roles
 from gistmill_shared.schemas.results import Keyword
 
@@ -39,7 +39,7 @@ class Phrases:
         self._roles = phrase_roles(analysis)
         self._totals = np.bincount(self._tokens.columns + 1)
         if analysis.language == "en":
-            rarity = load_table().idf(analysis.terms)
+            rarity = analysis.rarity
         else:
             # With no corpus to consult, length stands in for rarity.
             rarity = np.minimum(np.fromiter(map(len, analysis.terms), float), 6)
@@ -58,7 +58,7 @@ class Phrases:
         scale = np.sqrt(uses) * early / sizes ** np.where(uses >= 2, 0.25, 0.8)
         scores = (running[firsts + sizes] - running[firsts]) * scale
         shortlist = np.argsort(-scores, kind="stable")[: _SHORTLIST * count]
-        shares = scores / (scores.max(initial=0) or 1)
+        shares = share_of_best(scores)
         shortlist = shortlist[shares[shortlist] >= _MIN_SHARE_OF_BEST]
         columns = span.start + firsts, sizes, uses, shares
         return self._varied(

@@ -9,7 +9,8 @@ import numpy as np
 from nltk.tag import AffixTagger, BigramTagger, DefaultTagger, RegexpTagger, UnigramTagger
 
 from gistmill_engine import trained
-from gistmill_engine.text.tokens import Flags, Tokens
+from gistmill_engine.arrays import Flags
+from gistmill_engine.text.tokens import Tokens
 
 
 def find_nouns(tokens: Tokens) -> Flags:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from gistmill_engine.context import Context, Source
 from gistmill_engine.readers import check_suits, read_file, read_text
+from gistmill_engine.readers.limits import check_length
 from gistmill_engine.reel import make_reel, require_recording
 from gistmill_engine.summary import summarize
-from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.options import Options
 from gistmill_shared.schemas.results import Result
@@ -35,12 +35,7 @@ def run(sources: Sequence[Source], options: Options, context: Context) -> Outcom
         documents.append(document)
         if wants_reel:
             require_recording(source, document)
-        if sum(len(document.text) for document in documents) > context.settings.max_text_characters:
-            raise GistmillError(
-                "too_large",
-                f"The text is over {context.settings.max_text_characters:,} characters. "
-                "Split it, or raise GISTMILL_MAX_TEXT_CHARACTERS.",
-            )
+        check_length(sum(len(each.text) for each in documents), "The job", context.settings)
     context.progress("summarizing", 0)
     result = summarize(documents, options, context)
     if not wants_reel:

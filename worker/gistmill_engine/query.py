@@ -5,11 +5,11 @@ import re
 import numpy as np
 import Stemmer
 
+from gistmill_engine.arrays import Flags, Integers, Scores, share_of_best
 from gistmill_engine.ranker.features import nearby
 from gistmill_engine.ranker.outline import Outline
-from gistmill_engine.text.analysis import Analysis, Integers, Scores
-from gistmill_engine.text.tokens import Flags, terms_of
-from gistmill_shared.schemas.results import Notice
+from gistmill_engine.text.analysis import Analysis
+from gistmill_engine.text.tokens import terms_of
 
 _SATURATION, _LENGTH_EFFECT = 1.2, 0.75
 # Words that frame a question, and are not its subject.
@@ -23,30 +23,22 @@ _LONG_TEXT = 400
 _NAMED_SPEAKER = 2.5
 
 
-def focus(analysis: Analysis, scores: Scores, query: str) -> Scores:
-    """Scores from 0 to 1. They stay as they are if the text has nothing that the query names."""
+def focus(analysis: Analysis, scores: Scores, query: str) -> Scores | None:
+    """Scores from 0 to 1, or None if the text has nothing that the query names."""
     outline = Outline(analysis)
     columns, named = _read(outline, query)
-    matches = _to_one(bm25(analysis, columns))
+    if not len(columns) and not named.any():
+        return None
+    matches = share_of_best(bm25(analysis, columns))
     if not matches.any():
-        return _to_one(scores * np.where(named, 1, 0.1))
-    passage = 0.5 * _to_one(nearby(matches**2, 5)) + _to_one(nearby(matches**2, 60))
+        return share_of_best(scores * np.where(named, 1, 0.1))
+    passage = 0.5 * share_of_best(nearby(matches**2, 5)) + share_of_best(nearby(matches**2, 60))
     reach = min(analysis.sentence_count / _LONG_TEXT, 1) * (1 if outline.is_spoken else 0.3)
     worth = (scores + 0.02) ** 0.6 * np.where(named, _NAMED_SPEAKER, 1)
     focused = (matches + reach * passage + 0.02) * worth
     # However short the summary, it has the sentence that matches best.
     focused[(matches * worth**0.3).argmax()] = 1.1 * focused.max()
-    return _to_one(focused)
-
-
-def query_warnings(analysis: Analysis, query: str | None) -> list[Notice]:
-    if query is None:
-        return []
-    columns, named = _read(Outline(analysis), query)
-    if len(columns) or named.any():
-        return []
-    message = "The text has none of the query's words, so this is a general summary. Try others."
-    return [Notice(code="query_not_found", message=message)]
+    return share_of_best(focused)
 
 
 def bm25(analysis: Analysis, asked: Integers) -> Scores:
@@ -87,7 +79,3 @@ def _relatives(analysis: Analysis, query: str) -> Integers:
         if term.startswith(openings) and stem(term) in stems
     ]
     return np.array(found, dtype=np.int64)
-
-
-def _to_one(values: Scores) -> Scores:
-    return np.asarray(values / max(values.max(), 1e-12))

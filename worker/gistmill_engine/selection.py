@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gistmill_engine.arrays import Flags, Integers, Scores
 from gistmill_engine.ranker.coverage import Coverage
 from gistmill_engine.ranker.model import Model, shipped
-from gistmill_engine.text.analysis import Analysis, Integers, Scores
+from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.text.cohesion import is_filler, points_back
-from gistmill_engine.text.tokens import Flags
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.options import Options
 
@@ -24,6 +24,8 @@ _COVERAGE = 0.75
 # Once a stretch of the text has given two sentences, each further one makes the next less likely.
 _STRETCH, _FAIR_SHARE, _CROWDING = 0.1, 2, 0.25
 
+# Several sources should each be heard, so the others make way for one that has not been.
+_ALREADY_HEARD = 0.4
 # Room that is left over goes only to a sentence that is nearly as good as the best that remains.
 _WORTH_THE_ROOM = 0.5
 _FEWEST_WORDS = 5
@@ -108,6 +110,8 @@ class _Weigher:
         # A query asks for one part of the text. Otherwise a summary should span it.
         self._crowding = 0 if options.query else _CROWDING
         self._crowd, self._picks = np.zeros(len(scores)), 0
+        self._turns = np.ones(len(scores))
+        self._as_heard = 1 if options.query else _ALREADY_HEARD
         # Where every word is paid for, what counts is how much each adds.
         by_the_word = self.is_auto and (options.words or options.seconds) and not options.query
         self._coverage = (
@@ -147,13 +151,14 @@ class _Weigher:
             distances = np.abs(np.arange(len(left)) - row) / (_STRETCH * len(left))
             self._crowd += np.exp(-distances)
             self._picks += 1
+            self._turns[self._analysis.source_rows[self._analysis.sources[row]]] = self._as_heard
             if self._coverage:
                 self._coverage.add(row)
             self.merit = self._weigh()
 
     def _weigh(self) -> Scores:
         excess = np.maximum(self._crowd - _FAIR_SHARE, 0) / max(self._picks / 10, 1)
-        merit = self._scores * self._fresh * np.exp(-self._crowding * excess)
+        merit = self._scores * self._fresh * self._turns * np.exp(-self._crowding * excess)
         return merit * np.exp(_COVERAGE * self._coverage.gains()) if self._coverage else merit
 
 

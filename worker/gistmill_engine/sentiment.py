@@ -7,8 +7,9 @@ from statistics import fmean
 
 import numpy as np
 
+from gistmill_engine.arrays import Integers, Scores
 from gistmill_engine.polarity import positivity
-from gistmill_engine.text.analysis import Analysis, Integers, Scores
+from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.text.places import sentence_at
 from gistmill_shared.schemas.documents import Block, Document
 from gistmill_shared.schemas.results import Sentence, Sentiment, Span

@@ -3,18 +3,23 @@
 from collections.abc import Sequence
 
 from gistmill_engine import methods, sentiment
+from gistmill_engine.arrays import share_of_best
 from gistmill_engine.chapters import find_chapters, wants_chapters
 from gistmill_engine.context import Context
 from gistmill_engine.keywords import find_keywords
-from gistmill_engine.query import focus, query_warnings
+from gistmill_engine.query import focus
 from gistmill_engine.selection import Balance, select
 from gistmill_engine.text.analysis import analyse
 from gistmill_engine.text.places import scored_spans, sentence_at
 from gistmill_engine.text.tokens import count_words
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.options import REWRITING_METHODS, Options
-from gistmill_shared.schemas.results import Result, SourceInfo
+from gistmill_shared.schemas.results import Notice, Result, SourceInfo
 from gistmill_shared.schemas.support import check_language
+
+_QUERY_NOT_FOUND = (
+    "The text has none of the query's words, so this is a general summary. Try others."
+)
 
 
 def summarize(documents: Sequence[Document], options: Options, context: Context) -> Result:
@@ -22,9 +27,14 @@ def summarize(documents: Sequence[Document], options: Options, context: Context)
     check_language(options, analysis.language)
     rewrites = options.method in REWRITING_METHODS
     scores = methods.score("auto" if rewrites else options.method, analysis, context.settings)
-    scores = scores / max(scores.max(), 1e-12)
+    scores = share_of_best(scores)
+    warnings = [warning for document in documents for warning in document.warnings]
     if options.query:
-        scores = focus(analysis, scores, options.query)
+        focused = focus(analysis, scores, options.query)
+        if focused is None:
+            warnings.append(Notice(code="query_not_found", message=_QUERY_NOT_FOUND))
+        else:
+            scores = focused
     balance = Balance(*sentiment.sides(analysis)) if options.balance else None
     if rewrites:
         from gistmill_engine.rewriting.rewrite import rewrite
@@ -41,10 +51,7 @@ def summarize(documents: Sequence[Document], options: Options, context: Context)
         sentences=sentences,
         keywords=find_keywords(analysis),
         sources=[_describe(document) for document in documents],
-        warnings=[
-            *(warning for document in documents for warning in document.warnings),
-            *query_warnings(analysis, options.query),
-        ],
+        warnings=warnings,
         scores=scored_spans(analysis, scores) if "scores" in options.include else None,
         chapters=find_chapters(analysis) if wants_chapters(documents, options) else None,
         sentiment=mood,

@@ -10,10 +10,8 @@ from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
-from scipy.special import gammaln
 
-from gistmill_engine.text.analysis import Integers, Scores
+from gistmill_engine.arrays import Flags, Integers, Scores, earlier_uses
 
 # The Dirichlet prior's total, spread evenly over the terms. No term gets more than 1.
 _PRIOR = 400.0
@@ -36,19 +34,24 @@ class _Text:
     offsets: Integers
     costs: Scores
     term_prior: float
-    prior: float
+    # By a stretch's length: the log of what its terms' chances are divided by.
+    divisors: Scores
 
 
-def find_shifts(counts: csr_array, mid_paragraph: Scores, sizes: Scores) -> list[int]:
-    """The rows of `counts` at which a new topic starts, row 0 included.
+def find_shifts(
+    columns: Integers, offsets: Integers, mid_paragraph: Flags, sizes: Scores
+) -> list[int]:
+    """The rows at which a new topic starts, row 0 included.
 
-    A stretch whose `sizes` add up to more than 1 is cut again, however slight its shifts.
+    Row r has the terms columns[offsets[r] : offsets[r + 1]]. A stretch whose `sizes` add up to
+    more than 1 is cut again, however slight its shifts.
     """
-    if counts.nnz < 2 * _MIN_TERMS:
+    if len(columns) < 2 * _MIN_TERMS:
         return [0]
-    distinct, terms = np.unique(counts.indices, return_inverse=True)
-    prior, costs = min(_PRIOR, len(distinct)), _MID_PARAGRAPH_COST * mid_paragraph
-    text = _Text(terms, counts.indptr, costs, prior / len(distinct), prior)
+    distinct, terms = np.unique(columns, return_inverse=True)
+    prior, costs = min(_PRIOR, len(distinct)), np.where(mid_paragraph, _MID_PARAGRAPH_COST, 0.0)
+    divisors = np.append(0, np.log(prior + np.arange(len(terms))).cumsum())
+    text = _Text(terms, offsets, costs, prior / len(distinct), divisors)
     rows = np.append(np.arange(0, len(sizes), -(-len(sizes) // _MAX_PLACES)), len(sizes))
     # A place stands for the rows around it, and the adjustment will find the cheapest of them.
     places = _choose(_stretch_table(text, rows), np.minimum.reduceat(text.costs, rows[:-1]))
@@ -64,7 +67,7 @@ def _stretch_table(text: _Text, rows: Integers) -> Scores:
     offsets = text.offsets[rows]
     table = np.full((len(rows), len(rows)), -np.inf)
     # Single precision halves the memory that each pass goes through.
-    uses = _uses_so_far(text.terms).astype(np.float32)
+    uses = earlier_uses(text.terms).astype(np.float32)
     earlier = np.zeros(text.terms.max() + 1, np.float32)
     for place, start in enumerate(offsets[:-1]):
         within = uses[start:] - earlier.take(text.terms[start:])
@@ -112,22 +115,16 @@ def _cut_merits(text: _Text, first: int, last: int) -> Scores:
     """How good one cut would be before each row from `first` up to `last`."""
     terms = text.terms[text.offsets[first] : text.offsets[last]]
     lengths = text.offsets[first:last] - text.offsets[first]
-    before = _log_probabilities(text, _uses_so_far(terms), lengths)
-    after = _log_probabilities(text, _uses_so_far(terms[::-1]), len(terms) - lengths)
+    before = _log_probabilities(text, earlier_uses(terms), lengths)
+    after = _log_probabilities(text, earlier_uses(terms[::-1]), len(terms) - lengths)
     return before + after - text.costs[first:last]
 
 
-def _log_probabilities(text: _Text, uses: NDArray[np.floating], lengths: Integers) -> Scores:
+def _log_probabilities(
+    text: _Text, uses: NDArray[np.float32] | Integers, lengths: Integers
+) -> Scores:
     """Of each prefix of a stretch. `uses` has how often each of its terms came earlier in it."""
     if len(uses) < _MIN_TERMS:
         return np.full(len(lengths), -np.inf)
     numerators = np.log(uses + text.term_prior).cumsum(dtype=float)[lengths - 1]
-    denominators = gammaln(text.prior + lengths) - gammaln(text.prior)
-    return np.where(lengths >= _MIN_TERMS, numerators - denominators, -np.inf)
-
-
-def _uses_so_far(terms: Integers) -> Scores:
-    order = np.argsort(terms, kind="stable")
-    uses = np.empty(len(terms))
-    uses[order] = np.arange(len(terms)) - np.searchsorted(terms[order], terms[order])
-    return uses
+    return np.where(lengths >= _MIN_TERMS, numerators - text.divisors[lengths], -np.inf)

@@ -5,13 +5,13 @@ from functools import cache, lru_cache
 import numpy as np
 
 from gistmill_engine import trained
+from gistmill_engine.arrays import Flags
 from gistmill_engine.text.analysis import Analysis
-from gistmill_engine.text.tokens import Flags
 
 # Only names go on across these: the Bank of England.
 _LINKS = frozenset({"of", "de", "del", "di", "du", "da", "van", "von"})
 _BEFORE_VERBS = frozenset(
-    "to not will would can could may might must should i we you they he she it who".split()  # noqa: SIM905
+    "to not will would can could may might must should i we you they he she it who".split()
 )
 _VAGUE = """
     bit blah dr guy guys hello hi http https kind kinda lot lots mr mrs ms one ones right sort

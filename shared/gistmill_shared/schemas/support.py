@@ -13,7 +13,7 @@ LANGUAGES = frozenset(
     af am ar bg bn br ca cs cy da de el en eo es et eu fa fi fr ga gd gl gu gv ha he hi hr hu hy
     id is it ja ka kk kn ko ku la lb lt lv mk ml mr ms my nb ne nl nn no pa pl pt ro ru se sk sl
     so sq sr st sv sw ta te th tl tr uk ur vi yi yo zh zu
-    """.split()  # noqa: SIM905
+    """.split()
 )
 _ENGLISH_METHODS = ("corpus-tfidf", "naive-bayes", *REWRITING_METHODS)
 

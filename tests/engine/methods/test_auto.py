@@ -84,9 +84,8 @@ def test_furniture_and_fragments_are_marked_down(blemish):
 
 def test_a_books_licence_is_left_out():
     licence = "Project Gutenberg gives this ebook to anyone in the world at no cost."
-    text = (
-        f"{licence}\n\n*** START OF THE BOOK ***\n\n{STORY}\n\n*** END OF THE BOOK ***\n\n{licence}"
-    )
+    mark = "*** {} OF THE PROJECT GUTENBERG EBOOK THE DAM ***".format
+    text = "\n\n".join([licence, mark("START"), STORY, mark("END"), licence])
     assert "Gutenberg" not in gistmill.summarize(text).summary
 
 

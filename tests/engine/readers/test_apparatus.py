@@ -1,5 +1,6 @@
 import pytest
 
+import gistmill
 from tests.office_files import docx, epub, paragraph
 from tests.reading import kinds, read
 from tests.samples import ARTICLE
@@ -10,6 +11,7 @@ SAVED_AS = {
     "docx": lambda *parts: docx(
         paragraph(parts[0]) + paragraph(parts[1], "Heading1") + paragraph(parts[2])
     ),
+    "txt": "{}\n\n{}\n\n{}".format,
     "md": "{}\n\n## {}\n\n{}".format,
     "html": "<html><body><main><p>{}</p><h2>{}</h2><p>{}</p></main></body></html>".format,
 }
@@ -24,9 +26,15 @@ def test_a_reference_list_is_no_candidate(format):
     assert prose(SAVED_AS[format](ARTICLE, "References", ENTRY)) == [ARTICLE]
 
 
-def test_a_manuals_chapter_on_references_is_prose():
+def test_submitted_texts_reference_list_is_no_candidate():
+    text = SAVED_AS["txt"](ARTICLE, "References", ENTRY)
+    assert gistmill.summarize(text, percent=100).summary == ARTICLE
+
+
+@pytest.mark.parametrize("format", ["md", "txt"])
+def test_a_manuals_chapter_on_references_is_prose(format):
     lesson = "A reference is another name for a variable."
-    assert prose(SAVED_AS["md"](ARTICLE, "References", lesson)) == [ARTICLE, lesson]
+    assert prose(SAVED_AS[format](ARTICLE, "References", lesson)) == [ARTICLE, lesson]
 
 
 @pytest.mark.parametrize("save", ["\n\n".join, lambda parts: epub([f"<p>{p}</p>" for p in parts])])

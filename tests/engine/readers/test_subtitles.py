@@ -126,3 +126,34 @@ def test_names_in_lower_case_count_where_every_caption_has_one():
 def test_a_subtitle_sites_credit_is_dropped():
     said = "Downloaded from the server."
     assert read(numbered(said, "Downloaded From www.example.org")).text == said
+
+
+SBV = """\
+0:00:01.000,0:00:03.000
+The dam opened,
+at last.
+
+0:00:03.000,0:00:04.500
+Farmers cheered.
+"""
+SUBSTATION = r"""[Script Info]
+Title: The dam
+
+[Events]
+Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text
+Dialogue: 0,0:00:01.00,0:00:03.00,Default,,0,0,0,,{\i1}The dam opened,\Nat\hlast.
+Comment: 0,0:00:02.00,0:00:03.00,Default,,0,0,0,,Check this line.
+Dialogue: 0,0:00:03.00,0:00:04.50,Default,,0,0,0,,Farmers cheered.
+"""
+
+
+@pytest.mark.parametrize(("format", "content"), [("sbv", SBV), ("ass", SUBSTATION)])
+def test_youtubes_and_substations_captions_are_timed_too(format, content):
+    document = read(content)
+    assert (document.format, document.text) == (format, "The dam opened, at last. Farmers cheered.")
+    assert [cue[2:] for cue in document.cues] == [(1, 3), (3, 4.5)]
+
+
+def test_a_table_with_two_columns_of_times_is_a_table():
+    rows = (f"0:00:0{n}.000,0:00:0{n + 1}.000,Gate {n} is open again." for n in range(5))
+    assert read("start,end,text\n" + "\n".join(rows)).format == "csv"

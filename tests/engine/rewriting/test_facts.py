@@ -32,6 +32,7 @@ def test_another_spelling_of_the_same_fact_is_supported(sentence):
         ("It feeds thousands of homes.", ["thousands"]),
         ("It feeds 120 homes since 1999.", ["120", "1999"]),
         ("The dam cost £20 billion.", ["20 billion"]),
+        ("The dam cost €20 million.", ["€"]),
         ("It took twenty-six months and nine days.", ["twenty-six", "nine"]),
         ("It is 35 metres high and feeds a thousand farms.", ["35", "thousand"]),
         ("The dam was opened by Ana Okafor in May.", ["Ana Okafor", "May"]),
@@ -42,6 +43,10 @@ def test_another_spelling_of_the_same_fact_is_supported(sentence):
 )
 def test_an_invented_name_or_number_is_found(sentence, invented):
     assert FACTS.lacks(sentence) == invented
+
+
+def test_a_currencys_sign_is_its_name():
+    assert Facts("It cost 20 euros.").lacks("It cost €20.") == []
 
 
 def test_hundreds_in_words_are_one_number():

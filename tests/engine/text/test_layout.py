@@ -74,11 +74,6 @@ def test_markdown_marks_lie_between_blocks():
     ]
 
 
-def test_a_reference_list_is_set_aside():
-    text = f"{FIRST}\n\nReferences\n\nKamau, W. (2020). Dams of Kenya. Nairobi: Heron Press."
-    assert [kind for kind, _ in blocks(text)] == ["paragraph", "heading", "aside"]
-
-
 def test_a_statute_loses_its_numbering_and_run_in_headings():
     text = "SEC. 2. GRANTS.\n(a) In General.--The Secretary shall make grants to States."
     assert blocks(text) == [

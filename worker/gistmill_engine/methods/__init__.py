@@ -2,8 +2,8 @@
 
 from importlib import import_module
 
-from gistmill_engine.text.analysis import Analysis, Scores
-from gistmill_shared.errors import GistmillError
+from gistmill_engine.arrays import Scores
+from gistmill_engine.text.analysis import Analysis
 from gistmill_shared.schemas.engine_settings import EngineSettings
 from gistmill_shared.schemas.options import Method
 
@@ -23,8 +23,6 @@ METHODS: dict[Method, str] = {
 
 
 def score(method: Method, analysis: Analysis, settings: EngineSettings | None = None) -> Scores:
-    if method not in METHODS:
-        raise GistmillError("unsupported_option", f"The method `{method}` is not available.")
     table = [settings.corpus_table] if settings and method == "corpus-tfidf" else []
     scores: Scores = import_module(f"{__name__}.{METHODS[method]}").score(analysis, *table)
     # Equal scores must compare equal, so that the earlier sentence wins and not rounding error.

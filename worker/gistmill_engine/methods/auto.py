@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from gistmill_engine.arrays import Scores
 from gistmill_engine.ranker.flaws import flaws
 from gistmill_engine.ranker.model import shipped
 from gistmill_engine.ranker.outline import Outline
-from gistmill_engine.text.analysis import Analysis, Scores
+from gistmill_engine.text.analysis import Analysis
 
 
 def score(analysis: Analysis) -> Scores:

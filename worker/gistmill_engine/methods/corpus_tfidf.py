@@ -1,13 +1,13 @@
 """TF-IDF against a background corpus, over nouns, with the title's words and a sentence's place."""
 
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
+from gistmill_engine.arrays import Scores
 from gistmill_engine.corpus import load_table
 from gistmill_engine.nouns import find_nouns
-from gistmill_engine.text.analysis import Analysis, Scores
+from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.text.tokens import terms_of
 
 _TITLE_WEIGHT = 0.1
@@ -15,12 +15,11 @@ _TITLE_WEIGHT = 0.1
 
 def score(analysis: Analysis, table: Path | None = None) -> Scores:
     """Each source is a document of its own."""
-    idf = load_table(table).idf(analysis.terms)
+    idf = load_table(table).idf(analysis.terms) if table else analysis.rarity
     tokens, nouns = analysis.tokens, find_nouns(analysis.tokens)
-    bounds = np.searchsorted(analysis.sources, np.arange(len(analysis.documents) + 1))
     scores = []
-    for title, (first, last) in zip(analysis.titles, pairwise(bounds), strict=True):
-        count = last - first
+    for title, own in zip(analysis.titles, analysis.source_rows, strict=True):
+        first, last, count = own.start, own.stop, own.stop - own.start
         places = np.arange(tokens.offsets[first], tokens.offsets[last])
         places = places[tokens.columns[places] >= 0]
         columns, rows = tokens.columns[places], tokens.rows[places] - first

@@ -8,7 +8,8 @@ import math
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
-from gistmill_engine.text.analysis import Analysis, Scores
+from gistmill_engine.arrays import Scores
+from gistmill_engine.text.analysis import Analysis
 
 _MAX_TOPICS = 8
 _TOPIC_PRIOR = 0.1

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from gistmill_engine.text.analysis import Analysis, Scores
+from gistmill_engine.arrays import Scores
+from gistmill_engine.text.analysis import Analysis
 
 
 def score(analysis: Analysis) -> Scores:

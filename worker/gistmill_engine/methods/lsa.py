@@ -5,7 +5,8 @@ A sentence scores its length in the space of the strongest singular vectors of t
 
 import numpy as np
 
-from gistmill_engine.text.analysis import Analysis, Scores
+from gistmill_engine.arrays import Scores
+from gistmill_engine.text.analysis import Analysis
 
 _MAX_DIMENSIONS = 5
 # Spare directions make the wanted ones converge sooner. Up to this many sentences, all is exact.

@@ -5,7 +5,8 @@ A cluster scores the square of its frequent words, over all the words that it sp
 
 import numpy as np
 
-from gistmill_engine.text.analysis import Analysis, Scores
+from gistmill_engine.arrays import Scores
+from gistmill_engine.text.analysis import Analysis
 
 _MAX_GAP = 4
 # In a long text nearly every term is repeated, so only this many count, and those tied with them.

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from gistmill_engine.text.analysis import Analysis, Scores
+from gistmill_engine.arrays import Scores
+from gistmill_engine.text.analysis import Analysis
 
 _DAMPING = 0.85
 _TOLERANCE = 1e-10
@@ -11,20 +12,12 @@ _MAX_ROUNDS = 150
 
 
 def score(analysis: Analysis) -> Scores:
-    # A term of one sentence links nothing. Without those, an unlinked row sums to exactly zero.
-    vectors = analysis.vectors[:, analysis.sentence_frequency > 1]
-    transposed, self_links = vectors.T, (vectors * vectors).sum(axis=1)
-
-    def along_links(values: Scores) -> Scores:
-        """The matrix of cosines, less its diagonal, times `values`, without building it."""
-        return np.asarray(vectors @ (transposed @ values) - self_links * values)
-
     count = analysis.sentence_count
-    degrees = along_links(np.ones(count))
+    degrees = analysis.likeness_to_others(np.ones(count))
     shares = np.divide(_DAMPING, degrees, out=np.zeros(count), where=degrees > 0)
     ranks = np.full(count, 1 / count)
     for _ in range(_MAX_ROUNDS):
-        previous, ranks = ranks, along_links(ranks * shares)
+        previous, ranks = ranks, analysis.likeness_to_others(ranks * shares)
         # Random jumps, and the rank of unlinked sentences, go to every sentence alike.
         ranks += (1 - ranks.sum()) / count
         if np.abs(ranks - previous).sum() < _TOLERANCE:

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from gistmill_engine.arrays import Scores, earlier_uses
 from gistmill_engine.ranker import features
 from gistmill_engine.ranker.flaws import flaws
 from gistmill_engine.ranker.model import USES, Model
 from gistmill_engine.ranker.outline import Outline
-from gistmill_engine.text.analysis import Analysis, Scores
+from gistmill_engine.text.analysis import Analysis
 
 # Each further use of a term is less likely than the last, by this power of the first's chance.
 _FADING = 1.3
@@ -26,20 +27,14 @@ class Coverage:
         self._chances = np.zeros((len(odds) + len(tokens.forms), USES + 1))
         powers = 1 + _FADING * np.arange(USES)
         self._chances[: len(odds), :USES] = features.probability(odds)[:, None] ** powers
-        for word, chances in model.stop_word_uses[
-            "spoken" if outline.is_spoken else "written"
-        ].items():
+        kind = "spoken" if outline.is_spoken else "written"
+        for word, chances in model.stop_word_uses[kind].items():
             if word in tokens.form_ids:
                 self._chances[len(odds) + tokens.form_ids[word], :USES] = chances
         self._units = np.where(tokens.columns >= 0, tokens.columns, len(odds) + tokens.ids)
         self._used = np.zeros(len(self._chances), dtype=np.int64)
 
-        cells = tokens.rows * len(self._chances) + self._units
-        order = np.argsort(cells, kind="stable")
-        self._earlier_in_row = np.empty(len(order), dtype=np.int64)
-        self._earlier_in_row[order] = np.arange(len(order)) - cells[order].searchsorted(
-            cells[order]
-        )
+        self._earlier_in_row = earlier_uses(tokens.rows * len(self._chances) + self._units)
         self._flaws = flaws(outline)
         self._spread = self._per_word().std() + 0.005
 
@@ -53,5 +48,5 @@ class Coverage:
 
     def _per_word(self) -> Scores:
         uses = np.minimum(self._used[self._units] + self._earlier_in_row, USES)
-        expected = self._outline.sum_tokens(self._chances[self._units, uses])
+        expected = self._outline.analysis.sum_tokens(self._chances[self._units, uses])
         return np.asarray(expected / (self._outline.analysis.words + _PADDING))

@@ -1,14 +1,15 @@
 """What the networks are told of each term and each sentence. None of it names a word."""
 
+import math
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gistmill_engine import corpus
+from gistmill_engine.arrays import Scores
 from gistmill_engine.ranker.outline import Outline
 from gistmill_engine.text import characters
-from gistmill_engine.text.analysis import Scores
 
 # By name. A single number holds for the whole text. Only English is ranked by `en_` features.
 Features = dict[str, NDArray[Any] | float]
@@ -39,7 +40,7 @@ def of_terms(outline: Outline) -> Features:
     sources = outline.source.index[-1] + 1
 
     def mean(by_row: NDArray[Any]) -> Scores:
-        return outline.sum_by_term(by_row[rows]) / spread
+        return analysis.sum_by_term(by_row[rows]) / spread
 
     def most(by_row: NDArray[Any]) -> Scores:
         highest = np.full(size, -np.inf)
@@ -59,18 +60,18 @@ def of_terms(outline: Outline) -> Features:
         "spread": np.log(spread),
         "spread_share": np.log(spread / analysis.sentence_count),
         "rank": np.log(commoner[spread]),
-        "bursts": np.log(outline.sum_by_term(far)),
+        "bursts": np.log(analysis.sum_by_term(far)),
         "sections": np.log(
-            outline.sum_by_term(outline.new_to_source | (sections != sections[outline.earlier]))
+            analysis.sum_by_term(outline.new_to_source | (sections != sections[outline.earlier]))
         ),
         "first_place": np.log1p(-most(-outline.source.place)),
         "first_progress": -most(-outline.progress),
         "last_progress": most(outline.progress),
         "mean_progress": mean(outline.progress),
-        "early": np.log1p(outline.sum_by_term(4 / (2 + outline.source.place[rows])) / sources),
-        "opening": np.log1p(outline.sum_by_term(outline.progress[rows] < 0.15)),
-        "ending": np.log1p(outline.sum_by_term(outline.progress[rows] > 0.88)),
-        "opens_section": np.log1p(outline.sum_by_term(outline.section.place[rows] < 2)),
+        "early": np.log1p(analysis.sum_by_term(4 / (2 + outline.source.place[rows])) / sources),
+        "opening": np.log1p(analysis.sum_by_term(outline.progress[rows] < 0.15)),
+        "ending": np.log1p(analysis.sum_by_term(outline.progress[rows] > 0.88)),
+        "opens_section": np.log1p(analysis.sum_by_term(outline.section.place[rows] < 2)),
         "in_title": outline.in_title,
         "in_headings": outline.in_headings,
         "in_phrases": share(repeated),
@@ -106,7 +107,7 @@ def of_importance(outline: Outline, log_odds: Scores) -> Features:
         "peak_importance": standard(analysis.sum_by_row(each**3) / size),
         "new_importance": standard(analysis.sum_by_row(each * outline.new_to_source) / size),
         "rare_importance": standard(analysis.sum_by_row(each * analysis.weights)),
-        "pair_importance": standard(outline.sum_tokens(in_pairs) / size),
+        "pair_importance": standard(analysis.sum_tokens(in_pairs) / size),
         "density_before": np.append(0, density[:-1]),
         "density_after": np.append(density[1:], 0),
         "density_nearby": nearby(density, 3),
@@ -121,11 +122,11 @@ def of_importance(outline: Outline, log_odds: Scores) -> Features:
 def of_term_wording(outline: Outline, wording: Scores) -> Features:
     """From the wording of the sentences that have each term, and from how rare it is elsewhere."""
     analysis = outline.analysis
-    company = outline.sum_by_term(np.exp(2 * wording)[analysis.entries.rows])
+    company = analysis.sum_by_term(np.exp(2 * wording)[analysis.entries.rows])
     return {
         "en_company": np.log(company / analysis.sentence_frequency),
-        "en_best_company": np.log(outline.sum_by_term(np.exp(6 * wording)[analysis.entries.rows])),
-        "en_rarity": corpus.load_table().idf(analysis.terms),
+        "en_best_company": np.log(analysis.sum_by_term(np.exp(6 * wording)[analysis.entries.rows])),
+        "en_rarity": analysis.rarity,
     }
 
 
@@ -139,8 +140,12 @@ def probability(log_odds: NDArray[Any]) -> Scores:
 
 def nearby(values: Scores, reach: int) -> Scores:
     """A mean of the neighbours within `reach`, in which nearer ones count for more."""
-    window = reach + 1 - np.abs(np.arange(-reach, reach + 1))
-    return np.convolve(values, window / window.sum())[reach:-reach]
+    return np.convolve(values, _window(reach))[reach:-reach]
+
+
+@cache
+def _window(reach: int) -> Scores:
+    return np.asarray(np.bartlett(2 * reach + 3)[1:-1] / (reach + 1))
 
 
 def _of_place(outline: Outline) -> Features:
@@ -187,8 +192,8 @@ def _of_form(outline: Outline) -> Features:
         "en_length_before": np.append(3, length[:-1]),
         "en_length_after": np.append(length[1:], 3),
         "en_commas": marks["comma"] / size,
-        "en_capitals": outline.sum_tokens(tokens.capitalized) / size,
-        "en_letters": np.minimum(outline.sum_tokens(tokens.ends - tokens.starts) / size, 9),
+        "en_capitals": analysis.sum_tokens(tokens.capitalized) / size,
+        "en_letters": np.minimum(analysis.sum_tokens(tokens.ends - tokens.starts) / size, 9),
         "en_stutters": outline.stutters / size,
         "en_opens_in_lower_case": tokens.kinds[first] == characters.LETTER,
         "en_full_stop": tokens.codes[last] == ord("."),
@@ -198,20 +203,18 @@ def _of_form(outline: Outline) -> Features:
 def _of_content(outline: Outline) -> Features:
     analysis = outline.analysis
     rows, columns, _, offsets = analysis.entries
-    weights, by_row = analysis.weights, analysis.sum_by_row
+    by_row = analysis.sum_by_row
     terms, size = np.diff(offsets) + 2, outline.token_counts + 6
 
     def likeness(to: NDArray[Any]) -> Scores:
-        """To the other sentences, each counted `to` times."""
-        own = weights * to[rows]
-        return standard(by_row(weights * (outline.sum_by_term(own)[columns] - own)))
+        return standard(analysis.likeness_to_others(to))
 
     new, spread = outline.new_to_source, analysis.sentence_frequency[columns]
     _, pair_counts, first_pairs = outline.pairs
     repeats = np.log(np.maximum(pair_counts, 1))
     in_runs = np.zeros(len(repeats))
     in_runs[1:] = np.minimum(repeats[1:], repeats[:-1])
-    carried = ~new & (rows - rows[outline.earlier] == 1)
+    carried = by_row(~new & (rows - rows[outline.earlier] == 1))
     titled = by_row(outline.in_title[columns])
     return {
         "like_all": likeness(np.ones(len(terms))),
@@ -225,16 +228,16 @@ def _of_content(outline: Outline) -> Features:
         "new_share": by_row(new) / terms,
         "new_and_repeated": standard(by_row(new * np.log(spread)) / size),
         "lone_share": standard(by_row(spread == 1) / terms),
-        "carried_over": by_row(carried) / terms,
-        "carried_on": np.append(by_row(carried)[1:], 0) / terms,
+        "carried_over": carried / terms,
+        "carried_on": np.append(carried[1:], 0) / terms,
         "repeated_terms": (analysis.lengths + 2 - terms) / terms,
-        "repeated_pairs": standard(outline.sum_tokens(repeats) / size),
-        "repeated_runs": standard(outline.sum_tokens(in_runs) / size),
-        "new_repeated_pairs": standard(outline.sum_tokens(repeats * first_pairs) / size),
+        "repeated_pairs": standard(analysis.sum_tokens(repeats) / size),
+        "repeated_runs": standard(analysis.sum_tokens(in_runs) / size),
+        "new_repeated_pairs": standard(analysis.sum_tokens(repeats * first_pairs) / size),
     }
 
 
 def standard(values: NDArray[Any]) -> Scores:
     """In standard deviations from this text's mean, so that texts of every size compare."""
-    centred = values - values.sum() / len(values)
-    return np.asarray(centred / (np.sqrt(centred @ centred / len(values)) + 1e-6))
+    centred: Scores = values - np.add.reduce(values) / len(values)
+    return centred / (math.sqrt(centred.dot(centred) / len(values)) + 1e-6)

@@ -4,12 +4,11 @@ import re
 
 import numpy as np
 
+from gistmill_engine.arrays import Flags, Scores
 from gistmill_engine.ranker.outline import Outline
 from gistmill_engine.text import characters
-from gistmill_engine.text.analysis import Scores
 from gistmill_engine.text.layout import ends_sentence
 from gistmill_engine.text.stop_words import FILLERS
-from gistmill_engine.text.tokens import Flags
 
 # Each is tried only on the sentences that have one of the words before it.
 _FURNITURE = {
@@ -43,7 +42,6 @@ _FURNITURE = {
     ),
     "striking redesignating": r"\bby (?:striking|redesignating)\b",
 }
-_BOOK_MARKS = ("*** START OF TH", "*** END OF TH")
 _FURNITURE_PATTERNS = {
     word: pattern for words, pattern in _FURNITURE.items() for word in words.split()
 }
@@ -67,30 +65,13 @@ def flaws(outline: Outline) -> Scores:
         + 1.5 * (outline.numbers > 0.3 * size + 1)
     )
     if analysis.language == "en":
-        hesitations = outline.sum_tokens(tokens.are(FILLERS)) + outline.stutters
-        cost += (
-            2.5 * _is_furniture(outline)
-            + 5 * _is_licence(outline)
-            + np.minimum(3 * hesitations / size, 1)
-        )
+        hesitations = analysis.sum_tokens(tokens.are(FILLERS)) + outline.stutters
+        cost += 2.5 * _is_furniture(outline) + np.minimum(3 * hesitations / size, 1)
     return np.asarray(cost)
 
 
 def _usual(flags: Flags) -> bool:
     return bool(3 * np.count_nonzero(flags) > len(flags))
-
-
-def _is_licence(outline: Outline) -> Flags:
-    """What Project Gutenberg puts before and after each of its books."""
-    analysis = outline.analysis
-    outside = np.zeros(analysis.sentence_count, dtype=bool)
-    if "gutenberg" in analysis.tokens.form_ids:
-        for source, document in enumerate(analysis.documents):
-            start, end = (document.text.find(mark) for mark in _BOOK_MARKS)
-            if 0 <= start < end:
-                beyond = (analysis.starts <= start) | (analysis.ends >= end)
-                outside |= beyond & (analysis.sources == source)
-    return outside
 
 
 def _is_furniture(outline: Outline) -> Flags:

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from gistmill_engine import trained
+from gistmill_engine.arrays import Scores
 from gistmill_engine.ranker import features
 from gistmill_engine.ranker.features import Features
 from gistmill_engine.ranker.network import Network
 from gistmill_engine.ranker.outline import Outline
 from gistmill_engine.ranker.wording import Vocabulary, Wording
-from gistmill_engine.text.analysis import Scores
 
 USES = 12
 _NETWORKS = ("terms", "sentences", "english_terms", "english_sentences")

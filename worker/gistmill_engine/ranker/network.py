@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from gistmill_engine.arrays import Scores
 from gistmill_engine.ranker.features import Features
-from gistmill_engine.text.analysis import Scores
 
 Matrix = NDArray[np.float32]
 

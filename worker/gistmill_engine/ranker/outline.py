@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from gistmill_engine.arrays import Flags, Integers, Scores
 from gistmill_engine.text import characters
-from gistmill_engine.text.analysis import Analysis, Integers, Scores
-from gistmill_engine.text.tokens import Flags
+from gistmill_engine.text.analysis import Analysis
 
 _MARKS = {"quote": '"“”„«»「」', "comma": ",，、،", "bracket": "()[]（）", "colon": ":;：；"}
 
@@ -73,23 +73,13 @@ class Outline:
         self.earlier = np.full(len(rows), -1)
         self.earlier[order[1:][same]] = order[:-1][same]
 
-    def sum_by_term(self, values: Scores | Integers | Flags) -> Scores:
-        """Each term's total of a value that is given for every entry."""
-        analysis = self.analysis
-        return np.bincount(analysis.entries.columns, values, len(analysis.terms)).astype(float)
-
-    def sum_tokens(self, values: Scores | Integers | Flags) -> Scores:
-        """Each sentence's total of a value that is given for every token."""
-        analysis = self.analysis
-        return np.bincount(analysis.tokens.rows, values, analysis.sentence_count).astype(float)
-
     @cached_property
     def token_counts(self) -> Integers:
         return np.maximum(np.diff(self.analysis.tokens.offsets), 1)
 
     @cached_property
     def term_counts(self) -> Scores:
-        return self.sum_by_term(self.analysis.entries.counts)
+        return self.analysis.sum_by_term(self.analysis.entries.counts)
 
     @cached_property
     def new_to_source(self) -> Flags:
@@ -139,14 +129,12 @@ class Outline:
     @cached_property
     def numbers(self) -> Scores:
         tokens = self.analysis.tokens
-        return self.sum_tokens(tokens.kinds[tokens.starts] == characters.DIGIT)
+        return self.analysis.sum_tokens(tokens.kinds[tokens.starts] == characters.DIGIT)
 
     @cached_property
     def stutters(self) -> Scores:
         """Words in each sentence that are said twice running."""
-        tokens = self.analysis.tokens
-        again = (tokens.ids[1:] == tokens.ids[:-1]) & (tokens.rows[1:] == tokens.rows[:-1])
-        return self.sum_tokens(np.append(False, again)[: len(tokens.ids)])
+        return self.analysis.sum_tokens(self.analysis.tokens.repeated)
 
     @cached_property
     def is_question(self) -> Flags:

@@ -6,8 +6,9 @@ from itertools import repeat
 
 import numpy as np
 
+from gistmill_engine.arrays import Integers, Scores
 from gistmill_engine.ranker.outline import Outline
-from gistmill_engine.text.analysis import Analysis, Integers, Scores
+from gistmill_engine.text.analysis import Analysis
 
 # A cue is a word and its context: one of these, or the word before it.
 _UNKNOWN, _ANYWHERE, _OPENING, _IN_HEADING, _FIRST_WORD = range(5)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from gistmill_engine.context import Context, Source
 from gistmill_engine.readers import limits
+from gistmill_engine.readers.apparatus import set_aside
 from gistmill_engine.text.layout import find_blocks
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
@@ -40,7 +41,7 @@ _SECOND_READERS = {
 def read_text(source: Source) -> Document:
     """Submitted text, kept character for character."""
     text = source.text or ""
-    return Document(
+    document = Document(
         name=source.name,
         format="text",
         read_by="text",
@@ -48,11 +49,11 @@ def read_text(source: Source) -> Document:
         text=text,
         blocks=find_blocks(text),
     )
+    set_aside(document)
+    return document
 
 
 def read_file(source: Source, options: Options, context: Context) -> Document:
-    from gistmill_engine.readers.apparatus import set_aside
-
     assert source.file
     context.progress("reading", 0)
     format = _admit(source.file, source, options, context)

@@ -42,16 +42,16 @@ def _bounds(text: str) -> tuple[int, int]:
 
 
 def _cited(document: Document) -> Iterator[Block]:
-    """The entries under "References", if most have a year: a manual may have such a chapter."""
+    """The list under "References", if most of it has a year: a manual may have such a chapter."""
     text, blocks = document.text, document.blocks
-    entries: list[Block] | None = None
+    title, entries = Block(0, 0), list[Block]()
     for block in (*blocks, Block(0, 0, "heading")):
         is_title = block.end - block.start < 40 and REFERENCES.fullmatch(
             text, block.start, block.end
         )
         if is_title or block.kind == "heading":
-            if entries and 2 * sum(is_dated(text[e.start : e.end]) for e in entries) > len(entries):
-                yield from entries
-            entries = [] if is_title and block.start > len(text) / 3 else None
-        elif entries is not None:
+            if 2 * sum(is_dated(text[e.start : e.end]) for e in entries) > len(entries):
+                yield from entries if title.kind == "heading" else (title, *entries)
+            title, entries = block if is_title else Block(0, 0), []
+        elif title.start > len(text) / 3:
             entries.append(block)

@@ -13,7 +13,12 @@ HEAD_BYTES = 65_536
 _SIGNATURES = {
     "zip": re.compile(rb"PK(\x03\x04|\x05\x06)"),
     "office": re.compile(rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1|(\xef\xbb\xbf)?\s*\{\\rtf"),
-    "image": re.compile(rb"\x89PNG\r\n|\xff\xd8\xff|II[*+]\x00|MM\x00[*+]"),
+    "image": re.compile(
+        rb"\x89PNG\r\n|\xff\xd8\xff|II[*+]\0|MM\0[*+]|RIFF.{4}WEBP|GIF8[79]a|BM.{4}\0{4}"
+        rb"|.{4}ftypavif",
+        re.DOTALL,
+    ),
+    "heic": re.compile(rb".{4}ftyp(hei[cx]|mif1)", re.DOTALL),
     # PDF viewers accept anything before the header, and careless servers put things there.
     "pdf": re.compile(rb"\s*%PDF-|.{0,1024}?%PDF-\d\.\d\s+(%|\d+ \d+ obj)", re.DOTALL),
     "archive": re.compile(rb"\x1f\x8b\x08|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd"),
@@ -45,6 +50,9 @@ def format_of_head(
     signed = next((format for format, mark in _SIGNATURES.items() if mark.match(head)), None)
     if signed == "archive":
         raise not_a_document(name)
+    if signed == "heic":
+        message = f"{name} is a HEIC picture, which cannot be read. Save it as JPEG or PNG."
+        raise GistmillError("unsupported_format", message)
     if signed:
         return signed
     text = decode(head, charset)

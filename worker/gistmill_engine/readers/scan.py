@@ -1,4 +1,4 @@
-"""Pictures of text: PNG, JPEG, and TIFF with any number of pages."""
+"""Pictures of text: photographs, screenshots, and TIFF with any number of pages."""
 
 from math import sqrt
 from pathlib import Path
@@ -13,7 +13,7 @@ from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.options import Options
 
-_FORMATS = ("PNG", "JPEG", "TIFF")
+_FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "AVIF", "GIF", "BMP")
 _DAMAGE = (OSError, SyntaxError, EOFError, ValueError, TypeError)
 _DAMAGED = "The picture is damaged or incomplete. Save or scan it again."
 # Tesseract misreads the small letters of a screenshot unless it is enlarged.

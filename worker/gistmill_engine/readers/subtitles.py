@@ -1,4 +1,4 @@
-"""SRT and WebVTT: captions as a timed transcript, with who says what."""
+"""SRT, WebVTT, SBV and SubStation: captions as a timed transcript, with who says what."""
 
 import html
 import re
@@ -17,7 +17,13 @@ from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.options import Options
 
 _TIME = r"(?:\d{1,4}:)?\d{1,3}:\d{1,2}(?:[.,]\d{1,6})?"
-TIMING = re.compile(rf"^[^\S\n]*({_TIME})[^\S\n]*-{{1,2}}>[^\S\n]*({_TIME}).*", re.MULTILINE)
+# SBV has a comma for the arrow, and nothing else on the line.
+_UNTIL = rf"(?:[^\S\n]*-{{1,2}}>[^\S\n]*|(?<=\.\d{{3}}),(?={_TIME}[^\S\n]*$))"
+TIMING = re.compile(rf"^[^\S\n]*({_TIME}){_UNTIL}({_TIME}).*", re.MULTILINE)
+_SUBSTATION = re.compile(r"\s*\[Script Info\]", re.IGNORECASE)
+_DIALOGUE = re.compile(
+    rf"^Dialogue:[^,\n]*,({_TIME}),({_TIME}),[^,\n]*,([^,\n]*),(?:[^,\n]*,){{4}}(.*)", re.MULTILINE
+)
 _WEBVTT = re.compile(r"\s*WEBVTT\b", re.IGNORECASE)
 _NOTE = re.compile(r"\n[^\S\n]*\n\ufeff?(NOTE|STYLE|REGION|WEBVTT)\b(?!:).*(\n.*\S.*)*")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>", re.IGNORECASE)
@@ -59,6 +65,8 @@ class _Line:
 
 
 def is_subtitles(text: str) -> bool:
+    if _SUBSTATION.match(text):
+        return True
     first = TIMING.search(text)
     if _WEBVTT.match(text):
         return bool(first) or len(text.split()) < 20
@@ -69,14 +77,22 @@ def read(file: Path, source: Source, options: Options, context: Context) -> Docu
     text = text_of(file, source)
     builder = DocumentBuilder()
     add_subtitles(builder, text)
-    format = "vtt" if _WEBVTT.match(text) else "srt" if TIMING.search(text) else "txt"
-    document = builder.build(name=source.name, format=format, read_by="subtitles")
+    document = builder.build(name=source.name, format=_format_of(text), read_by="subtitles")
     document.duration = max((cue.end_time for cue in document.cues), default=None)
     return document
 
 
+def _format_of(text: str) -> str:
+    if _SUBSTATION.match(text):
+        return "ass"
+    if _WEBVTT.match(text):
+        return "vtt"
+    first = TIMING.search(text)
+    return "txt" if not first else "srt" if ">" in first[0] else "sbv"
+
+
 def add_subtitles(builder: DocumentBuilder, text: str) -> None:
-    """Add what is said in the SRT or WebVTT `text`, a paragraph for each turn or pause."""
+    """Add what is said in the subtitles, a paragraph for each turn or pause."""
     captions = _unrolled(sorted(_captions(text), key=lambda lines: lines[0].start_time))
     lines = _labelled([line for caption in captions for line in _timed(caption)])
     paragraph: list[Spoken] = []
@@ -117,6 +133,11 @@ def _captions(text: str) -> Iterator[list[_Line]]:
 
 
 def _payloads(text: str) -> Iterator[tuple[float, float, list[str]]]:
+    if _SUBSTATION.match(text):
+        for begins, ends, name, said in _DIALOGUE.findall(text):
+            lines = f"<v {name}>{said}".replace("\\h", " ")
+            yield seconds_of(begins), seconds_of(ends), re.split(r"\\[Nn]", lines)
+        return
     _, *fields = TIMING.split(text)
     for index in range(0, len(fields), 3):
         start, end = map(seconds_of, fields[index : index + 2])

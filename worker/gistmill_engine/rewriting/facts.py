@@ -12,9 +12,9 @@ from gistmill_engine.text.stop_words import stop_words
 _UNITS = """
     zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
     sixteen seventeen eighteen nineteen
-""".split()  # noqa: SIM905
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()  # noqa: SIM905
+""".split()
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
 _VALUES = {
     **{word: value for value, word in enumerate(_UNITS)},
     **{word: value for value, word in enumerate(_ORDINALS, 1)},
@@ -40,6 +40,8 @@ _NUMBER = re.compile(
 # An initialism with its stops, or a run of letters with their accents.
 _WORD = re.compile(r"(?:[A-Za-z]\.){2,}|(?:[^\W\d_][\u0300-\u036f]*)+")
 _SPEECH_OPENS = re.compile(r"""(?:^\W*|[:.!?]\s+\W*|\s["'“‘])$""")
+# Each sign, and the other ways in which a text may name its currency.
+_CURRENCIES = {"$": "dollar|usd", "£": "pound|gbp|sterling", "€": "euro|eur", "¥": "yen|yuan"}
 _TITLES = frozenset(["mr", "mrs", "ms", "dr"])
 
 
@@ -57,6 +59,11 @@ class Facts:
             for found in _NUMBER.finditer(sentence)
             if found[0].lower() not in _HARDLY_NUMBERS and self._numbers.isdisjoint(_values(found))
         ]
+        spans += [
+            (at, at + 1)
+            for at, sign in enumerate(sentence)
+            if sign in _CURRENCIES and not self._has_currency(sign)
+        ]
         joined: list[tuple[int, int]] = []
         for start, end in sorted(spans):
             if joined and sentence[joined[-1][1] : start] in ("", " ", "-"):
@@ -64,6 +71,9 @@ class Facts:
                 end = max(end, last)
             joined.append((start, end))
         return list(dict.fromkeys(sentence[start:end] for start, end in joined))
+
+    def _has_currency(self, sign: str) -> bool:
+        return sign in self._text or any(map(self._has_word, _CURRENCIES[sign].split("|")))
 
     def _has_word(self, word: str) -> bool:
         plain = _plain(word)

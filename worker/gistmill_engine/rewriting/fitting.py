@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from gistmill_engine.arrays import Scores
 from gistmill_engine.rewriting.evidence import Claim
-from gistmill_engine.text.analysis import Scores
 from gistmill_engine.text.tokens import count_words, terms_of
 
 _REPEAT_SHARE = 0.8

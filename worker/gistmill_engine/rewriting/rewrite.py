@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from gistmill_engine.arrays import Scores
 from gistmill_engine.context import Context
 from gistmill_engine.models.allocator import reusing_memory
 from gistmill_engine.rewriting.drafting import draft, passage_count
@@ -14,7 +15,7 @@ from gistmill_engine.rewriting.model import TOKENS_IN_A_WORD, Model, load_model
 from gistmill_engine.rewriting.parts import Line, Seam, size_of
 from gistmill_engine.rewriting.wording import Capitals, closed
 from gistmill_engine.selection import Balance, select
-from gistmill_engine.text.analysis import Analysis, Scores
+from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.text.language import language_of
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.options import Options

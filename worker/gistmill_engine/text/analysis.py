@@ -3,23 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import pairwise, starmap
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gistmill_engine.arrays import Flags
+from gistmill_engine.arrays import Integers as Integers
+from gistmill_engine.arrays import Scores as Scores
+from gistmill_engine.corpus import shipped_table
 from gistmill_engine.text.language import language_of
 from gistmill_engine.text.sentences import split_block
-from gistmill_engine.text.tokens import Flags, Tokens, terms_of, tokenize
+from gistmill_engine.text.tokens import Tokens, terms_of, tokenize
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import BlockKind, Document
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
-
-Scores = NDArray[np.float64]
-Integers = NDArray[np.int64]
 
 _PROSE: tuple[BlockKind, ...] = ("paragraph", "item")
 
@@ -46,7 +47,7 @@ class Entries(NamedTuple):
 class Analysis:
     """The candidate sentences of all the documents, in source order, one to a row.
 
-    There is at least one. Only `counts` and `vectors` load SciPy, which `auto` does without.
+    There is at least one. Only `counts` and `vectors` load SciPy, which most methods do without.
     """
 
     documents: Sequence[Document]
@@ -82,8 +83,15 @@ class Analysis:
 
     def sum_by_row(self, values: NDArray[np.generic]) -> Scores:
         """Each sentence's total of a value that is given for every one of `entries`."""
-        totals = np.bincount(self.entries.rows, np.asarray(values, float), self.sentence_count)
-        return totals.astype(np.float64, copy=False)
+        return _totals(self.entries.rows, values, self.sentence_count)
+
+    def sum_by_term(self, values: NDArray[np.generic]) -> Scores:
+        """Each term's total of a value that is given for every one of `entries`."""
+        return _totals(self.entries.columns, values, len(self.terms))
+
+    def sum_tokens(self, values: NDArray[np.generic]) -> Scores:
+        """Each sentence's total of a value that is given for every token."""
+        return _totals(self.tokens.rows, values, self.sentence_count)
 
     @cached_property
     def lengths(self) -> Scores:
@@ -94,6 +102,11 @@ class Analysis:
     def sentence_frequency(self) -> Integers:
         """Sentences that have each term."""
         return np.bincount(self.entries.columns, minlength=len(self.terms))
+
+    @cached_property
+    def rarity(self) -> Scores:
+        """Each term's IDF in the shipped English corpus."""
+        return shipped_table().idf(self.terms)
 
     @cached_property
     def weights(self) -> Scores:
@@ -130,14 +143,20 @@ class Analysis:
         return np.asarray(self.originals == np.arange(self.sentence_count))
 
     @cached_property
+    def source_rows(self) -> list[slice]:
+        """Each document's sentences, which may be none."""
+        bounds = self.sources.searchsorted(np.arange(len(self.documents) + 1))
+        return list(starmap(slice, pairwise(bounds.tolist())))
+
+    @cached_property
     def headings(self) -> list[Heading]:
-        bounds = np.searchsorted(self.sources, np.arange(len(self.documents) + 1))
         headings = []
-        for source, document in enumerate(self.documents):
-            starts = self.starts[bounds[source] : bounds[source + 1]]
+        for source, (document, rows) in enumerate(
+            zip(self.documents, self.source_rows, strict=True)
+        ):
             for start, end, kind, _ in document.blocks:
                 if kind == "heading":
-                    row = int(bounds[source] + starts.searchsorted(start))
+                    row = rows.start + int(self.starts[rows].searchsorted(start))
                     headings.append(Heading(document.text[start:end], source, start, row))
         return headings
 
@@ -153,6 +172,11 @@ class Analysis:
         vector = np.zeros(len(self.terms))
         vector[entries.columns[own]] = self.weights[own]
         return self.sum_by_row(self.weights * vector[entries.columns])
+
+    def likeness_to_others(self, times: NDArray[Any]) -> Scores:
+        """Every sentence's total cosine with the other sentences, each counted so many `times`."""
+        own = self.weights * times[self.entries.rows]
+        return self.sum_by_row(self.weights * (self.sum_by_term(own)[self.entries.columns] - own))
 
     def columns_of(self, text: str) -> Integers:
         """The distinct terms of a title or query that some sentence has too."""
@@ -193,6 +217,11 @@ def _candidates(
         for start, end in split_block(document, block, language)
         if not strict or document.text[start].isalnum() or _has_word(document.text[start:end])
     ]
+
+
+def _totals(owners: Integers, values: NDArray[Any], count: int) -> Scores:
+    # Of no values at all, NumPy would give integers.
+    return np.bincount(owners, values, count).astype(np.float64, copy=False)
 
 
 def _has_word(text: str) -> bool:

@@ -4,15 +4,15 @@ import re
 
 import numpy as np
 
+from gistmill_engine.arrays import Flags
 from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.text.stop_words import FILLERS
-from gistmill_engine.text.tokens import Flags
 
 _ACKNOWLEDGEMENTS = FILLERS | frozenset(
     """
     yes no right sure exactly absolutely true cool great good fine nice wow well so hi hello bye
     thanks thank sorry
-    """.split()  # noqa: SIM905
+    """.split()
 )
 _POINTS_BACK = re.compile(
     r"""\W*(?:

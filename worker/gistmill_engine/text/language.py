@@ -11,7 +11,7 @@ _ONLY_ENGLISH = frozenset(
     """
     the and that with this from have has were are they you your which not but would been their
     his she it its it's what there our shall should about we yeah
-    """.split()  # noqa: SIM905
+    """.split()
 )
 _WORD = re.compile(r"[^\s\d!-&(-/:-@]+")
 _SAMPLES = 5

@@ -32,14 +32,13 @@ _LABELS = frozenset(
     """
     from to cc subject date sent note notes example warning tip source sources step pros cons
     title summary update photo figure table input output error
-    """.split()  # noqa: SIM905
+    """.split()
 )
-_REFERENCES = re.compile(r"[\d. ]*(?:references|bibliography|works cited)$", re.IGNORECASE)
 _SECTION_NUMBER = re.compile(r"\d+(?:\.\d+)*\.?\s")
 _STOPS = tuple(".!?…。！？।॥؟۔։።။")
 _CLOSERS = "\"'”’»«)]」』）*_ "
 _JOINING_WORDS = frozenset(
-    "a an and as at by for from in of on or that the to with is are was were".split()  # noqa: SIM905
+    "a an and as at by for from in of on or that the to with is are was were".split()
 )
 # Past this, lines are paragraphs and nothing has wrapped them.
 _WIDEST_WRAP = 140
@@ -224,14 +223,6 @@ def _mark_headings(text: str, blocks: list[_Line]) -> None:
             )
         run = []
     _mark_run(run, prose_follows=False)
-    cited = False
-    for block in blocks:
-        if block.end - block.start < 20 and _REFERENCES.match(text, block.start, block.end):
-            block.kind, cited = "heading", block.start > len(text) / 3
-        elif block.kind == "heading":
-            cited = False
-        elif cited:
-            block.kind = "aside"
 
 
 def _is_label(text: str, block: _Line) -> bool:

@@ -1,6 +1,7 @@
 """A row of the analysis as a Sentence: its text, offsets, page, times and speaker."""
 
-from gistmill_engine.text.analysis import Analysis, Scores
+from gistmill_engine.arrays import Scores
+from gistmill_engine.text.analysis import Analysis
 from gistmill_shared.schemas.results import Sentence, Span
 
 

@@ -21,13 +21,15 @@ _LONGEST_QUOTATION = 320
 _MISSED_END = re.compile(
     r"(?<![\w.])(?:me|[Nn]o|art|arc|ill|[Mm]ay|miss|con|O[Kk]|ok|Ken)\. +"
     r"(?=[A-Z][a-z'’]|[AI] [a-z])"
+    # A letter, as in "plan B", is no initial before a word that is nobody's name.
+    r"| [A-Z]\. +(?=(?:No|Some|Any|Every)(?:body|one|thing)\b)"
 )
 # Full stops that sentencex takes for a sentence's end.
 _ABBREVIATIONS = frozenset(
     """
     Pub Stat Supp Cir Civ Crim Fed Reg Const Ct App Eq Eqs Figs Sect Tab cf Cf L
     डॉ श्री सौ प्रा प्रो कु पं स्व रु ता जि दि इ स उदा ॲड अॅड मा रा ए बी सी डी जी एम एन पी आर एस टी व्ही
-    """.split()  # noqa: SIM905
+    """.split()
 )
 _CLOCK = re.compile(r"\d ?[ap]\.m\. (?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z]{1,2}T)\b")
 _GERMAN_ORDINAL = re.compile(r"\b(?:[Ii]m|[Aa]m|[Dd](?:as|e[mnrs]|ie)|[vz][ou]m) \d\d?\.$")

@@ -7,7 +7,7 @@ FILLERS = frozenset(
     """
     ah aha alright eh er erm hm hmm huh kay mhm mm mmm nah oh ok okay ooh oops uh uhm um
     yeah yep yup
-    """.split()  # noqa: SIM905
+    """.split()
 )
 
 # stopwordsiso's English list has 1,300 words, "computer", "fire" and "research" among them.

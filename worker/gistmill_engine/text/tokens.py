@@ -7,14 +7,12 @@ from functools import cached_property
 from itertools import count
 
 import numpy as np
-from numpy.typing import NDArray
 
+from gistmill_engine.arrays import Flags as Flags
+from gistmill_engine.arrays import Integers
 from gistmill_engine.text import characters
 from gistmill_engine.text.characters import Codes, Kinds
 from gistmill_engine.text.terms import term_finder
-
-Integers = NDArray[np.int64]
-Flags = NDArray[np.bool_]
 
 # Thai and its neighbours, for which no dictionary is at hand.
 _LETTERS_IN_AN_UNSPACED_WORD = 4
@@ -67,6 +65,13 @@ class Tokens:
         attached[1:] = (gaps <= 0) | spaced | ((gaps == 1) & (after == characters.HYPHEN))
         attached[1:] &= self.rows[1:] == self.rows[:-1]
         return attached
+
+    @cached_property
+    def repeated(self) -> Flags:
+        """Whether a token says again the one before it in its row."""
+        repeated = np.zeros(len(self.ids), dtype=bool)
+        repeated[1:] = (self.ids[1:] == self.ids[:-1]) & (self.rows[1:] == self.rows[:-1])
+        return repeated
 
     def are(self, words: Iterable[str]) -> Flags:
         """Whether each token is one of a few lower-case words."""

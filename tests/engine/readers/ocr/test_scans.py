@@ -53,6 +53,17 @@ def test_a_picture_of_text_is_read(save, scan, context):
     assert (blocks(document), document.read_by) == ([TEXT], "tesseract")
 
 
+@pytest.mark.parametrize("format", ["webp", "avif", "gif", "bmp"])
+def test_the_webs_picture_formats_are_read(format, scan, context):
+    document = read(saved(scan, format), context)
+    assert (blocks(document), document.format) == ([TEXT], format)
+
+
+def test_a_heic_picture_is_refused_by_name(context):
+    with pytest.raises(GistmillError, match="HEIC"):
+        read(b"\0\0\0\x18ftypheic" + bytes(100), context)
+
+
 @pytest.mark.parametrize("degrees", [1.5, 90, 180, 270])
 def test_a_turned_scan_is_read(degrees, scan, context):
     turned = scan.rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor=255)

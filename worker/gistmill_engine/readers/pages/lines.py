@@ -13,7 +13,7 @@ UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uf
 # Follows a large initial until the whole document can say whether it is a word by itself.
 AFTER_INITIAL = "\ufdd0"
 _MOST_INITIALS = 30
-_UNSPACED = re.compile(f"[{UNSPACED}]")
+UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
 _BOLD = re.compile(r"bold|black|heavy|demi|medi(?!um)|[-.]bd?$|cmb|sfbx|sfsx|ssbx|lin\w+tb", re.I)
 _CODE = re.compile(r"courier|mono(?!type)|consol|menlo|cmtt|sftt|txtt|nimbusmon|typewriter", re.I)
 
@@ -53,7 +53,7 @@ def style_of(font: str | bytes) -> Style:
 
 def is_unspaced(character: str) -> bool:
     """Whether its script is written with no spaces between words."""
-    return character >= "\u0e00" and bool(_UNSPACED.match(character))
+    return character >= "\u0e00" and bool(UNSPACED_LETTER.match(character))
 
 
 def wide_gaps(gaps: Sequence[float], size: float) -> list[int]:

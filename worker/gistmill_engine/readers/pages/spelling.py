@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from gistmill_engine.readers.pages.lines import UNSPACED, is_unspaced
+from gistmill_engine.readers.pages.lines import UNSPACED_LETTER, is_unspaced
 from gistmill_engine.text.layout import ends_sentence
 
 # Stands for a hyphen at a line's end until the whole document can say whether it belongs.
@@ -13,7 +13,6 @@ UNKNOWN = "\uffff"
 BULLETS = "•◦▪▫■□●○‣⁃∙·►▶➢➤✓✔❖◆◇"
 
 _MARKER = re.compile(rf"[{BULLETS}\ue000-\uf8ff]|\W|\w|\(?\w{{1,3}}[.)]|\[\w+\]|\d+(?:\.\d+)+\.?")
-_UNSPACED = re.compile(f"[{UNSPACED}]")
 _SPACE_IN_CHINESE = re.compile(
     "(?<=[\u3001-\u30ff\u3400-\u9fff\uff00-\uffef]) (?=[\u3001-\u9fff\uff00-\uffef])"
 )
@@ -60,7 +59,7 @@ def word_count(text: str) -> int:
     words = text.count(" ") + 1
     if 12 * words > len(text) + 6 or text.isascii():
         return words
-    return words + len(_UNSPACED.findall(text)) // 2
+    return words + len(UNSPACED_LETTER.findall(text)) // 2
 
 
 def run_on(before: str, after: str) -> str:
