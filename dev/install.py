@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
+_SERVICE_FILES = ("/etc/init.d/{}", "/etc/systemd/system/{}.service")
 
 
 class Program(NamedTuple):
@@ -20,6 +21,10 @@ class Program(NamedTuple):
     apt: str
     brew: str
     without: str
+    # The system service that Debian's package starts, and Gistmill has no use for.
+    service: str | None = None
+    # For what is no executable: a shell command that succeeds once it is installed.
+    check: str | None = None
 
 
 _TO_RUN = [
@@ -27,12 +32,21 @@ _TO_RUN = [
     Program("tesseract", "tesseract-ocr tesseract-ocr-hin", "tesseract", "scans will not be read"),
 ]
 _FOR_CLUSTER = [
-    Program("initdb", "postgresql", "postgresql@17", "there is no cluster mode"),
-    Program("redis-server", "redis-server", "redis", "there is no cluster mode"),
+    Program("initdb", "postgresql", "postgresql@17", "there is no cluster mode", "postgresql"),
+    Program("redis-server", "redis-server", "redis", "there is no cluster mode", "redis-server"),
 ]
 _FOR_TESTS = [
     Program("espeak-ng", "espeak-ng", "espeak-ng", "tests cannot make speech"),
     Program("chromium", "chromium fonts-noto-core", "chromium", "the page cannot be tested"),
+    Program("curl", "curl", "curl", "the manual's examples cannot be run"),
+    Program("nginx", "nginx", "nginx", "the manual's proxy cannot be tested", "nginx"),
+    Program(
+        "Tesseract's Hindi data",
+        "tesseract-ocr-hin",
+        "tesseract-lang",
+        "Hindi scans cannot be tested",
+        check="tesseract --list-langs | grep -qx hin",
+    ),
 ]
 # For each goal: the programs it cannot do without, and those it can.
 GOALS = {
@@ -43,8 +57,9 @@ GOALS = {
 
 
 def find_program(name: str) -> str | None:
-    """Also looks where Debian and Homebrew keep PostgreSQL, which is off the PATH."""
+    """Also looks where Debian and Homebrew keep servers, which is off an ordinary user's PATH."""
     patterns = (
+        "usr/sbin",
         "usr/lib/postgresql/*/bin",
         "opt/homebrew/opt/postgresql*/bin",
         "usr/local/opt/postgresql*/bin",
@@ -53,34 +68,51 @@ def find_program(name: str) -> str | None:
     return shutil.which(name, path=os.pathsep.join([os.environ.get("PATH", ""), *extra]))
 
 
+def _is_installed(program: Program) -> bool:
+    if program.check:
+        return not subprocess.run(program.check, shell=True, capture_output=True).returncode
+    return find_program(program.name) is not None
+
+
 def _say(message: str) -> None:
     print(f"gistmill: {message}", file=sys.stderr, flush=True)
 
 
-def _install_packages(apt: str, brew: str) -> None:
-    if shutil.which("brew") and brew and not shutil.which("apt-get"):
-        command, possible = f"brew install {brew}", True
-    else:
+def _apt_command(programs: list[Program], sudo: str) -> str:
+    packages = dict.fromkeys(name for program in programs for name in program.apt.split())
+    # A machine that has just started often holds the lock, for its own updates.
+    command = (
+        f"{sudo}apt-get update -qq; {sudo}env DEBIAN_FRONTEND=noninteractive apt-get install -y "
+        f"-qq --no-install-recommends -o DPkg::Lock::Timeout=120 {' '.join(packages)}"
+    )
+    for service in (program.service for program in programs):
+        # A service that was set up before is somebody's own.
+        if service and not any(map(os.path.exists, (f.format(service) for f in _SERVICE_FILES))):
+            command += f" && {sudo}update-rc.d {service} disable && {sudo}service {service} stop"
+    return command
+
+
+def _install_packages(programs: list[Program]) -> None:
+    if shutil.which("apt-get"):
         sudo = "" if os.geteuid() == 0 else "sudo "
-        command = (
-            f"{sudo}apt-get update -qq; {sudo}env DEBIAN_FRONTEND=noninteractive "
-            f"apt-get install -y -qq --no-install-recommends {apt}"
-        )
-        possible = bool(shutil.which("apt-get") and (not sudo or shutil.which("sudo")))
+        command, possible = _apt_command(programs, sudo), not sudo or shutil.which("sudo")
+    elif shutil.which("brew"):
+        command, possible = f"brew install {' '.join(program.brew for program in programs)}", True
+    else:
+        names = ", ".join(program.name for program in programs)
+        _say(f"neither apt-get nor brew is here. Install these with your system's own: {names}")
+        return
     if possible:
         _say(f"installing missing programs with: {command}")
     if not possible or subprocess.run(command, shell=True, stdout=sys.stderr).returncode:
         _say(f"could not install them. An administrator can, with: {command}")
 
 
-def _install_programs(required: list[Program], wanted: list[Program]) -> None:
-    missing = [program for program in required + wanted if not find_program(program.name)]
+def install_programs(required: list[Program], wanted: list[Program]) -> None:
+    missing = [program for program in required + wanted if not _is_installed(program)]
     if missing:
-        _install_packages(
-            " ".join(program.apt for program in missing),
-            " ".join(program.brew for program in missing),
-        )
-    missing = [program for program in missing if not find_program(program.name)]
+        _install_packages(missing)
+    missing = [program for program in missing if not _is_installed(program)]
     for program in missing:
         _say(f"without {program.name}, {program.without}.")
     if set(missing) & set(required):
@@ -98,7 +130,9 @@ def _install_python_packages(groups: list[str]) -> None:
     if not (VENV / "bin/uv").exists():
         create = [sys.executable, "-m", "venv", str(VENV)]
         if subprocess.run(create, stdout=subprocess.DEVNULL).returncode:
-            _install_packages(f"python3.{sys.version_info.minor}-venv", "")
+            # Debian packages this module apart from Python.
+            version = f"3.{sys.version_info.minor}"
+            _install_packages([Program("venv", f"python{version}-venv", f"python@{version}", "")])
             subprocess.run(create, check=True)
         pip = [python, "-m", "pip", "--disable-pip-version-check"]
         subprocess.run([*pip, "install", "--quiet", "uv"], check=True)
@@ -120,8 +154,8 @@ def _compile_sources() -> None:
 
 def main(goal: str, *groups: str) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Gistmill needs Python 3.11 or later. Try: make PYTHON=python3.11")
-    _install_programs(*GOALS[goal])
+        sys.exit("Gistmill needs Python 3.11 or later. Name one: make run PYTHON=python3.11")
+    install_programs(*GOALS[goal])
     _install_python_packages([*groups, "dev"] if goal == "test" else list(groups))
     _compile_sources()
 
