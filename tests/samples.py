@@ -73,6 +73,7 @@ def write_example_files(folder):
     for name in ("report.pdf", "papers/first.pdf"):
         (folder / name).write_bytes(pdf())
     (folder / "notes.txt").write_text(ARTICLE)
+    (folder / "tickets.csv").write_text("\n".join(["text", *SENTENCES]))
     (folder / "talk.mp4").write_bytes(_talk())
 
 
