@@ -10,7 +10,6 @@ import shutil
 import pytest
 
 from dev.install import ROOT
-from gistmill_engine import trained
 from tests import samples
 from tests.docs.examples import blocks, replaced, run
 
@@ -66,6 +65,7 @@ def test_following_the_steps_adds_a_method_and_a_reader_and_retrains_every_model
     where = "from gistmill_engine import trained; print(trained.shipped('ranker').parent)"
     models = checkout / "worker/gistmill_engine/trained"
     assert run("python", where, checkout, environment).strip() == str(models)
+    shipped = {model: model.stat().st_mtime for model in models.glob("*.json.gz")}
     write_data(checkout / "data")
     # The ranker takes as long on thirty texts as on thousands, and is trained eight times here.
     edit(checkout / "training/ranker/stages.py", {"steps: int = 1500": "steps: int = 2"})
@@ -80,5 +80,4 @@ def test_following_the_steps_adds_a_method_and_a_reader_and_retrains_every_model
         else:
             run("sh", code, checkout, environment)
 
-    for model in models.glob("*.json.gz"):
-        assert trained.read(model) != trained.read(trained.shipped(model.name.split(".")[0]))
+    assert [model.name for model in shipped if model.stat().st_mtime == shipped[model]] == []
