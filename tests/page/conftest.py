@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from dev.stack import Stack
+from tests.page.visits import NETWORK_NAME, on_the_network
 
 FLAGS = [
     "--disable-gpu",
@@ -12,6 +13,8 @@ FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    "--no-proxy-server",
+    f"--host-resolver-rules=MAP {NETWORK_NAME} 127.0.0.1",
 ]
 PATIENCE_MS = 90_000
 
@@ -47,7 +50,8 @@ def visitor(browser, service):
         context.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
         yield context.new_page()
     assert not faults
-    assert all(address.removeprefix("blob:").startswith(service.url) for address in addresses)
+    ours = (service.url, on_the_network(service))
+    assert all(address.removeprefix("blob:").startswith(ours) for address in addresses)
     assert not any(service.key in address for address in addresses)
 
 

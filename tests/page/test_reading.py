@@ -1,20 +1,20 @@
-import json
 import random
+import re
 from io import BytesIO
+from statistics import correlation
+from typing import get_args
 
 import pytest
 from playwright.sync_api import expect
 from reportlab.pdfgen.canvas import Canvas
 
 from dev.loopback import Reply
+from gistmill_shared.schemas.options import Method
 from tests import calls, samples
 from tests.page.visits import (
     assert_accessible,
     button,
-    download,
-    expire,
     highlights,
-    made_again,
     newest_job,
     open_job,
     sentences,
@@ -98,30 +98,76 @@ def test_in_a_long_book_a_click_goes_to_the_page_and_little_is_laid_out(page, se
     expect(page.get_by_text("Page 1 of 300")).to_be_visible()
 
 
-def test_copies_and_downloads_follow_the_adjusted_summary(page, service):
-    open_job(page, service, calls.submit(service, text=samples.ARTICLE, method="lead", sentences=1))
-    page.get_by_role("slider").press("ArrowRight")
-    expect(sentences(page)).to_have_count(2)
-    first, second = samples.SENTENCES[:2]
-    for name, copied in (
-        ("As a paragraph", f"{first} {second}"),
-        ("As bullets", f"- {first}\n- {second}"),
-    ):
-        page.locator("summary", has_text="Copy").click()
-        button(page, name).click()
-        assert page.evaluate("navigator.clipboard.readText()") == copied
-    assert download(page, "Summary .txt") == f"{first} {second}\n"
-    assert f"- {second}" in download(page, "Summary as Markdown .md")
-    assert len(json.loads(download(page, "Summary as data .json"))["sentences"]) == 2
-    assert download(page, "Full text .txt") == samples.ARTICLE
+@pytest.mark.parametrize("method", ["lead", "abstractive"])
+def test_the_strip_follows_the_method_of_a_job_sent_without_scores(page, service, method):
+    def expect_bars_to_be_those_of(other):
+        job = calls.submit(service, text=samples.ARTICLE, method=other, include=["scores"])
+        scores = [span["score"] for span in calls.result_of(service, job)["scores"]]
+        expect(page.locator(".sentences")).not_to_have_attribute("aria-busy", "true")
+        expect(bars).to_have_count(len(scores))
+        heights = bars.evaluate_all("bars => bars.map(bar => Number(bar.getAttribute('height')))")
+        assert correlation(heights, scores) == pytest.approx(1)
+
+    bars = page.locator(".importance g rect")
+    open_job(page, service, calls.submit(service, text=samples.ARTICLE, method=method, sentences=1))
+    for chosen in ("tfidf", method):
+        page.get_by_label("Method").select_option(chosen)
+        expect_bars_to_be_those_of("auto" if chosen == "abstractive" else chosen)
 
 
-def test_an_adjusted_summary_downloads_after_the_server_has_dropped_it(page, service):
-    open_job(page, service, calls.submit(service, text=samples.ARTICLE, method="lead", sentences=1))
-    job = made_again(page, lambda: page.get_by_role("slider").press("ArrowRight"), {"sentences": 2})
-    expect(sentences(page)).to_have_count(2)
-    expire(service, job)
-    assert download(page, "Summary .txt") == " ".join(samples.SENTENCES[:2]) + "\n"
+def test_a_slow_method_can_be_canceled_and_the_controls_go_back(page, service):
+    result = open_job(page, service, calls.submit(service, text=samples.ARTICLE, sentences=2))
+    # The rewrite is made to seem unfinished, however quick the model is.
+    running = {"id": "job_slow", "status": "running", "stage": "summarizing", "finished_at": None}
+    page.route(
+        re.compile(r"/v1/jobs(/job_slow.*|\?wait=1)$"), lambda route: route.fulfill(json=running)
+    )
+    page.get_by_label("Method").select_option("hybrid")
+    with page.expect_request("**/job_slow/cancel"):
+        button(page, "Cancel").click()
+    expect(page.get_by_label("Method")).to_have_value("auto")
+    expect(page.get_by_role("progressbar")).to_have_count(0)
+    expect(sentences(page)).to_have_text([part["text"] for part in result["sentences"]])
+
+
+def test_keywords_and_refusals_stay_in_view_beside_a_long_summary(page, service):
+    open_job(page, service, calls.upload(service, "book.pdf", book(5), sentences=40))
+    expect(page.locator(".chip").last).to_be_in_viewport()
+    sentences(page).last.click()
+    page.locator(".chip").first.click()
+    expect(sentences(page).first).to_be_in_viewport()
+    sentences(page).last.click()
+    page.get_by_label("Method").select_option("abstractive")
+    expect(page.get_by_role("alert").filter(has_text="hybrid")).to_be_in_viewport()
+
+
+def test_an_article_links_to_its_original(page, service, web):
+    url = web.serve("/dam", Reply(samples.page()))
+    open_job(page, service, calls.submit(service, url=url))
+    expect(page.locator(".titles a")).to_have_attribute("href", url)
+    open_job(page, service, calls.submit(service, text=samples.ARTICLE, title="javascript:go()"))
+    expect(page.locator("h1")).to_have_text("javascript:go()")
+    expect(page.locator(".titles a")).to_have_count(0)
+
+
+def test_the_share_of_a_chinese_text_counts_characters(page, service):
+    text = "大坝周一启用。农民非常高兴。电价已经下降。河水变得清澈。"
+    open_job(page, service, calls.submit(service, text=text, sentences=2))
+    expect(page.get_by_text("of the original")).to_have_text("50% of the original")
+
+
+def test_what_needs_english_is_offered_only_for_english(page, service):
+    open_job(page, service, calls.submit(service, text=HINDI))
+    button(page, "Options").click()
+    expect(page.get_by_label("Balance")).to_be_disabled()
+    offered = page.locator("[name=method] option:enabled").evaluate_all(
+        "options => options.map(option => option.value)"
+    )
+    for method in get_args(Method):
+        body = {"text": HINDI, "language": "hi", "method": method}
+        assert service.http.post("/v1/jobs", json=body).is_success == (method in offered)
+    page.get_by_label("Language").select_option("en")
+    expect(page.get_by_label("Balance")).to_be_enabled()
 
 
 def test_keywords_and_sentiment_are_shown_in_light_and_dark(page, service):
@@ -184,7 +230,7 @@ def test_the_keyboard_alone_is_enough(page):
     page.keyboard.insert_text(samples.ARTICLE)
     tab_to(button(page, "Summarize"))
     page.keyboard.press("Enter")
-    tab_to(page.locator("summary", has_text="Copy"))
+    tab_to(button(page, "Copy"))
     for key in ("Enter", "Tab", "Enter"):
         page.keyboard.press(key)
     expect(page.get_by_text("Copied.")).to_be_visible()

@@ -66,6 +66,14 @@ def test_a_click_on_a_sentence_plays_its_moment(page, service, talk):
     assert service.key not in service.logs()
 
 
+def test_a_video_leaves_room_for_its_transcript_in_a_low_window(page, service, talk):
+    page.set_viewport_size({"width": 1280, "height": 530})
+    open_job(page, service, talk)
+    button(page, "Options").click()
+    sentences(page).first.click()
+    expect(page.locator("mark[aria-current]")).to_be_in_viewport()
+
+
 def test_the_reel_plays_and_downloads(page, service, talk):
     result = open_job(page, service, talk)
     page.get_by_role("slider", name="Length").press("Home")
@@ -102,6 +110,17 @@ def test_a_chapter_on_the_timeline_plays_from_its_start(page, service, lecture):
     marks.last.click()
     wait_until(lambda: is_playing_past(media, start))
     assert media.evaluate("media => media.played.start(0)") == pytest.approx(start, abs=0.3)
+
+
+def test_beside_a_document_a_recording_has_subtitles_but_no_reel(page, service, lecture):
+    recording = service.http.get(f"/v1/jobs/{calls.ended(service, lecture)['id']}/media").content
+    files = [("file", ("lecture.mp4", recording)), ("file", ("dam.pdf", samples.pdf()))]
+    open_job(page, service, service.http.post("/v1/jobs", files=files).json())
+    expect(button(page, "Play")).to_be_visible()
+    expect(button(page, "Play the highlights")).to_have_count(0)
+    assert "-->" in download(page, "Subtitles .srt")
+    page.get_by_label("Source to show").select_option(index=1)
+    assert samples.SENTENCES[0] in download(page, "Full text .txt")
 
 
 def test_a_recording_keeps_the_language_of_its_transcript(page, service, lecture):

@@ -14,6 +14,7 @@ from tests.page.visits import (
     assert_accessible,
     button,
     choose,
+    drop,
     highlights,
     newest_job,
     open_job,
@@ -52,15 +53,9 @@ def test_a_draft_survives_a_reload_and_is_sent_with_its_options(page, service):
 
 def test_dropped_files_make_one_summary_that_leads_into_each(page):
     texts = {"first.txt": samples.SENTENCES[:4], "second.txt": samples.SENTENCES[4:]}
-    dropped = page.evaluate_handle(
-        """texts => {
-            const data = new DataTransfer();
-            for (const name in texts) data.items.add(new File([texts[name].join(" ")], name));
-            return data;
-        }""",
-        texts,
-    )
-    page.dispatch_event("h1", "drop", {"dataTransfer": dropped})
+    for _ in range(2):
+        drop(page, {name: " ".join(lines) for name, lines in texts.items()})
+    expect(page.locator(".files bdi")).to_have_text(list(texts))
     page.get_by_role("slider").press("End")
     button(page, "Summarize").click()
     page.locator(".sentences .quotation", has_text="second.txt").last.click()
@@ -70,7 +65,7 @@ def test_dropped_files_make_one_summary_that_leads_into_each(page):
 
 def test_links_and_files_make_one_summary(page, service, web):
     links = [web.serve(path, Reply(samples.page())) for path in ("/one", "/two")]
-    text_box(page).fill("\n".join(links))
+    text_box(page).fill(f"<{links[0]}>,\n{links[1]}")
     choose(page, {"dam.pdf": samples.pdf()})
     button(page, "Summarize").click()
     expect(sentences(page).first).to_be_visible()
@@ -78,11 +73,50 @@ def test_links_and_files_make_one_summary(page, service, web):
     assert [source["name"] for source in sources] == ["dam.pdf", *links]
 
 
+def test_a_link_among_a_few_words_is_said_to_be_text(page):
+    text_box(page).fill("Summarize this https://example.com/dam")
+    expect(page.get_by_text("paste it alone")).to_be_visible()
+    text_box(page).fill(f"{samples.ARTICLE} https://example.com/dam")
+    expect(page.get_by_text("paste it alone")).to_have_count(0)
+
+
+def test_text_beside_files_is_not_given_to_their_reader(page, service):
+    text_box(page).fill("The ferry stops running in March.")
+    choose(page, {"dam.pdf": samples.pdf()})
+    button(page, "Options").click()
+    page.get_by_label("File reader").select_option("pdfplumber")
+    button(page, "Summarize").click()
+    expect(sentences(page).first).to_be_visible()
+    sources = calls.result_of(service, newest_job(service))["sources"]
+    assert [source["read_by"] for source in sources] == ["pdfplumber", "text"]
+
+
+def test_what_failed_can_be_changed_and_sent_again(page, service):
+    text_box(page).fill("The ferry stops running in March.")
+    choose(page, {"dam.pdf": samples.pdf(), "noise.bin": bytes(range(256))})
+    page.get_by_label("Question").fill("salmon")
+    button(page, "Summarize").click()
+    button(page, "Change and send again").click()
+    expect(text_box(page)).to_have_value("The ferry stops running in March.")
+    expect(page.get_by_label("Question")).to_have_value("salmon")
+    button(page, "Remove noise.bin").click()
+    button(page, "Summarize").click()
+    expect(page.locator("h1")).to_contain_text("and 1 more")
+
+
+def test_an_option_that_does_not_suit_is_not_tried_again(page, service):
+    job = calls.ended(service, calls.upload(service, "dam.pdf", samples.pdf(), seconds=30))
+    page.goto(f"/#job={job['id']}")
+    expect(page.locator("h1")).to_have_text("An option does not suit this source")
+    expect(page.locator("main").get_by_role("button")).to_have_text(["Delete"])
+
+
 @pytest.mark.parametrize("action", ["Summarize", "Try an example"])
-def test_a_reader_chosen_for_files_does_not_stop_text(page, action):
+def test_options_for_reading_files_do_not_stop_text(page, action):
     text_box(page).fill(samples.ARTICLE)
     button(page, "Options").click()
-    page.get_by_label("Read files with").select_option("ocr")
+    page.get_by_label("File reader").select_option("ocr")
+    page.get_by_label("Text column").fill("review")
     button(page, action).click()
     expect(highlights(page).first).to_be_visible()
 
@@ -133,6 +167,7 @@ def test_a_locked_pdf_asks_for_its_password(page):
     canvas.save()
     choose(page, {"locked.pdf": locked.getvalue()})
     button(page, "Summarize").click()
+    expect(page.get_by_role("alert")).to_have_text("locked.pdf needs a password.")
     page.get_by_label("Password").fill("sesame")
     assert_accessible(page)
     page.keyboard.press("Enter")

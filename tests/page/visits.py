@@ -5,6 +5,13 @@ from playwright.sync_api import expect
 
 from tests import calls
 
+# The browser maps this name to loopback, but trusts it no more than any other host.
+NETWORK_NAME = "gistmill.test"
+
+
+def on_the_network(service):
+    return service.url.replace("127.0.0.1", NETWORK_NAME)
+
 
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
@@ -20,6 +27,19 @@ def sentences(page):
 
 def highlights(page):
     return page.get_by_label("Source text").locator("mark")
+
+
+def drop(page, texts):
+    data = page.evaluate_handle(
+        """texts => {
+            const data = new DataTransfer();
+            for (const name in texts)
+                data.items.add(new File([texts[name]], name, {lastModified: 0}));
+            return data;
+        }""",
+        texts,
+    )
+    page.dispatch_event("h1", "drop", {"dataTransfer": data})
 
 
 def choose(page, files):
@@ -40,8 +60,13 @@ def open_job(page, service, job):
     return result
 
 
+def copy(page, name):
+    button(page, "Copy").click()
+    button(page, name).click()
+
+
 def download(page, name):
-    page.locator("summary", has_text="Download").click()
+    button(page, "Download").click()
     with page.expect_download() as saving:
         button(page, name).click()
     return saving.value.path().read_text()

@@ -10,10 +10,11 @@ const scoringKey = ({ method, query, language }) => JSON.stringify([method, quer
 export class Adjuster {
   #answers = new Map();
   #scores = new Map();
+  #shownKey;
   #wanted = null;
   #running = null;
 
-  /** `listener` has `onResult(job, options, scores)`, `onProgress(job)`, `onError` and `onIdle`. */
+  /** `listener` has `onResult(job, options)`, `onScores`, `onProgress`, `onError` and `onIdle`. */
   constructor(job, options, listener, signal) {
     Object.assign(this, { job, listener, signal });
     this.#remember(job, options);
@@ -71,7 +72,20 @@ export class Adjuster {
     if (job.result.scores) this.#scores.set(scoringKey(options), job.result.scores);
   }
 
-  #show(job, options) {
-    this.listener.onResult(job, options, this.#scores.get(scoringKey(options)));
+  async #show(job, options) {
+    const key = (this.#shownKey = scoringKey(options));
+    this.listener.onResult(job, options);
+    this.listener.onScores(this.#scores.get(key) ?? []);
+    if (this.#scores.has(key)) return;
+    const scores = await this.#fetchScores(job, options);
+    this.#scores.set(key, scores);
+    if (key === this.#shownKey) this.listener.onScores(scores);
+  }
+
+  /** A job sent through the API may have no scores. A rewrite's are those of `auto`, which is quick. */
+  async #fetchScores({ result }, { method, query, language }) {
+    const scoring = { method: result.generated ? "auto" : method, query, language };
+    const options = { ...scoring, sentences: 1, include: ["scores"] };
+    return (await summarizeAgain(this.job.id, options, this.signal)).result.scores;
   }
 }

@@ -6,46 +6,31 @@ import { html, icon, mount, say, sayError } from "./dom.js";
 import { clearDraft, readDraft, writeDraft } from "./draft.js";
 import { jobLink, refreshHistory } from "./history.js";
 import { showProgress } from "./progress.js";
-import { bytes, count } from "./wording.js";
+import { describe, formOf, jsonOf, sourcesIn } from "./sources.js";
+import { bytes } from "./wording.js";
 
 const EXAMPLE_TITLE = "Why cities are digging up their rivers";
-const FORMATS = "PDF, Word, slides, subtitles, audio, video and more";
 // The browser copies a drafted file to its own storage, which is too slow for a long video.
 const MOST_DRAFTED_BYTES = 50e6;
-const LINK = /^(https?:\/\/\S+|www\.\S+|([a-z\d-]+\.)+[a-z]{2,}\/\S*)$/i;
 
-/** The links in `text`, if it holds nothing else. */
-function linksIn(text) {
-  const words = text.trim().split(/\s+/, 1001);
-  if (!words.every((word) => LINK.test(word))) return [];
-  return words.map((word) => (/^https?:/i.test(word) ? word : `https://${word}`));
-}
-
-function describe(text, files) {
-  const links = linksIn(text).length;
-  const sources = files.length + (links || (text.trim() ? 1 : 0));
-  if (sources > 1) return `${count(sources, "source")} will make one summary`;
-  return links ? "The link will be fetched and read" : FORMATS;
-}
-
-function formOf(text, files, options) {
-  const form = new FormData();
-  for (const [name, value] of Object.entries(options)) form.append(name, value);
-  for (const file of files) form.append("file", file);
-  const links = linksIn(text);
-  for (const link of links) form.append("url", link);
-  if (text.trim() && !links.length) form.append("file", new File([text], "Pasted text.txt"));
-  return form;
-}
+/** The draft that each job was made from in this tab, in case it fails and has to be changed. */
+export const sentDrafts = new Map();
 
 // Files may be dropped on any view, and wait here until the composer is open.
-let dropped = [];
+const arrivals = [];
 
-export function takeDropped(files) {
-  dropped = [...files];
-  dispatchEvent(new Event("filesdropped"));
+/** Open the composer, and add `files` and any `text` and `options` to what it holds. */
+export function addToComposer(draft) {
+  arrivals.push(draft);
+  dispatchEvent(new Event("arrival"));
   if (location.hash) location.hash = "";
 }
+
+const isSameFile = (one, other) =>
+  ["name", "size", "lastModified"].every((fact) => one[fact] === other[fact]);
+
+const warnOfLeaving = (wouldLose, signal) =>
+  addEventListener("beforeunload", (event) => wouldLose() && event.preventDefault(), { signal });
 
 export async function showComposer(main, signal) {
   let [text = "", files = [], options = {}] = await Promise.all(
@@ -91,6 +76,25 @@ export async function showComposer(main, signal) {
     draw();
   }
 
+  const addFiles = (added) =>
+    setFiles([...files, ...added.filter((file) => !files.some((had) => isSameFile(had, file)))]);
+
+  function textChanged() {
+    writeDraft("text", parts.text.value);
+    draw();
+  }
+
+  function takeArrivals() {
+    for (const arrival of arrivals.splice(0)) {
+      addFiles(arrival.files);
+      if (arrival.text && !parts.text.value.includes(arrival.text)) {
+        parts.text.value = [parts.text.value, arrival.text].filter(Boolean).join("\n\n");
+        textChanged();
+      }
+      if (arrival.options) controls.choose(arrival.options);
+    }
+  }
+
   function upload(form) {
     const sending = new AbortController();
     const progress = showProgress(parts.sending, () => sending.abort());
@@ -101,34 +105,29 @@ export async function showComposer(main, signal) {
   }
 
   async function send(options) {
-    const text = parts.text.value;
-    const links = linksIn(text);
-    if (!files.length && !text.trim())
+    const draft = { text: parts.text.value, files, options };
+    const sources = sourcesIn(draft.text);
+    if (!files.length && !sources.length)
       throw new Error("Paste some text or a link, or choose a file.");
-    // A reader chosen for files has no bearing on pasted text, and the server would refuse it.
-    const sources = links.length
-      ? { sources: links.map((url) => ({ url })) }
-      : { text, reader: "auto" };
     const job = await (files.length
-      ? upload(formOf(text, files, options))
-      : submitJob({ ...options, ...sources }));
+      ? upload(formOf(files, sources, options))
+      : submitJob(jsonOf(sources, options)));
+    sentDrafts.set(job.id, draft);
     if (!signal.aborted) await clearDraft();
     return job;
   }
 
   async function sendExample(options) {
     const text = await (await fetch("page/example.txt")).text();
-    return submitJob({ ...options, text, title: EXAMPLE_TITLE, reader: "auto", column: null });
+    return submitJob(jsonOf([{ text, title: EXAMPLE_TITLE }], options));
   }
 
   async function start(submit) {
     if (isSending) return;
     isSending = true;
     say(parts.problem);
-    const warning = new AbortController();
-    addEventListener("beforeunload", (event) => files.length && event.preventDefault(), {
-      signal: warning.signal,
-    });
+    const sent = new AbortController();
+    warnOfLeaving(() => files.length, sent.signal);
     try {
       const job = await submit({ ...controls.read(), include: ["scores"] });
       if (signal.aborted) refreshHistory();
@@ -141,21 +140,18 @@ export async function showComposer(main, signal) {
       parts.text.focus();
       isSending = false;
     } finally {
-      warning.abort();
+      sent.abort();
     }
   }
 
   parts.text.value = text;
-  parts.text.oninput = () => {
-    writeDraft("text", parts.text.value);
-    draw();
-  };
-  parts.text.onkeydown = (event) => {
+  parts.text.oninput = textChanged;
+  parts.form.onkeydown = (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) start(send);
   };
   parts.choose.onclick = () => parts.picker.click();
   parts.picker.onchange = () => {
-    setFiles([...files, ...parts.picker.files]);
+    addFiles([...parts.picker.files]);
     parts.picker.value = "";
   };
   parts.example.onclick = () => start(sendExample);
@@ -163,12 +159,9 @@ export async function showComposer(main, signal) {
     event.preventDefault();
     start(send);
   };
-  const addDropped = () => dropped.length && setFiles([...files, ...dropped.splice(0)]);
-  addEventListener("filesdropped", addDropped, { signal });
-  addEventListener("beforeunload", (event) => isTooLargeToDraft() && event.preventDefault(), {
-    signal,
-  });
+  addEventListener("arrival", takeArrivals, { signal });
+  warnOfLeaving(isTooLargeToDraft, signal);
   draw();
-  addDropped();
+  takeArrivals();
   if (matchMedia("(pointer: fine)").matches) parts.text.focus();
 }

@@ -58,11 +58,7 @@ export function showControls(parent, initial, { isRead, isHeard, isTimed = true,
 
   const fields = [...parent.querySelectorAll("[name]")];
   const question = fields.find((field) => field.name === "query");
-  for (const field of fields.filter(({ name }) => initial[name])) {
-    field[field.type === "checkbox" ? "checked" : "value"] = initial[field.name];
-  }
-  let unit = Object.keys(UNITS).find((name) => initial[name] != null) ?? "sentences";
-  let amount = initial[unit] ?? null;
+  let unit, amount;
   let automatic = null;
   let available = Infinity;
   let typingTimer;
@@ -95,6 +91,16 @@ export function showControls(parent, initial, { isRead, isHeard, isTimed = true,
     return Object.fromEntries(amount === null ? given : [[unit, amount], ...given]);
   }
 
+  function write(options) {
+    for (const field of fields) {
+      if (field.type === "checkbox") field.checked = Boolean(options[field.name]);
+      else field.value = options[field.name] ?? field.options?.[0].value ?? "";
+    }
+    unit = Object.keys(UNITS).find((name) => options[name] != null) ?? "sentences";
+    amount = options[unit] ?? null;
+    drawLength();
+  }
+
   function changed() {
     clearTimeout(typingTimer);
     if (parent.isConnected) onChange(read());
@@ -121,18 +127,25 @@ export function showControls(parent, initial, { isRead, isHeard, isTimed = true,
     parts.more.hidden = !parts.more.hidden;
     parts.toggle.ariaExpanded = !parts.more.hidden;
   };
-  drawLength();
+  write(initial);
 
   return {
     read,
-    ask(query) {
-      question.value = query;
+    write,
+    /** Set the options as if the user had. */
+    choose(options) {
+      write(options);
       changed();
     },
-    /** Fit the slider to a result: what "automatic" came to, and how many sentences there are. */
-    fitTo(result, sentenceCount) {
+    /** Show what "automatic" came to, and offer only what the result's language allows. */
+    fitTo(result) {
       if (amount === null) automatic = (result.generated ?? result.sentences).length;
-      available = sentenceCount || Infinity;
+      for (const choice of parent.querySelectorAll("[data-english]"))
+        choice.disabled = result.language !== "en";
+      drawLength();
+    },
+    endAt(sentenceCount) {
+      available = sentenceCount;
       drawLength();
     },
   };

@@ -3,59 +3,67 @@
 import { getExport, getText, outputOf, summarizeAgain } from "./api.js";
 import { html, toast } from "./dom.js";
 import { save } from "./saving.js";
-import { oneLine } from "./wording.js";
+import { oneLine, sourceName } from "./wording.js";
+
+/** A server reached over plain HTTP on a local network gets no `navigator.clipboard`. */
+function copyBySelecting(text) {
+  const focused = document.activeElement;
+  const box = html("textarea", { class: "unseen", readonly: "" }, text);
+  focused.after(box);
+  box.select();
+  const isCopied = document.execCommand("copy");
+  box.remove();
+  focused.focus();
+  if (!isCopied) throw new Error();
+}
 
 async function copy(text) {
-  if (navigator.clipboard) {
-    await navigator.clipboard.writeText(text);
-  } else {
-    // A server reached over plain HTTP on a local network gets no clipboard interface.
-    const fill = (event) => {
-      event.preventDefault();
-      event.clipboardData.setData("text/plain", text);
-    };
-    document.addEventListener("copy", fill, { once: true });
-    document.execCommand("copy");
+  try {
+    await (navigator.clipboard?.writeText(text) ?? copyBySelecting(text));
+    toast("Copied.");
+  } catch {
+    toast("This browser does not let the page copy. Download the summary instead.");
   }
-  toast("Copied.");
 }
 
-function fillMenu(list, choices, signal) {
-  const menu = list.parentElement;
-  const close = () => {
-    menu.open = false;
-    menu.firstElementChild.focus();
-  };
-  for (const [label, note, action] of choices) {
+/** `choices()` is asked as the menu opens, since they depend on the source in view. */
+function fillMenu(menu, choices) {
+  function item([label, note, action]) {
     const onclick = () => {
-      close();
+      menu.hidePopover();
       return action();
     };
-    list.append(
-      html(
-        "button",
-        { class: "button quiet", onclick },
-        label,
-        " ",
-        html("span", { class: "note" }, note),
-      ),
-    );
+    const hint = html("span", { class: "note" }, note);
+    return html("button", { class: "button quiet", onclick }, label, " ", hint);
   }
-  menu.addEventListener("keydown", (event) => event.key === "Escape" && close());
-  for (const type of ["pointerdown", "keyup"]) {
-    addEventListener(type, (event) => (menu.open &&= menu.contains(event.target)), { signal });
-  }
+
+  menu.onbeforetoggle = ({ newState }) => {
+    if (newState === "open") menu.replaceChildren(...choices().map(item));
+  };
 }
 
-export function showExports(parts, job, { isTimed, shownSource, signal }) {
+const download = (label, title, ending, content) => [
+  label,
+  `.${ending.split(".")[1]}`,
+  async () => save(title, ending, await content()),
+];
+
+function sourceDownloads({ id, result }, position, jobTitle) {
+  const source = result.sources[position];
+  const title = result.sources.length > 1 ? sourceName(source) : jobTitle;
+  const text = (label) => download(label, title, "text.txt", () => getText(id, position));
+  const subtitles = (format) =>
+    download("Subtitles", title, `subtitles.${format}`, () => getExport(id, format, position));
+  return source.duration == null
+    ? [text("Full text")]
+    : [text("Transcript"), subtitles("srt"), subtitles("vtt")];
+}
+
+export function showExports(parts, job, shownSource, signal) {
+  const title = parts.title.textContent;
   let shown, options;
   const lines = () =>
     (shown.result.generated ?? shown.result.sentences).map(({ text }) => `- ${oneLine(text)}`);
-  const download = (label, ending, content) => [
-    label,
-    `.${ending.split(".")[1]}`,
-    async () => save(parts.title.textContent, ending, await content()),
-  ];
 
   function summaryAs(format) {
     const wanted = options;
@@ -63,23 +71,15 @@ export function showExports(parts, job, { isTimed, shownSource, signal }) {
     return outputOf(shown, (id) => getExport(id, format, 0), again);
   }
 
-  const copies = [
+  fillMenu(parts.copies, () => [
     ["As a paragraph", "", () => copy(shown.result.summary)],
     ["As bullets", "", () => copy(lines().join("\n"))],
-  ];
-  const subtitles = ["srt", "vtt"].map((format) =>
-    download("Subtitles", `subtitles.${format}`, () => getExport(job.id, format, shownSource())),
-  );
-  const downloads = [
-    download("Summary", "summary.txt", () => summaryAs("txt")),
-    download("Summary as Markdown", "summary.md", () => summaryAs("md")),
-    download("Summary as data", "summary.json", () => JSON.stringify(shown.result, null, 2)),
-    download(isTimed ? "Transcript" : "Full text", "text.txt", () =>
-      getText(job.id, shownSource()),
-    ),
-    ...(isTimed ? subtitles : []),
-  ];
-  fillMenu(parts.copies, copies, signal);
-  fillMenu(parts.downloads, downloads, signal);
+  ]);
+  fillMenu(parts.downloads, () => [
+    download("Summary", title, "summary.txt", () => summaryAs("txt")),
+    download("Summary as Markdown", title, "summary.md", () => summaryAs("md")),
+    download("Summary as data", title, "summary.json", () => JSON.stringify(shown.result, null, 2)),
+    ...sourceDownloads(job, shownSource(), title),
+  ]);
   return { setSummary: (...summary) => ([shown, options] = summary) };
 }

@@ -1,6 +1,7 @@
 // One job, from waiting to its summary or its failure.
 
 import { cancelJob, deleteJob, followJob, getJob, hasEnded, retryJob, submitJob } from "./api.js";
+import { addToComposer, sentDrafts } from "./composer.js";
 import { mount, say, toast } from "./dom.js";
 import { jobLink, refreshHistory } from "./history.js";
 import { showProgress } from "./progress.js";
@@ -26,13 +27,26 @@ const FAILURES = {
   no_text: ["There is no text to summarize", "If you can see text in it, copy and paste that."],
   no_audio: ["This recording has no sound"],
   no_speech: ["Nobody speaks in this recording"],
+  unsupported_option: ["An option does not suit this source"],
+  unsupported_language: ["An option does not suit this language"],
   too_large: ["This is too large"],
   not_found: ["This summary is gone", "It was deleted, or it belongs to another account."],
 };
-const LASTING = ["unsupported_format", "corrupt_file", "no_audio", "no_speech", "not_found"];
+// Trying again would end the same way.
+const LASTING = [
+  "unsupported_format",
+  "unsupported_option",
+  "unsupported_language",
+  "corrupt_file",
+  "no_audio",
+  "no_speech",
+  "not_found",
+];
+// The server tells a program which field to send. Here there is a box for it.
+const PASSWORD_FIELD = /: [^:]*`password`.*/;
 const CANCELED = {
   code: "canceled",
-  message: "You can run it again without sending anything again.",
+  message: "The server still has what you sent, so you can run it again.",
 };
 
 async function remove(job) {
@@ -52,9 +66,13 @@ function showFailure(main, error, job) {
   const isLocked = error.code === "password_required";
   parts.name.textContent = job?.name ?? "";
   parts.heading.textContent = heading;
-  say(parts.cause, error.message);
+  say(parts.cause, error.message.replace(PASSWORD_FIELD, "."));
   parts.advice.textContent = advice;
   parts.retry.hidden = LASTING.includes(error.code);
+  const draft = sentDrafts.get(job?.id);
+  parts.change.hidden = !draft || isLocked;
+  parts.change.onclick = () => addToComposer(draft);
+  parts.fresh.hidden = !parts.change.hidden;
   parts.remove.hidden = !job;
   parts.remove.onclick = () => remove(job);
   parts.unlock.hidden = !isLocked;
@@ -68,6 +86,7 @@ function showFailure(main, error, job) {
     parts.retry.disabled = true;
     try {
       const next = await (isLocked ? submitJob(unlocked) : retryJob(job.id));
+      sentDrafts.set(next.id, draft);
       if (parts.form.isConnected) location.replace(jobLink(next.id));
       else refreshHistory();
     } catch (refusal) {
@@ -91,8 +110,9 @@ export async function showJob(main, id, signal) {
     signal.throwIfAborted();
     refreshHistory();
     document.title = `${job.name} · Gistmill`;
-    if (job.status === "succeeded") showReader(main, job, () => remove(job), signal);
-    else showFailure(main, job.error ?? CANCELED, job);
+    if (job.status !== "succeeded") return showFailure(main, job.error ?? CANCELED, job);
+    sentDrafts.delete(job.id);
+    showReader(main, job, () => remove(job), signal);
   } catch (error) {
     if (!error.code) throw error;
     if (!signal.aborted) showFailure(main, error);

@@ -1,6 +1,6 @@
 // Choosing the view from the address's fragment, which never reaches the server.
 
-import { showComposer, takeDropped } from "./composer.js";
+import { addToComposer, showComposer } from "./composer.js";
 import { addIcons, toast } from "./dom.js";
 import { clearDraft } from "./draft.js";
 import { refreshHistory } from "./history.js";
@@ -48,7 +48,7 @@ for (const type of ["dragover", "dragleave", "drop"]) {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     shell.classList.toggle("dropping", type === "dragover");
-    if (type === "drop") takeDropped(event.dataTransfer.files);
+    if (type === "drop") addToComposer({ files: [...event.dataTransfer.files] });
   });
 }
 addEventListener("keyrefused", () => {

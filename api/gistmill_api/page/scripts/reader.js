@@ -10,18 +10,26 @@ import { showProgress } from "./progress.js";
 import { showReel } from "./reel.js";
 import { storedOptions, storeOptions } from "./session.js";
 import { SourcePane } from "./source-pane.js";
-import { showSummary } from "./summary.js";
+import { showSummary, sizeOf } from "./summary.js";
 import { showTabs } from "./tabs.js";
 import { clock, count, languageName } from "./wording.js";
 
-// Subtitles and written transcripts have a duration too.
-const isRecording = ({ duration, format }) =>
-  duration != null && !["srt", "vtt", "txt"].includes(format);
+const isTimed = (source) => source.duration != null;
+
+// Subtitles and written transcripts have times too.
+const isRecording = (source) => isTimed(source) && !["srt", "vtt", "txt"].includes(source.format);
+
+function linkTo({ name }) {
+  if (!/^https?:\/\//i.test(name) || !URL.canParse(name)) return null;
+  return html("a", { href: name, target: "_blank" }, new URL(name).host);
+}
 
 function factsOf({ sources, language }) {
   const total = (name) => sources.reduce((sum, source) => sum + (source[name] ?? 0), 0);
   const facts = [
-    sources.length > 1 ? count(sources.length, "source") : sources[0].author,
+    ...(sources.length > 1
+      ? [count(sources.length, "source")]
+      : [linkTo(sources[0]), sources[0].author]),
     total("pages") && count(total("pages"), "page"),
     total("duration") && clock(total("duration")),
     count(total("words"), "word"),
@@ -32,21 +40,14 @@ function factsOf({ sources, language }) {
 
 /** What does not change with the summary's length is fetched once, after the summary is shown. */
 async function fetchInsights(job, signal) {
-  const { scores, language } = job.result;
-  const include = ["chapters", language === "en" && "sentiment", !scores && "scores"].filter(
-    Boolean,
-  );
+  const include = job.result.language === "en" ? ["chapters", "sentiment"] : ["chapters"];
   const options = { include, language: job.options.language, sentences: 1 };
-  if (!scores && !job.result.generated)
-    Object.assign(options, { method: job.result.method, query: job.options.query });
   return (await summarizeAgain(job.id, options, signal)).result;
 }
 
 export function showReader(main, job, onDelete, signal) {
   const parts = mount(main, "reader");
   const { sources } = job.result;
-  const isTimed = job.result.sentences.every((sentence) => sentence.start_time != null);
-  const isHeard = sources.some(isRecording);
   parts.title.textContent =
     sources.length > 1
       ? `${job.name} and ${sources.length - 1} more`
@@ -56,16 +57,20 @@ export function showReader(main, job, onDelete, signal) {
 
   const tabs = showTabs(parts);
   const reel = showReel(parts.reel, job.id, parts.title.textContent, signal);
-  const pane = new SourcePane(parts, job, signal, {
-    onPick(index) {
-      const button = parts.sentences.querySelector(`[data-sentence="${index}"]`);
-      tabs.open("summary");
-      setCurrent(parts.pane, button);
-      button?.scrollIntoView({ block: "nearest" });
-    },
-    onRecording: () => (parts.reel.hidden = false),
+  parts.reel.hidden = !sources.every(isRecording);
+  const pane = new SourcePane(parts, job, signal, (index) => {
+    const button = parts.sentences.querySelector(`[data-sentence="${index}"]`);
+    tabs.open("summary");
+    setCurrent(parts.pane, button);
+    button?.scrollIntoView({ block: "nearest" });
   });
-  const exports = showExports(parts, job, { isTimed, shownSource: () => pane.position, signal });
+  const exports = showExports(parts, job, () => pane.position, signal);
+  const controls = showControls(parts.controls, job.options, {
+    isRead: true,
+    isHeard: sources.some(isRecording),
+    isTimed: sources.every(isTimed),
+    onChange: adjust,
+  });
 
   /** A click handler that shows `span` in the source. */
   const revealing = (span) => (event) => {
@@ -80,27 +85,37 @@ export function showReader(main, job, onDelete, signal) {
     target.scrollIntoView({ block: "center" });
   };
 
-  let controls, progress, shown;
+  function ask(query) {
+    controls.choose({ ...controls.read(), query });
+    parts.controls.scrollIntoView({ block: "nearest" });
+  }
+
+  let progress, shown;
   const listener = {
-    onResult(answer, options, scores) {
+    onResult(answer, options) {
       const { result } = answer;
       say(parts.problem);
       // Leaving the question box repeats its choice, and a redraw would swallow the click that left it.
       if (answer === shown?.answer) return;
-      shown = { answer, options, scores };
+      if (options.query !== shown?.options.query) parts.summary.scrollTop = 0;
+      shown = { answer, options };
       showSummary(parts, result, revealing);
-      showKeywords(parts, result, options.query, (query) => controls.ask(query));
-      controls.fitTo(result, scores?.length);
-      pane.update({ sentences: result.sentences, ...(scores && { scores }) });
+      showKeywords(parts, result, options.query, ask);
+      controls.fitTo(result);
+      pane.update({ sentences: result.sentences });
       exports.setSummary(answer, options);
       reel.setOptions(options);
+    },
+    onScores(scores) {
+      pane.update({ scores });
+      parts.size.textContent = sizeOf(shown.answer.result, scores);
+      if (scores.length) controls.endAt(scores.length);
     },
     onProgress(running) {
       progress ??= showProgress(parts.meter, () => {
         adjuster.cancel();
         storeOptions(job.id, shown.options);
-        setControls(shown.options);
-        controls.fitTo(shown.answer.result, shown.scores?.length);
+        controls.write(shown.options);
       });
       progress.showJob(running);
     },
@@ -119,20 +134,11 @@ export function showReader(main, job, onDelete, signal) {
     adjuster.adjust(options);
   }
 
-  function setControls(options) {
-    const settings = { isRead: true, isHeard, isTimed, onChange: adjust };
-    controls = showControls(parts.controls, options, settings);
-  }
-
-  setControls(job.options);
-  const original = controls.read();
+  const adjuster = new Adjuster(job, controls.read(), listener, signal);
   const adjusted = storedOptions(job.id);
-  if (adjusted) setControls(adjusted);
-  const adjuster = new Adjuster(job, original, listener, signal);
-  if (adjusted) adjust(controls.read());
+  if (adjusted) controls.choose(adjusted);
 
-  fetchInsights(job, signal).then(({ chapters, sentiment, scores }) => {
-    if (scores && !pane.hasScores) pane.update({ scores });
+  fetchInsights(job, signal).then(({ chapters, sentiment }) => {
     if (chapters.length > 1) {
       showChapters(parts.chapters, chapters, job.result, revealing);
       pane.update({ chapters });

@@ -16,9 +16,9 @@ export class SourcePane {
   #view;
   #revealed;
 
-  /** `listener` has `onPick(sentenceIndex)` for a click on a highlight, and `onRecording()`. */
-  constructor(parts, job, signal, listener) {
-    Object.assign(this, { parts, job, signal, listener });
+  /** `onPick` gets the index of the sentence whose highlight was clicked. */
+  constructor(parts, job, signal, onPick) {
+    Object.assign(this, { parts, job, signal, onPick });
     const { sources, language } = job.result;
     parts.text.lang = language;
     parts.picker.hidden = sources.length === 1;
@@ -32,10 +32,6 @@ export class SourcePane {
     resizing.observe(parts.text);
     signal.addEventListener("abort", () => resizing.disconnect());
     this.#open(0);
-  }
-
-  get hasScores() {
-    return this.#spans.scores.length > 0;
   }
 
   /** Replace any of `sentences`, `scores`, `chapters` and `tones`, for all the sources. */
@@ -106,7 +102,6 @@ export class SourcePane {
         onTime: (time) => this.#markSpoken(time),
         onSeek: (time) => text.scrollTo(this.#blockSpokenAt(time).start),
       });
-      this.listener.onRecording();
     }
     this.update(this.#spans);
   }
@@ -137,7 +132,7 @@ export class SourcePane {
     if (mark) {
       const index = Number(mark.dataset.sentence);
       setCurrent(this.parts.text, mark);
-      this.listener.onPick(index);
+      this.onPick(index);
       this.#view.player?.playFrom(this.#spans.sentences[index].start_time);
     } else if (target.dataset.seconds) {
       this.#view.player?.playFrom(Number(target.dataset.seconds));

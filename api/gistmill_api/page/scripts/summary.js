@@ -1,7 +1,7 @@
 // The summary's sentences, each a way into the source.
 
 import { html, say } from "./dom.js";
-import { count, directionOf, oneLine, percent, placeOf } from "./wording.js";
+import { directionOf, oneLine, percent, placeOf } from "./wording.js";
 
 /** A button that quotes `text`, and says where in the sources `span` is. */
 export function quotation(text, span, result, onclick) {
@@ -18,16 +18,12 @@ export function quotation(text, span, result, onclick) {
   );
 }
 
-function sizeOf(result) {
-  const segments = new Intl.Segmenter(result.language, { granularity: "word" }).segment(
-    result.summary,
-  );
-  let words = 0;
-  for (const segment of segments) words += segment.isWordLike;
-  const share = words / result.sources.reduce((sum, source) => sum + source.words, 0);
-  return share < 1
-    ? `${share < 0.01 ? "Under 1%" : percent(share)} of the original`
-    : count(words, "word");
+/** In characters, which mean the same in every script. `scores` has a span for each sentence. */
+export function sizeOf(result, scores) {
+  if (!scores.length) return "";
+  const kept = (result.generated ?? result.sentences).map(({ text }) => text).join("");
+  const share = [...kept].length / scores.reduce((sum, { start, end }) => sum + end - start, 0);
+  return `${share < 0.01 ? "Under 1%" : percent(Math.min(share, 1))} of the original`;
 }
 
 function rewritten({ text, support, unsupported }, result, quote) {
@@ -60,7 +56,6 @@ export function showSummary(parts, result, revealing) {
       result.generated ? rewritten(sentence, result, quote) : html("li", {}, quote(index)),
     );
   }
-  parts.size.textContent = sizeOf(result);
   parts.warnings.replaceChildren(
     ...result.warnings.map(({ message }) => say(html("li", { class: "caution" }), message)),
   );
