@@ -80,15 +80,13 @@ def test_a_link_among_a_few_words_is_said_to_be_text(page):
     expect(page.get_by_text("paste it alone")).to_have_count(0)
 
 
-def test_text_beside_files_is_not_given_to_their_reader(page, service):
+def test_text_beside_files_is_sent_as_text(page, service):
     text_box(page).fill("The ferry stops running in March.")
     choose(page, {"dam.pdf": samples.pdf()})
-    button(page, "Options").click()
-    page.get_by_label("File reader").select_option("pdfplumber")
     button(page, "Summarize").click()
     expect(sentences(page).first).to_be_visible()
     sources = calls.result_of(service, newest_job(service))["sources"]
-    assert [source["read_by"] for source in sources] == ["pdfplumber", "text"]
+    assert [source["read_by"] for source in sources] == ["pdfium", "text"]
 
 
 def test_what_failed_can_be_changed_and_sent_again(page, service):
