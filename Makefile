@@ -40,4 +40,4 @@ lint: install-dev
 
 constraints:
 	$(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --all-extras \
-		--group dev --group bench --group train --no-header --no-annotate -o constraints.txt
+		--group dev --group bench --no-header --no-annotate -o constraints.txt

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
-from importlib.metadata import distribution
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -162,6 +162,5 @@ def _detector() -> Any:
     options = SessionOptions()
     options.intra_op_num_threads = 1
     options.enable_cpu_mem_arena = False
-    # Only the file is used. Importing faster-whisper would load PyAV, and the GPL code in it.
-    file = distribution("faster-whisper").locate_file("faster_whisper/assets/silero_vad_v6.onnx")
+    file = Path(__file__).with_name("silero_vad_v6.onnx")
     return InferenceSession(str(file), options, ["CPUExecutionProvider"])
