@@ -50,6 +50,8 @@ def create_app(
         lifespan=lifespan,
         docs_url=None,
         redoc_url=None,
+        # Behind a proxy, its redirect would send the key to a plain http address.
+        redirect_slashes=False,
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
     for routes in (jobs, layout, outputs, media, webhooks, health, metrics):

@@ -157,7 +157,8 @@ def _check(options: JobOptions, sources: Sequence[NewSource], settings: Settings
             "`seconds` and `reel` need a recording, and text has no times. Use `words` or "
             "`sentences`.",
         )
-    if characters and (options.reader != "auto" or options.column):
+    is_all_text = characters and all(source.text for source in sources)
+    if is_all_text and (options.reader != "auto" or options.column):
         raise GistmillError(
             "unsupported_option",
             "`reader` and `column` say how to read a file, and `text` is taken as it is. Leave "

@@ -1,8 +1,10 @@
 import socket
+from functools import partial
 
 import psutil
 import pytest
 
+from dev.loopback import Reply
 from dev.processes import free_port, wait_until
 from dev.stack import GISTMILL, MODES, Stack
 from tests.calls import held_job
@@ -48,8 +50,10 @@ def test_unfinished_jobs_are_limited(strict, web):
 def test_stored_bytes_are_limited_and_a_shared_file_counts_once(strict):
     client = strict.client(strict.command("keys", "create", "hoarder"))
 
+    page = b"<html><p>Go on.</p><!--" + b"padding" * 600 + b"-->"
+
     def upload():
-        return client.post("/v1/jobs?wait=60", files={"file": ("a.txt", b"Go on. " * 600)})
+        return client.post("/v1/jobs?wait=60", files={"file": ("a.html", page)})
 
     first, _ = upload().json(), upload()
     again = client.post("/v1/jobs?wait=60", json={"job": first["id"]}).json()
@@ -66,6 +70,17 @@ def test_stored_bytes_are_limited_and_a_shared_file_counts_once(strict):
     assert_limited(upload(), "MAX_STORED_BYTES")
     client.delete(f"/v1/jobs/{again['id']}")
     assert upload().status_code == 200
+
+
+def test_fetched_and_copied_text_counts_as_stored_until_it_is_deleted(strict, web):
+    client = strict.client(strict.command("keys", "create", "copier"))
+    url = web.serve("/notes", Reply(b"Go on. " * 600))
+    first = client.post("/v1/jobs?wait=60", json={"url": url}).json()
+    again = partial(client.post, "/v1/jobs?wait=60", json={"job": first["id"]})
+    copy = again().json()
+    assert_limited(again(), "MAX_STORED_BYTES")
+    client.delete(f"/v1/jobs/{copy['id']}")
+    assert again().status_code == 200
 
 
 def test_the_request_rate_holds_across_api_processes(strict):

@@ -49,6 +49,9 @@ def test_a_batch_keeps_its_order_and_can_be_sent_again(stack):
     assert [job["metadata"] for job in jobs] == list(range(8))
     assert [job["id"] for job in again.json()["jobs"]] == [job["id"] for job in jobs]
     assert [result_of(stack, job)["summary"] for job in jobs] == samples.SENTENCES
+    stack.http.delete(f"/v1/jobs/{jobs[0]['id']}")
+    late = stack.http.post("/v1/jobs/batch", json=body, headers={"Idempotency-Key": "batch"})
+    assert [job["id"] for job in late.json()["jobs"]] == [job["id"] for job in jobs[1:]]
 
 
 @pytest.mark.parametrize(
@@ -98,7 +101,7 @@ def test_a_form_mixes_files_and_text_in_order_each_with_its_title(stack):
         ("file", ("", b"")),  # A browser's empty file box.
     ]
     job = stack.http.post("/v1/jobs?wait=60", files=parts).json()
-    assert job["name"] == "The report"
+    assert job["name"] == "The report and 1 more"
     assert [source["name"] for source in job["result"]["sources"]] == ["report.pdf", "A note"]
     assert stack.http.get(f"/v1/jobs/{job['id']}/text?source=1").text == text
 
@@ -111,6 +114,11 @@ def test_a_slip_with_curl_is_refused_rather_than_summarized(stack, name, value, 
     response = stack.http.post("/v1/jobs", files={name: (None, value)})
     assert (response.status_code, response.json()["code"]) == (422, "invalid_request")
     assert advice in response.json()["detail"]
+
+
+def test_beside_a_text_a_reader_applies_to_the_file(stack):
+    job = upload(stack, "report.pdf", samples.pdf(), text="My notes.", reader="pdfplumber")
+    assert {one["read_by"] for one in result_of(stack, job)["sources"]} == {"pdfplumber", "text"}
 
 
 def test_reuse_with_another_reader_reads_the_file_again(stack):

@@ -24,6 +24,8 @@ class Outcome:
 
 def run(sources: Sequence[Source], options: Options, context: Context) -> Outcome:
     check_options(options)
+    if all(source.text is not None for source in sources):
+        check_suits(options, "text", sources[0].name)
     documents: list[Document] = []
     originals: list[Source] = []
     wants_reel = "reel" in options.include
@@ -47,7 +49,6 @@ def run(sources: Sequence[Source], options: Options, context: Context) -> Outcom
 def _read(source: Source, options: Options, context: Context) -> tuple[Source, Document]:
     """The source, with its file if that had to be downloaded, and what it says."""
     if source.text is not None:
-        check_suits(options, "text", source.name)
         return source, read_text(source)
     downloaded = source.file is None
     if downloaded:

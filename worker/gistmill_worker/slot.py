@@ -208,16 +208,15 @@ class Slot:
     def _keep(self, lease: Lease, message: messages.Keep) -> None:
         match message:
             case messages.KeepRecording(position=position, file=file):
-                size = file.stat().st_size
-                self._store(file, lambda blob: lease.save_recording(position, blob, size))
+                self._store(file, partial(lease.save_recording, position))
             case messages.KeepCheckpoint(position=position, checkpoint=checkpoint):
                 self._persist(partial(lease.save_checkpoint, position, checkpoint))
             case messages.KeepDocument(position=position, document=document, title=title):
                 self._persist(partial(lease.save_document, position, document, title))
 
-    def _store(self, file: Path, refer_to: Callable[[str], bool]) -> None:
+    def _store(self, file: Path, refer_to: Callable[[str, int], bool]) -> None:
         blob = self._blobs.put(file)
-        if not self._persist(partial(refer_to, blob)):
+        if not self._persist(partial(refer_to, blob, file.stat().st_size)):
             # An earlier try may have been committed though its answer was lost.
             with suppress(*OUTAGE):
                 remove_if_unused(self._database, self._blobs, [blob])
@@ -226,7 +225,7 @@ class Slot:
         job = {"job": lease.job.id}
         match verdict:
             case messages.Succeeded(result=result, reel=None):
-                self._unwritten = partial(lease.succeed, result, None)
+                self._unwritten = partial(lease.succeed, result)
             case messages.Succeeded(result=result, reel=Path() as reel):
                 self._store(reel, partial(lease.succeed, result))
             case messages.NeedsSlowQueue():

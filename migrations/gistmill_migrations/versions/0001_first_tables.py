@@ -55,6 +55,7 @@ def upgrade() -> None:
         sa.Column("error_code", sa.Text(), nullable=True),
         sa.Column("error_message", sa.Text(), nullable=True),
         sa.Column("reel", sa.Text(), nullable=True),
+        sa.Column("made_bytes", sa.BigInteger(), nullable=False),
         sa.Column("result", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(["account"], ["accounts.name"], name=op.f("jobs_account_fk")),
         sa.PrimaryKeyConstraint("id", name=op.f("jobs_pk")),

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, Row, delete, select, update
 
 from gistmill_shared.store.blobs import Blobs
 from gistmill_shared.store.database import Database
+from gistmill_shared.store.idempotency import keep_for_the_rest
 from gistmill_shared.store.quotas import charge
 from gistmill_shared.store.tables import jobs, sources
 
@@ -15,8 +16,11 @@ def delete_jobs(database: Database, blobs: Blobs, account: str, ids: Sequence[st
     """Returns how many of them the account had."""
     with database.write() as connection:
         owned, held = _lock(connection, account, ids)
-        removed = delete(jobs).where(jobs.c.id.in_(owned)).returning(jobs.c.reel)
-        files = list(filter(None, connection.scalars(removed)))
+        keep_for_the_rest(connection, owned)
+        removing = delete(jobs).where(jobs.c.id.in_(owned))
+        removed = connection.execute(removing.returning(jobs.c.reel, jobs.c.made_bytes)).all()
+        charge(connection, account, -sum(job.made_bytes for job in removed))
+        files = [job.reel for job in removed if job.reel]
         files += _release(connection, account, held)
     for job_id in owned:
         database.announce(job_id)

@@ -21,12 +21,11 @@ from sqlalchemy import (
 )
 
 from gistmill_shared.errors import GistmillError
-from gistmill_shared.schemas.fields import storable
 from gistmill_shared.schemas.jobs import Queue, Stage
 from gistmill_shared.store.database import Database, Now
 from gistmill_shared.store.endings import end_jobs, ending
 from gistmill_shared.store.quotas import charge
-from gistmill_shared.store.submitting import NewSource
+from gistmill_shared.store.submitting import job_name
 from gistmill_shared.store.tables import jobs, sources, webhooks
 
 log = logging.getLogger(__name__)
@@ -81,6 +80,7 @@ _CLAIM_AND_READ = _with_sources(_CLAIM.returning(*jobs.c[_CLAIMED]).cte("claimed
 _CLAIM_ALONE = _CLAIM.returning(jobs.c.id)
 _READ = _with_sources(select(jobs).filter_by(id=bindparam("job_id")).subquery())
 _RENEW = update(jobs).where(_HELD).values(lease_until=Now() + bindparam("seconds"))
+_MADE = update(jobs).where(_HELD).values(made_bytes=jobs.c.made_bytes + bindparam("size"))
 _SAVE = update(sources).filter_by(job_id=bindparam("id"), position=bindparam("at"))
 _END = ending(_HELD)
 _REQUEUE = update(jobs).values(status="queued", stage=None, lease_until=None)
@@ -126,9 +126,13 @@ class Lease:
 
     def save_document(self, position: int, document: str, title: str | None) -> bool:
         """The first source's title names the job, unless it was submitted with one."""
-        name = NewSource("", title=storable(title or "")).label
-        renamed = {"name": name} if name and position == 0 and not self.sources[0].title else {}
+        renamed = {}
+        if title and title.strip() and position == 0 and not self.sources[0].title:
+            renamed["name"] = job_name(title, len(self.sources))
         with self.database.write() as connection:
+            # An upload's own size stands for its text too.
+            if self.sources[position].url:
+                self._charge(connection, len(document))
             source = {"document": document, "checkpoint": None}
             return self._save(connection, _SAVE, position, source, **renamed)
 
@@ -141,7 +145,10 @@ class Lease:
                 charge(connection, self.job.account, size)
         return saved
 
-    def succeed(self, result: str, reel: str | None) -> bool:
+    def succeed(self, result: str, reel: str | None = None, reel_bytes: int = 0) -> bool:
+        if reel:
+            with self.database.write() as connection:
+                self._charge(connection, reel_bytes)
         return self._end(_END, status="succeeded", progress=1.0, result=result, reel=reel)
 
     def fail(self, error: GistmillError) -> bool:
@@ -158,6 +165,12 @@ class Lease:
         """Requeue the job, or fail it if it has crashed too often."""
         failed = self._end(_END.where(_SPENT), **_crashed(cause))
         return failed or self._requeue(self.queue, crashes=jobs.c.crashes + 1)
+
+    def _charge(self, connection: Connection, size: int) -> None:
+        """For what the job made, which deleting it refunds."""
+        charge(connection, self.job.account, 0)
+        if connection.execute(_MADE, self._held | {"size": size}).rowcount:
+            charge(connection, self.job.account, size)
 
     def _save(
         self,

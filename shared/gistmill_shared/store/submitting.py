@@ -50,7 +50,7 @@ _COPY_SOURCES = insert(sources).from_select(
 _OUTLINES = select(
     *sources.c["position", "name", "blob", "size"],
     func.coalesce(sources.c.blob, sources.c.url, sources.c.text).is_not(None).label("has_original"),
-    sources.c.document.is_not(None).label("is_read"),
+    func.coalesce(func.length(sources.c.document), 0).label("read_size"),
 ).where(_REUSED)
 
 _clock = threading.Lock()
@@ -76,13 +76,14 @@ class NewSource:
     url: str | None = None
     blob: str | None = None
 
-    @property
-    def label(self) -> str:
-        whole = " ".join((self.title or self.text or self.name).lstrip()[:1000].split())
-        if len(whole) <= _NAME_LENGTH:
-            return whole
-        space = whole.rfind(" ", _NAME_LENGTH // 2, _NAME_LENGTH)
-        return whole[: space if space > 0 else _NAME_LENGTH - 1] + "…"
+
+def job_name(first: str, source_count: int) -> str:
+    """From the first source's title, text or name."""
+    name = " ".join(first.lstrip()[:1000].split())
+    if len(name) > _NAME_LENGTH:
+        space = name.rfind(" ", _NAME_LENGTH // 2, _NAME_LENGTH)
+        name = name[: space if space > 0 else _NAME_LENGTH - 1] + "…"
+    return f"{name} and {source_count - 1:,} more" if source_count > 1 else name
 
 
 @dataclass(frozen=True)
@@ -94,14 +95,20 @@ class NewJob:
     reuses: str | None = None
     id: str = field(default_factory=_new_id)
 
+    @property
+    def name(self) -> str:
+        first = self.sources[0]
+        return job_name(first.title or first.text or first.name, len(self.sources))
+
 
 class _Copy(NamedTuple):
     name: str
     origin: str | None
     # The positions of the sources that have to be read again.
     stale: list[int]
-    # Of what is copied rather than shared.
+    # Of what is copied rather than shared: submitted text, and what was read from files.
     size: int
+    made_bytes: int
 
 
 def submit(
@@ -124,7 +131,7 @@ def submit(
             for position, source in enumerate(job.sources)
         ]
         size = sum(source.size for job in new for source in job.sources)
-        size += sum(copy.size for copy in copies if copy)
+        size += sum(copy.size + copy.made_bytes for copy in copies if copy)
         admit(connection, settings, account, size, len(new))
         values = [_job_values(account, job, copy) for job, copy in zip(new, copies, strict=True)]
         inserted = connection.execute(_INSERT_JOB, values).all()
@@ -154,12 +161,13 @@ def _job_values(account: str, job: NewJob, copy: _Copy | None) -> dict[str, obje
     return {
         "id": job.id,
         "account": account,
-        "name": copy.name if copy else job.sources[0].label,
+        "name": copy.name if copy else job.name,
         "preview_of": copy.origin if copy and job.options.transient else None,
         "options": job.options.model_dump_json(include=_STORED_OPTIONS, exclude_unset=True),
         "password": job.options.password,
         "webhook_url": job.options.webhook_url,
         "metadata": json.dumps(job.options.metadata),
+        "made_bytes": copy.made_bytes if copy else 0,
         "transient": job.options.transient,
     }
 
@@ -182,15 +190,16 @@ def _reused(connection: Connection, account: str, job: NewJob) -> _Copy:
         for name in _READING_OPTIONS & job.options.model_fields_set
     )
     new_language = job.options.language not in (None, before.language)
-    stale, size = [], 0
+    stale, size, made_bytes = [], 0, 0
     for source in connection.execute(_OUTLINES, {"reuses": job.reuses}).all():
         is_stale = read_again or (new_language and _is_misheard(connection, job, source.position))
         if is_stale:
             stale.append(source.position)
-        if not source.has_original and (is_stale or not source.is_read):
+        if not source.has_original and (is_stale or not source.read_size):
             raise GistmillError("not_found", f"{source.name} is no longer kept. Send it again.")
         size += 0 if source.blob else source.size
-    return _Copy(earlier.name, earlier.preview_of or job.reuses, stale, size)
+        made_bytes += 0 if is_stale else source.read_size
+    return _Copy(earlier.name, earlier.preview_of or job.reuses, stale, size, made_bytes)
 
 
 def _is_misheard(connection: Connection, job: NewJob, position: int) -> bool:

@@ -90,6 +90,8 @@ jobs = Table(
     Column("error_code", Text),
     Column("error_message", Text),
     Column("reel", Text),
+    # Of its reel, and of text that it fetched or copied. They count beside its sources' sizes.
+    Column("made_bytes", BigInteger, nullable=False, default=0),
     # Last, because SQLite reads through a long value to reach the columns after it.
     Column("result", Text),
     Index("jobs_by_account", "account", "id"),
@@ -151,7 +153,7 @@ idempotency_keys = Table(
     Column("account", Text, primary_key=True),
     Column("digest", Text, primary_key=True),
     Column("fingerprint", Text, nullable=False),
-    # The request's first job, with which the key is forgotten, and all its jobs.
+    # One of the request's jobs that remain, with which the key is forgotten, and all its jobs.
     _job_id(),
     Column("job_ids", Text, nullable=False),
     Index("idempotency_keys_by_job", "job_id"),
