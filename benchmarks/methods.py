@@ -14,6 +14,7 @@ import gistmill
 from benchmarks.measuring import cost, print_table
 from dev.records import records
 from gistmill_engine.methods import METHODS
+from gistmill_shared.schemas.options import Method
 
 _SIZES = (1_000, 10_000, 100_000, 1_000_000)
 _LENGTHS: dict[str, dict[str, Any]] = {
@@ -61,7 +62,7 @@ def speed(data: Path) -> None:
 def quality(data: Path) -> None:
     from gistmill.evaluation.metrics import measure
 
-    def rouge(method: str, kind: str) -> str:
+    def rouge(method: Method, kind: str) -> str:
         scores = [
             measure(
                 gistmill.summarize(

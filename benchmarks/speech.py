@@ -29,7 +29,6 @@ from dev.records import records
 from dev.stack import Stack
 from gistmill_engine import pipeline
 from gistmill_engine.context import Context, Source
-from gistmill_engine.cores import usable_cores
 from gistmill_engine.speech.whisper_model import whisper_folder
 from gistmill_shared.schemas.engine_settings import EngineSettings
 from gistmill_shared.schemas.options import Options
@@ -52,7 +51,7 @@ def _transcriber(name: str, context: Context) -> Callable[[Path], str]:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     from faster_whisper import BatchedInferencePipeline, WhisperModel
 
-    folder, threads = whisper_folder("base", context), usable_cores(context.settings)
+    folder, threads = whisper_folder("base", context), context.settings.cores
     model = WhisperModel(str(folder), "cpu", compute_type="int8", cpu_threads=threads)
     peer = model if name == _PEER else BatchedInferencePipeline(model)
 

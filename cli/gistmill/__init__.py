@@ -29,3 +29,6 @@ if not TYPE_CHECKING:
         if name not in _HOMES:
             raise AttributeError(f"module 'gistmill' has no attribute {name!r}")
         return getattr(import_module(_HOMES[name]), name)
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -5,11 +5,13 @@ import secrets
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
+from itertools import zip_longest
 from pathlib import Path
-from typing import Any, Self, cast
+from typing import Any, Self, Unpack, cast
 from urllib.parse import quote
 
-from gistmill.inputs import Given, Input, Urls, gather
+from gistmill.arguments import JobArguments
+from gistmill.inputs import WHAT_TO_GIVE, Given, Input, Urls, gather
 from gistmill.session import Session
 from gistmill.writing import writing
 from gistmill_shared.errors import Code, GistmillError
@@ -51,9 +53,26 @@ class Client:
     def close(self) -> None:
         self._session.close()
 
-    def summarize(self, text: Given = None, **arguments: Any) -> Result:
-        """Submit as `submit` does, and wait for the result."""
-        return result_of(self.wait(self.submit(text, wait=_LONGEST_WAIT, **arguments)))
+    def summarize(
+        self,
+        text: Given = None,
+        *,
+        url: Urls = None,
+        job: Job | str | None = None,
+        title: str | None = None,
+        timeout: float | None = None,
+        on_progress: Callable[[Job], None] | None = None,
+        **options: Unpack[JobArguments],
+    ) -> Result:
+        """`submit`, then `wait`: the result, with each source's text, or the failure raised."""
+        inputs = gather(text, url, title)
+        wait = 0 if on_progress or timeout is not None else _LONGEST_WAIT
+        job = self.submit(inputs, job=job, title=title, wait=wait, **options)
+        result = result_of(self.wait(job, timeout=timeout, on_progress=on_progress))
+        sent = [None if isinstance(item, Path) else item.text for item in inputs]
+        for position, (source, own) in enumerate(zip_longest(result.sources, sent)):
+            source.text = own or self.text(job, position)
+        return result
 
     def submit(
         self,
@@ -64,13 +83,15 @@ class Client:
         title: str | None = None,
         wait: float = 0,
         idempotency_key: str | None = None,
-        **options: object,
+        **options: Unpack[JobArguments],
     ) -> Job:
         """Start a job on a text, a `Path`, a list of those, a `url`, or an earlier `job`."""
         inputs = gather(text, url, title)
         fields = parse(JobOptions, options).model_dump(mode="json", exclude_unset=True)
         if job is not None:
             fields["job"] = _id(job)
+        elif not inputs:
+            raise GistmillError("invalid_request", WHAT_TO_GIVE)
         with ExitStack() as files:
             if any(isinstance(item, Path) for item in inputs):
                 body: dict[str, Any] = {"files": list(_parts(inputs, title, fields, files))}

@@ -8,8 +8,10 @@ from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from tempfile import gettempdir
+from typing import Unpack
 
-from gistmill.inputs import Given, Input, Urls, gather
+from gistmill.arguments import OptionArguments
+from gistmill.inputs import WHAT_TO_GIVE, Given, Input, Urls, gather
 from gistmill_engine import pipeline
 from gistmill_engine.context import Context, Source
 from gistmill_shared.errors import GistmillError
@@ -23,7 +25,11 @@ OnProgress = Callable[[Stage, float], None]
 
 
 def summarize(
-    text: Given = None, *, url: Urls = None, title: str | None = None, **options: object
+    text: Given = None,
+    *,
+    url: Urls = None,
+    title: str | None = None,
+    **options: Unpack[OptionArguments],
 ) -> Result:
     """Summarize a text, a `Path`, a list of those, or a `url`. The options are the HTTP API's."""
     checked = parse(Options, options)
@@ -41,7 +47,7 @@ def run(
 ) -> Iterator[pipeline.Outcome]:
     """The outcome's reel lasts until the block ends."""
     if not inputs:
-        raise GistmillError("invalid_request", "Give a text, a path or a `url`.")
+        raise GistmillError("invalid_request", WHAT_TO_GIVE)
     sources = [_source(item, position) for position, item in enumerate(inputs)]
     scratch = Path(gettempdir(), f"gistmill-{secrets.token_hex(8)}")
     try:

@@ -18,7 +18,8 @@ def address_of(url: str) -> httpx2.URL:
     with suppress(httpx2.InvalidURL):
         address = httpx2.URL(url.strip())
         if address.scheme in ("http", "https") and address.host:
-            return address
+            # Every route has its own /v1.
+            return address.copy_with(path=address.path.rstrip("/").removesuffix("/v1"))
     raise GistmillError("invalid_request", f"{url} is not an address like http://127.0.0.1:8000.")
 
 

@@ -1,10 +1,8 @@
-"""How many cores one job may use."""
+"""How many cores there are to work on."""
 
 import os
 
-from gistmill_shared.schemas.engine_settings import EngineSettings
 
-
-def usable_cores(settings: EngineSettings) -> int:
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return settings.threads or allowed or 1
+def available_cores() -> int:
+    """Those that this process is allowed, where the system says."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

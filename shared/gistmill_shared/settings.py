@@ -1,6 +1,5 @@
 """Every `GISTMILL_*` setting."""
 
-import os
 from pathlib import Path
 from typing import Self
 
@@ -17,6 +16,7 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from gistmill_shared.cores import available_cores
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.engine_settings import EngineSettings
 from gistmill_shared.schemas.fields import explain
@@ -39,7 +39,7 @@ class Settings(BaseSettings, EngineSettings):
     retention_days: PositiveFloat | None = None
     upload_retention_days: NonNegativeFloat | None = None
     lease_seconds: PositiveFloat = 30
-    quick_workers: PositiveInt = min(os.cpu_count() or 1, 4)
+    quick_workers: PositiveInt = min(available_cores(), 4)
     slow_workers: PositiveInt = 1
     idle_engine_seconds: PositiveFloat = 60
     job_timeout_seconds: PositiveFloat = 12 * 3600

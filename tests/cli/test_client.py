@@ -1,6 +1,9 @@
 import asyncio
+import re
 import subprocess
 import sys
+from io import BytesIO
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -8,6 +11,9 @@ import pytest
 import gistmill
 from dev.loopback import Reply
 from dev.processes import free_port, wait_until
+from gistmill.arguments import JobArguments, OptionArguments
+from gistmill_shared.schemas.options import Options
+from gistmill_shared.schemas.submissions import JobOptions
 from tests import samples
 from tests.calls import held_job
 
@@ -21,9 +27,8 @@ def client(stack):
 def test_the_server_gives_what_the_python_call_gives(client):
     text = "😀 \ud800 " + samples.ARTICLE
     here = gistmill.summarize(text, sentences=2, include=["scores"])
-    there = client.summarize(text, sentences=2, include=["scores"])
+    there = client.summarize(text, sentences=2, include="scores")
     assert here.sources[0].text == text.replace("\ud800", "\ufffd")
-    here.sources[0].text = None
     assert there == here
 
 
@@ -36,7 +41,32 @@ def test_files_text_and_urls_keep_their_order(client, web, tmp_path):
     assert [source.format for source in job.result.sources] == ["pdf", "text", "html"]
     assert (job.metadata, client.text(job, 1)) == ({"a": [1]}, "A note.")
     assert client.export(job, "txt") == job.result.summary + "\n"
-    assert len(client.summarize(job=job, sentences=1).sentences) == 1
+    again = client.summarize(job=job, sentences=1, timeout=60)
+    assert len(again.sentences) == 1
+    assert [source.text for source in again.sources] == [client.text(job, n) for n in range(3)]
+
+
+def test_every_option_is_a_typed_argument():
+    assert OptionArguments.__annotations__.keys() == Options.model_fields.keys()
+    assert JobArguments.__annotations__.keys() == JobOptions.model_fields.keys()
+    assert {"Client", "summarize"} <= set(dir(gistmill))
+
+
+@pytest.mark.parametrize(
+    ("given", "advice"),
+    [
+        ("papers/report.pdf", "Path('papers/report.pdf')"),
+        ("https://example.com/a", "url='https://example.com/a'"),
+        (Path(__file__).parent, "is a folder"),
+        (BytesIO(b"Hi."), "a Path"),
+        (None, "a Path"),
+    ],
+)
+def test_a_slip_in_python_is_refused_rather_than_summarized(given, advice):
+    with gistmill.Client(f"http://127.0.0.1:{free_port()}", "key", retries=0) as client:
+        for summarize in (gistmill.summarize, client.summarize):
+            with pytest.raises(gistmill.GistmillError, match=re.escape(advice)):
+                summarize(given)
 
 
 def test_the_python_call_fetches_where_an_event_loop_is_running(web, monkeypatch):

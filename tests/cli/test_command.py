@@ -44,6 +44,12 @@ def test_each_sentence_is_printed_with_its_page(report):
     assert (run.stdout.splitlines(), run.stderr, run.returncode) == (expected, "", 0)
 
 
+def test_options_are_taken_as_people_type_them(report):
+    typed = gistmill("summarize", report, "--percent", "50%", "--method", "TextRank", "--json")
+    plain = gistmill("summarize", report, "--percent", 50, "--method", "textrank", "--json")
+    assert (typed.returncode, typed.stdout) == (0, plain.stdout)
+
+
 def test_a_file_a_url_and_standard_input_make_one_summary(report, web):
     url = web.serve("/article", Reply(samples.page()))
     run = gistmill("summarize", report, url, "-", "--json", input="Otters came back.")
@@ -69,10 +75,14 @@ def test_the_format_follows_the_outputs_ending(report, tmp_path):
     [
         (["absent.pdf"], 1, "no file absent.pdf"),
         (["-"], 1, "no_text"),
-        (["report.pdf", "--words", "many"], 2, "`words`"),
+        (["report.pdf", "--words", "many"], 2, "--words: "),
         (["report.pdf", "--words", 9, "--sentences", 1], 2, "one length"),
         (["report.pdf", "--format", "srt"], 2, "needs a recording"),
         (["report.pdf", "--json", "--output", "report.pdf"], 2, "overwrite"),
+        (["report.pdf", "--language", "English"], 2, "--language: Give a two-letter code"),
+        (["report.pdf", "--reader", "newspaper"], 2, "--reader newspaper reads only"),
+        (["report.pdf", "--output", "new/"], 2, "Name a file"),
+        ([".", "--each", "--output", "all.md"], 2, "is a folder"),
         (["."], 2, "--each"),
         ([samples.ARTICLE], 1, "standard input"),
         (["report.pdf", "--output", "summary.docx"], 2, "no .docx files"),
@@ -96,7 +106,8 @@ def test_each_walks_a_folder_past_a_bad_file_and_skips_what_is_done(report, tmp_
     out = tmp_path / "summaries"
     first = gistmill("summarize", tmp_path, "--each", "--format", "md", "--output", out)
     assert first.returncode == 1
-    assert "broken.pdf" in first.stderr
+    assert f"gistmill: {tmp_path}/broken.pdf is a damaged" in first.stderr
+    assert "Traceback" not in first.stderr
     written = sorted(str(file.relative_to(out)) for file in out.rglob("*") if file.is_file())
     assert written == ["more/report.txt.md", "report.pdf.md"]
     (tmp_path / "broken.pdf").write_bytes(samples.pdf())
@@ -146,7 +157,7 @@ def test_a_server_gives_the_same_output(stack, report):
 def test_jobs_are_listed_shown_and_canceled(stack, web):
     done = ended(stack, submit(stack, text=samples.ARTICLE, title="The dam", sentences=1))
     held, release = held_job(stack, web)
-    server = ("--server", stack.url)
+    server = ("--server", f"{stack.url}/v1/")
     newest, older = stack.command("jobs", "list", "--limit", "2", *server).splitlines()
     assert newest.startswith(held["id"])
     assert older.endswith("succeeded  The dam")

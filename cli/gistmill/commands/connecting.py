@@ -14,7 +14,7 @@ Key = Annotated[
     typer.Option(
         envvar="GISTMILL_API_KEY",
         metavar="KEY",
-        help="The server's key. One on this machine needs none.",
+        help="The server's key. That of `gistmill serve` here is found by itself.",
     ),
 ]
 

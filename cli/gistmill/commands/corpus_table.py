@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from gistmill.inputs import files_in
 from gistmill.writing import writing
 from gistmill_shared.errors import GistmillError
 
@@ -17,32 +18,25 @@ _TABLES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson"}
 def corpus_table(
     sources: Annotated[
         list[Path],
-        typer.Argument(help="Documents, folders of them, or JSON Lines or CSV with a text a row."),
+        typer.Argument(
+            metavar="SOURCE...",
+            help="Documents, folders of them, or JSON Lines or CSV with a text a row.",
+        ),
     ],
     output: Annotated[Path, typer.Option(help="Where to write it.")] = Path("corpus.json.gz"),
     text_column: Annotated[str | None, typer.Option(help="Default: text or article.")] = None,
 ) -> None:
-    """Build the corpus-tfidf method's table from your own English texts."""
+    """Build corpus-tfidf's table from your English texts."""
     from gistmill_engine.corpus import write_table
 
     for source in sources:
         if not source.exists():
             raise GistmillError("not_found", f"There is no file or folder {source}.")
-    files = [file for file in _files(sources) if file.resolve() != output.resolve()]
+    files = [file for one in sources for file in (files_in(one, output) if one.is_dir() else [one])]
     with writing(output) as unfinished:
         count = write_table(_texts(files, text_column), unfinished)
     print(f"Counted {count:,} texts. To use the table, set")
     print(f"GISTMILL_CORPUS_TABLE={output.resolve()}")
-
-
-def _files(sources: Sequence[Path]) -> Iterator[Path]:
-    for source in sources:
-        if not source.is_dir():
-            yield source
-        for file in sorted(source.rglob("*")):
-            hidden = any(part.startswith(".") for part in file.relative_to(source).parts)
-            if file.is_file() and not hidden:
-                yield file
 
 
 def _texts(files: Sequence[Path], text_column: str | None) -> Iterator[str]:

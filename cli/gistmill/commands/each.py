@@ -12,11 +12,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import NamedTuple, cast, get_args
 
-from gistmill.commands.orders import Done, Order, fulfil
-from gistmill.commands.terminal import coded, exit_code, note, one_line, progress_bar
-from gistmill.inputs import Input
+from gistmill.commands.orders import Done, Order, Shape, fulfil
+from gistmill.commands.terminal import coded, complain, exit_code, note, one_line, progress_bar
+from gistmill.inputs import Input, files_in
+from gistmill_shared.cores import available_cores
 from gistmill_shared.errors import GistmillError
 
 _ENDINGS = {None: "txt", "reel": "mp4"}
@@ -30,7 +31,7 @@ class _Task(NamedTuple):
 
 def summarize_each(order: Order, inputs: Sequence[Input], folder: Path | None) -> int:
     """Returns the exit code."""
-    if folder and folder.exists() and not folder.is_dir():
+    if folder and not folder.is_dir() and (folder.exists() or folder.suffix[1:] in get_args(Shape)):
         raise GistmillError("invalid_request", f"With --each, --output is a folder, not {folder}.")
     tasks = _plan(inputs, folder, _ENDINGS.get(order.shape) or str(order.shape))
     waiting = [task for task in tasks if not (task.output and task.output.exists())]
@@ -38,7 +39,7 @@ def summarize_each(order: Order, inputs: Sequence[Input], folder: Path | None) -
     with progress_bar() as draw:
         for count, (task, answer) in enumerate(_run(order, waiting), 1):
             if isinstance(answer, GistmillError):
-                note(f"{task.name}: {answer.message} ({answer.code})")
+                complain(answer, task.name)
                 codes.append(exit_code(answer))
             else:
                 _show(order, task, answer)
@@ -77,15 +78,10 @@ def _walk(item: Input, outputs: Path | None) -> Iterator[tuple[str, Input, str]]
     elif not item.is_dir():
         yield str(item), item, item.name
     else:
-        ours = outputs and outputs.resolve()
-        if ours == item.resolve():
+        if outputs and outputs.resolve() == item.resolve():
             raise GistmillError("invalid_request", f"Give --output a folder other than {item}.")
-        for parent, folders, files in os.walk(item):
-            folders[:] = sorted(
-                name for name in folders if name[0] != "." and Path(parent, name).resolve() != ours
-            )
-            for file in (Path(parent, name) for name in sorted(files) if name[0] != "."):
-                yield str(file), file, str(file.relative_to(item))
+        for file in files_in(item, leaving_out=outputs):
+            yield str(file), file, str(file.relative_to(item))
 
 
 def _run(order: Order, tasks: list[_Task]) -> Iterator[tuple[_Task, Done | GistmillError]]:
@@ -106,7 +102,7 @@ def _run(order: Order, tasks: list[_Task]) -> Iterator[tuple[_Task, Done | Gistm
             pipe.send(busy[pipe])
 
     try:
-        for _ in range(os.cpu_count() or 1):
+        for _ in range(available_cores()):
             assign(None)
         while busy:
             for pipe in cast(list[Connection], wait(list(busy))):
@@ -127,12 +123,14 @@ def _run(order: Order, tasks: list[_Task]) -> Iterator[tuple[_Task, Done | Gistm
 def _work(order: Order, pipe: Connection) -> None:
     # The parent passes Ctrl-C on as SIGTERM, so that it arrives once and cleaning up can finish.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(EOFError, ConnectionError, KeyboardInterrupt):
         while True:
             task: _Task = pipe.recv()
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
             try:
                 answer: Done | GistmillError = fulfil(order, [task.source], task.output)
             except (GistmillError, OSError) as error:
                 answer = coded(error)
+            # Between tasks there is nothing to clean up.
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
             pipe.send(answer)

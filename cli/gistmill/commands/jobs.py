@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from gistmill.commands.connecting import Key, connect
-from gistmill.commands.terminal import one_line, readable
+from gistmill.commands.terminal import note, one_line, readable
 from gistmill_shared.schemas.jobs import Job, Status
 
 app = typer.Typer(help="List, show and cancel a server's jobs.", no_args_is_help=True)
@@ -47,7 +47,10 @@ def show(job: str, as_json: AsJson = False, server: Server = _LOCAL, key: Key = 
 def cancel(job: str, server: Server = _LOCAL, key: Key = None) -> None:
     """Stop a job."""
     with connect(server, key) as client:
-        print(_line(client.cancel(job)))
+        found = client.cancel(job)
+    print(_line(found))
+    if found.status != "canceled":
+        note("It had already ended, so nothing was canceled.")
 
 
 def _line(job: Job) -> str:

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from gistmill.commands.terminal import progress_bar
+
 app = typer.Typer(help="List and install the large models.", no_args_is_help=True)
 
 
@@ -27,8 +29,6 @@ def list_() -> None:
 @app.command()
 def install(names: Annotated[list[str], typer.Argument(metavar="NAME...")]) -> None:
     """Download models into GISTMILL_MODEL_DIR, and print where each one is."""
-    from tqdm import tqdm
-
     from gistmill_engine import catalogue
     from gistmill_engine.context import Context
     from gistmill_shared.schemas.jobs import Stage
@@ -36,11 +36,10 @@ def install(names: Annotated[list[str], typer.Argument(metavar="NAME...")]) -> N
 
     class Showing(Context):
         def progress(self, stage: Stage, fraction: float) -> None:
-            bar.update(round(100 * fraction) - bar.n)
+            if draw:
+                draw(name, fraction)
 
-    context = Showing(load_settings(), Path())
     for name in names:
-        shape = "{desc} {percentage:3.0f}% {bar}"
-        with tqdm(desc=name, total=100, bar_format=shape, leave=False, disable=None) as bar:
-            folder = catalogue.install(name, context)
+        with progress_bar() as draw:
+            folder = catalogue.install(name, Showing(load_settings(), Path()))
         print(folder)

@@ -8,10 +8,14 @@ from gistmill_shared.errors import GistmillError
 
 
 def serve(
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="The address to listen on.")
+    ] = "127.0.0.1",
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, metavar="N", help="0 takes a free one.")
+    ] = 8000,
 ) -> None:
-    """Run the API and the web page, and in embedded mode the workers too."""
+    """Run the API, the web page and any embedded workers."""
     from gistmill.serving import run_server
 
     run_server(host, port)
@@ -20,7 +24,7 @@ def serve(
 def worker(
     queues: Annotated[str, typer.Option(help="Comma-separated.")] = "quick,slow,webhooks",
     concurrency: Annotated[
-        int | None, typer.Option(min=1, help="Jobs at once on each queue.")
+        int | None, typer.Option(min=1, metavar="N", help="Jobs at once on each queue.")
     ] = None,
 ) -> None:
     """Run a Celery worker of a cluster."""

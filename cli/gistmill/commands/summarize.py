@@ -36,7 +36,9 @@ Exit codes: 0 done; 1 a source failed; 2 a wrong option;
 
 @with_option_flags
 def summarize(
-    sources: Annotated[list[str], typer.Argument(help="Files, URLs, or - for standard input.")],
+    sources: Annotated[
+        list[str], typer.Argument(metavar="SOURCE...", help="Files, URLs, or - for standard input.")
+    ],
     *,
     each: Annotated[
         bool, typer.Option("--each", help="One summary for each source. Folders are walked.")
@@ -46,8 +48,9 @@ def summarize(
         Shape | None,
         typer.Option(help="By default, from --output's ending, or a sentence to a line."),
     ] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="A file; with --each, a folder.")
+    target: Annotated[
+        str | None,
+        typer.Option("--output", "-o", metavar="PATH", help="A file; with --each, a folder."),
     ] = None,
     server: Annotated[
         str | None, typer.Option(metavar="URL", help="Have this server do the work.")
@@ -57,6 +60,9 @@ def summarize(
 ) -> None:
     """Summarize files, URLs or standard input. No server is needed."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if target and target.endswith("/") and not each:
+        raise GistmillError("invalid_request", f"Name a file in {target}, or add --each.")
+    output = Path(target) if target else None
     options = given_options(flags)
     shape = "json" if as_json else format or (None if each else shape_of(output))
     if shape == "reel":

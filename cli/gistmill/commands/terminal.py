@@ -5,12 +5,12 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 from gistmill_shared.errors import Code, GistmillError
-
-if TYPE_CHECKING:
-    from gistmill_shared.schemas.results import Chapter, Generated, Result, Sentence
+from gistmill_shared.exports import place
+from gistmill_shared.schemas.options import Options
+from gistmill_shared.schemas.results import Chapter, Generated, Result, Sentence
 
 _EXIT_CODES: dict[Code, int] = {
     "invalid_request": 2,
@@ -19,6 +19,7 @@ _EXIT_CODES: dict[Code, int] = {
     "rate_limited": 3,
     "unavailable": 3,
 }
+_OPTION = re.compile(f"`({'|'.join(Options.model_fields)})(?:=(\\w+)|\\.\\d+)?`")
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -43,19 +44,27 @@ def note(message: str) -> None:
     print(f"{clear_bar}gistmill: {one_line(message)}", file=sys.stderr)
 
 
-def complain(error: GistmillError) -> None:
-    note(f"{error.message} ({error.code})")
+def complain(error: GistmillError, source: str = "") -> None:
+    """With each option called by its flag, and the source's whole name first."""
+    message = _OPTION.sub(_as_flag, error.message)
+    if source:
+        rest = message.removeprefix(f"{Path(source).name} ")
+        message = f"{source}{':' * (rest == message)} {rest}"
+    note(f"{message} ({error.code})")
 
 
-def readable(result: "Result") -> str:
+def _as_flag(option: re.Match[str]) -> str:
+    return f"--{option[1].replace('_', '-')} {option[2] or ''}".rstrip()
+
+
+def readable(result: Result) -> str:
     """A sentence to a line, each with its page or time, and then whatever extras there are."""
-    from gistmill_shared.exports import place
 
-    def placed(text: str, part: "Sentence | Chapter") -> str:
+    def placed(text: str, part: Sentence | Chapter) -> str:
         where = place(result, part)
         return f"[{where}] {text}" if where else text
 
-    def cited(sentence: "Generated") -> str:
+    def cited(sentence: Generated) -> str:
         places = {place(result, result.sentences[row]): None for row in sentence.support}
         where = "; ".join(filter(None, places))
         return f"[{where}] {sentence.text}" if where else sentence.text

@@ -6,6 +6,8 @@ from typing import Literal
 from platformdirs import user_cache_path
 from pydantic import BaseModel, Field, IPvAnyNetwork, PositiveFloat, PositiveInt
 
+from gistmill_shared.cores import available_cores
+
 WhisperSize = Literal[
     "tiny",
     "tiny.en",
@@ -38,3 +40,7 @@ class EngineSettings(BaseModel):
     device: Literal["cpu", "cuda"] = "cpu"
     # Cores that one transcription, OCR or rewriting job may use. Unset: all of them.
     threads: PositiveInt | None = None
+
+    @property
+    def cores(self) -> int:
+        return self.threads or available_cores()

@@ -1,5 +1,7 @@
 """The options of a summary: the same names in JSON, forms, command flags and Python."""
 
+import re
+from collections.abc import Callable
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -28,18 +30,29 @@ LENGTHS = ("percent", "sentences", "words", "seconds", "min_score")
 REWRITING_METHODS = ("abstractive", "hybrid")
 
 Phrase = Annotated[str, Field(min_length=1, max_length=2000), Storable]
-Language = Annotated[
-    str,
-    Field(pattern="^[A-Za-z]{2}$"),
-    BeforeValidator(lambda code: code.lower() if isinstance(code, str) else code),
-]
+
+
+def _two_letters(code: object) -> object:
+    if isinstance(code, str) and not re.fullmatch("[A-Za-z]{2}", code):
+        raise ValueError("Give a two-letter code, such as en or hi")
+    return code
+
+
+def _if_typed(tidy: Callable[[str], object]) -> BeforeValidator:
+    return BeforeValidator(lambda value: tidy(value) if isinstance(value, str) else value)
+
+
+_ANY_CASE = _if_typed(str.lower)
+Language = Annotated[str, Field(pattern="^[A-Za-z]{2}$"), _ANY_CASE, BeforeValidator(_two_letters)]
+Percent = Annotated[float, Field(gt=0, le=100), _if_typed(lambda text: text.removesuffix("%"))]
+Extras = Annotated[tuple[Extra, ...], _if_typed(lambda text: text.replace(",", " ").split())]
 
 
 class Options(Request):
     """How to read and summarize. With no length given: 20%, kept within 3 to 12 sentences."""
 
-    percent: float | None = Field(
-        None, gt=0, le=100, description="Length as a share of the sentences, rounded up."
+    percent: Percent | None = Field(
+        None, description="Length as a share of the sentences, rounded up."
     )
     sentences: int | None = Field(None, ge=1, le=1_000_000, description="Length in sentences.")
     words: int | None = Field(None, ge=1, le=100_000_000, description="At most this many words.")
@@ -49,10 +62,12 @@ class Options(Request):
     min_score: float | None = Field(
         None, ge=0, le=1, description="Every sentence that scores at least this share of the best."
     )
-    method: Method = Field("auto", description="How sentences are scored or rewritten.")
+    method: Annotated[Method, _ANY_CASE] = Field(
+        "auto", description="How sentences are scored or rewritten."
+    )
     query: Phrase | None = Field(None, description="Favour what answers this.")
     language: Language | None = Field(None, description="ISO 639-1 code; detected when left out.")
-    include: tuple[Extra, ...] = Field((), description="Extras to add to the result.")
+    include: Extras = Field((), description="Extras to add to the result.")
     balance: bool = Field(
         False, description="Show positive and negative passages in about their proportion."
     )

@@ -44,9 +44,9 @@ def _small_json(value: object) -> object:
 class JobOptions(Options):
     """The options of a summary, and those that only a job has."""
 
-    webhook_url: Url | None = Field(None, description="Where to report the end of the job.")
+    webhook_url: Url | None = Field(None, description="Where the server reports the job's end.")
     metadata: Annotated[Any, AfterValidator(_small_json)] = Field(
-        default_factory=dict, description="Your own JSON, returned as given."
+        default_factory=dict, description="Your own JSON, which the server returns as given."
     )
     transient: bool = Field(
         False, description="For previews: left out of the list, and removed an hour after it ends."

@@ -7,12 +7,12 @@ the language.
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.options import REWRITING_METHODS, Options
 
-# Those with a stop-word list, a stemmer, lemmas or rules for splitting sentences.
+# Those with a stop-word list, a stemmer, lemmas, rules for splitting sentences, or speech to text.
 LANGUAGES = frozenset(
     """
-    af am ar bg bn br ca cs cy da de el en eo es et eu fa fi fr ga gd gl gu gv ha he hi hr hu hy
-    id is it ja ka kk kn ko ku la lb lt lv mk ml mr ms my nb ne nl nn no pa pl pt ro ru se sk sl
-    so sq sr st sv sw ta te th tl tr uk ur vi yi yo zh zu
+    af am ar az be bg bn br bs ca cs cy da de el en eo es et eu fa fi fr ga gd gl gu gv ha he hi
+    hr hu hy id is it ja ka kk kn ko ku la lb lt lv mi mk ml mr ms my nb ne nl nn no pa pl pt ro
+    ru se sk sl so sq sr st sv sw ta te th tl tr uk ur vi yi yo zh zu
     """.split()
 )
 _ENGLISH_METHODS = ("corpus-tfidf", "naive-bayes", *REWRITING_METHODS)

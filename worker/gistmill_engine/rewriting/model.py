@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gistmill_engine.context import Context
-from gistmill_engine.cores import usable_cores
 from gistmill_engine.rewriting.folders import rewriting_folder, unusable
 
 TOKENS_IN_A_WORD = 4 / 3
@@ -92,6 +91,6 @@ def load_model(context: Context) -> Model:
     settings = context.settings
     folder = rewriting_folder(settings.rewriting_model, context)
     try:
-        return _load(folder, settings.device, usable_cores(settings))
+        return _load(folder, settings.device, settings.cores)
     except (RuntimeError, ValueError) as error:
         raise unusable(settings.rewriting_model, f"on {settings.device}, {error}") from error

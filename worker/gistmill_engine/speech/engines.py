@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Self
 
 from gistmill_engine.context import Context
-from gistmill_engine.cores import usable_cores
 from gistmill_engine.speech.voice import Window
 from gistmill_engine.speech.vosk import Vosk
 from gistmill_engine.speech.vosk_model import PUBLISHED, vosk_folders
@@ -40,7 +39,7 @@ class Cores:
 
     @classmethod
     def for_windows(cls, windows: int, size: str, context: Context) -> Self:
-        count = usable_cores(context.settings)
+        count = context.settings.cores
         limit = _MAX_LARGE_WORKERS if _is_smaller("small", size) else _MAX_WORKERS
         most = max(min(windows, count, limit), 1)
         return cls(count, max(range(1, most + 1), key=lambda n: (count // n * n, n)))

@@ -12,7 +12,6 @@ from pydantic import BaseModel
 
 from gistmill_engine.builder import Spoken
 from gistmill_engine.context import Context, Source
-from gistmill_engine.cores import usable_cores
 from gistmill_engine.models.allocator import reusing_memory
 from gistmill_engine.speech.audio import Sound
 from gistmill_engine.speech.engines import OPENING_WINDOWS, Chooser, Engine
@@ -74,7 +73,7 @@ def _carry_on(
         engine = chooser.choose(options.speech_engine, transcript.language or options.language)
         transcript.read_by, transcript.language = engine.name, engine.language
         transcript.warnings += chooser.warnings
-        workers = engine.workers if isinstance(engine, Whisper) else usable_cores(context.settings)
+        workers = engine.workers if isinstance(engine, Whisper) else context.settings.cores
         expected = (duration - transcript.end_time) / _USUAL_WINDOW_SECONDS
         size = _batch_size(max(expected, 1), workers, engine.batch)
         if len(opening) < OPENING_WINDOWS:

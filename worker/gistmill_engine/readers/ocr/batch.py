@@ -8,7 +8,6 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pydantic import TypeAdapter
 
 from gistmill_engine.context import Context, Source
-from gistmill_engine.cores import usable_cores
 from gistmill_engine.readers.ocr import Scan
 from gistmill_engine.readers.ocr.scanner import Scanner
 from gistmill_engine.readers.pages.lines import Page
@@ -41,7 +40,7 @@ class _Checkpoint:
 def with_scans_read(
     pages: Iterable[Page | Loss | Scan], source: Source, context: Context
 ) -> Iterator[Page | Loss]:
-    workers = usable_cores(context.settings)
+    workers = context.settings.cores
     scanner, checkpoint = Scanner(), _Checkpoint(source, context)
     waiting: deque[Page | Loss | Future[Page | Loss]] = deque()
     with ThreadPoolExecutor(workers) as pool:

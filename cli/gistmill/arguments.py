@@ -1,0 +1,29 @@
+"""The options as keyword arguments, for type checkers and editors. The models define them."""
+
+from collections.abc import Sequence
+from typing import TypedDict
+
+from gistmill_shared.schemas.options import Extra, Method, Reader, SpeechEngine
+
+
+class OptionArguments(TypedDict, total=False):
+    percent: float | None
+    sentences: int | None
+    words: int | None
+    seconds: float | None
+    min_score: float | None
+    method: Method
+    query: str | None
+    language: str | None
+    include: Extra | Sequence[Extra]
+    balance: bool
+    column: str | None
+    speech_engine: SpeechEngine
+    reader: Reader
+    password: str | None
+
+
+class JobArguments(OptionArguments, total=False):
+    webhook_url: str | None
+    metadata: object
+    transient: bool
