@@ -123,6 +123,22 @@ def test_beside_a_document_a_recording_has_subtitles_but_no_reel(page, service, 
     assert samples.SENTENCES[0] in download(page, "Full text .txt")
 
 
+@pytest.mark.parametrize(
+    "cues",
+    [
+        "1\n00:00:01,000 --> 00:00:03,000\n",
+        "WEBVTT\n\n00:01.000 --> 00:03.000\n",
+        "0:00:01.000,0:00:03.000\n",
+        "[Script Info]\n\n[Events]\nDialogue: 0,0:00:01.00,0:00:03.00,Default,,0,0,0,,",
+    ],
+    ids=["srt", "vtt", "sbv", "ass"],
+)
+def test_subtitles_have_times_but_no_reel(page, service, cues):
+    open_job(page, service, calls.upload(service, "cues", f"{cues}The dam opened.\n".encode()))
+    expect(page.locator(".sentences .place")).to_have_text("0:01")
+    expect(button(page, "Play the highlights")).to_have_count(0)
+
+
 def test_a_recording_keeps_the_language_of_its_transcript(page, service, lecture):
     open_job(page, service, lecture)
     button(page, "Options").click()

@@ -10,6 +10,7 @@ from dev.loopback import Reply
 from gistmill_shared.schemas.options import Method, Reader
 from gistmill_shared.schemas.support import LANGUAGES
 from tests import calls, samples
+from tests.office_files import compound
 from tests.page.visits import (
     assert_accessible,
     button,
@@ -80,13 +81,15 @@ def test_a_link_among_a_few_words_is_said_to_be_text(page):
     expect(page.get_by_text("paste it alone")).to_have_count(0)
 
 
-def test_text_beside_files_is_sent_as_text(page, service):
+def test_text_beside_files_is_not_given_to_their_reader(page, service):
     text_box(page).fill("The ferry stops running in March.")
     choose(page, {"dam.pdf": samples.pdf()})
+    button(page, "Options").click()
+    page.get_by_label("File reader").select_option("pdfplumber")
     button(page, "Summarize").click()
     expect(sentences(page).first).to_be_visible()
     sources = calls.result_of(service, newest_job(service))["sources"]
-    assert [source["read_by"] for source in sources] == ["pdfium", "text"]
+    assert [source["read_by"] for source in sources] == ["pdfplumber", "text"]
 
 
 def test_what_failed_can_be_changed_and_sent_again(page, service):
@@ -99,7 +102,8 @@ def test_what_failed_can_be_changed_and_sent_again(page, service):
     expect(page.get_by_label("Question")).to_have_value("salmon")
     button(page, "Remove noise.bin").click()
     button(page, "Summarize").click()
-    expect(page.locator("h1")).to_contain_text("and 1 more")
+    expect(page.get_by_text("2 sources", exact=True)).to_be_visible()
+    expect(page.locator("h1")).to_have_text(newest_job(service)["name"])
 
 
 def test_an_option_that_does_not_suit_is_not_tried_again(page, service):
@@ -170,6 +174,14 @@ def test_a_locked_pdf_asks_for_its_password(page):
     assert_accessible(page)
     page.keyboard.press("Enter")
     expect(sentences(page)).to_have_text([samples.SENTENCES[0]])
+
+
+def test_a_locked_office_file_asks_for_no_password(page):
+    choose(page, {"locked.docx": compound({"EncryptionInfo": b"x", "EncryptedPackage": b"x"})})
+    button(page, "Summarize").click()
+    expect(page.locator("h1")).to_have_text("This file is locked")
+    expect(page.get_by_label("Password")).to_be_hidden()
+    expect(button(page, "Try again")).to_have_count(0)
 
 
 def test_errors_say_what_to_do(page, web):

@@ -10,10 +10,7 @@ import { dropOptions } from "./session.js";
 
 // The server's message names the cause. These add what to do about it on this page.
 const FAILURES = {
-  password_required: [
-    "This PDF is locked",
-    "Enter its password. It is erased as soon as the job ends.",
-  ],
+  password_required: ["This file is locked"],
   fetch_failed: [
     "The link could not be fetched",
     "If it opens in your browser, save it or copy its text, and summarize that.",
@@ -34,6 +31,7 @@ const FAILURES = {
 };
 // Trying again would end the same way.
 const LASTING = [
+  "password_required",
   "unsupported_format",
   "unsupported_option",
   "unsupported_language",
@@ -42,7 +40,7 @@ const LASTING = [
   "no_speech",
   "not_found",
 ];
-// The server tells a program which field to send. Here there is a box for it.
+// Where a password would open the file, the server names the field to send. Here that is a box.
 const PASSWORD_FIELD = /: [^:]*`password`.*/;
 const CANCELED = {
   code: "canceled",
@@ -63,21 +61,21 @@ function showFailure(main, error, job) {
   const [heading, advice = ""] = FAILURES[error.code] ?? [
     error === CANCELED ? "Canceled" : "That did not work",
   ];
-  const isLocked = error.code === "password_required";
+  const takesPassword = error.code === "password_required" && PASSWORD_FIELD.test(error.message);
   parts.name.textContent = job?.name ?? "";
   parts.heading.textContent = heading;
-  say(parts.cause, error.message.replace(PASSWORD_FIELD, "."));
+  say(parts.cause, takesPassword ? error.message.replace(PASSWORD_FIELD, ".") : error.message);
   parts.advice.textContent = advice;
-  parts.retry.hidden = LASTING.includes(error.code);
+  parts.retry.hidden = LASTING.includes(error.code) && !takesPassword;
   const draft = sentDrafts.get(job?.id);
-  parts.change.hidden = !draft || isLocked;
+  parts.change.hidden = !draft || takesPassword;
   parts.change.onclick = () => addToComposer(draft);
   parts.fresh.hidden = !parts.change.hidden;
   parts.remove.hidden = !job;
   parts.remove.onclick = () => remove(job);
-  parts.unlock.hidden = !isLocked;
-  parts.password.required = isLocked;
-  if (isLocked) parts.password.focus();
+  parts.unlock.hidden = !takesPassword;
+  parts.password.required = takesPassword;
+  if (takesPassword) parts.password.focus();
   parts.form.onsubmit = async (event) => {
     event.preventDefault();
     if (!job) return location.reload();
@@ -85,7 +83,7 @@ function showFailure(main, error, job) {
     // A disabled button also keeps Enter from submitting the form.
     parts.retry.disabled = true;
     try {
-      const next = await (isLocked ? submitJob(unlocked) : retryJob(job.id));
+      const next = await (takesPassword ? submitJob(unlocked) : retryJob(job.id));
       sentDrafts.set(next.id, draft);
       if (parts.form.isConnected) location.replace(jobLink(next.id));
       else refreshHistory();

@@ -17,7 +17,8 @@ import { clock, count, languageName } from "./wording.js";
 const isTimed = (source) => source.duration != null;
 
 // Subtitles and written transcripts have times too.
-const isRecording = (source) => isTimed(source) && !["srt", "vtt", "txt"].includes(source.format);
+const WRITTEN = ["srt", "vtt", "sbv", "ass", "txt"];
+const isRecording = (source) => isTimed(source) && !WRITTEN.includes(source.format);
 
 function linkTo({ name }) {
   if (!/^https?:\/\//i.test(name) || !URL.canParse(name)) return null;
@@ -48,10 +49,7 @@ async function fetchInsights(job, signal) {
 export function showReader(main, job, onDelete, signal) {
   const parts = mount(main, "reader");
   const { sources } = job.result;
-  parts.title.textContent =
-    sources.length > 1
-      ? `${job.name} and ${sources.length - 1} more`
-      : sources[0].title || job.name;
+  parts.title.textContent = (sources.length === 1 && sources[0].title) || job.name;
   parts.facts.append(...factsOf(job.result));
   parts.remove.onclick = onDelete;
 
