@@ -1,12 +1,14 @@
-"""Reading bytes as an uploaded file, and looking at what came out."""
+"""Reading a text, or bytes as an uploaded file, and looking at what came out."""
 
+from collections import defaultdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
 
 from gistmill_engine.context import Context, Source
-from gistmill_engine.readers import read_file
+from gistmill_engine.readers import read_file, read_text
+from gistmill_engine.text.analysis import analyse
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.engine_settings import EngineSettings
 from gistmill_shared.schemas.options import Options
@@ -21,6 +23,31 @@ class QuickContext(Context):
 
     def go_slow(self):
         raise WentSlow
+
+
+class Watching(Context):
+    """Notes what the engine reports."""
+
+    def __init__(self, context, **settings):
+        super().__init__(context.settings.model_copy(update=settings), context.scratch())
+        self.is_slow, self.fractions, self.checkpoints = False, defaultdict(list), []
+
+    def go_slow(self):
+        self.is_slow = True
+
+    def progress(self, stage, fraction):
+        self.fractions[stage].append(fraction)
+
+    def keep_checkpoint(self, source, checkpoint):
+        self.checkpoints.append(checkpoint)
+
+
+def documents(*texts, title=None):
+    return [read_text(Source("text", text=text, title=title)) for text in texts]
+
+
+def analysed(*texts, language="en", title=None):
+    return analyse(documents(*texts, title=title), language)
 
 
 def read(content, name="input.bin", settings=None, context_type=Context, **options):

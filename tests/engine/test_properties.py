@@ -7,32 +7,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gistmill
-from gistmill_engine.context import Source
 from gistmill_engine.methods import METHODS
-from gistmill_engine.readers import read_text
-from gistmill_engine.text.analysis import analyse
 from gistmill_engine.text.tokens import count_words
+from tests.reading import analysed
 
 WORDS = (
     "dam river Farmers cheered the of He However salmon 3.14 U.S. Dr. don't 😀 大坝 बाँध İ ﬁ yeah"
 )
-MARKS = [" "] * 8 + [
-    ". ",
-    ". ",
-    "? ",
-    ".",
-    "。",
-    ", ",
-    "\n",
-    "\r\n",
-    "\n\n",
-    "\n- ",
-    "\n# ",
-    " (",
-    '" ',
-    ": ",
-    "\0",
-    "\xa0",
+MARKS = [
+    *[" "] * 8,
+    *(". ", ". ", "? ", ".", "。", ", ", "\n", "\r\n", "\n\n", "\n- ", "\n# ", " (", '" ', ": "),
+    *("\0", "\xa0"),
 ]
 pieces = st.tuples(st.sampled_from(WORDS.split()), st.sampled_from(MARKS)).map("".join)
 texts = st.lists(pieces, min_size=1, max_size=60).map("".join)
@@ -81,7 +66,7 @@ def test_offsets_order_and_length_hold(method, sources, length, query):
 @settings(seeded, max_examples=300)
 @given(st.text(min_size=1).filter(str.strip), st.sampled_from(["en", "de", "zh", "hi"]))
 def test_any_characters_at_all_give_trimmed_sentences_and_a_summary(text, language):
-    analysis = analyse([read_text(Source("text", text=text))], language)
+    analysis = analysed(text, language=language)
     assert all(sentence and sentence == sentence.strip() for sentence in analysis.texts)
     assert gistmill.summarize(text, language=language).sentences
 
@@ -89,9 +74,9 @@ def test_any_characters_at_all_give_trimmed_sentences_and_a_summary(text, langua
 @settings(seeded, max_examples=100)
 @given(st.lists(pieces.filter(lambda piece: "\n" not in piece), min_size=1, max_size=300))
 def test_splitting_a_paragraph_loses_no_word(parts):
-    document = read_text(Source("text", text="So " + "".join(parts)))
-    kept = "".join(analyse([document], "en").texts)
-    assert list(filter(str.isalnum, kept)) == list(filter(str.isalnum, document.text))
+    text = "So " + "".join(parts)
+    kept = "".join(analysed(text).texts)
+    assert list(filter(str.isalnum, kept)) == list(filter(str.isalnum, text))
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -3,16 +3,15 @@ import pytest
 
 import gistmill
 from gistmill_engine.builder import DocumentBuilder, Spoken
-from gistmill_engine.context import Source
-from gistmill_engine.readers import read_text
 from gistmill_engine.selection import Balance, select
 from gistmill_engine.text.analysis import analyse
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.options import Options
+from tests.reading import analysed
 
 
 def chosen(scored, balance=None, **options):
-    analysis = analyse([read_text(Source("text", text=" ".join(scored)))], "en")
+    analysis = analysed(" ".join(scored))
     return select(analysis, np.array(list(scored.values())), Options(**options), balance)
 
 
@@ -123,7 +122,7 @@ def test_a_word_budget_goes_to_what_adds_most_for_its_length():
 
 def test_a_second_source_is_heard_before_the_first_says_more():
     texts = ["Gate g1 leaks d1. Gate g2 leaks d2. Gate g3 leaks d3.", "Otters came back this year."]
-    analysis = analyse([read_text(Source("text", text=text)) for text in texts], "en")
+    analysis = analysed(*texts)
     scores = np.array([1, 0.9, 0.9, 0.45])
     assert select(analysis, scores, Options(sentences=2)) == [0, 3]
     assert select(analysis, scores, Options(sentences=2, query="gate")) == [0, 1]

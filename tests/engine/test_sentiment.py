@@ -2,13 +2,12 @@ import pytest
 
 from gistmill import GistmillError
 from gistmill_engine.builder import DocumentBuilder
-from gistmill_engine.context import Source
 from gistmill_engine.polarity import positivity
-from gistmill_engine.readers import read_text
 from gistmill_engine.sentiment import sides
 from gistmill_engine.summary import summarize
 from gistmill_engine.text.analysis import analyse
 from gistmill_shared.schemas.options import Options
+from tests.reading import documents
 
 PRAISE = [
     "I love this kettle and would highly recommend it.",
@@ -17,10 +16,6 @@ PRAISE = [
     "Excellent value, and a beautiful colour too.",
 ]
 COMPLAINT = "The worst purchase ever, cheap and disappointing, so I asked for a refund."
-
-
-def documents(*texts):
-    return [read_text(Source("review", text=text)) for text in texts]
 
 
 def judge(sources, context, **options):

@@ -1,43 +1,29 @@
 import subprocess
 
-import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import text
 
 from dev.stack import GISTMILL
-from gistmill_shared.settings import Settings
-from gistmill_shared.store.database import Database
 from gistmill_shared.store.tables import schema
 
 
-@pytest.fixture
-def database(stack):
-    urls = {
-        name: stack.environment.get(f"GISTMILL_{name.upper()}")
-        for name in ("database_url", "broker_url")
-    }
-    opened = Database(Settings(data_dir=stack.data_dir, **urls))
-    yield opened
-    opened.engine.dispose()
-
-
-def test_the_migrations_make_exactly_the_tables(stack, database):
+def test_the_migrations_make_exactly_the_tables(stack):
     stack.command("migrate")
-    with database.read() as connection:
+    with stack.database.read() as connection:
         assert compare_metadata(MigrationContext.configure(connection), schema) == []
 
 
-def test_a_server_refuses_a_newer_schema(stack, database):
+def test_a_server_refuses_a_newer_schema(stack):
     change = text("UPDATE alembic_version SET version_num = :version")
-    with database.write() as connection:
+    with stack.database.write() as connection:
         current = connection.scalar(text("SELECT version_num FROM alembic_version"))
         connection.execute(change, {"version": "9999"})
     try:
         command = [GISTMILL, "serve", "--port", "0"]
         run = subprocess.run(command, env=stack.environment, capture_output=True, timeout=60)
     finally:
-        with database.write() as connection:
+        with stack.database.write() as connection:
             connection.execute(change, {"version": current})
     assert run.returncode != 0
     assert b"from a newer Gistmill" in run.stderr

@@ -1,12 +1,11 @@
 import sqlite3
-from contextlib import closing, suppress
+from contextlib import closing
 from difflib import SequenceMatcher
 
-import psutil
 import pytest
 
 from dev.loopback import Reply
-from dev.processes import wait_until
+from dev.processes import is_gone, wait_until
 from dev.stack import Stack
 from gistmill_engine.speech.recording import probe
 from tests import samples
@@ -18,22 +17,6 @@ def repeated(times, folder):
     file = folder / "long.ogg"
     samples.ffmpeg("-stream_loop", times - 1, "-i", ADDRESS, "-c", "copy", file)
     return file.read_bytes()
-
-
-def decoder_of(stack):
-    for service in stack.processes.values():
-        for process in service.family():
-            with suppress(psutil.Error):
-                if process.name() == "ffmpeg":
-                    return process
-    return None
-
-
-def is_gone(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def test_the_reel_of_a_linked_video_says_the_summarys_sentences(stack, web, tmp_path, context):
@@ -55,7 +38,7 @@ def test_the_reel_of_a_linked_video_says_the_summarys_sentences(stack, web, tmp_
 
 def test_cancel_stops_ffmpeg_and_the_engine(stack, tmp_path):
     job = upload(stack, "long.ogg", repeated(30, tmp_path))
-    decoder = wait_until(lambda: decoder_of(stack))
+    decoder, *_ = wait_until(lambda: stack.members("s16le"))
     engine = decoder.parent()
     stack.http.post(f"/v1/jobs/{job['id']}/cancel")
     wait_until(lambda: is_gone(decoder) and is_gone(engine), 10)

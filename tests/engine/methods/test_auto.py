@@ -9,12 +9,10 @@ import pytest
 
 import gistmill
 from gistmill_engine import trained
-from gistmill_engine.context import Source
 from gistmill_engine.ranker.flaws import flaws
 from gistmill_engine.ranker.model import from_data, to_data
 from gistmill_engine.ranker.outline import Outline
-from gistmill_engine.readers import read_text
-from gistmill_engine.text.analysis import analyse
+from tests.reading import analysed
 
 LEAD = "Kenya opened the Tana River dam on Monday, bringing power and water to two million farmers."
 STORY = (
@@ -34,8 +32,8 @@ The plates were painted grey. Acoustic sensors record the dam once an hour.
 The runs took four days on one machine. Leaks were found in nine of the ten dams."""
 
 
-def outline_of(text, language=None):
-    return Outline(analyse([read_text(Source("text", text=text))], language))
+def outline_of(text, language="en"):
+    return Outline(analysed(text, language=language))
 
 
 def test_news_is_summarized_from_its_lead_and_not_its_colour():

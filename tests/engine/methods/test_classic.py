@@ -1,7 +1,7 @@
 """Each classic method against a worked example or an independent implementation."""
 
 import random
-from math import log
+from math import log, log10
 
 import networkx
 import numpy as np
@@ -9,13 +9,11 @@ import pytest
 
 import gistmill
 from gistmill_engine import methods, trained
-from gistmill_engine.context import Source
 from gistmill_engine.corpus import write_table
 from gistmill_engine.methods import corpus_tfidf, lda
 from gistmill_engine.nouns import find_nouns
-from gistmill_engine.readers import read_text
-from gistmill_engine.text.analysis import analyse
 from gistmill_engine.text.tokens import tokenize
+from tests.reading import analysed
 from tests.samples import ARTICLE
 from training.bayes import log_odds
 from training.naive_bayes import label
@@ -29,10 +27,6 @@ TOPICS = [
 ]
 
 
-def analysed(*texts, title=None):
-    return analyse([read_text(Source("text", text=text, title=title)) for text in texts], "en")
-
-
 def scores(method, *texts):
     return methods.score(method, analysed(*texts))
 
@@ -44,6 +38,15 @@ def on_topics(*counts):
         for words, count in zip(TOPICS, counts, strict=True)
         for _ in range(count)
     )
+
+
+def test_tfidf_matches_the_worked_example_and_its_best_come_back_in_source_order():
+    text = "Dams and dams flood valleys. The dam saves salmon. Salmon swim. It is what it is."
+    shared, alone = log10(4 / 2), log10(4 / 1)
+    expected = [(2 * shared + 2 * alone) / 4, (2 * shared + alone) / 3, (shared + alone) / 2, 0]
+    assert scores("tfidf", text) == pytest.approx(expected)
+    result = gistmill.summarize(text, method="tfidf", percent=50)
+    assert result.summary == "Dams and dams flood valleys. Salmon swim."
 
 
 def test_frequency_matches_the_worked_example():

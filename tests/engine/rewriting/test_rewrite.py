@@ -3,12 +3,12 @@ from pathlib import Path
 import pytest
 
 from gistmill_engine import pipeline
-from gistmill_engine.context import Context, Source
+from gistmill_engine.context import Source
 from gistmill_engine.rewriting.model import Model
 from gistmill_shared.errors import GistmillError
-from gistmill_shared.schemas.engine_settings import EngineSettings
 from gistmill_shared.schemas.options import Options
 from tests import samples
+from tests.reading import Watching
 from tests.samples import ARTICLE, SENTENCES
 
 TINY_BART = str(Path(__file__).parents[2] / "data/tiny_bart")
@@ -24,27 +24,14 @@ def reports(count):
     )
 
 
-class Watched(Context):
-    def __init__(self, **settings):
-        super().__init__(EngineSettings(threads=1, **settings), Path())
-        self.fractions, self.is_slow = [], False
-
-    def go_slow(self):
-        self.is_slow = True
-
-    def progress(self, stage, fraction):
-        if stage == "summarizing":
-            self.fractions.append(fraction)
+@pytest.fixture
+def t5(context):
+    return Watching(context, threads=1, rewriting_model="google-t5/t5-small")
 
 
 @pytest.fixture
-def t5():
-    return Watched(rewriting_model="google-t5/t5-small")
-
-
-@pytest.fixture
-def tiny(tmp_path):
-    return Watched(rewriting_model=TINY_BART, model_dir=tmp_path)
+def tiny(context, tmp_path):
+    return Watching(context, threads=1, rewriting_model=TINY_BART, model_dir=tmp_path)
 
 
 @pytest.fixture
@@ -145,8 +132,9 @@ def test_abstractive_reads_every_sentence(t5, read, count):
     assert len(read) > 1
     for sentence in text.replace(". ", ".\n").split("\n"):
         assert any(sentence in part for part in read)
-    assert t5.fractions == sorted(t5.fractions)
-    assert any(0 < fraction < 1 for fraction in t5.fractions)
+    fractions = t5.fractions["summarizing"]
+    assert fractions == sorted(fractions)
+    assert any(0 < fraction < 1 for fraction in fractions)
 
 
 def test_hybrid_reads_one_window_of_a_book(t5, read):

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from gistmill_engine.builder import Spoken
-from gistmill_engine.context import Context
 from gistmill_engine.speech.spectrogram import spectrogram
 from gistmill_engine.speech.transcribing import Transcript
 from gistmill_engine.speech.transcript import join, paragraphs
 from gistmill_engine.speech.voice import FRAME_SAMPLES, FRAME_SECONDS, Frame, windows
 from gistmill_engine.speech.whisper import without_loops
+from tests.reading import Watching
 from tests.recordings import ADDRESS, OPENING, hear
 from tests.samples import ffmpeg
 
@@ -28,19 +28,6 @@ file, models = map(pathlib.Path, sys.argv[1:])
 here = context.Context(context.EngineSettings(model_dir=models), file.parent)
 pipeline.run([context.Source("talk", file=file)], pipeline.Options(), here)
 """
-
-
-class Watching(Context):
-    def __init__(self, context):
-        super().__init__(context.settings, context.scratch())
-        self.fractions, self.checkpoints = [], []
-
-    def progress(self, stage, fraction):
-        if stage == "transcribing":
-            self.fractions.append(fraction)
-
-    def keep_checkpoint(self, source, checkpoint):
-        self.checkpoints.append(checkpoint)
 
 
 def frames(*stretches):
@@ -66,10 +53,11 @@ def texts(words, language="en"):
 def test_progress_rises_and_the_work_is_saved(context):
     watching = Watching(context)
     document = hear(ADDRESS, watching)
-    assert watching.fractions == sorted(watching.fractions)
-    assert watching.fractions[0] == 0
-    assert watching.fractions[-1] > 0.95
-    assert len(set(watching.fractions)) >= 3
+    fractions = watching.fractions["transcribing"]
+    assert fractions == sorted(fractions)
+    assert fractions[0] == 0
+    assert fractions[-1] > 0.95
+    assert len(set(fractions)) >= 3
     saved = Transcript.model_validate_json(watching.checkpoints[0])
     assert document.text.split()[: len(saved.words)] == [word.text.strip() for word in saved.words]
 

@@ -1,13 +1,12 @@
 import pytest
 
 from gistmill_engine.builder import DocumentBuilder, Spoken
-from gistmill_engine.context import Source
-from gistmill_engine.readers import read_text
 from gistmill_engine.text.analysis import analyse
+from tests.reading import analysed
 
 
 def sentences(text):
-    return analyse([read_text(Source("text", text=text))]).texts
+    return analysed(text, language=None).texts
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,6 @@ import pytest
 from PIL import Image
 from reportlab.lib.pdfencrypt import StandardEncryption
 
-from gistmill_engine.context import Context
 from gistmill_engine.readers.pdf.garbage import is_garbage, language_shown
 from gistmill_shared.errors import GistmillError
 from tests.printing import (
@@ -19,22 +18,11 @@ from tests.printing import (
     with_meanings,
     wrapped,
 )
+from tests.reading import Watching
 from tests.samples import ARTICLE, SENTENCES
 
 HINDI = "नदी का बाँध सोमवार को खुला और किसानों को बिजली मिली। सरकार ने कहा कि दूसरा बाँध भी बनेगा।"
 LEGACY_HINDI = "Hkkjr ,d fo'kky ns'k gS vkSj ;gk¡ ds yksx fganh esa ckr djrs gSaA unh dk ikuh " * 3
-
-
-class Watching(Context):
-    def __init__(self, context):
-        super().__init__(context.settings, context.scratch())
-        self.slow, self.fractions = False, []
-
-    def go_slow(self):
-        self.slow = True
-
-    def progress(self, stage, fraction):
-        self.fractions.append(fraction)
 
 
 @pytest.fixture
@@ -81,7 +69,7 @@ def test_blank_pages_stay_on_the_quick_queue_and_keep_the_numbering(watching):
     white = [picture(Image.new("L", (50, 50), 255))]
     document = read(printed([], white, wrapped()), watching)
     assert (document.page_at(0), document.page_count, document.warnings) == (3, 3, [])
-    assert not watching.slow
+    assert not watching.is_slow
     assert failure(printed([], white), watching)[0] == "no_text"
 
 
@@ -91,8 +79,8 @@ def test_only_the_scanned_pages_go_to_tesseract(scanned, watching):
     assert blocks(document) == [SENTENCES[7], ARTICLE]
     assert document.page_at(len(document.text) - 1) == 2
     assert (document.read_by, document.warnings) == ("pdfium+tesseract", [])
-    assert watching.slow
-    assert watching.fractions == [0, 1 / 3, 2 / 3, 1]
+    assert watching.is_slow
+    assert watching.fractions["reading"] == [0, 1 / 3, 2 / 3, 1]
 
 
 def test_a_scan_under_a_stamp_of_real_text_is_read(scanned, context):
@@ -103,7 +91,7 @@ def test_a_slide_with_a_background_is_no_scan(watching):
     background = Image.linear_gradient("L").point(lambda tone: 200 + tone // 5)
     slide = [picture(background), *wrapped(SENTENCES[0], 30, size=30)]
     assert read(printed(slide), watching).read_by == "pdfium"
-    assert not watching.slow
+    assert not watching.is_slow
 
 
 def test_ocr_can_be_asked_for(context):
@@ -167,7 +155,7 @@ def test_a_file_past_a_limit_is_refused_before_any_slow_work(setting, scanned, w
     watching.settings = watching.settings.model_copy(update={setting: 2, "threads": 1})
     pages = [scanned] * 3 if setting != "max_text_characters" else [wrapped(), scanned]
     code, message = failure(printed(*pages), watching)
-    assert (code, watching.slow) == ("too_large", False)
+    assert (code, watching.is_slow) == ("too_large", False)
     assert f"GISTMILL_{setting.upper()}" in message
 
 
@@ -183,7 +171,7 @@ def test_two_thousand_pages_take_memory_for_their_text_alone(watching):
         tracemalloc.stop()
     assert document.text.count(SENTENCES[3]) == 2000
     assert document.page_at(len(document.text) - 1) == 2000
-    assert watching.slow
+    assert watching.is_slow
     assert peak < 8 * len(document.text)
 
 
