@@ -48,11 +48,20 @@ _FOR_TESTS = [
         check="tesseract --list-langs | grep -qx hin",
     ),
 ]
-# For each goal: the programs it cannot do without, and those it can.
-GOALS = {
-    "run": ([], _TO_RUN),
-    "cluster": (_FOR_CLUSTER, _TO_RUN),
-    "test": (_TO_RUN + _FOR_CLUSTER + _FOR_TESTS, []),
+_FOR_BENCHMARKS = [
+    Program(
+        "soffice",
+        "libreoffice-writer-nogui libreoffice-calc-nogui libreoffice-impress-nogui",
+        "libreoffice",
+        "benchmarks cannot make office files",
+    ),
+]
+# For each goal: the programs it cannot do without, those it can, and its groups of Python packages.
+GOALS: dict[str, tuple[list[Program], list[Program], list[str]]] = {
+    "run": ([], _TO_RUN, []),
+    "cluster": (_FOR_CLUSTER, _TO_RUN, []),
+    "test": (_TO_RUN + _FOR_CLUSTER + _FOR_TESTS, [], ["dev"]),
+    "bench": (_TO_RUN + _FOR_CLUSTER + _FOR_TESTS + _FOR_BENCHMARKS, [], ["dev", "bench"]),
 }
 
 
@@ -152,11 +161,12 @@ def _compile_sources() -> None:
     subprocess.run([VENV / "bin/python", "-m", "compileall", "-qq", *folders], cwd=ROOT)
 
 
-def main(goal: str, *groups: str) -> None:
+def main(goal: str, *more_groups: str) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Gistmill needs Python 3.11 or later. Name one: make run PYTHON=python3.11")
-    install_programs(*GOALS[goal])
-    _install_python_packages([*groups, "dev"] if goal == "test" else list(groups))
+    required, wanted, groups = GOALS[goal]
+    install_programs(required, wanted)
+    _install_python_packages([*groups, *more_groups])
     _compile_sources()
 
 
