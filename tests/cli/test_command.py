@@ -64,6 +64,12 @@ def test_a_documents_control_characters_do_not_reach_the_terminal():
     assert "\x1b" not in gistmill("summarize", "-", input=f"{samples.ARTICLE[:40]}\x1b[2J.").stdout
 
 
+def test_any_script_is_printed_in_an_ascii_locale():
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    run = gistmill("summarize", "-", input="大坝周一启用。", env=os.environ | locale)
+    assert run.stdout == "大坝周一启用。\n"
+
+
 def test_the_format_follows_the_outputs_ending(report, tmp_path):
     run = gistmill("summarize", report, "--output", tmp_path / "out/summary.md")
     assert (run.stdout, run.returncode) == ("", 0)

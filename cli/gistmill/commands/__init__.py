@@ -1,6 +1,7 @@
 """The `gistmill` command. Each subcommand imports what it needs only when it runs."""
 
 import sys
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -53,6 +54,9 @@ def _common(
 
 
 def run() -> None:
+    # A summary may be in any script, whatever the locale.
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         app(prog_name="gistmill")
     except (GistmillError, OSError) as cause:

@@ -4,7 +4,7 @@ import math
 import time
 from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from itertools import chain, islice
 
@@ -107,6 +107,7 @@ class _Run:
         self._begun: deque[float] = deque()
         self._reached = transcript.end_time
         self._saved = time.monotonic()
+        self._is_over = False
 
     def work_through(self, speech: Iterator[Window], size: int, workers: int) -> None:
         pending: deque[tuple[Future[list[list[Spoken]]], float]] = deque()
@@ -121,9 +122,13 @@ class _Run:
             while pending:
                 self._collect(*pending.popleft())
         finally:
+            self._is_over = True
             pool.shutdown(cancel_futures=True)
 
     def _note(self, window: Window) -> None:
+        # After an interrupt, a batch that is under way stops at its next window.
+        if self._is_over:
+            raise CancelledError
         self._begun.append(window.seconds)
 
     def _collect(self, work: Future[list[list[Spoken]]], end_time: float) -> None:
