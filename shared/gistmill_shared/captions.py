@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
-from gistmill_shared.schemas.documents import Block, Document
+from gistmill_shared.schemas.documents import Block, Cue, Document
 
 LINE_CHARACTERS = 42
 MAX_SECONDS = 7
@@ -77,6 +77,16 @@ def _captions(document: Document, *, shows_names: bool = False) -> Iterator[Capt
         yield caption._replace(end_time=shown)
 
 
+def _timed_words(document: Document, block: Block) -> Iterator[Cue]:
+    cue = Cue(0, 0, 0, 0)
+    for word in _WORD.finditer(document.text, block.start, block.end):
+        start, end = word.span()
+        if end > cue.end:
+            cue = document.cue_at(start)
+        last = cue if end <= cue.end else document.cue_at(end - 1)
+        yield Cue(start, end, cue.time_at(start), last.time_at(end))
+
+
 def _cut(document: Document, block: Block, indent: int) -> Iterator[Caption]:
     """`indent` is the room to leave on each first line."""
     text = document.text
@@ -87,10 +97,9 @@ def _cut(document: Document, block: Block, indent: int) -> Iterator[Caption]:
         shown = [" ".join(text[start:end].split()) for start, end in lines]
         return Caption(began, ended, shown, block.speaker)
 
-    for word in _WORD.finditer(text, block.start, block.end):
-        start_time, end_time = (time or 0.0 for time in document.times_of(*word.span()))
+    for start, end, start_time, end_time in _timed_words(document, block):
         room = LINE_CHARACTERS - (indent if len(lines) == 1 else 0)
-        fits = bool(lines) and word.end() - lines[-1][0] <= room
+        fits = bool(lines) and end - lines[-1][0] <= room
         if lines and (
             (len(lines) == 2 and not fits)
             or end_time - began > MAX_SECONDS
@@ -101,7 +110,7 @@ def _cut(document: Document, block: Block, indent: int) -> Iterator[Caption]:
             lines, fits = [], False
         if not lines:
             began = start_time
-        lines.append((lines.pop()[0] if fits else word.start(), word.end()))
+        lines.append((lines.pop()[0] if fits else start, end))
         ended = end_time
     if lines:
         yield caption()

@@ -35,8 +35,10 @@ class Cue(NamedTuple):
     end_time: float
 
     def time_at(self, offset: int) -> float:
-        share = min(max((offset - self.start) / max(self.end - self.start, 1), 0), 1)
-        return round(self.start_time + share * (self.end_time - self.start_time), 3)
+        start, end, start_time, end_time = self
+        if not start < offset < end:
+            return start_time if offset <= start else end_time
+        return round(start_time + (offset - start) / (end - start) * (end_time - start_time), 3)
 
 
 class Document(BaseModel):
@@ -70,10 +72,13 @@ class Document(BaseModel):
         index = bisect_right(self.blocks, offset, key=itemgetter(0))
         return self.blocks[index - 1].speaker if index else None
 
+    def cue_at(self, offset: int) -> Cue:
+        """The one that the character is in, or else the next, or else the last."""
+        return self.cues[bisect_right(self.cues, offset, hi=len(self.cues) - 1, key=itemgetter(1))]
+
     def times_of(self, start: int, end: int) -> tuple[float, float] | tuple[None, None]:
         if not self.cues:
             return None, None
-        first = min(bisect_right(self.cues, start, key=itemgetter(1)), len(self.cues) - 1)
-        last = max(bisect_left(self.cues, end, key=itemgetter(0)) - 1, first)
-        begins = self.cues[first].time_at(start)
-        return begins, max(begins, self.cues[last].time_at(end))
+        begins = self.cue_at(start).time_at(start)
+        last = self.cues[max(bisect_left(self.cues, end, key=itemgetter(0)) - 1, 0)]
+        return begins, max(begins, last.time_at(end))

@@ -13,8 +13,10 @@ _SECONDS_A_CHARACTER = 0.1
 
 
 def seconds_of(time: str) -> float:
-    parts = reversed(time.replace(",", ".").split(":"))
-    return round(sum(float(part) * 60**place for place, part in enumerate(parts)), 3)
+    seconds = 0.0
+    for part in time.replace(",", ".").split(":"):
+        seconds = 60 * seconds + float(part)
+    return round(seconds, 3)
 
 
 def is_stamped(text: str) -> bool:

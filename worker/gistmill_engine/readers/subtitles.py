@@ -4,9 +4,9 @@ import html
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from gistmill_engine.builder import DocumentBuilder, Spoken
 from gistmill_engine.context import Context, Source
@@ -53,8 +53,7 @@ _LONGEST_OVERLAP = 100
 _LONGEST_TURN = 1000
 
 
-@dataclass(frozen=True)
-class _Line:
+class _Line(NamedTuple):
     """A line of a caption. `opens` is set where the file shows that someone else now speaks."""
 
     text: str
@@ -104,7 +103,7 @@ def add_subtitles(builder: DocumentBuilder, text: str) -> None:
             pause = line.start_time - paragraph[-1].end_time
             ended = ends_sentence(paragraph[-1].text)
             if not (line.speaker or line.opens or ended):
-                line = replace(line, speaker=speaker)
+                line = line._replace(speaker=speaker)
             if (
                 line.speaker != speaker
                 or (line.opens and not line.speaker)
@@ -122,7 +121,7 @@ def _captions(text: str) -> Iterator[list[_Line]]:
     """Each caption's lines, without markup. Every line has the times of the whole caption."""
     for start, end, payload in _payloads(text):
         lines, voice = [], None
-        for raw in payload:
+        for raw in filter(None, payload):
             for position, part in enumerate(_VOICE.split(raw)):
                 if position % 2:
                     voice = html.unescape(part).strip() or None
@@ -168,7 +167,7 @@ def _unrolled(captions: Sequence[list[_Line]]) -> Sequence[list[_Line]]:
         for line in caption:
             said = line.text.split()
             if said[count:]:
-                kept.append(replace(line, text=" ".join(said[count:])))
+                kept.append(line._replace(text=" ".join(said[count:])))
             count = max(count - len(said), 0)
         if kept:
             unrolled.append(kept)
@@ -179,6 +178,8 @@ def _overlap(before: list[list[str]], after: list[list[str]]) -> int:
     """How many words `after` opens with that closed `before`: whole lines, or three and more."""
     old = [word for line in before for word in line][-_LONGEST_OVERLAP:]
     new = [word for line in after for word in line]
+    if not new or new[0] not in old:
+        return 0
     whole_lines = set(accumulate(map(len, reversed(before))))
     for count in range(min(len(old), len(new)), 0, -1):
         if (count >= 3 or count in whole_lines) and old[-count:] == new[:count]:
@@ -191,16 +192,19 @@ def _timed(caption: list[_Line]) -> Iterator[_Line]:
     turns: list[_Line] = []
     for line in caption:
         if mark := _TURN.match(line.text):
-            turns.append(replace(line, text=line.text[mark.end() :], opens=True))
+            turns.append(line._replace(text=line.text[mark.end() :], opens=True))
         elif turns and _runs_on(turns[-1], line):
-            turns[-1] = replace(turns[-1], text=f"{turns[-1].text}\n{line.text}")
+            turns[-1] = turns[-1]._replace(text=f"{turns[-1].text}\n{line.text}")
         else:
             turns.append(line)
+    if len(turns) == 1:
+        yield turns[0]
+        return
     start = caption[0].start_time
     pace = (caption[0].end_time - start) / max(sum(len(turn.text) for turn in turns), 1)
     for turn in turns:
         end = round(start + pace * len(turn.text), 3)
-        yield replace(turn, start_time=start, end_time=end)
+        yield turn._replace(start_time=start, end_time=end)
         start = end
 
 
@@ -234,9 +238,9 @@ def _labelled(lines: Sequence[_Line]) -> Iterator[_Line]:
     for line, label in zip(lines, labels, strict=True):
         if label and (is_habit or uses[label[0]] > 1 or label[0].isupper() or line.text[0] == "["):
             speaker = label[0]
-            yield replace(line, text=label[1], speaker=speaker)
+            yield line._replace(text=label[1], speaker=speaker)
         elif names_every_turn and not (line.speaker or line.opens):
-            yield replace(line, speaker=speaker)
+            yield line._replace(speaker=speaker)
         else:
             speaker = None
             yield line

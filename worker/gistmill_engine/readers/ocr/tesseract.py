@@ -4,8 +4,8 @@ import os
 import re
 import subprocess
 from dataclasses import dataclass
-from io import BytesIO
 from statistics import median
+from tempfile import TemporaryFile
 
 from lxml import etree
 from PIL import Image
@@ -49,7 +49,7 @@ def installed_packs() -> set[str]:
 def orientation(picture: Image.Image) -> tuple[int, str] | None:
     """The degrees to turn it clockwise and the script, if there is enough text to tell."""
     try:
-        report = _run(["-", "-", "--psm", "0", "-c", "min_characters_to_try=10"], picture).decode()
+        report = _run(["--psm", "0", "-c", "min_characters_to_try=10"], picture).decode()
     except TesseractFailed:
         return None
     found = re.search(r"Rotate: (\d+).*Script: (\w+)", report, re.DOTALL)
@@ -83,7 +83,7 @@ def recognise(picture: Image.Image, pack: str, dpi: float) -> Reading:
 
 
 def _hocr(picture: Image.Image, packs: str, dpi: float, *options: str) -> etree._Element:
-    arguments = ["-", "-", "-l", packs, "--dpi", str(round(dpi)), *options]
+    arguments = ["-l", packs, "--dpi", str(round(dpi)), *options]
     output = _run([*arguments, "-c", "tessedit_create_hocr=1"], picture)
     return etree.fromstring(output, etree.HTMLParser(encoding="utf-8"))
 
@@ -161,17 +161,20 @@ def _numbers(element: etree._Element, name: str) -> list[float]:
 
 
 def _run(arguments: list[str], picture: Image.Image | None = None) -> bytes:
-    pixels = BytesIO()
-    if picture:
-        picture.save(pixels, "PPM")
     # Pages are read side by side, which is faster than Tesseract's own threads.
     environment = {**os.environ, "OMP_THREAD_LIMIT": "1"}
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with running(["tesseract", *arguments], env=environment, **pipes) as process:
-        try:
-            output, _ = process.communicate(pixels.getvalue(), _SECONDS_A_PAGE)
-        except subprocess.TimeoutExpired:
-            raise TesseractFailed from None
-        if process.returncode:
-            raise TesseractFailed
-        return output
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    # It reads a pipe a byte at a time. A file with no name is quick, and cannot be left behind.
+    with TemporaryFile() as pixels:
+        if picture:
+            picture.save(pixels, "PPM")
+            pixels.seek(0)
+            arguments = ["/dev/stdin", "-", *arguments]
+        with running(["tesseract", *arguments], env=environment, stdin=pixels, **pipes) as process:
+            try:
+                output, _ = process.communicate(timeout=_SECONDS_A_PAGE)
+            except subprocess.TimeoutExpired:
+                raise TesseractFailed from None
+    if process.returncode:
+        raise TesseractFailed
+    return output
