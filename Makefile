@@ -26,10 +26,11 @@ test: install-dev
 chaos: install-dev
 	$(BIN)/python -m dev.chaos
 
+# PEER names a folder in which to keep the transformers peer, which is otherwise installed anew.
 bench:
 	@test -n "$(DATA)" || { echo "Name the data folder: make bench DATA=..."; exit 2; }
 	@$(PYTHON) -m dev.install test bench
-	$(BIN)/python -m benchmarks.features $(DATA)
+	$(BIN)/python -m benchmarks.features $(DATA) $(if $(PEER),--peer $(PEER))
 	$(BIN)/python -m benchmarks.service $(DATA)
 
 lint: install-dev

@@ -4,7 +4,6 @@ import hashlib
 import os
 import uuid
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Annotated
 
 from celery import Celery
@@ -13,8 +12,8 @@ from pydantic import BaseModel
 from sqlalchemy import create_engine
 from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column
 
+from benchmarks.features.recipes import follow
 from benchmarks.peers import sumy_summary
-from benchmarks.recipes import RECIPES
 
 engine = create_engine(os.environ["DATABASE_URL"].replace("postgresql:", "postgresql+psycopg:"))
 celery = Celery("baseline", broker=os.environ["BROKER_URL"], backend=os.environ["BROKER_URL"])
@@ -39,9 +38,9 @@ class Job(Base):
 
 
 class Submission(BaseModel):
-    text: str
-    # With a recipe, `text` is the path of a file, which spares this service the upload.
-    recipe: str | None = None
+    text: str = ""
+    # In place of a text, the arguments of `follow`. Their paths spare this service the upload.
+    recipe: tuple[str, str, list[str]] | None = None
 
 
 def open_session(authorization: Annotated[str, Header()]) -> Iterator[Session]:
@@ -55,13 +54,12 @@ Authorized = Annotated[Session, Depends(open_session)]
 
 
 @celery.task  # type: ignore[untyped-decorator]
-def summarize(job_id: str, recipe: str | None) -> str | None:
+def summarize(job_id: str, recipe: tuple[str, str, list[str]] | None) -> str | None:
     with Session(engine) as session:
         job = session.get_one(Job, job_id)
         job.status = "running"
         session.commit()
-        made = RECIPES[recipe](Path(job.text)) if recipe else sumy_summary(job.text, "lexrank")
-        job.summary = summary = str(made)
+        job.summary = summary = follow(*recipe) if recipe else sumy_summary(job.text, "lexrank")
         job.status = "succeeded"
         session.commit()
     return summary

@@ -17,8 +17,8 @@ import stopwordsiso
 from nltk.metrics.segmentation import windowdiff
 from nltk.tokenize import TextTilingTokenizer
 
-from benchmarks.measuring import print_table
 from dev.records import records
+from dev.tables import print_table
 from gistmill_engine.chapters import find_chapters
 from gistmill_engine.context import Source
 from gistmill_engine.readers import read_text

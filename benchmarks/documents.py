@@ -16,11 +16,11 @@ from typing import Any
 import trafilatura
 
 import gistmill
-from benchmarks.manifest import PASSWORDS, comparable, entries_of, warm_cost
-from benchmarks.measuring import cost, print_table
-from benchmarks.peers import sumy_summary
-from benchmarks.recipes import page_text
+from benchmarks.manifest import PASSWORDS, comparable, entries_of
+from benchmarks.measuring import cost, median_cpu_ms
+from benchmarks.peers import newspaper_text, sumy_summary
 from dev.records import records
+from dev.tables import print_table
 from gistmill_engine.context import Context, Source
 from gistmill_engine.readers import read_file
 from gistmill_shared.errors import GistmillError
@@ -113,7 +113,7 @@ def _trafilaturas_text(file: Path, fast: bool) -> str:
 
 def _newspapers_text(file: Path) -> str:
     try:
-        return page_text(file)
+        return newspaper_text(file)
     except ImportError:
         # It wants a further package for some languages.
         return ""
@@ -157,7 +157,7 @@ def speed(folder: Path, pages: list[Page]) -> None:
         second = {".docx": ["docx2txt"], ".html": ["newspaper"]}.get(file.suffix, [])
         for reader in ("auto", *second):
             document = _read(file, reader)
-            measured = len(document.text), warm_cost(partial(_read, file, reader))
+            measured = len(document.text), median_cpu_ms(partial(_read, file, reader))
             totals[document.format, document.read_by].append(measured)
     print_table(
         ["Format", "Reader", "Files", "Characters", "CPU ms to read them all"],

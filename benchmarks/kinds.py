@@ -1,14 +1,14 @@
 """The kinds of text that summaries are scored on, and how a summary is scored."""
 
-import re
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 from nltk.stem.porter import PorterStemmer
+from rouge_score.rouge_scorer import RougeScorer
+from rouge_score.tokenize import tokenize
 
 from gistmill_engine.context import Source
 from gistmill_engine.readers import read_text
@@ -25,7 +25,9 @@ LENGTHS: dict[str, dict[str, Any]] = {
 }
 QUERY_WORDS = 70
 
-_stem: Callable[[str], str] = cache(PorterStemmer().stem)
+# rouge-score's own stemmer, with each stem worked out once, which is many times faster.
+_STEMMER = SimpleNamespace(stem=cache(PorterStemmer().stem))
+_SCORER = RougeScorer(["rouge1", "rouge2"], tokenizer=SimpleNamespace(tokenize=list))
 
 
 def texts_of(record: dict[str, Any]) -> list[str]:
@@ -38,17 +40,13 @@ def documents_of(record: dict[str, Any], titled: bool = False) -> list[Document]
 
 
 def stems(text: str) -> list[str]:
-    """The tokens of rouge-score, with each stem worked out once, which is 20 times faster."""
-    words = re.findall("[a-z0-9]+", text.lower())
-    return [_stem(word) if len(word) > 3 else word for word in words]
+    return list(tokenize(text, _STEMMER))
 
 
 def rouge(summary: Sequence[str], reference: Sequence[str]) -> tuple[float, float]:
     """ROUGE-1 and ROUGE-2 F1 of two lists of tokens, from 0 to 100."""
-    words = Counter(summary) & Counter(reference)
-    pairs = Counter(pairwise(summary)) & Counter(pairwise(reference))
-    total = len(summary) + len(reference)
-    return 200 * words.total() / max(total, 1), 200 * pairs.total() / max(total - 2, 1)
+    words, pairs = _SCORER.score(reference, summary).values()
+    return 100 * words.fmeasure, 100 * pairs.fmeasure
 
 
 def mean_of(scores: Sequence[tuple[float, float]], interval: bool = False) -> str:

@@ -3,11 +3,8 @@
 python -m benchmarks.pdfs DATA_DIR [quality | speed | memory]
 """
 
-import multiprocessing
-import resource
 import sys
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,10 +13,14 @@ from typing import Any
 import pypdfium2
 
 import gistmill
-from benchmarks.manifest import PASSWORDS, Entry, comparable, entries_of, warm_cost
-from benchmarks.measuring import cost, print_table
-from benchmarks.recipes import pdf_text
-from gistmill_engine.context import Source
+from benchmarks.manifest import PASSWORDS, Entry, comparable, entries_of
+from benchmarks.measuring import cost, in_new_process, median_cpu_ms, peak_mb
+from benchmarks.peers import pdfplumber_text, sumy_summary
+from dev.tables import print_table
+from gistmill_engine.context import Context, Source
+from gistmill_engine.readers import read_file
+from gistmill_engine.summary import summarize
+from gistmill_shared.schemas.engine_settings import EngineSettings
 from gistmill_shared.schemas.options import Options
 from gistmill_shared.schemas.results import Result
 
@@ -31,13 +32,11 @@ def _ours(file: Path, **options: Any) -> Result:
 
 
 def _plumbed(file: Path, **settings: Any) -> str:
-    return pdf_text(file, PASSWORDS.get(file.name), **settings)
+    return pdfplumber_text(file, PASSWORDS.get(file.name), **settings)
 
 
 def _peers_summary(file: Path) -> str:
-    from benchmarks.peers import sumy_summary
-
-    return " ".join(sumy_summary(_plumbed(file), "luhn", 12))
+    return sumy_summary(_plumbed(file), "luhn", 12)
 
 
 def _page_count(file: Path) -> int:
@@ -51,10 +50,8 @@ def _our_text_and_summary(file: Path, reader: str) -> tuple[str, str]:
 
 
 def _peers_text_and_summary(file: Path, **settings: Any) -> tuple[str, str]:
-    from benchmarks.peers import sumy_summary
-
     text = _plumbed(file, **settings)
-    return text, " ".join(sumy_summary(text, "luhn", "30%"))
+    return text, sumy_summary(text, "luhn", "30%")
 
 
 def quality(entries: list[Entry]) -> None:
@@ -85,7 +82,7 @@ def speed(entries: list[Entry]) -> None:
         if _ours(file).sources[0].read_by == "pdfium":
             if not rows:
                 _peers_summary(file)
-            ours = warm_cost(partial(_ours, file))
+            ours = median_cpu_ms(partial(_ours, file))
             theirs = cost(partial(_peers_summary, file)).cpu_ms
             rows.append((file.name, _page_count(file), ours, theirs))
     _, pages, our_times, their_times = zip(*rows, strict=True)
@@ -98,20 +95,11 @@ def speed(entries: list[Entry]) -> None:
 
 def _peak_megabytes(file: Path) -> tuple[float, float]:
     """Of the whole process, after reading alone and after summarizing too."""
-    from gistmill_engine.context import Context
-    from gistmill_engine.readers import read_file
-    from gistmill_engine.summary import summarize
-    from gistmill_shared.schemas.engine_settings import EngineSettings
-
-    def peak() -> float:
-        unit = 2**20 if sys.platform == "darwin" else 2**10
-        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit
-
     context = Context(EngineSettings(), file.parent)
     document = read_file(Source(file.name, file=file), Options(), context)
-    reading = peak()
+    reading = peak_mb()
     summarize([document], Options(), context)
-    return reading, peak()
+    return reading, peak_mb()
 
 
 def _repeat(paper: Path, pages: int, file: Path) -> None:
@@ -122,24 +110,19 @@ def _repeat(paper: Path, pages: int, file: Path) -> None:
 
 
 def memory(entries: list[Entry]) -> None:
-    """The manifest's first paper, repeated. Each step has a process of its own."""
+    """The manifest's first paper, repeated. Each length has a process of its own."""
     rows = []
-    spawn = multiprocessing.get_context("spawn")
-    with (
-        TemporaryDirectory() as folder,
-        ProcessPoolExecutor(1, spawn, max_tasks_per_child=1) as pool,
-    ):
+    with TemporaryDirectory() as folder:
         for pages in (20, 200, 2000):
             file = Path(folder, f"{pages}.pdf")
-            pool.submit(_repeat, entries[0]["file"], pages, file).result()
-            rows.append([pages, *pool.submit(_peak_megabytes, file).result()])
+            _repeat(entries[0]["file"], pages, file)
+            rows.append([pages, *in_new_process(partial(_peak_megabytes, file))])
     print_table(["Pages", "Peak MB, reading", "Peak MB, with the summary"], rows)
 
 
 def main(data: str, *parts: str) -> None:
     entries = [e for e in entries_of(Path(data, "documents")) if e["file"].suffix == ".pdf"]
-    # Memory goes first: a child's peak starts from the size of its parent.
-    for part in (memory, quality, speed):
+    for part in (quality, speed, memory):
         if not parts or part.__name__ in parts:
             part(entries)
 

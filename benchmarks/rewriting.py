@@ -7,9 +7,8 @@
 
 import argparse
 import json
-import resource
 import subprocess
-import venv
+import sys
 from collections.abc import Sequence
 from functools import partial
 from itertools import accumulate, islice
@@ -21,8 +20,10 @@ import numpy as np
 from numpy.typing import NDArray
 from rouge_score.rouge_scorer import RougeScorer
 
-from benchmarks.measuring import cost, print_table
+from benchmarks.measuring import cost, peak_mb
+from benchmarks.peers import install_transformers
 from dev.records import records
+from dev.tables import print_table
 from gistmill_engine import pipeline
 from gistmill_engine.context import Context, Source
 from gistmill_engine.readers import read_text
@@ -103,28 +104,20 @@ def speed(folder: Path, peer: Path, count: int) -> None:
     stories = records(folder / "news.test.jsonl.gz")
     rows = list(islice((r for r in stories if len(model.tokens(r["text"])) < model.room), count))
     texts = [row["text"] for row in rows]
-    summarize(texts[0])
-    ours = [cost(partial(summarize, text, method="abstractive")).cpu_ms / 1000 for text in texts]
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    if not (peer / "bin/python").exists():
-        venv.create(peer, with_pip=True)
-        subprocess.check_call([peer / "bin/pip", "install", "-q", "torch==2.13.0", "transformers"])
-    script = Path(__file__).with_name("rewriting_peer.py")
-    theirs = json.loads(
-        subprocess.check_output(
-            [peer / "bin/python", "-P", script, _CONTEXT.settings.rewriting_model],
-            input=json.dumps([" ".join(text.split()) for text in texts]).encode(),
-        )
+    summarize(texts[0], method="abstractive")
+    ours = sum(cost(partial(summarize, text, method="abstractive")).cpu_ms for text in texts)
+    install_transformers(peer)
+    command = [sys.executable, "-m", "benchmarks.rewriting_peer", str(peer.absolute())]
+    theirs = subprocess.check_output(
+        [*command, _CONTEXT.settings.rewriting_model], input=json.dumps(texts), text=True
     )
+    their_ms, their_peak = map(float, theirs.split())
     print_table(
         [f"{count} articles, one thread", "CPU s an article", "Times Gistmill's", "Peak MB"],
-        (
-            [name, sum(seconds) / count, sum(seconds) / sum(ours), round(kb * 1024 / 1e6)]
-            for name, seconds, kb in (
-                ("Gistmill", ours, peak),
-                ("transformers", theirs["seconds"], theirs["peak_kb"]),
-            )
-        ),
+        [
+            ["Gistmill", ours / 1000 / count, 1, peak_mb()],
+            ["transformers", their_ms / 1000 / count, their_ms / ours, their_peak],
+        ],
     )
 
 

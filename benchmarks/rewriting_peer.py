@@ -1,29 +1,21 @@
-"""The transformers side of the rewriting benchmark. It runs in an environment of its own.
+"""The transformers side of the rewriting benchmark, in a process that loads nothing else.
 
-Reads a JSON list of articles on standard input, and prints their summaries and what they cost.
+python -m benchmarks.rewriting_peer ENVIRONMENT MODEL reads a JSON list of articles, and prints
+their CPU ms in all and the peak MB.
 """
 
 import json
-import resource
 import sys
-import time
-from importlib import import_module
+from functools import partial
+from pathlib import Path
 
-
-def main() -> None:
-    torch, transformers = import_module("torch"), import_module("transformers")
-    torch.set_num_threads(1)
-    tokenizer = transformers.AutoTokenizer.from_pretrained(sys.argv[1])
-    model = transformers.AutoModelForSeq2SeqLM.from_pretrained(sys.argv[1])
-    summaries, seconds = [], []
-    for article in json.load(sys.stdin):
-        start = time.process_time()
-        output = model.generate(**tokenizer(article, return_tensors="pt"))
-        summaries.append(tokenizer.decode(output[0], skip_special_tokens=True))
-        seconds.append(time.process_time() - start)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    print(json.dumps({"summaries": summaries, "seconds": seconds, "peak_kb": peak}))
-
+from benchmarks.measuring import cost, peak_mb
+from benchmarks.peers import transformers_summary
 
 if __name__ == "__main__":
-    main()
+    rewrite = partial(
+        transformers_summary, environment=Path(sys.argv[1]), name=sys.argv[2], threads=1
+    )
+    articles = json.load(sys.stdin)
+    rewrite(articles[0])
+    print(sum(cost(partial(rewrite, article)).cpu_ms for article in articles), peak_mb())

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.measuring import print_table
+from dev.tables import print_table
 from gistmill_engine.context import Source
 from gistmill_engine.readers import read_text
 from gistmill_engine.sentiment import find_sentiment

@@ -11,7 +11,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import partial
 from http.client import HTTPResponse
 from itertools import islice
@@ -20,10 +20,11 @@ from statistics import median
 
 from sqlalchemy import insert, update
 
-from benchmarks.measuring import cost, print_table
+from benchmarks.measuring import cost
 from benchmarks.targets import Target, baseline, gistmill, is_listening, target_of
 from dev.records import records
 from dev.stack import GISTMILL, MODES, Stack
+from dev.tables import print_table
 from gistmill_shared.store.database import Now
 from gistmill_shared.store.tables import jobs, sources
 
@@ -166,12 +167,12 @@ def _finish_last(target: Target, made: list[dict[str, object]]) -> None:
 
 def idle(data: Path) -> None:
     text = _articles(data)[0]
-    stack = Stack("embedded")
-    try:
+    # Not entered, since that would start it before the clock does.
+    with closing(Stack("embedded")) as stack:
         started = time.perf_counter()
         server = stack.launch("api", [GISTMILL, "serve", "--port", str(stack.port)])
         server.wait_for(lambda: is_listening(stack.port))
-        target = Target(stack.port, stack.key, [server])
+        target = Target(stack.port, stack.key, stack.processes)
         target.summarize(text)
         first = time.perf_counter() - started
         time.sleep(3)
@@ -179,8 +180,6 @@ def idle(data: Path) -> None:
         time.sleep(IDLE_SECONDS)
         share = 100 * (target.cpu_seconds() - cpu) / IDLE_SECONDS
         memory = sum(member.memory_info().rss for member in target.members()) / 1e6
-    finally:
-        stack.close()
     header = ["`serve` to first summary, s", "Idle CPU, % of a core", "Idle memory, summed RSS, MB"]
     print_table(header, [[first, share, memory]])
 

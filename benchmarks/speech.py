@@ -5,28 +5,26 @@ python -m benchmarks.speech DATA_DIR languages  character errors in Korean and H
 python -m benchmarks.speech DATA_DIR long       twelve minutes and two hours, through a service
 """
 
-import multiprocessing
-import os
 import statistics
-import subprocess
 import sys
 import time
 import unicodedata
 from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import jiwer
-import psutil
 from whisper_normalizer.english import EnglishTextNormalizer
 
-from benchmarks.measuring import Cost, cost, print_table
+from benchmarks.features.writers import ffmpeg
+from benchmarks.measuring import Cost, cost, in_new_process, watching_memory
+from benchmarks.peers import whisper_segments
+from dev.processes import wait_until
 from dev.records import records
-from dev.stack import Stack
+from dev.stack import ENGINE, Stack
+from dev.tables import print_table
 from gistmill_engine import pipeline
 from gistmill_engine.context import Context, Source
 from gistmill_engine.speech.whisper_model import whisper_folder
@@ -48,48 +46,35 @@ def _gistmill(options: Options, context: Context, file: Path) -> str:
 def _transcriber(name: str, context: Context) -> Callable[[Path], str]:
     if name == "Gistmill":
         return partial(_gistmill, Options(), context)
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    from faster_whisper import BatchedInferencePipeline, WhisperModel
-
-    folder, threads = whisper_folder("base", context), context.settings.cores
-    model = WhisperModel(str(folder), "cpu", compute_type="int8", cpu_threads=threads)
-    peer = model if name == _PEER else BatchedInferencePipeline(model)
-
-    def transcribe(file: Path) -> str:
-        segments, _ = peer.transcribe(str(file), beam_size=1, vad_filter=True, word_timestamps=True)
-        return "".join(segment.text for segment in segments)
-
-    return transcribe
+    folder, threads = str(whisper_folder("base", context)), context.settings.cores
+    return lambda file: "".join(
+        segment.text for segment in whisper_segments(file, folder, threads, batched=name != _PEER)
+    )
 
 
-def _contend(name: str, files: Sequence[Path]) -> list[tuple[str, Cost]]:
+def _contend(name: str, files: Sequence[Path]) -> list[Cost[str]]:
     with TemporaryDirectory() as scratch:
         settings = EngineSettings(threads=load_settings().threads)
         transcribe = _transcriber(name, Context(settings, Path(scratch)))
         transcribe(files[0])
-        texts: list[str] = []
-        costs = [cost(partial(lambda file: texts.append(transcribe(file)), file)) for file in files]
-    return list(zip(texts, costs, strict=True))
+        return [cost(partial(transcribe, file)) for file in files]
 
 
 def english(folder: Path) -> None:
     clips = [clip for clip in _clips(folder, "en") if clip["file"] != _LEFT_OUT]
     files = [folder / clip["file"] for clip in clips]
-    runs = {}
-    for name in _CONTENDERS:
-        # A process each, since Gistmill changes how its process allocates memory.
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-            runs[name] = process.submit(_contend, name, files).result()
+    # A process each, since Gistmill changes how its process allocates memory.
+    runs = {name: in_new_process(partial(_contend, name, files)) for name in _CONTENDERS}
     normalise, rows = EnglishTextNormalizer(), []
     for group, prefix in (("all", ""), ("long", "long/"), ("short clips", "librispeech/")):
         chosen = [index for index, clip in enumerate(clips) if clip["file"].startswith(prefix)]
         references = [normalise(clips[index]["transcript"]) for index in chosen]
         label = f"{group}: {len(chosen)}, {sum(clips[index]['seconds'] for index in chosen):.0f} s"
-        peer_wall = sum(runs[_PEER][index][1].wall_ms for index in chosen)
+        peer_wall = sum(runs[_PEER][index].wall_ms for index in chosen)
         for name, run in runs.items():
-            texts, costs = zip(*(run[index] for index in chosen), strict=True)
-            errors = jiwer.wer(references, [normalise(text) for text in texts])
-            wall, cpu = map(sum, zip(*costs, strict=True))
+            costs = [run[index] for index in chosen]
+            errors = jiwer.wer(references, [normalise(each.value) for each in costs])
+            wall, cpu = sum(each.wall_ms for each in costs), sum(each.cpu_ms for each in costs)
             rows.append([label, name, f"{errors:.1%}", wall / 1000, cpu / 1000, peer_wall / wall])
     print_table(["Recordings", "Tool", "Word errors", "Wall s", "CPU s", "Speed ratio"], rows)
 
@@ -121,41 +106,37 @@ def long(folder: Path) -> None:
         with Stack("embedded") as stack:
             joined, file = stack.folder / "joined.flac", stack.folder / "long.flac"
             inputs = [part for clip in files for part in ("-i", clip)]
-            _ffmpeg(*inputs, "-filter_complex", f"concat={len(files)}:0:1", "-ar", 16000, joined)
-            _ffmpeg("-stream_loop", -1, "-i", joined, "-t", 60 * minutes, "-ac", 1, file)
+            ffmpeg(*inputs, "-filter_complex", f"concat={len(files)}:0:1", "-ar", 16000, joined)
+            ffmpeg("-stream_loop", -1, "-i", joined, "-t", 60 * minutes, "-ac", 1, file)
             rows.append([minutes, *_watch(stack, file)])
     header = ["Minutes", "Words", "Wall s", "Engine CPU s", "Peak MB", "Text jobs meanwhile"]
     print_table([*header, "Median ms", "Slowest ms"], rows)
 
 
 def _watch(stack: Stack, file: Path) -> list[object]:
-    """The peak is that of the largest process, with the programs it started."""
+    """CPU and memory are those of the slow slot's engine, with the programs it started."""
 
     def text_job_ms() -> float:
         body = {"text": _PARAGRAPH}
         return cost(lambda: stack.http.post("/v1/jobs?wait=60", json=body).json()["result"]).wall_ms
 
     text_job_ms()
+    quick = stack.members(ENGINE)
     with file.open("rb") as content:
         job = stack.http.post("/v1/jobs", files={"file": content}).json()
-    started, peak, cpu, waits = time.monotonic(), 0, 0.0, []
-    while not job["finished_at"]:
-        waits.append(text_job_ms())
-        with suppress(psutil.NoSuchProcess):
-            engine = max(stack.processes["api"].family(), key=lambda p: p.memory_info().rss)
-            peak = max(peak, sum(p.memory_info().rss for p in (engine, *engine.children())))
-            cpu = sum(engine.cpu_times()[:4])
-        job = stack.http.get(f"/v1/jobs/{job['id']}?wait=0.5").json()
+    started, waits = time.monotonic(), []
+    [engine] = wait_until(lambda: set(stack.members(ENGINE)) - set(quick))
+    with watching_memory(engine.pid) as peak:
+        while not job["finished_at"]:
+            waits.append(text_job_ms())
+            job = stack.http.get(f"/v1/jobs/{job['id']}?wait=0.5").json()
     words, wall = job["result"]["sources"][0]["words"], time.monotonic() - started
-    return [words, wall, cpu, peak / 1e6, len(waits), statistics.median(waits), max(waits)]
+    cpu = sum(engine.cpu_times()[:4])
+    return [words, wall, cpu, peak.mb, len(waits), statistics.median(waits), max(waits)]
 
 
 def _clips(folder: Path, language: str) -> list[dict[str, Any]]:
     return [clip for clip in records(folder / "manifest.jsonl") if clip["language"] == language]
-
-
-def _ffmpeg(*arguments: object) -> None:
-    subprocess.run(["ffmpeg", "-loglevel", "error", *map(str, arguments)], check=True)
 
 
 if __name__ == "__main__":

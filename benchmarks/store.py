@@ -9,13 +9,13 @@ from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from time import perf_counter
 from typing import TypeVar
 
 from sqlalchemy import text
 
-from benchmarks.measuring import print_table
+from benchmarks.measuring import cost
 from dev.servers import Postgres
+from dev.tables import print_table
 from gistmill_migrations import migrate
 from gistmill_shared.schemas.submissions import JobOptions
 from gistmill_shared.settings import Settings
@@ -47,10 +47,9 @@ _FILL = (
 
 def _round(database: Database, settings: Settings, times: dict[str, list[float]]) -> None:
     def timed(step: str, work: Callable[[], T]) -> T:
-        started = perf_counter()
-        value = work()
-        times[step].append(1000 * (perf_counter() - started))
-        return value
+        spent = cost(work)
+        times[step].append(spent.wall_ms)
+        return spent.value
 
     new = NewJob(JobOptions(), [NewSource("text", 4000, text="word " * 800)])
     timed("submit", lambda: submit(database, settings, "bench", [new]))

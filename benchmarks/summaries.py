@@ -14,8 +14,9 @@ import regex
 
 import gistmill
 from benchmarks.kinds import LENGTHS, QUERY_WORDS, mean_of, rouge, stems, texts_of
-from benchmarks.measuring import print_table
+from benchmarks.peers import SUMY_METHODS, sumy_summary
 from dev.records import records
+from dev.tables import print_table
 from gistmill_engine.context import Source
 from gistmill_engine.query import bm25
 from gistmill_engine.readers import read_text
@@ -37,8 +38,6 @@ def ours(texts: Sequence[str], **options: Any) -> str:
 
 
 def sumy(method: str, texts: Sequence[str], sentences: int = 0, words: int = 0) -> str:
-    from benchmarks.peers import sumy_summary
-
     def within_words(ranked: Sequence[Any]) -> list[Any]:
         chosen, room = [], words
         for each in ranked:
@@ -48,7 +47,7 @@ def sumy(method: str, texts: Sequence[str], sentences: int = 0, words: int = 0) 
         return chosen
 
     text = "\n".join(texts).replace("\n", "\n\n")
-    return " ".join(sumy_summary(text, method, sentences or within_words))
+    return sumy_summary(text, method, sentences or within_words)
 
 
 def score_kinds(data: Path, summarizers: dict[str, Summarizer]) -> None:
@@ -114,8 +113,6 @@ def score_languages(data: Path) -> None:
 def main(data: Path, peers: bool) -> None:
     summarizers: dict[str, Summarizer] = {"auto": ours, "lead": partial(ours, method="lead")}
     if peers:
-        from benchmarks.peers import SUMY_METHODS
-
         summarizers |= {f"sumy {method}": partial(sumy, method) for method in SUMY_METHODS}
     score_kinds(data, summarizers)
     score_queries(data)

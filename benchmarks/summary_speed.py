@@ -4,13 +4,16 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from statistics import median
 
 import gistmill
-from benchmarks.measuring import cost, print_table
+from benchmarks.measuring import cost
 from benchmarks.peers import summa_summary, sumy_summary
+from benchmarks.texts import cut
 from dev.records import records
+from dev.tables import print_table
 
 # Words, the set that they come from, and how many texts are timed.
 _SIZES = ((650, "news", 100), (4300, "papers", 20), (35_000, "papers", 3))
@@ -18,17 +21,8 @@ _COLD_START = "import sys, gistmill; gistmill.summarize(sys.stdin.read())"
 
 
 def texts_of_size(data: Path, kind: str, words: int) -> Iterator[str]:
-    """Cut from the set's paragraphs in order, so that no two texts share a sentence."""
-    lines: list[str] = []
-    count = 0
-    for record in records(data / f"summaries/{kind}.train.jsonl.gz"):
-        for line in record["text"].splitlines():
-            kept = line.split()[: words - count]
-            lines.append(" ".join(kept))
-            count += len(kept)
-            if count == words:
-                yield "\n".join(lines)
-                lines, count = [], 0
+    texts = records(data / f"summaries/{kind}.train.jsonl.gz")
+    return map("\n".join, cut((line for row in texts for line in row["text"].splitlines()), words))
 
 
 def median_ms(summarize: Callable[[str], object], texts: list[str]) -> float:
@@ -45,10 +39,7 @@ def main(data: Path) -> None:
     }
     rows = []
     for words, kind, count in _SIZES:
-        texts = [
-            text
-            for text, _ in zip(texts_of_size(data, kind, words), range(count + 1), strict=False)
-        ]
+        texts = list(islice(texts_of_size(data, kind, words), count + 1))
         ours = median_ms(gistmill.summarize, texts)
         # At the largest size the slower peers take many seconds a text.
         theirs = [

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from http.client import HTTPConnection
 from pathlib import Path
@@ -27,10 +27,10 @@ POLL_SECONDS = 0.005
 
 
 class Target:
-    def __init__(self, port: int, key: str, processes: Iterable[Process]) -> None:
+    def __init__(self, port: int, key: str, processes: Mapping[str, Process]) -> None:
         self.port = port
         self.key = key
-        self._processes = list(processes)
+        self.processes = processes
         self._threads = threading.local()
 
     def call(self, path: str, body: object = None) -> dict[str, Any]:
@@ -46,18 +46,20 @@ class Target:
         assert response.status < 300, answer
         return answer
 
-    def finish(self, job: dict[str, Any]) -> None:
+    def finish(self, job: dict[str, Any], lateness: float = 0) -> None:
+        """`lateness` is the share of the wait so far that may pass between two polls."""
+        started = time.monotonic()
         while job["status"] != "succeeded":
             assert job["status"] in ("queued", "running"), job
             job = self.call(f"/v1/jobs/{job['id']}?wait=60")
             if job["status"] != "succeeded":
-                time.sleep(POLL_SECONDS)
+                time.sleep(max(POLL_SECONDS, lateness * (time.monotonic() - started)))
 
     def summarize(self, text: str) -> None:
         self.finish(self.call("/v1/jobs?wait=60", {"text": text}))
 
     def members(self) -> list[psutil.Process]:
-        return [member for process in self._processes for member in process.family()]
+        return [member for process in self.processes.values() for member in process.family()]
 
     def cpu_seconds(self) -> float:
         """Of the API, the workers, PostgreSQL and Redis, with their children that have ended."""
@@ -70,7 +72,7 @@ class Target:
 
 def target_of(stack: Stack) -> Target:
     # A stored key, which is looked up on every request.
-    return Target(stack.port, stack.command("keys", "create", "bench"), stack.processes.values())
+    return Target(stack.port, stack.command("keys", "create", "bench"), stack.processes)
 
 
 @contextmanager
@@ -85,7 +87,7 @@ def is_listening(port: int) -> bool:
 
 
 @contextmanager
-def baseline() -> Iterator[Target]:
+def baseline(*worker_flags: str) -> Iterator[Target]:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory(prefix="baseline-")))
         folder.chmod(0o711)
@@ -100,10 +102,12 @@ def baseline() -> Iterator[Target]:
         subprocess.run([*python, "benchmarks.baseline"], check=True, **place)
         serve = ["uvicorn", "benchmarks.baseline:app", "--port", str(port)]
         api = Process([*python, *serve], folder / "api.log", **place)
-        work = ["celery", "-A", "benchmarks.baseline:celery", "worker"]
+        work = ["celery", "-A", "benchmarks.baseline:celery", "worker", *worker_flags]
         worker = Process([*python, *work], folder / "worker.log", **place)
         for process in (api, worker):
             stack.callback(process.kill)
             process.start()
         api.wait_for(lambda: is_listening(port))
-        yield Target(port, key, [postgres, redis, api, worker])
+        yield Target(
+            port, key, {"postgres": postgres, "redis": redis, "api": api, "worker": worker}
+        )

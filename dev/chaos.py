@@ -13,16 +13,16 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import asdict, dataclass
 from functools import partial
 from http.server import BaseHTTPRequestHandler
-from typing import Any
+from typing import Any, NamedTuple
 
 import httpx2
 
 from dev.loopback import LoopbackServer, Reply
 from dev.processes import Process, send_signal, wait_until
 from dev.stack import ENGINE, MODES, POOL_PROCESS, Mode, Stack
+from dev.tables import print_table
 
 LEASE_SECONDS = 3
 # How long nothing may happen before what is left counts as stuck or undelivered.
@@ -44,8 +44,7 @@ _AUDIT: dict[Mode, list[str]] = {
 }
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(NamedTuple):
     jobs: int
     faults: int
     lost: int
@@ -210,10 +209,13 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     asked = parser.parse_args()
     reports = {m: run(m, asked.jobs, asked.faults, asked.seed) for m in asked.mode or MODES}
-    print(f"| | {' | '.join(reports)} |\n|---|{'---|' * len(reports)}")
-    for name in Report.__dataclass_fields__:
-        counts = " | ".join(f"{asdict(report)[name]:,}" for report in reports.values())
-        print(f"| {name.replace('_', ' ').capitalize()} | {counts} |")
+    print_table(
+        ["", *reports],
+        (
+            [name.replace("_", " ").capitalize(), *(f"{count:,}" for count in counts)]
+            for name, *counts in zip(Report._fields, *reports.values(), strict=True)
+        ),
+    )
     sys.exit(not all(report.passed for report in reports.values()))
 
 

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
-from scipy.stats import rankdata
+from scipy.stats import mannwhitneyu
 
 from gistmill_engine import trained
 from gistmill_engine.context import Source
@@ -55,8 +55,11 @@ def train(rows: list[dict[str, str]]) -> dict[str, object]:
 
 def area_under_curve(analysis: Analysis, important: Flags) -> float:
     """How often an important sentence outscores another of its document."""
-    ranks, count = rankdata(naive_bayes.score(analysis)), important.sum()
-    return float((ranks[important].mean() - (count + 1) / 2) / (len(important) - count))
+    scores = naive_bayes.score(analysis)
+    chosen, others = scores[important], scores[~important]
+    return float(
+        mannwhitneyu(chosen, others, method="asymptotic").statistic / chosen.size / others.size
+    )
 
 
 def main(data: Path) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.kinds import LENGTHS, mean_of, rouge, stems
-from benchmarks.measuring import print_table
+from dev.tables import print_table
 from gistmill_engine.methods import auto, lead
 from gistmill_engine.ranker.model import Model
 from gistmill_engine.selection import select

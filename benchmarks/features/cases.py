@@ -1,0 +1,138 @@
+"""Every feature, with a small and a large input for it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, get_args
+
+from benchmarks.features.calls import Request
+from benchmarks.features.inputs import ARTICLE_WORDS, Inputs, Maker
+from gistmill_shared.schemas.options import REWRITING_METHODS, Method
+
+_LONG_TEXT_WORDS, _LONG_FILE_WORDS = 35_000, 20_000
+_FORMATS = {
+    "": ["txt"],
+    "pyromark": ["md"],
+    "email": ["eml"],
+    "pypdfium2": ["pdf"],
+    "office-oxide": ["docx", "doc", "pptx", "ppt"],
+    "lxml": ["odt", "odp", "epub"],
+    "anydoc": ["rtf"],
+    "srt": ["srt"],
+    "webvtt-py": ["vtt"],
+    "csv": ["csv", "tsv"],
+    "json": ["json", "jsonl"],
+    "calamine": ["xlsx", "ods"],
+}
+
+# Each input's name, and how to make it. Only those of the cases that are run get made.
+Sizes = dict[str, Callable[[], Inputs]]
+Feature = tuple[str, Request, str, Sizes]
+
+
+@dataclass(frozen=True)
+class Case:
+    feature: str
+    size: str
+    request: Request
+    recipe: str
+    inputs: Callable[[], Inputs]
+
+
+def cases(make: Maker) -> Iterator[Case]:
+    for kind in (_texts, _files, _pages, _scans, _recordings, _rewriting):
+        for feature, request, recipe, sizes in kind(make):
+            for size, inputs in sizes.items():
+                yield Case(feature, size, request, recipe, inputs)
+
+
+def _lengths(
+    make: Maker,
+    ending: str,
+    small: int = ARTICLE_WORDS,
+    large: int = _LONG_FILE_WORDS,
+    calls: tuple[int, int] = (9, 3),
+) -> Sizes:
+    return {
+        f"{words:,} words": partial(make.documents, ending, words, small, count)
+        for words, count in zip((small, large), calls, strict=True)
+    }
+
+
+def _texts(make: Maker) -> Iterator[Feature]:
+    sizes = _lengths(make, "txt", large=_LONG_TEXT_WORDS, calls=(21, 3))
+    asked: dict[str, dict[str, Any]] = {
+        **{name: {"method": name} for name in get_args(Method) if name not in REWRITING_METHODS},
+        **{name: {"include": [name]} for name in ("chapters", "sentiment", "scores")},
+        "query": {"query": "What did the police say?"},
+        "balance": {"balance": True},
+    }
+    for name, options in asked.items():
+        yield name, Request(options, "text"), "", sizes
+    yield "txt export", Request({}, "text", "txt"), "", sizes
+    yield "md export", Request({}, "text", "md"), "", sizes
+
+
+def _files(make: Maker) -> Iterator[Feature]:
+    for recipe, endings in _FORMATS.items():
+        for ending in endings:
+            yield f"{ending} file", Request({}), recipe, _lengths(make, ending)
+    yield "docx2txt", Request({"reader": "docx2txt"}), "docx2txt", _lengths(make, "docx")
+    sizes = _lengths(make, "pdf", large=3000)
+    yield "pdfplumber", Request({"reader": "pdfplumber"}), "pdfplumber", sizes
+    yield "srt export", Request({}, export="srt"), "srt, both ways", _lengths(make, "srt")
+    yield "vtt export", Request({}, export="vtt"), "webvtt-py, both ways", _lengths(make, "vtt")
+    sizes = {
+        f"{parts} files, {words:,} words": partial(
+            make.documents, "txt", words, ARTICLE_WORDS, calls, parts
+        )
+        for parts, words, calls in ((2, ARTICLE_WORDS, 9), (20, _LONG_FILE_WORDS, 3))
+    }
+    yield "several sources", Request({}), "", sizes
+
+
+def _pages(make: Maker) -> Iterator[Feature]:
+    def sizes(ending: str, served: bool = False) -> Sizes:
+        return {
+            "median pages": partial(make.pages, ending, False, served),
+            "largest pages": partial(make.pages, ending, True, served),
+        }
+
+    yield "html file", Request({}), "Resiliparse", sizes("html")
+    yield "newspaper", Request({"reader": "newspaper"}), "newspaper", sizes("html")
+    yield "mhtml file", Request({}), "email + Resiliparse", sizes("mhtml")
+    yield "url", Request({}, "url"), "urllib + Resiliparse", sizes("html", served=True)
+
+
+def _scans(make: Maker) -> Iterator[Feature]:
+    def sizes(ending: str, large: int) -> Sizes:
+        return _lengths(make, ending, 60, large, (1, 1))
+
+    for ending, large in (("png", 300), ("jpeg", 300), ("tiff", 700)):
+        yield f"{ending} file", Request({}), "Tesseract", sizes(ending, large)
+    yield "scanned pdf", Request({}), "pypdfium2 + Tesseract", sizes("scan.pdf", 700)
+    yield "ocr", Request({"reader": "ocr"}), "pypdfium2 + Tesseract", sizes("pdf", 700)
+
+
+def _recordings(make: Maker) -> Iterator[Feature]:
+    def sizes(ending: str, name: str, *lengths: tuple[int, int]) -> Sizes:
+        return {f"{s} s": partial(make.recordings, ending, name, s, warm) for s, warm in lengths}
+
+    # A recording of more than one window has the model loaded in another way, so it needs a
+    # warm-up that is as long.
+    english = "long/ljspeech_printing.flac", (10, 5), (80, 35)
+    yield "audio", Request({}), "faster-whisper", sizes("mp3", *english)
+    yield "video", Request({}), "faster-whisper", sizes("mp4", *english)
+    yield "reel", Request({"include": ["reel"]}), "faster-whisper + ffmpeg", sizes("mp4", *english)
+    korean = sizes("flac", "korean/R15jiXaSYik.flac", (5, 3), (25, 3))
+    yield "vosk", Request({"speech_engine": "vosk", "language": "ko"}), "Vosk", korean
+
+
+def _rewriting(make: Maker) -> Iterator[Feature]:
+    def size(words: int) -> Sizes:
+        return {f"{words:,} words": partial(make.documents, "txt", words, 200, 1)}
+
+    abstractive, hybrid = (Request({"method": name}, "text") for name in ("abstractive", "hybrid"))
+    yield "abstractive", abstractive, "transformers", size(200) | size(1200)
+    yield "hybrid", hybrid, "transformers", size(200)
+    yield "hybrid", hybrid, "sumy + transformers", size(_LONG_TEXT_WORDS)

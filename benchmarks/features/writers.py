@@ -1,0 +1,132 @@
+"""Saving paragraphs, or rows of reviews, in each format."""
+
+import csv
+import json
+import subprocess
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+from email.message import EmailMessage
+from pathlib import Path
+
+import docx
+import pptx
+import pypdfium2
+import srt
+import webvtt
+
+from benchmarks.features.readers import SCAN_DPI
+
+_CUE_WORDS, _CUE_SECONDS = 8, 3
+_SLIDE_PARAGRAPHS = 4
+
+
+def _text(file: Path, paragraphs: Sequence[str]) -> None:
+    file.write_text("\n\n".join(paragraphs))
+
+
+def _markdown(file: Path, paragraphs: Sequence[str]) -> None:
+    marked = [
+        f"## Part {number // 10 + 1}\n\n**Update:** {text}" if number % 10 == 0 else text
+        for number, text in enumerate(paragraphs)
+    ]
+    _text(file, ["# News", *marked])
+
+
+def _email(file: Path, paragraphs: Sequence[str], subtype: str = "plain") -> None:
+    message = EmailMessage()
+    message["From"], message["Subject"] = "news@example.com", "News"
+    message.set_content("\n\n".join(paragraphs), subtype, cte="quoted-printable")
+    if subtype == "html":
+        message.make_related()
+    file.write_bytes(bytes(message))
+
+
+def _docx(file: Path, paragraphs: Sequence[str]) -> None:
+    document = docx.Document()
+    for text in paragraphs:
+        document.add_paragraph(text)
+    document.save(str(file))
+
+
+def _pptx(file: Path, paragraphs: Sequence[str]) -> None:
+    deck = pptx.Presentation()
+    for start in range(0, len(paragraphs), _SLIDE_PARAGRAPHS):
+        title, body = deck.slides.add_slide(deck.slide_layouts[1]).placeholders
+        title.text, body.text = "News", "\n".join(paragraphs[start : start + _SLIDE_PARAGRAPHS])
+    deck.save(str(file))
+
+
+def _subtitles(file: Path, paragraphs: Sequence[str]) -> None:
+    words, step = " ".join(paragraphs).split(), timedelta(seconds=_CUE_SECONDS)
+    lines = [" ".join(words[at : at + _CUE_WORDS]) for at in range(0, len(words), _CUE_WORDS)]
+    cues = (srt.Subtitle(n, n * step, (n + 1) * step, line) for n, line in enumerate(lines))
+    file.write_text(srt.compose(cues))
+    if file.suffix == ".vtt":
+        file.write_text(webvtt.from_srt(str(file)).content)
+
+
+def _table(file: Path, reviews: Sequence[str]) -> None:
+    rows = [{"id": number, "text": text} for number, text in enumerate(reviews, 1)]
+    with file.open("w", newline="") as output:
+        if file.suffix == ".json":
+            json.dump(rows, output)
+        elif file.suffix == ".jsonl":
+            output.writelines(f"{json.dumps(row)}\n" for row in rows)
+        else:
+            table = csv.DictWriter(
+                output, rows[0], delimiter="," if file.suffix == ".csv" else "\t"
+            )
+            table.writeheader()
+            table.writerows(rows)
+
+
+WRITERS: dict[str, Callable[[Path, Sequence[str]], None]] = {
+    "txt": _text,
+    "md": _markdown,
+    "html": _text,
+    "eml": _email,
+    "mhtml": lambda file, page: _email(file, page, "html"),
+    "docx": _docx,
+    "pptx": _pptx,
+    "srt": _subtitles,
+    "vtt": _subtitles,
+    **dict.fromkeys(("csv", "tsv", "json", "jsonl"), _table),
+}
+# What LibreOffice makes each from.
+_CONVERTED = {
+    **dict.fromkeys(("odt", "rtf", "doc", "epub", "pdf"), "docx"),
+    **dict.fromkeys(("odp", "ppt"), "pptx"),
+    **dict.fromkeys(("xlsx", "ods"), "csv"),
+}
+
+
+def save(files: Sequence[Path], contents: Sequence[Sequence[str]]) -> None:
+    """The files have one ending and one folder. A name that ends in .scan.pdf is a scan's."""
+    folder, ending = files[0].parent, files[0].name.partition(".")[2]
+    if ending in WRITERS:
+        for file, paragraphs in zip(files, contents, strict=True):
+            WRITERS[ending](file, paragraphs)
+        return
+    first = _CONVERTED.get(ending, "pdf")
+    originals = [folder / f"{file.name.partition('.')[0]}.{first}" for file in files]
+    save(originals, contents)
+    if ending in _CONVERTED:
+        # With a profile of its own, it neither reads the user's nor joins a window that is open.
+        command = ["soffice", f"-env:UserInstallation={folder.as_uri()}/profile", "--headless"]
+        command += ["--infilter=CSV:44,34,UTF-8"] if first == "csv" else []
+        command += ["--convert-to", ending, "--outdir", str(folder), *map(str, originals)]
+        subprocess.run(command, check=True, capture_output=True)
+    else:
+        for original, file in zip(originals, files, strict=True):
+            _scan(original, file)
+
+
+def _scan(original: Path, file: Path) -> None:
+    with pypdfium2.PdfDocument(original) as pdf:
+        first, *others = (page.render(SCAN_DPI / 72, grayscale=True).to_pil() for page in pdf)
+        pages = {"save_all": True, "append_images": others} if others else {}
+        first.save(file, dpi=(SCAN_DPI, SCAN_DPI), **pages)
+
+
+def ffmpeg(*arguments: object) -> None:
+    subprocess.run(["ffmpeg", "-loglevel", "error", "-nostdin", *map(str, arguments)], check=True)
