@@ -4,7 +4,7 @@ The process that times the Python call imports this, so it loads no more than th
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -32,13 +32,14 @@ def _given(request: Request, sources: Sequence[str]) -> tuple[Any, Sequence[str]
     return [file.read_text() for file in files] if request.given_as == "text" else files, None
 
 
-def in_python(request: Request, sources: Sequence[str]) -> None:
+def in_python(request: Request, variables: Mapping[str, str], sources: Sequence[str]) -> None:
     """What `gistmill.summarize` does, which by itself gives neither an export nor a reel."""
     from gistmill.inputs import gather
     from gistmill.local import run
     from gistmill_shared.exports import export
     from gistmill_shared.schemas.options import Options
 
+    os.environ.update(variables)
     with run(gather(*_given(request, sources), None), Options(**request.options)) as outcome:
         if request.export:
             export(request.export, outcome.result, lambda: outcome.documents[0])
@@ -62,7 +63,3 @@ def flags(request: Request, reel: Path) -> list[str]:
         values = [] if value is True else value if isinstance(value, list) else [value]
         found += [f"--{name.replace('_', '-')}", *values]
     return [*found, "--output", str(reel)] if request.wants_reel else found
-
-
-def set_variable(name: str, value: str) -> None:
-    os.environ[name] = value

@@ -2,14 +2,13 @@
 
 import os
 import signal
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from statistics import median
 
 import psutil
 
-from benchmarks.features.calls import set_variable
 from benchmarks.features.inputs import Inputs, Sources
 from benchmarks.measuring import Run, cost, new_process, run_command, watching_memory
 from benchmarks.targets import Target
@@ -47,7 +46,7 @@ class Commands:
         self._launcher.shutdown()
 
 
-class Warm:
+class Warm(ABC):
     """Whatever does the work stays running, and is renewed when it is to do another kind."""
 
     _loaded: Hashable = None
@@ -65,11 +64,11 @@ class Warm:
             timed = _repeat(lambda sources: Run(self._wall_ms(partial(work, sources)), 0), inputs)
         return Run(timed.wall_ms, peak.mb)
 
-    def _renew(self) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def _renew(self) -> None: ...
 
-    def _pids(self) -> list[int]:
-        raise NotImplementedError
+    @abstractmethod
+    def _pids(self) -> list[int]: ...
 
     def _wall_ms(self, work: Callable[[], object]) -> float:
         return cost(work).wall_ms
@@ -79,8 +78,7 @@ class Calls(Warm):
     """A Python process that does nothing else."""
 
     def __init__(self) -> None:
-        self._process: ProcessPoolExecutor = new_process()
-        self.variables: Mapping[str, str] = {}
+        self._process = new_process()
 
     def close(self) -> None:
         self._process.shutdown()
@@ -89,8 +87,6 @@ class Calls(Warm):
         # Waited for, so that its exit is over before anything is timed.
         self.close()
         self._process = new_process()
-        for name, value in self.variables.items():
-            self._process.submit(set_variable, name, value)
 
     def _pids(self) -> list[int]:
         return [self._process.submit(os.getpid).result()]

@@ -67,9 +67,9 @@ class Bench(ExitStack):
     def row(self, case: Case) -> Row:
         inputs, request, reel = case.inputs(), case.request, self._folder / "reel.mp4"
         timed = inputs.timed[: self._most_calls]
-        self._call.variables = variables = self._variables(request)
+        variables = self._variables(request)
         warm, cold = ("", "") if case.recipe in REWRITING else self._choose(inputs.texts)
-        ours: dict[Warm, Work] = {self._call: partial(calls.in_python, request)}
+        ours: dict[Warm, Work] = {self._call: partial(calls.in_python, request, variables)}
         for service, client in self._services:
             ours[service] = partial(calls.over_http, client, request, reel)
         theirs: dict[Warm, Work] = {}
