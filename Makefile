@@ -29,7 +29,7 @@ chaos: install-dev
 # PEER names a folder in which to keep the transformers peer, which is otherwise installed anew.
 bench:
 	@test -n "$(DATA)" || { echo "Name the data folder: make bench DATA=..."; exit 2; }
-	@$(PYTHON) -m dev.install test bench
+	@$(PYTHON) -m dev.install bench
 	$(BIN)/python -m benchmarks.features $(DATA) $(if $(PEER),--peer $(PEER))
 	$(BIN)/python -m benchmarks.service $(DATA)
 

@@ -5,7 +5,6 @@ layout gives no boundary away. WindowDiff is an error rate: lower is better.
 """
 
 import random
-import sys
 from bisect import bisect_right
 from collections.abc import Callable
 from functools import partial
@@ -17,6 +16,7 @@ import stopwordsiso
 from nltk.metrics.segmentation import windowdiff
 from nltk.tokenize import TextTilingTokenizer
 
+from dev.arguments import data_folder
 from dev.records import records
 from dev.tables import print_table
 from gistmill_engine.chapters import find_chapters
@@ -91,4 +91,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(data_folder())

@@ -4,9 +4,9 @@ python -m benchmarks.documents DATA_DIR [files | articles | speed]
 """
 
 import re
-import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import fmean
@@ -19,6 +19,7 @@ import gistmill
 from benchmarks.manifest import PASSWORDS, comparable, entries_of
 from benchmarks.measuring import cost, median_cpu_ms
 from benchmarks.peers import newspaper_text, sumy_summary
+from dev.arguments import run_parts
 from dev.records import records
 from dev.tables import print_table
 from gistmill_engine.context import Context, Source
@@ -40,11 +41,11 @@ def _read(file: Path, reader: Any = "auto") -> Document:
         return read_file(Source(file.name, file=file), Options(reader=reader), context)
 
 
-def files(folder: Path) -> None:
+def files(data: Path) -> None:
     """The manifest's checks. Furniture counts in files of three or more pages, or of none."""
     counts: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     faults = []
-    for entry in entries_of(folder):
+    for entry in entries_of(data):
         file = entry["file"]
         for reader in ("auto", "docx2txt") if file.suffix == ".docx" else ("auto",):
             try:
@@ -119,7 +120,18 @@ def _newspapers_text(file: Path) -> str:
         return ""
 
 
-def articles(pages: list[Page]) -> None:
+@contextmanager
+def _saved_pages(data: Path) -> Iterator[list[Page]]:
+    with TemporaryDirectory() as saved:
+        pages = []
+        for number, record in enumerate(records(data / "articles.jsonl.gz")):
+            file = Path(saved, f"{number}.html")
+            file.write_text(record["html"], "utf-8")
+            pages.append((file, record["body"]))
+        yield pages
+
+
+def articles(data: Path) -> None:
     """Our rules were written looking at the even-numbered pages, so the odd ones are the test."""
     readers: dict[str, Callable[[Path], str]] = {
         "Gistmill": partial(_our_text, reader="auto"),
@@ -129,13 +141,22 @@ def articles(pages: list[Page]) -> None:
         "newspaper4k": _newspapers_text,
     }
     rows = []
-    for name, read in readers.items():
-        precision, recall, f1 = zip(*(_agreement(read(f), true) for f, true in pages), strict=True)
-        rows.append([name, *map(fmean, (precision, recall, f1, f1[1::2]))])
+    with _saved_pages(data) as pages:
+        for name, read in readers.items():
+            agreements = (_agreement(read(file), true) for file, true in pages)
+            precision, recall, f1 = zip(*agreements, strict=True)
+            rows.append([name, *map(fmean, (precision, recall, f1, f1[1::2]))])
     print_table(["Reader", "Precision", "Recall", "F1", "F1, unseen half"], rows)
 
 
-def speed(folder: Path, pages: list[Page]) -> None:
+def speed(data: Path) -> None:
+    others = sorted(file for file in data.glob("documents/*/*") if file.suffix != ".pdf")
+    with _saved_pages(data) as pages:
+        _time_pages(pages)
+        _time_readers(others + [file for file, _ in pages[:20]])
+
+
+def _time_pages(pages: list[Page]) -> None:
     summarizers: dict[str, Callable[[Path], object]] = {
         "Gistmill": lambda file: gistmill.summarize(file, sentences=3),
         "trafilatura, `fast`, + sumy": lambda file: sumy_summary(_trafilaturas_text(file, True)),
@@ -151,9 +172,10 @@ def speed(folder: Path, pages: list[Page]) -> None:
         [(name, time, time / times["Gistmill"]) for name, time in times.items()],
     )
 
+
+def _time_readers(files: list[Path]) -> None:
     totals: defaultdict[tuple[str, str], list[tuple[int, float]]] = defaultdict(list)
-    others = sorted(file for file in folder.glob("*/*") if file.suffix != ".pdf")
-    for file in others + [file for file, _ in pages[:20]]:
+    for file in files:
         second = {".docx": ["docx2txt"], ".html": ["newspaper"]}.get(file.suffix, [])
         for reader in ("auto", *second):
             document = _read(file, reader)
@@ -168,21 +190,5 @@ def speed(folder: Path, pages: list[Page]) -> None:
     )
 
 
-def main(data: Path, parts: list[str]) -> None:
-    with TemporaryDirectory() as saved:
-        pages = []
-        for number, record in enumerate(records(data / "articles.jsonl.gz")):
-            file = Path(saved, f"{number}.html")
-            file.write_text(record["html"], "utf-8")
-            pages.append((file, record["body"]))
-        runs = {
-            "files": partial(files, data / "documents"),
-            "articles": partial(articles, pages),
-            "speed": partial(speed, data / "documents", pages),
-        }
-        for part in parts or runs:
-            runs[part]()
-
-
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2:])
+    run_parts(files, articles, speed)

@@ -11,7 +11,8 @@ Entry = dict[str, Any]
 PASSWORDS = {"password.pdf": "openpassword"}
 
 
-def entries_of(folder: Path) -> list[Entry]:
+def entries_of(data: Path) -> list[Entry]:
+    folder = data / "documents"
     return [{**e, "file": folder / e["file"]} for e in records(folder / "manifest.jsonl")]
 
 

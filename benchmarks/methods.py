@@ -1,6 +1,5 @@
 """Every extractive method and extra: `python -m benchmarks.methods DATA_DIR [speed|quality]`."""
 
-import sys
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -10,6 +9,7 @@ import gistmill
 from benchmarks.kinds import LENGTHS, mean_of, rouge, stems
 from benchmarks.measuring import cost, in_new_process, peak_mb
 from benchmarks.texts import cut
+from dev.arguments import run_parts
 from dev.records import records
 from dev.tables import print_table
 from gistmill_engine.methods import METHODS
@@ -60,5 +60,4 @@ def quality(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    for part in sys.argv[2:] or ["speed", "quality"]:
-        {"speed": speed, "quality": quality}[part](Path(sys.argv[1]))
+    run_parts(speed, quality)

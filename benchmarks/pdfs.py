@@ -3,7 +3,6 @@
 python -m benchmarks.pdfs DATA_DIR [quality | speed | memory]
 """
 
-import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -16,6 +15,7 @@ import gistmill
 from benchmarks.manifest import PASSWORDS, Entry, comparable, entries_of
 from benchmarks.measuring import cost, in_new_process, median_cpu_ms, peak_mb
 from benchmarks.peers import pdfplumber_text, sumy_summary
+from dev.arguments import run_parts
 from dev.tables import print_table
 from gistmill_engine.context import Context, Source
 from gistmill_engine.readers import read_file
@@ -25,6 +25,10 @@ from gistmill_shared.schemas.options import Options
 from gistmill_shared.schemas.results import Result
 
 _BEST_SETTINGS: dict[str, Any] = {"use_text_flow": True, "x_tolerance_ratio": 0.15}
+
+
+def _pdfs(data: Path) -> list[Entry]:
+    return [entry for entry in entries_of(data) if entry["file"].suffix == ".pdf"]
 
 
 def _ours(file: Path, **options: Any) -> Result:
@@ -54,7 +58,7 @@ def _peers_text_and_summary(file: Path, **settings: Any) -> tuple[str, str]:
     return text, sumy_summary(text, "luhn", "30%")
 
 
-def quality(entries: list[Entry]) -> None:
+def quality(data: Path) -> None:
     readers: dict[str, Callable[[Path], tuple[str, str]]] = {
         "Gistmill": partial(_our_text_and_summary, reader="auto"),
         "Gistmill, `reader=pdfplumber`": partial(_our_text_and_summary, reader="pdfplumber"),
@@ -64,7 +68,7 @@ def quality(entries: list[Entry]) -> None:
     rows = []
     for name, read in readers.items():
         whole, leaked = [], []
-        for entry in entries:
+        for entry in _pdfs(data):
             sentences = entry.get("must_contain", [])
             furniture = entry.get("furniture", []) if _page_count(entry["file"]) > 2 else []
             if sentences or furniture:
@@ -75,10 +79,10 @@ def quality(entries: list[Entry]) -> None:
     print_table(["Reader", "Sentences whole", "Furniture in the summary"], rows)
 
 
-def speed(entries: list[Entry]) -> None:
+def speed(data: Path) -> None:
     """Files that need OCR are left out: the peer returns nothing of use for them."""
     rows: list[tuple[str, int, float, float]] = []
-    for file in (entry["file"] for entry in entries):
+    for file in (entry["file"] for entry in _pdfs(data)):
         if _ours(file).sources[0].read_by == "pdfium":
             if not rows:
                 _peers_summary(file)
@@ -109,23 +113,16 @@ def _repeat(paper: Path, pages: int, file: Path) -> None:
         pdf.save(file)
 
 
-def memory(entries: list[Entry]) -> None:
+def memory(data: Path) -> None:
     """The manifest's first paper, repeated. Each length has a process of its own."""
     rows = []
     with TemporaryDirectory() as folder:
         for pages in (20, 200, 2000):
             file = Path(folder, f"{pages}.pdf")
-            _repeat(entries[0]["file"], pages, file)
+            _repeat(_pdfs(data)[0]["file"], pages, file)
             rows.append([pages, *in_new_process(partial(_peak_megabytes, file))])
     print_table(["Pages", "Peak MB, reading", "Peak MB, with the summary"], rows)
 
 
-def main(data: str, *parts: str) -> None:
-    entries = [e for e in entries_of(Path(data, "documents")) if e["file"].suffix == ".pdf"]
-    for part in (quality, speed, memory):
-        if not parts or part.__name__ in parts:
-            part(entries)
-
-
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    run_parts(quality, speed, memory)

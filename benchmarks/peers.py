@@ -118,6 +118,7 @@ def _transformers(environment: Path, name: str, threads: int) -> tuple[Any, Any]
     import transformers
 
     torch.set_num_threads(threads)
+    transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     model = transformers.AutoModelForSeq2SeqLM.from_pretrained(name)
     return transformers.AutoTokenizer.from_pretrained(name), model
@@ -130,4 +131,7 @@ def transformers_summary(text: str, environment: Path, name: str, threads: int) 
     tokens = tokenizer(
         " ".join(text.split()), return_tensors="pt", truncation=True, max_length=window
     )
-    return str(tokenizer.decode(model.generate(**tokens)[0], skip_special_tokens=True))
+    # The model's settings would have it write more than a very short text has.
+    usual, length = model.generation_config, tokens["input_ids"].shape[1]
+    limits = {name: min(getattr(usual, name), length) for name in ("min_length", "max_length")}
+    return str(tokenizer.decode(model.generate(**tokens, **limits)[0], skip_special_tokens=True))

@@ -5,7 +5,6 @@
 `speed` makes a throwaway environment with PyTorch and transformers, unless `--peer` names one.
 """
 
-import argparse
 import json
 import subprocess
 import sys
@@ -22,6 +21,7 @@ from rouge_score.rouge_scorer import RougeScorer
 
 from benchmarks.measuring import cost, peak_mb
 from benchmarks.peers import install_transformers
+from dev.arguments import data_parser
 from dev.records import records
 from dev.tables import print_table
 from gistmill_engine import pipeline
@@ -122,8 +122,7 @@ def speed(folder: Path, peer: Path, count: int) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
+    parser = data_parser()
     parser.add_argument("part", choices=["news", "long", "speed"])
     parser.add_argument("--peer", type=Path, help="an environment with transformers, to reuse")
     parser.add_argument("--articles", type=int, default=10, help="how many `speed` times")

@@ -1,10 +1,10 @@
 """Balanced accuracy of `include=sentiment`: `python -m benchmarks.sentiment DATA_DIR`."""
 
-import sys
 from pathlib import Path
 
 import numpy as np
 
+from dev.arguments import data_folder
 from dev.tables import print_table
 from gistmill_engine.context import Source
 from gistmill_engine.readers import read_text
@@ -39,4 +39,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(data_folder())

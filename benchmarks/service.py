@@ -6,7 +6,6 @@ python -m benchmarks.service DATA_DIR [speed] [waiters] [slots] [idle]
 import json
 import resource
 import socket
-import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable
@@ -22,6 +21,7 @@ from sqlalchemy import insert, update
 
 from benchmarks.measuring import cost
 from benchmarks.targets import Target, baseline, gistmill, is_listening, target_of
+from dev.arguments import run_parts
 from dev.records import records
 from dev.stack import GISTMILL, MODES, Stack
 from dev.tables import print_table
@@ -184,8 +184,5 @@ def idle(data: Path) -> None:
     print_table(header, [[first, share, memory]])
 
 
-PARTS = {part.__name__: part for part in (speed, waiters, slots, idle)}
-
 if __name__ == "__main__":
-    for part in sys.argv[2:] or PARTS:
-        PARTS[part](Path(sys.argv[1]))
+    run_parts(speed, waiters, slots, idle)

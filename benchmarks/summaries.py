@@ -3,7 +3,6 @@
 `--peers` adds the methods of sumy, which take many minutes on the meetings.
 """
 
-import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -15,6 +14,7 @@ import regex
 import gistmill
 from benchmarks.kinds import LENGTHS, QUERY_WORDS, mean_of, rouge, stems, texts_of
 from benchmarks.peers import SUMY_METHODS, sumy_summary
+from dev.arguments import data_parser
 from dev.records import records
 from dev.tables import print_table
 from gistmill_engine.context import Source
@@ -110,14 +110,17 @@ def score_languages(data: Path) -> None:
     print_table(["Language", "Texts", "Sentences", "auto", "lead"], rows)
 
 
-def main(data: Path, peers: bool) -> None:
+def main() -> None:
+    parser = data_parser()
+    parser.add_argument("--peers", action="store_true")
+    asked = parser.parse_args()
     summarizers: dict[str, Summarizer] = {"auto": ours, "lead": partial(ours, method="lead")}
-    if peers:
+    if asked.peers:
         summarizers |= {f"sumy {method}": partial(sumy, method) for method in SUMY_METHODS}
-    score_kinds(data, summarizers)
-    score_queries(data)
-    score_languages(data)
+    score_kinds(asked.data, summarizers)
+    score_queries(asked.data)
+    score_languages(asked.data)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), "--peers" in sys.argv[2:])
+    main()

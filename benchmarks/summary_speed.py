@@ -12,6 +12,7 @@ import gistmill
 from benchmarks.measuring import cost
 from benchmarks.peers import summa_summary, sumy_summary
 from benchmarks.texts import cut
+from dev.arguments import data_folder
 from dev.records import records
 from dev.tables import print_table
 
@@ -57,4 +58,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(data_folder())

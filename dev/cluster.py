@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -13,11 +14,25 @@ from dev.processes import Process
 from dev.servers import Postgres, Redis
 from gistmill_shared.settings import load_settings
 
+_SETTINGS_FILE = "environment"
+
+
+def _offer(variables: dict[str, str], file: Path) -> None:
+    """Without them, a command in another terminal would open embedded mode's database."""
+    file.touch(mode=0o600)
+    file.write_text("".join(f"export {k}={shlex.quote(v)}\n" for k, v in variables.items()))
+    print(
+        f"To use gistmill on it in another terminal, first run: . {shlex.quote(str(file))}",
+        flush=True,
+    )
+
 
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # Apart from embedded mode's files, which belong to another database.
-    folder = load_settings().data_dir / "cluster"
+    folder = load_settings().data_dir
+    # Apart from embedded mode's files, unless this shell has read the cluster's own settings.
+    if not (folder / _SETTINGS_FILE).exists():
+        folder /= "cluster"
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     database_folder = folder / "postgres"
     if os.geteuid() == 0:
@@ -35,9 +50,13 @@ def main() -> None:
 
         postgres, redis = Postgres(database_folder), Redis(folder / "redis")
         running = [start(postgres), start(redis)]
-        os.environ["GISTMILL_DATA_DIR"] = str(folder)
-        os.environ["GISTMILL_DATABASE_URL"] = postgres.database("gistmill")
-        os.environ["GISTMILL_BROKER_URL"] = redis.url
+        variables = {
+            "GISTMILL_DATA_DIR": str(folder),
+            "GISTMILL_DATABASE_URL": postgres.database("gistmill"),
+            "GISTMILL_BROKER_URL": redis.url,
+        }
+        os.environ.update(variables)
+        _offer(variables, folder / _SETTINGS_FILE)
         subprocess.run([*gistmill, "migrate"], check=True)
         running.append(start(Process([*gistmill, "worker"])))
         api = start(Process([*gistmill, "serve", *sys.argv[1:]]))

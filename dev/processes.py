@@ -22,6 +22,10 @@ def free_port() -> int:
         return int(probe.getsockname()[1])
 
 
+def ffmpeg(*arguments: object) -> None:
+    subprocess.run(["ffmpeg", "-loglevel", "error", "-nostdin", *map(str, arguments)], check=True)
+
+
 def wait_until(condition: Callable[[], T | None], seconds: float = 90, what: str = "") -> T:
     deadline = time.monotonic() + seconds
     while not (value := condition()):

@@ -1,8 +1,8 @@
 """Build the shipped corpus table: `python -m training.corpus DATA_DIR`."""
 
-import sys
 from pathlib import Path
 
+from dev.arguments import data_folder
 from dev.records import records
 from gistmill_engine import trained
 from gistmill_engine.corpus import write_table
@@ -15,5 +15,5 @@ def training_records(data: Path) -> list[dict[str, str]]:
 
 
 if __name__ == "__main__":
-    texts = (row["text"] for row in training_records(Path(sys.argv[1])))
+    texts = (row["text"] for row in training_records(data_folder()))
     write_table(texts, trained.shipped("corpus"))

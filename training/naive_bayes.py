@@ -1,19 +1,20 @@
 """Train the `naive-bayes` method: `python -m training.naive_bayes DATA_DIR`."""
 
 import math
-import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
 from scipy.stats import mannwhitneyu
 
+from dev.arguments import data_folder
 from gistmill_engine import trained
+from gistmill_engine.arrays import Flags
 from gistmill_engine.context import Source
 from gistmill_engine.methods import naive_bayes
 from gistmill_engine.readers import read_text
 from gistmill_engine.text.analysis import Analysis, analyse
-from gistmill_engine.text.tokens import Flags, terms_of
+from gistmill_engine.text.tokens import terms_of
 from training.bayes import log_odds, split
 from training.corpus import training_records
 
@@ -71,4 +72,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(data_folder())

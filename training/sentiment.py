@@ -1,11 +1,11 @@
 """Train the sentiment model: `python -m training.sentiment DATA_DIR`."""
 
 import random
-import sys
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
+from dev.arguments import data_folder
 from dev.records import records
 from gistmill_engine import trained
 from gistmill_engine.polarity import features
@@ -57,4 +57,4 @@ def train(examples: list[Review]) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    trained.write(trained.shipped("sentiment"), train(split_reviews(Path(sys.argv[1]))[0]))
+    trained.write(trained.shipped("sentiment"), train(split_reviews(data_folder())[0]))

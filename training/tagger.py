@@ -1,13 +1,13 @@
 """Train the part-of-speech tagger and the word classes: `python -m training.tagger DATA_DIR`."""
 
 import gzip
-import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
 from nltk.tag import AffixTagger, BigramTagger, DefaultTagger, UnigramTagger
 
+from dev.arguments import data_folder
 from gistmill_engine import trained
 from gistmill_engine.nouns import shape_tagger, words_to_tag
 from gistmill_engine.text.tokens import tokenize
@@ -88,4 +88,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(data_folder())

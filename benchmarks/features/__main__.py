@@ -1,10 +1,11 @@
 """Every feature through every interface, beside its peer, with the worst ratio first.
 
+python -m benchmarks.features DATA_DIR [PATTERN]
+
 A Python call is set against the peer's call, the command against the peer in a new process, and
 HTTP against the peer behind the baseline service. A ratio over 1 means that Gistmill is faster.
 """
 
-import argparse
 import os
 import re
 from pathlib import Path
@@ -19,6 +20,7 @@ from benchmarks.features.recipes import REWRITING
 from benchmarks.features.rows import Bench, Row
 from benchmarks.measuring import Run
 from benchmarks.peers import install_transformers
+from dev.arguments import data_parser
 from dev.loopback import LoopbackServer
 from dev.tables import print_table
 from gistmill_engine.context import Context
@@ -52,8 +54,7 @@ def _cells(row: Row) -> list[object]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser("python -m benchmarks.features", description=__doc__)
-    parser.add_argument("data", type=Path)
+    parser = data_parser()
     parser.add_argument("pattern", nargs="?", default="", help="only rows like 'pdf file 650'")
     parser.add_argument("--peer", type=Path, help="an environment for transformers, to keep")
     parser.add_argument("--calls", type=int, help="time each row this often at most")

@@ -6,10 +6,11 @@ from functools import partial
 from typing import Any, get_args
 
 from benchmarks.features.calls import Request
-from benchmarks.features.inputs import ARTICLE_WORDS, Inputs, Maker
+from benchmarks.features.inputs import ARTICLE_WORDS, Inputs, Maker, Size
 from gistmill_shared.schemas.options import REWRITING_METHODS, Method
 
-_LONG_TEXT_WORDS, _LONG_FILE_WORDS = 35_000, 20_000
+_ARTICLE, _LONG_TEXT, _LONG_FILE = Size(ARTICLE_WORDS, 9), Size(35_000, 3), Size(15_000, 3)
+# Each recipe's formats. Plain text needs no reader.
 _FORMATS = {
     "": ["txt"],
     "pyromark": ["md"],
@@ -46,21 +47,16 @@ def cases(make: Maker) -> Iterator[Case]:
                 yield Case(feature, size, request, recipe, inputs)
 
 
-def _lengths(
-    make: Maker,
-    ending: str,
-    small: int = ARTICLE_WORDS,
-    large: int = _LONG_FILE_WORDS,
-    calls: tuple[int, int] = (9, 3),
-) -> Sizes:
-    return {
-        f"{words:,} words": partial(make.documents, ending, words, small, count)
-        for words, count in zip((small, large), calls, strict=True)
-    }
+def _lengths(make: Maker, ending: str, small: Size = _ARTICLE, large: Size = _LONG_FILE) -> Sizes:
+    return {_label(size): partial(make.documents, ending, size, small) for size in (small, large)}
+
+
+def _label(size: Size) -> str:
+    return f"{size.words:,} words" + (f" in {size.files} files" if size.files > 1 else "")
 
 
 def _texts(make: Maker) -> Iterator[Feature]:
-    sizes = _lengths(make, "txt", large=_LONG_TEXT_WORDS, calls=(21, 3))
+    sizes = _lengths(make, "txt", _ARTICLE._replace(calls=21), _LONG_TEXT)
     asked: dict[str, dict[str, Any]] = {
         **{name: {"method": name} for name in get_args(Method) if name not in REWRITING_METHODS},
         **{name: {"include": [name]} for name in ("chapters", "sentiment", "scores")},
@@ -78,16 +74,11 @@ def _files(make: Maker) -> Iterator[Feature]:
         for ending in endings:
             yield f"{ending} file", Request({}), recipe, _lengths(make, ending)
     yield "docx2txt", Request({"reader": "docx2txt"}), "docx2txt", _lengths(make, "docx")
-    sizes = _lengths(make, "pdf", large=3000)
+    sizes = _lengths(make, "pdf", large=Size(3000, 3))
     yield "pdfplumber", Request({"reader": "pdfplumber"}), "pdfplumber", sizes
     yield "srt export", Request({}, export="srt"), "srt, both ways", _lengths(make, "srt")
     yield "vtt export", Request({}, export="vtt"), "webvtt-py, both ways", _lengths(make, "vtt")
-    sizes = {
-        f"{parts} files, {words:,} words": partial(
-            make.documents, "txt", words, ARTICLE_WORDS, calls, parts
-        )
-        for parts, words, calls in ((2, ARTICLE_WORDS, 9), (20, _LONG_FILE_WORDS, 3))
-    }
+    sizes = _lengths(make, "txt", _ARTICLE._replace(files=2), _LONG_FILE._replace(files=20))
     yield "several sources", Request({}), "", sizes
 
 
@@ -106,7 +97,7 @@ def _pages(make: Maker) -> Iterator[Feature]:
 
 def _scans(make: Maker) -> Iterator[Feature]:
     def sizes(ending: str, large: int) -> Sizes:
-        return _lengths(make, ending, 60, large, (1, 1))
+        return _lengths(make, ending, Size(60, 3), Size(large, 1))
 
     for ending, large in (("png", 300), ("jpeg", 300), ("tiff", 700)):
         yield f"{ending} file", Request({}), "Tesseract", sizes(ending, large)
@@ -120,7 +111,7 @@ def _recordings(make: Maker) -> Iterator[Feature]:
 
     # A recording of more than one window has the model loaded in another way, so it needs a
     # warm-up that is as long.
-    english = "long/ljspeech_printing.flac", (10, 5), (80, 35)
+    english = "long/ljspeech_printing.flac", (10, 5), (60, 35)
     yield "audio", Request({}), "faster-whisper", sizes("mp3", *english)
     yield "video", Request({}), "faster-whisper", sizes("mp4", *english)
     yield "reel", Request({"include": ["reel"]}), "faster-whisper + ffmpeg", sizes("mp4", *english)
@@ -130,9 +121,10 @@ def _recordings(make: Maker) -> Iterator[Feature]:
 
 def _rewriting(make: Maker) -> Iterator[Feature]:
     def size(words: int) -> Sizes:
-        return {f"{words:,} words": partial(make.documents, "txt", words, 200, 1)}
+        # The peer takes long over each word that it writes, so the warm-up is brief.
+        return {f"{words:,} words": partial(make.documents, "txt", Size(words, 1), Size(30, 0))}
 
     abstractive, hybrid = (Request({"method": name}, "text") for name in ("abstractive", "hybrid"))
     yield "abstractive", abstractive, "transformers", size(200) | size(1200)
     yield "hybrid", hybrid, "transformers", size(200)
-    yield "hybrid", hybrid, "sumy + transformers", size(_LONG_TEXT_WORDS)
+    yield "hybrid", hybrid, "sumy + transformers", size(_LONG_TEXT.words)

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import count, islice
 from pathlib import Path
+from typing import NamedTuple
 
-from benchmarks.features.writers import ffmpeg, save
+from benchmarks.features.writers import ORIGINALS, WRITERS, convert
 from benchmarks.texts import cut
 from dev.loopback import LoopbackServer, Reply
+from dev.processes import ffmpeg
 from dev.records import records
 
 # The files or addresses of one call.
@@ -17,6 +19,13 @@ Sources = tuple[str, ...]
 ARTICLE_WORDS = 650
 _TABLES = ("csv", "tsv", "json", "jsonl", "xlsx", "ods")
 _SPOKEN_WORDS_A_SECOND = 2.5
+
+
+class Size(NamedTuple):
+    words: int
+    calls: int
+    # The words of one call are spread over this many files.
+    files: int = 1
 
 
 @dataclass(frozen=True)
@@ -32,10 +41,9 @@ class Maker:
     def __init__(self, data: Path, folder: Path, site: LoopbackServer) -> None:
         self._data, self._folder, self._site = data, folder, site
         self._numbers = count()
-        self.documents = cache(self._documents)
-        self._warm_up = cache(self._other_document)
-        self.pages = cache(self._pages)
-        self.recordings = cache(self._recordings)
+        self._files = cache(self._make_files)
+        self.pages = cache(self._make_pages)
+        self.recordings = cache(self._make_recordings)
 
     @cached_property
     def _news(self) -> list[str]:
@@ -50,40 +58,40 @@ class Maker:
     def _new_file(self, ending: str) -> Path:
         return self._folder / f"{next(self._numbers)}.{ending}"
 
-    def _save(self, ending: str, contents: Sequence[Sequence[str]]) -> list[str]:
-        files = [self._new_file(ending) for _ in contents]
-        save(files, contents)
-        return list(map(str, files))
+    def _save(self, ending: str, paragraphs: Sequence[str]) -> Path:
+        file = self._new_file(ending)
+        WRITERS[ending](file, paragraphs)
+        return file
 
-    def _paragraphs(self, ending: str, words: int, texts: int) -> list[list[str]]:
+    def _contents(self, ending: str, size: Size) -> list[list[str]]:
+        """The paragraphs of each file. A small size has a call to spare, to warm up on."""
         lines = self._reviews if ending in _TABLES else self._news
+        is_small = size.words <= ARTICLE_WORDS
         # From opposite ends, so that a small input is no part of a large one.
-        ordered = lines if words <= ARTICLE_WORDS else lines[::-1]
-        return list(islice(cut(ordered, words), texts))
+        runs = cut(lines if is_small else lines[::-1], size.words // size.files)
+        return list(islice(runs, (size.calls + is_small) * size.files))
 
-    def _other_document(self, ending: str, words: int) -> Sources:
-        lines = self._reviews if ending in _TABLES else self._news
-        return tuple(self._save(ending, [next(cut(lines[len(lines) // 8 :], words))]))
+    def _make_files(self, ending: str, size: Size) -> list[Path]:
+        if ending in ORIGINALS:
+            return convert(self._files(ORIGINALS[ending], size), ending)
+        return [self._save(ending, paragraphs) for paragraphs in self._contents(ending, size)]
 
-    def _documents(self, ending: str, words: int, small: int, calls: int, parts: int = 1) -> Inputs:
-        """`calls` inputs of `words` words, each in `parts` files. It warms up on `small` words."""
-        contents = self._paragraphs(ending, words // parts, calls * parts)
-        files = self._save(ending, contents)
-        groups = [slice(at, at + parts) for at in range(0, len(files), parts)]
+    def documents(self, ending: str, size: Size, warm_up: Size) -> Inputs:
+        files = list(map(str, self._files(ending, size)))
+        texts = list(map("\n\n".join, self._contents(ending, size)))
+        calls = [slice(call * size.files, (call + 1) * size.files) for call in range(size.calls)]
         return Inputs(
-            self._warm_up(ending, small),
-            tuple(tuple(files[group]) for group in groups),
-            tuple(
-                "\n\n".join(line for part in contents[group] for line in part) for group in groups
-            ),
+            (str(self._files(ending, warm_up)[-1]),),
+            tuple(tuple(files[call]) for call in calls),
+            tuple("\n\n".join(texts[call]) for call in calls),
         )
 
-    def _pages(self, ending: str, largest: bool, served: bool = False) -> Inputs:
+    def _make_pages(self, ending: str, largest: bool, served: bool = False) -> Inputs:
         """Real pages, by the size of their HTML."""
         pages = sorted(records(self._data / "articles.jsonl.gz"), key=lambda row: len(row["html"]))
         middle = len(pages) // 2
         chosen = [pages[middle - 5], *(pages[-5:] if largest else pages[middle - 4 : middle + 5])]
-        sources = self._save(ending, [[page["html"]] for page in chosen])
+        sources = [str(self._save(ending, [page["html"]])) for page in chosen]
         if served:
             headers = {"Content-Type": "text/html; charset=utf-8"}
             sources = [
@@ -93,7 +101,7 @@ class Maker:
         warm_up, *timed = ((source,) for source in sources)
         return Inputs(warm_up, tuple(timed), tuple(page["body"] for page in chosen[1:]))
 
-    def _recordings(self, ending: str, name: str, seconds: int, warm_up: int) -> Inputs:
+    def _make_recordings(self, ending: str, name: str, seconds: int, warm_up: int) -> Inputs:
         """The start of a recording, after a warm-up on its end."""
 
         def excerpt(*bounds: object) -> Sources:
@@ -110,5 +118,5 @@ class Maker:
             ffmpeg(*bounds, *sound, *(pictures if ending == "mp4" else []), file)
             return (str(file),)
 
-        [said] = self._paragraphs(ending, round(seconds * _SPOKEN_WORDS_A_SECOND), 1)
+        said = next(cut(self._news, round(seconds * _SPOKEN_WORDS_A_SECOND)))
         return Inputs(excerpt("-sseof", -warm_up), (excerpt("-t", seconds),), (" ".join(said),))

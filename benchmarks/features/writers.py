@@ -92,33 +92,28 @@ WRITERS: dict[str, Callable[[Path, Sequence[str]], None]] = {
     "vtt": _subtitles,
     **dict.fromkeys(("csv", "tsv", "json", "jsonl"), _table),
 }
-# What LibreOffice makes each from.
-_CONVERTED = {
+_BY_LIBREOFFICE = {
     **dict.fromkeys(("odt", "rtf", "doc", "epub", "pdf"), "docx"),
     **dict.fromkeys(("odp", "ppt"), "pptx"),
     **dict.fromkeys(("xlsx", "ods"), "csv"),
 }
+# The formats that are made from a file in another.
+ORIGINALS = _BY_LIBREOFFICE | dict.fromkeys(("png", "jpeg", "tiff", "scan.pdf"), "pdf")
 
 
-def save(files: Sequence[Path], contents: Sequence[Sequence[str]]) -> None:
-    """The files have one ending and one folder. A name that ends in .scan.pdf is a scan's."""
-    folder, ending = files[0].parent, files[0].name.partition(".")[2]
-    if ending in WRITERS:
-        for file, paragraphs in zip(files, contents, strict=True):
-            WRITERS[ending](file, paragraphs)
-        return
-    first = _CONVERTED.get(ending, "pdf")
-    originals = [folder / f"{file.name.partition('.')[0]}.{first}" for file in files]
-    save(originals, contents)
-    if ending in _CONVERTED:
+def convert(originals: Sequence[Path], ending: str) -> list[Path]:
+    """Each is saved beside its original, and those have one folder."""
+    files, folder = [file.with_suffix(f".{ending}") for file in originals], originals[0].parent
+    if ending in _BY_LIBREOFFICE:
         # With a profile of its own, it neither reads the user's nor joins a window that is open.
         command = ["soffice", f"-env:UserInstallation={folder.as_uri()}/profile", "--headless"]
-        command += ["--infilter=CSV:44,34,UTF-8"] if first == "csv" else []
+        command += ["--infilter=CSV:44,34,UTF-8"] if ORIGINALS[ending] == "csv" else []
         command += ["--convert-to", ending, "--outdir", str(folder), *map(str, originals)]
         subprocess.run(command, check=True, capture_output=True)
     else:
         for original, file in zip(originals, files, strict=True):
             _scan(original, file)
+    return files
 
 
 def _scan(original: Path, file: Path) -> None:
@@ -126,7 +121,3 @@ def _scan(original: Path, file: Path) -> None:
         first, *others = (page.render(SCAN_DPI / 72, grayscale=True).to_pil() for page in pdf)
         pages = {"save_all": True, "append_images": others} if others else {}
         first.save(file, dpi=(SCAN_DPI, SCAN_DPI), **pages)
-
-
-def ffmpeg(*arguments: object) -> None:
-    subprocess.run(["ffmpeg", "-loglevel", "error", "-nostdin", *map(str, arguments)], check=True)

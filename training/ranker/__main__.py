@@ -1,12 +1,10 @@
 """Train the ranker behind `auto`: `python -m training.ranker DATA_DIR`."""
 
-import sys
-from pathlib import Path
-
+from dev.arguments import data_folder
 from gistmill_engine import trained
 from gistmill_engine.ranker.model import to_data
 from training.ranker.examples import load_examples
 from training.ranker.stages import train
 
 if __name__ == "__main__":
-    trained.write(trained.shipped("ranker"), to_data(train(load_examples(Path(sys.argv[1])))))
+    trained.write(trained.shipped("ranker"), to_data(train(load_examples(data_folder()))))

@@ -11,10 +11,10 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array, vstack
 from scipy.sparse.linalg import LinearOperator, cg
 
+from gistmill_engine.arrays import Integers, Scores
 from gistmill_engine.ranker.features import probability
 from gistmill_engine.ranker.model import USES
 from gistmill_engine.ranker.wording import Vocabulary, Wording, find, scale
-from gistmill_engine.text.analysis import Integers, Scores
 from gistmill_engine.text.stop_words import stop_words
 from training.ranker.examples import Example
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from gistmill_engine.arrays import Scores
 from gistmill_engine.ranker import features
 from gistmill_engine.ranker.features import Features
 from gistmill_engine.ranker.model import Model
 from gistmill_engine.ranker.network import Network, table_of
-from gistmill_engine.text.analysis import Scores
 from training.ranker.examples import Example, weights_of
 from training.ranker.fitting import Group, fit, listwise_slope, logistic_slope
 from training.ranker.lexicon import count_stop_word_uses, fit_term_biases, fit_wording

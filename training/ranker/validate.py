@@ -3,7 +3,6 @@
 `python -m training.ranker.validate DATA_DIR` cross-validates, and then leaves out each kind whole.
 """
 
-import sys
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
@@ -11,11 +10,13 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.kinds import LENGTHS, mean_of, rouge, stems
+from dev.arguments import data_folder
 from dev.tables import print_table
+from gistmill_engine.arrays import Scores
 from gistmill_engine.methods import auto, lead
 from gistmill_engine.ranker.model import Model
 from gistmill_engine.selection import select
-from gistmill_engine.text.analysis import Analysis, Scores
+from gistmill_engine.text.analysis import Analysis
 from gistmill_shared.schemas.options import Options
 from training.ranker.examples import Example, load_examples
 from training.ranker.stages import train
@@ -83,4 +84,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(data_folder())
