@@ -131,7 +131,4 @@ def transformers_summary(text: str, environment: Path, name: str, threads: int) 
     tokens = tokenizer(
         " ".join(text.split()), return_tensors="pt", truncation=True, max_length=window
     )
-    # The model's settings would have it write more than a very short text has.
-    usual, length = model.generation_config, tokens["input_ids"].shape[1]
-    limits = {name: min(getattr(usual, name), length) for name in ("min_length", "max_length")}
-    return str(tokenizer.decode(model.generate(**tokens, **limits)[0], skip_special_tokens=True))
+    return str(tokenizer.decode(model.generate(**tokens)[0], skip_special_tokens=True))

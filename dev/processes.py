@@ -6,7 +6,7 @@ import socket
 import subprocess
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -46,6 +46,15 @@ def send_signal(processes: Iterable[psutil.Process], number: int) -> None:
     for process in processes:
         with suppress(psutil.NoSuchProcess):
             process.send_signal(number)
+
+
+@contextmanager
+def frozen(processes: Sequence[psutil.Process]) -> Iterator[None]:
+    send_signal(processes, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        send_signal(processes, signal.SIGCONT)
 
 
 class Process:
@@ -106,14 +115,8 @@ class Process:
                     found.append(member)
         return found
 
-    @contextmanager
-    def frozen(self) -> Iterator[None]:
-        family = self.family()
-        send_signal(family, signal.SIGSTOP)
-        try:
-            yield
-        finally:
-            send_signal(family, signal.SIGCONT)
+    def frozen(self) -> AbstractContextManager[None]:
+        return frozen(self.family())
 
     def stop(self, seconds: float = 20) -> None:
         if self._process and self.is_running:

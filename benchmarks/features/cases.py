@@ -111,18 +111,19 @@ def _recordings(make: Maker) -> Iterator[Feature]:
 
     # A recording of more than one window has the model loaded in another way, so it needs a
     # warm-up that is as long.
-    english = "long/ljspeech_printing.flac", (10, 5), (60, 35)
-    yield "audio", Request({}), "faster-whisper", sizes("mp3", *english)
-    yield "video", Request({}), "faster-whisper", sizes("mp4", *english)
-    yield "reel", Request({"include": ["reel"]}), "faster-whisper + ffmpeg", sizes("mp4", *english)
+    english = "long/ljspeech_printing.flac", (10, 5)
+    yield "audio", Request({}), "faster-whisper", sizes("mp3", *english, (90, 35))
+    videos = sizes("mp4", *english, (40, 35))
+    yield "video", Request({}), "faster-whisper", videos
+    yield "reel", Request({"include": ["reel"]}), "faster-whisper + ffmpeg", videos
     korean = sizes("flac", "korean/R15jiXaSYik.flac", (5, 3), (25, 3))
     yield "vosk", Request({"speech_engine": "vosk", "language": "ko"}), "Vosk", korean
 
 
 def _rewriting(make: Maker) -> Iterator[Feature]:
     def size(words: int) -> Sizes:
-        # The peer takes long over each word that it writes, so the warm-up is brief.
-        return {f"{words:,} words": partial(make.documents, "txt", Size(words, 1), Size(30, 0))}
+        # A warm-up much shorter than this is returned as it is, and loads no model.
+        return {f"{words:,} words": partial(make.documents, "txt", Size(words, 1), Size(150, 0))}
 
     abstractive, hybrid = (Request({"method": name}, "text") for name in ("abstractive", "hybrid"))
     yield "abstractive", abstractive, "transformers", size(200) | size(1200)

@@ -12,7 +12,7 @@ import psutil
 from benchmarks.features.inputs import Inputs, Sources
 from benchmarks.measuring import Run, cost, new_process, run_command, watching_memory
 from benchmarks.targets import Target
-from dev.processes import is_gone, send_signal, wait_until
+from dev.processes import frozen, is_gone, send_signal, wait_until
 
 Work = Callable[[Sources], object]
 
@@ -104,8 +104,11 @@ class Service(Warm):
 
     def _renew(self) -> None:
         engines = self._engines()
-        send_signal(engines, signal.SIGKILL)
-        wait_until(lambda: all(map(is_gone, engines)))
+        parents = [parent for engine in engines if (parent := engine.parent())]
+        # Celery looks at once, and if its child is not quite dead yet, only five seconds later.
+        with frozen(parents):
+            send_signal(engines, signal.SIGKILL)
+            wait_until(lambda: all(map(is_gone, engines)))
 
     def _pids(self) -> list[int]:
         processes = self.target.processes

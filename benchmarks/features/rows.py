@@ -78,7 +78,9 @@ class Bench(ExitStack):
             theirs[self._baseline] = partial(self._through_baseline, case.recipe, warm)
         _together(
             [way.prepare(case.feature, work, inputs) for way, work in ours.items()]
-            + [way.prepare((case.recipe, warm), work, inputs) for way, work in theirs.items()]
+            + [way.prepare((case.recipe, warm), work, inputs) for way, work in theirs.items()],
+            # PyTorch's threads spin while they wait, and would starve the others.
+            1 if case.recipe in REWRITING else None,
         )
         call, *served = (way.measure(work, timed) for way, work in ours.items())
         command = [GISTMILL, "summarize", *calls.flags(request, reel)]
@@ -127,6 +129,6 @@ class Bench(ExitStack):
         )
 
 
-def _together(warm_ups: Sequence[Callable[[], object]]) -> None:
-    with ThreadPoolExecutor(len(warm_ups)) as threads:
+def _together(warm_ups: Sequence[Callable[[], object]], most: int | None) -> None:
+    with ThreadPoolExecutor(most) as threads:
         list(threads.map(lambda warm_up: warm_up(), warm_ups))
