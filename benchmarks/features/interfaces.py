@@ -18,6 +18,8 @@ Work = Callable[[Sources], object]
 
 # No further call is begun once those before it have taken this long.
 _ENOUGH_MS = 800
+# Polling every 5 ms through a long job would take a core from the peer.
+_LATENESS = 0.03
 
 
 def _repeat(run: Callable[[Sources], Run], inputs: Iterable[Sources]) -> Run:
@@ -113,3 +115,17 @@ class Service(Warm):
     def _pids(self) -> list[int]:
         processes = self.target.processes
         return [processes[name].pid for name in processes if name not in ("postgres", "redis")]
+
+
+class Baseline(Service):
+    def __init__(self, target: Target) -> None:
+        super().__init__(target, lambda: target.processes["worker"].family()[1:])
+
+    def follow(self, recipe: str, summarizer: str, sources: Sources) -> None:
+        job = self.target.call("/v1/jobs", {"recipe": (recipe, summarizer, sources)})
+        self.target.finish(job, _LATENESS)
+
+    def _renew(self) -> None:
+        super()._renew()
+        # A task that comes before the new child does is handed to the dead one.
+        wait_until(lambda: not all(map(is_gone, self._engines())))

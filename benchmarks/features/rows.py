@@ -11,8 +11,8 @@ from statistics import median
 
 from benchmarks.features import calls
 from benchmarks.features.cases import Case
-from benchmarks.features.inputs import Inputs, Sources
-from benchmarks.features.interfaces import Calls, Commands, Service, Warm, Work
+from benchmarks.features.inputs import Inputs
+from benchmarks.features.interfaces import Baseline, Calls, Commands, Service, Warm, Work
 from benchmarks.features.recipes import REWRITING, SUMMARIZERS, follow
 from benchmarks.measuring import Run, cost
 from benchmarks.targets import baseline, target_of
@@ -22,8 +22,6 @@ from gistmill import Client
 _FOLLOW = [sys.executable, "-m", "benchmarks.features.recipes"]
 # summa's time grows with the square of the text. Here it is already ten times sumy's.
 _MOST_WORDS_FOR_SUMMA = 10_000
-# Polling every 5 ms through a long job would take a core from the peer.
-_LATENESS = 0.03
 
 
 @dataclass(frozen=True)
@@ -60,8 +58,7 @@ class Bench(ExitStack):
             service = Service(target_of(stack), partial(stack.members, ENGINE))
             client = self.enter_context(Client(stack.url, service.target.key))
             self._services.append((service, client))
-        usual = self.enter_context(baseline("--concurrency=1"))
-        self._baseline = Service(usual, lambda: usual.processes["worker"].family()[1:])
+        self._baseline = Baseline(self.enter_context(baseline("--concurrency=1")))
         self._start_ms = self._summarizers_starts()
 
     def row(self, case: Case) -> Row:
@@ -75,7 +72,7 @@ class Bench(ExitStack):
         theirs: dict[Warm, Work] = {}
         if (case.recipe, inputs) not in self._peers:
             theirs[self._peers_call] = partial(follow, case.recipe, warm)
-            theirs[self._baseline] = partial(self._through_baseline, case.recipe, warm)
+            theirs[self._baseline] = partial(self._baseline.follow, case.recipe, warm)
         _together(
             [way.prepare(case.feature, work, inputs) for way, work in ours.items()]
             + [way.prepare((case.recipe, warm), work, inputs) for way, work in theirs.items()],
@@ -100,10 +97,6 @@ class Bench(ExitStack):
         if request.options.get("speech_engine") == "vosk":
             return {"GISTMILL_VOSK_MODEL": str(self._vosk_model)}
         return {}
-
-    def _through_baseline(self, recipe: str, summarizer: str, sources: Sources) -> None:
-        usual = self._baseline.target
-        usual.finish(usual.call("/v1/jobs", {"recipe": (recipe, summarizer, sources)}), _LATENESS)
 
     def _summarizers_starts(self) -> dict[str, float]:
         """In turns, and the best of each, so that a busy moment does not decide every row."""
