@@ -9,9 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gistmill_engine.arrays import Flags
-from gistmill_engine.arrays import Integers as Integers
-from gistmill_engine.arrays import Scores as Scores
+from gistmill_engine.arrays import Flags, Integers, Scores
 from gistmill_engine.corpus import shipped_table
 from gistmill_engine.text.language import language_of
 from gistmill_engine.text.sentences import split_block

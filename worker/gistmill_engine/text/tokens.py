@@ -8,8 +8,7 @@ from itertools import count
 
 import numpy as np
 
-from gistmill_engine.arrays import Flags as Flags
-from gistmill_engine.arrays import Integers
+from gistmill_engine.arrays import Flags, Integers
 from gistmill_engine.text import characters
 from gistmill_engine.text.characters import Codes, Kinds
 from gistmill_engine.text.terms import term_finder
