@@ -55,7 +55,7 @@ def _round(database: Database, settings: Settings, times: dict[str, list[float]]
     timed("submit", lambda: submit(database, settings, "bench", [new]))
     lease = timed("claim", lambda: leases.claim(database, "quick", 30))
     assert lease
-    lease.succeed("null", None)
+    lease.succeed("null")
     timed("poll", lambda: get_job(database, "bench", new.id))
     timed("list", lambda: list_jobs(database, "bench", None, 50, None))
     timed("list failed", lambda: list_jobs(database, "bench", "failed", 50, None))

@@ -74,7 +74,7 @@ def test_stored_bytes_are_limited_and_a_shared_file_counts_once(strict):
 
 def test_fetched_and_copied_text_counts_as_stored_until_it_is_deleted(strict, web):
     client = strict.client(strict.command("keys", "create", "copier"))
-    url = web.serve("/notes", Reply(b"Go on. " * 600))
+    url = web.serve("/notes", Reply("大坝周一启用。".encode() * 200))
     first = client.post("/v1/jobs?wait=60", json={"url": url}).json()
     again = partial(client.post, "/v1/jobs?wait=60", json={"job": first["id"]})
     copy = again().json()

@@ -28,7 +28,9 @@ class Store:
 
     def add_ended(self, seconds_ago=0, reel=None, **options):
         (job_id,) = self.add(**options)
-        assert self.claim().succeed("{}", reel)
+        lease = self.claim()
+        assert not reel or lease.save_reel(reel, 100)
+        assert lease.succeed("{}")
         earlier = update(jobs).values(finished_at=jobs.c.finished_at - seconds_ago)
         with self.database.write() as connection:
             connection.execute(earlier.filter_by(id=job_id))

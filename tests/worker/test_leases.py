@@ -2,6 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.store import leases
+from gistmill_shared.store.deleting import delete_jobs
 from gistmill_shared.store.tables import accounts, sources, webhooks
 
 
@@ -45,14 +46,15 @@ def test_a_worker_that_lost_its_lease_writes_nothing(store):
     assert not stale.save_checkpoint(0, "half")
     assert not stale.save_document(0, "{}", "A title")
     assert not stale.save_recording(0, "key", 100)
-    assert not stale.succeed("{}", None)
+    assert not stale.save_reel("key", 100)
+    assert not stale.succeed("{}")
     assert not stale.fail(GistmillError("no_text", "Empty."))
     assert not stale.hand_back("slow")
     assert not stale.crash("it died")
     assert [store.rows(), store.rows(sources), store.rows(accounts)] == before
     assert not store.rows(webhooks)
-    assert current.succeed("{}", None)
-    assert not current.succeed("{}", None)
+    assert current.succeed("{}")
+    assert not current.succeed("{}")
     assert len(store.rows(webhooks)) == 1
 
 
@@ -66,7 +68,7 @@ def test_a_job_takes_its_name_from_its_documents_title(store):
 
 def test_no_file_holds_a_password_once_its_job_has_ended(store):
     store.add(password="open-sesame")
-    assert store.claim().succeed("{}", None)
+    assert store.claim().succeed("{}")
     assert store.rows()[0].password is None
     for file in store.settings.data_dir.glob("gistmill.db*"):
         assert b"open-sesame" not in file.read_bytes()
@@ -81,3 +83,16 @@ def test_a_job_whose_worker_dies_three_times_fails_and_is_reported(store):
     (job,) = store.rows()
     assert (job.status, job.error_code, job.attempts) == ("failed", "crashed", 3)
     assert len(store.rows(webhooks)) == 1
+
+
+def test_a_reel_is_charged_once_and_refunded_with_its_job(store):
+    def stored():
+        return sum(account.stored_bytes for account in store.rows(accounts))
+
+    before, ids = stored(), store.add()
+    lease = store.claim()
+    assert lease.save_reel("reel.mp4", 500)
+    lease.save_reel("reel.mp4", 500)
+    assert stored() == before + 500
+    delete_jobs(store.database, store.blobs, "ana", ids)
+    assert stored() == before

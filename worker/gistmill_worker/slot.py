@@ -224,10 +224,10 @@ class Slot:
     def _conclude(self, lease: Lease, verdict: messages.Verdict) -> None:
         job = {"job": lease.job.id}
         match verdict:
-            case messages.Succeeded(result=result, reel=None):
+            case messages.Succeeded(result=result, reel=reel):
+                if reel:
+                    self._store(reel, lease.save_reel)
                 self._unwritten = partial(lease.succeed, result)
-            case messages.Succeeded(result=result, reel=Path() as reel):
-                self._store(reel, partial(lease.succeed, result))
             case messages.NeedsSlowQueue():
                 log.info("Job moved to the slow queue", extra=job)
                 self._persist(partial(lease.hand_back, "slow"))

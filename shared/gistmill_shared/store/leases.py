@@ -81,6 +81,11 @@ _CLAIM_ALONE = _CLAIM.returning(jobs.c.id)
 _READ = _with_sources(select(jobs).filter_by(id=bindparam("job_id")).subquery())
 _RENEW = update(jobs).where(_HELD).values(lease_until=Now() + bindparam("seconds"))
 _MADE = update(jobs).where(_HELD).values(made_bytes=jobs.c.made_bytes + bindparam("size"))
+_SAVE_REEL = (
+    update(jobs)
+    .where(_HELD, jobs.c.reel.is_distinct_from(bindparam("blob")))
+    .values(reel=bindparam("blob"))
+)
 _SAVE = update(sources).filter_by(job_id=bindparam("id"), position=bindparam("at"))
 _END = ending(_HELD)
 _REQUEUE = update(jobs).values(status="queued", stage=None, lease_until=None)
@@ -132,7 +137,7 @@ class Lease:
         with self.database.write() as connection:
             # An upload's own size stands for its text too.
             if self.sources[position].url:
-                self._charge(connection, len(document))
+                self._charge(connection, len(document.encode()))
             source = {"document": document, "checkpoint": None}
             return self._save(connection, _SAVE, position, source, **renamed)
 
@@ -145,11 +150,17 @@ class Lease:
                 charge(connection, self.job.account, size)
         return saved
 
-    def succeed(self, result: str, reel: str | None = None, reel_bytes: int = 0) -> bool:
-        if reel:
-            with self.database.write() as connection:
-                self._charge(connection, reel_bytes)
-        return self._end(_END, status="succeeded", progress=1.0, result=result, reel=reel)
+    def save_reel(self, blob: str, size: int) -> bool:
+        with self.database.write() as connection:
+            charge(connection, self.job.account, 0)
+            # Not twice, if the answer to a first try was lost.
+            saved = connection.execute(_SAVE_REEL, self._held | {"blob": blob}).rowcount
+            if saved:
+                self._charge(connection, size)
+        return bool(saved)
+
+    def succeed(self, result: str) -> bool:
+        return self._end(_END, status="succeeded", progress=1.0, result=result)
 
     def fail(self, error: GistmillError) -> bool:
         return self._end(_END, **_failure(error))

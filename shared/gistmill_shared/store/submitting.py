@@ -17,7 +17,7 @@ from gistmill_shared.schemas.jobs import Job
 from gistmill_shared.schemas.options import Options
 from gistmill_shared.schemas.submissions import JobOptions
 from gistmill_shared.settings import Settings
-from gistmill_shared.store.database import Database, Now
+from gistmill_shared.store.database import Database, Now, Size
 from gistmill_shared.store.idempotency import Idempotency
 from gistmill_shared.store.jobs import SHOWN, StoredJob, get_job, get_jobs, no_such_job, stored_job
 from gistmill_shared.store.quotas import admit, charge
@@ -50,7 +50,7 @@ _COPY_SOURCES = insert(sources).from_select(
 _OUTLINES = select(
     *sources.c["position", "name", "blob", "size"],
     func.coalesce(sources.c.blob, sources.c.url, sources.c.text).is_not(None).label("has_original"),
-    func.coalesce(func.length(sources.c.document), 0).label("read_size"),
+    func.coalesce(Size(sources.c.document), 0).label("read_size"),
 ).where(_REUSED)
 
 _clock = threading.Lock()
