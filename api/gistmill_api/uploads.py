@@ -48,7 +48,6 @@ class _Parts(ExitStack):
         self._folder = folder
         self._field_bytes = field_bytes
         self._count = 0
-        self._include: list[str] = []
         self._header = self._value = self._disposition = b""
         self._name = ""
         self._upload = FormSource()
@@ -130,8 +129,7 @@ class _Parts(ExitStack):
         if name in ("text", "url"):
             self._add_source(FormSource({name: value}))
         elif name == "include":
-            self._include += value.replace(",", " ").split()
-            fields["include"] = self._include
+            fields[name] = f"{fields.get(name, '')},{value}"
         elif name in fields:
             raise GistmillError("invalid_request", f"`{name}` is given twice.")
         elif name == "metadata":

@@ -66,6 +66,7 @@ class Client:
     ) -> Result:
         """`submit`, then `wait`: the result, with each source's text, or the failure raised."""
         inputs = gather(text, url, title)
+        parse(JobOptions, options)  # So that `wait` is refused as no option.
         wait = 0 if on_progress or timeout is not None else _LONGEST_WAIT
         job = self.submit(inputs, job=job, title=title, wait=wait, **options)
         result = result_of(self.wait(job, timeout=timeout, on_progress=on_progress))

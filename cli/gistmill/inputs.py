@@ -16,7 +16,8 @@ Urls = str | Sequence[str] | None
 
 WHAT_TO_GIVE = "Give a text, a Path or a list of those as the first argument, or give `url`."
 _NAME_OR_ADDRESS = re.compile(
-    r"https?://\S+|\S+\.(pdf|docx?|pptx|odt|epub|rtf|txt|md|html?|csv|srt|vtt|mp[34]|m4a|wav)", re.I
+    r"https?://[!-~]+|[\w./\\:~()-]+\.(pdf|docx?|pptx|odt|epub|rtf|txt|md|html?|csv|srt|vtt|mp[34]|m4a|wav)",
+    re.I,
 )
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 from gistmill_shared import captions
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
-from gistmill_shared.schemas.results import Chapter, Result, Sentence
+from gistmill_shared.schemas.results import Chapter, Result, Sentence, unwrapped
 
 Format = Literal["txt", "md", "srt", "vtt"]
 
@@ -76,4 +76,4 @@ def _markdown(result: Result) -> str:
 
 def _literal(text: str) -> str:
     """Text that Markdown will show as it is."""
-    return _LIST_NUMBER.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", " ".join(text.split())))
+    return _LIST_NUMBER.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", unwrapped(text)))

@@ -69,6 +69,10 @@ def test_a_slip_in_python_is_refused_rather_than_summarized(given, advice):
                 summarize(given)
 
 
+def test_unspaced_prose_that_ends_in_a_files_name_is_text():
+    assert gistmill.summarize("大坝周一启用。详情见报告.pdf", sentences=1).sentences
+
+
 def test_the_python_call_fetches_where_an_event_loop_is_running(web, monkeypatch):
     monkeypatch.setenv("GISTMILL_ALLOW_NETWORKS", "127.0.0.0/8")
 
@@ -106,6 +110,8 @@ def test_errors_carry_their_code(client, stack, tmp_path):
             (lambda: client.summarize(tmp_path / "empty.txt"), "no_text"),
             (lambda: client.summarize(tmp_path / "absent.txt"), "not_found"),
             (lambda: client.summarize("Hi.", sentence=1), "invalid_request"),
+            (lambda: client.summarize("Hi.", wait=1), "invalid_request"),
+            (lambda: client.summarize("Hi.", sentences=True), "invalid_request"),
             (lambda: client.get("job_0"), "not_found"),
             (lambda: stranger.summarize("Hi."), "unauthorized"),
             (lambda: nowhere.summarize("Hi."), "unavailable"),

@@ -45,7 +45,9 @@ def test_each_sentence_is_printed_with_its_page(report):
 
 
 def test_options_are_taken_as_people_type_them(report):
-    typed = gistmill("summarize", report, "--percent", "50%", "--method", "TextRank", "--json")
+    typed = gistmill(
+        "summarize", report, "--percent", "50%", "--method", "TextRank", "--json", "-o", "-"
+    )
     plain = gistmill("summarize", report, "--percent", 50, "--method", "textrank", "--json")
     assert (typed.returncode, typed.stdout) == (0, plain.stdout)
 

@@ -13,7 +13,7 @@ from gistmill_engine.text.stop_words import FILLERS
 from gistmill_engine.topic_shifts import find_shifts
 from gistmill_shared.schemas.documents import Block, Document
 from gistmill_shared.schemas.options import Options
-from gistmill_shared.schemas.results import Chapter, Keyword
+from gistmill_shared.schemas.results import Chapter, Keyword, unwrapped
 
 # Headings are no guide when one of them has more than this share of the sentences.
 _LOPSIDED = 0.8
@@ -51,7 +51,7 @@ def find_chapters(analysis: Analysis) -> list[Chapter]:
         end = opening.start + len(document.text[opening.start : following.start].rstrip())
         start_time, end_time = document.times_of(opening.start, end)
         best = opening.row + (_likeness(analysis, rows) * readability[rows]).argmax()
-        summary = " ".join(analysis.texts[best].split())
+        summary = unwrapped(analysis.texts[best])
         chapters.append(
             Chapter(
                 title=opening.heading or _title(phrases.best(rows, _TITLE_PHRASES), summary),

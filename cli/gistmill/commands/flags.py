@@ -8,6 +8,8 @@ from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 import typer
 
 from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.fields import parse
+from gistmill_shared.schemas.options import LENGTHS
 from gistmill_shared.schemas.submissions import JobOptions
 
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -36,7 +38,7 @@ def _flag(name: str) -> inspect.Parameter:
     option = typer.Option(
         f"--{name.replace('_', '-')}",
         help=f"{(field.description or '').rstrip('.')}{choices}.",
-        metavar="N" if {int, float} & set(get_args(annotation)) else "TEXT",
+        metavar="N" if name in LENGTHS else "TEXT",
     )
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind, option]
@@ -45,10 +47,11 @@ def _flag(name: str) -> inspect.Parameter:
 
 def given_options(flags: Mapping[str, Any]) -> dict[str, Any]:
     given = {name: value for name, value in flags.items() if value not in (None, False, [])}
-    given["include"] = " ".join(given.get("include", [])).replace(",", " ").split()
+    if "include" in given:
+        given["include"] = ",".join(given["include"])
     if "metadata" in given:
         try:
             given["metadata"] = json.loads(given["metadata"])
         except ValueError:
             raise GistmillError("invalid_request", "--metadata is not JSON.") from None
-    return {name: value for name, value in given.items() if value != []}
+    return parse(JobOptions, given).model_dump(mode="json", exclude_unset=True)

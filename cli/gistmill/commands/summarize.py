@@ -16,9 +16,7 @@ from gistmill.commands.orders import Order, Shape, fulfil, shape_of
 from gistmill.commands.terminal import note, progress_bar
 from gistmill.inputs import Input, gather
 from gistmill_shared.errors import GistmillError
-from gistmill_shared.schemas.fields import parse
 from gistmill_shared.schemas.options import Options
-from gistmill_shared.schemas.submissions import JobOptions
 
 EXAMPLES = """\b
 Examples:
@@ -62,7 +60,7 @@ def summarize(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if target and target.endswith("/") and not each:
         raise GistmillError("invalid_request", f"Name a file in {target}, or add --each.")
-    output = Path(target) if target else None
+    output = Path(target) if target and target != "-" else None
     options = given_options(flags)
     shape = "json" if as_json else format or (None if each else shape_of(output))
     if shape == "reel":
@@ -71,7 +69,6 @@ def summarize(
         raise GistmillError("invalid_request", "A reel needs a file: add --output reel.mp4.")
     if not server and options.keys() - Options.model_fields.keys():
         raise GistmillError("invalid_request", "--webhook-url and --metadata need --server.")
-    parse(JobOptions, options)
     order = Order(options, shape, server, key)
     with TemporaryDirectory(prefix="gistmill-") as folder:
         inputs = [_input(name, Path(folder)) for name in sources]

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from gistmill_shared.errors import Code, GistmillError
 from gistmill_shared.exports import place
-from gistmill_shared.schemas.options import Options
-from gistmill_shared.schemas.results import Chapter, Generated, Result, Sentence
+from gistmill_shared.schemas.results import Chapter, Generated, Result, Sentence, unwrapped
+from gistmill_shared.schemas.submissions import JobOptions
 
 _EXIT_CODES: dict[Code, int] = {
     "invalid_request": 2,
@@ -19,7 +19,7 @@ _EXIT_CODES: dict[Code, int] = {
     "rate_limited": 3,
     "unavailable": 3,
 }
-_OPTION = re.compile(f"`({'|'.join(Options.model_fields)})(?:=(\\w+)|\\.\\d+)?`")
+_OPTION = re.compile(f"`({'|'.join(JobOptions.model_fields)})(?:=(\\w+)|\\.\\d+)?`")
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -36,7 +36,7 @@ def coded(error: GistmillError | OSError) -> GistmillError:
 
 def one_line(text: str) -> str:
     """With no control characters, which a terminal would obey."""
-    return _CONTROLS.sub("\ufffd", " ".join(text.split()))
+    return _CONTROLS.sub("\ufffd", unwrapped(text))
 
 
 def note(message: str) -> None:

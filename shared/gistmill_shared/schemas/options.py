@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from gistmill_shared.schemas.fields import Request, Storable
 
@@ -45,7 +45,9 @@ def _if_typed(tidy: Callable[[str], object]) -> BeforeValidator:
 _ANY_CASE = _if_typed(str.lower)
 Language = Annotated[str, Field(pattern="^[A-Za-z]{2}$"), _ANY_CASE, BeforeValidator(_two_letters)]
 Percent = Annotated[float, Field(gt=0, le=100), _if_typed(lambda text: text.removesuffix("%"))]
-Extras = Annotated[tuple[Extra, ...], _if_typed(lambda text: text.replace(",", " ").split())]
+Extras = Annotated[
+    tuple[Extra, ...], _if_typed(lambda text: text.lower().replace(",", " ").split())
+]
 
 
 class Options(Request):
@@ -72,11 +74,22 @@ class Options(Request):
         False, description="Show positive and negative passages in about their proportion."
     )
     column: Phrase | None = Field(None, description="The text column of a table.")
-    speech_engine: SpeechEngine = Field("auto", description="What transcribes a recording.")
-    reader: Reader = Field("auto", description="Read the file with this instead of the default.")
+    speech_engine: Annotated[SpeechEngine, _ANY_CASE] = Field(
+        "auto", description="What transcribes a recording."
+    )
+    reader: Annotated[Reader, _ANY_CASE] = Field(
+        "auto", description="Read the file with this instead of the default."
+    )
     password: Phrase | None = Field(
         None, repr=False, description="For a PDF. Never returned, and erased when the job ends."
     )
+
+    @field_validator(*LENGTHS, mode="before")
+    @classmethod
+    def _no_truth_value(cls, length: object) -> object:
+        if isinstance(length, bool):
+            raise ValueError("Give a number")
+        return length
 
     @model_validator(mode="after")
     def _one_length(self) -> Self:

@@ -1,10 +1,19 @@
 """What a summary consists of."""
 
+import re
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from gistmill_shared.schemas.options import Method
+
+# A line break inside a quoted email, with the marks that open the next line.
+QUOTE_MARKS = re.compile(r"\n(?:> ?)+")
+
+
+def unwrapped(text: str) -> str:
+    """A stretch of a source's text, on one line."""
+    return " ".join(QUOTE_MARKS.sub(" ", text).split())
 
 
 class Span(BaseModel):

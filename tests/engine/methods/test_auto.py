@@ -71,6 +71,7 @@ def test_unrelated_sources_are_each_heard():
         "and the water of the Tana River dam",
         "Um, the the dam, uh, holds the river water.",
         "Tana dam.",
+        "If you have received this email in error, please tell the sender.",
         "Then x = {a + b} / |c| * <d> holds.",
     ],
 )

@@ -31,6 +31,20 @@ def test_submitted_texts_reference_list_is_no_candidate():
     assert gistmill.summarize(text, percent=100).summary == ARTICLE
 
 
+@pytest.mark.parametrize(
+    "entries",
+    [f"Valley Water Annual Report 2020\n\n{ENTRY}", "[1] A. Example. Dams. In press.\n[2] Ibid."],
+)
+def test_short_and_undated_entries_are_citations_too(entries):
+    assert prose(SAVED_AS["txt"](ARTICLE, "References", entries)) == [ARTICLE]
+
+
+@pytest.mark.parametrize("heading", ["References", "Index"])
+def test_prose_that_mentions_years_is_no_reference_list(heading):
+    text = "In 2021 it was at its highest since 2019, and we expect a fall in 2027."
+    assert prose(SAVED_AS["txt"](ARTICLE, heading, text)) == [ARTICLE, text]
+
+
 @pytest.mark.parametrize("format", ["md", "txt"])
 def test_a_manuals_chapter_on_references_is_prose(format):
     lesson = "A reference is another name for a variable."

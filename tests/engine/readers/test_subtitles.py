@@ -143,7 +143,9 @@ Title: The dam
 Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text
 Dialogue: 0,0:00:01.00,0:00:03.00,Default,,0,0,0,,{\i1}The dam opened,\Nat\hlast.
 Comment: 0,0:00:02.00,0:00:03.00,Default,,0,0,0,,Check this line.
-Dialogue: 0,0:00:03.00,0:00:04.50,Default,,0,0,0,,Farmers cheered.
+Dialogue: 0,0:00:03.00,0:00:04.50,Default,,0,0,0,,Farmers cheered.{Is it a pun?}
+Dialogue: 1,0:00:03.00,0:00:04.50,Default,,0,0,0,,Farmers cheered.{Is it a pun?}
+Dialogue: 0,0:00:04.00,0:00:06.00,Sign,,0,0,0,,{\an7\p1}m 0 0 l 100 0 100 100{\p0}
 """
 
 

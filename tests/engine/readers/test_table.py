@@ -115,7 +115,7 @@ def test_text_without_spaces_is_found():
 def test_an_unclear_column_lists_the_columns(rows, options, code):
     error = refusal(written([["Pros", "Cons"], *rows]), **options)
     assert error.code == code
-    assert "`Pros`, `Cons`" in error.message
+    assert "“Pros”, “Cons”" in error.message
 
 
 @pytest.mark.parametrize(

@@ -23,6 +23,7 @@ def sentences(text):
         ["See Pub. L. No. 3 and Smith v. Jones, 12 F. Supp. 2d 45 (9th Cir. 1999).", "It held."],
         ["It opened.[1]", "The next one is here.[2][3]", "And so on."],
         ["We order it in May.", "Farmers said no.", "Prices fell at gate No. 5 too."],
+        ["We met Ms. Okafor, Mx. Lee and Cllr. Rao in Ft. Worth.", "It took 5 ms.", "Go on."],
         ["We need plan B.", "Nobody has told J. Nobel."],
         ["Im 18. Jahrhundert gab es keinen Damm.", "Das änderte sich später."],
         ["Do three things.", "1. Open the gate at www.Dam.org first.", "It was 1999.", "Go on."],

@@ -40,6 +40,10 @@ _FURNITURE = {
         r"\b(?:like|wish) to thank|^(?:we )?thank\b|\bwe are grateful"
         r"|supported (?:in part )?by .*grant"
     ),
+    "confidential intended error": (
+        r"^\W*(?:this (?:e-?mail|message)\b.{0,60}confidential|if you are not the intended"
+        r"|if you (?:have )?received this .{0,20}in error)"
+    ),
     "striking redesignating": r"\bby (?:striking|redesignating)\b",
 }
 _FURNITURE_PATTERNS = {

@@ -80,7 +80,7 @@ def check_suits(options: Options, format: str, name: str) -> None:
         raise GistmillError(
             "unsupported_option",
             f"`column` is for CSV, TSV, JSON Lines and spreadsheets, and {name} is not a table "
-            f"with a column `{options.column}`. Leave `column` out.",
+            f"with a column “{options.column}”. Leave `column` out.",
         )
 
 

@@ -14,12 +14,13 @@ REFERENCES = re.compile(
     r"|المراجع|संदर्भ(?: सूची)?|index|(?:stichwort|sach)verzeichnis)\s?:?",
     re.I,
 )
-_YEAR = re.compile(r"\b(?:1[89]|20)\d\d[a-z]?\b|https?:")
+# A year after a mark or a name. In prose it follows a word such as "in" or "since".
+_CITED = re.compile(r"(?:[^\w\s] ?|\b[^\W\da-z]\w{2,} )(?:1[89]|20)\d\d[a-z]?\b|https?:|^\[\d+\]")
 _GUTENBERG = re.compile(r"\*\*\* ?(START|END) OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,300}\*\*\*")
 
 
-def is_dated(text: str) -> bool:
-    return bool(_YEAR.search(text))
+def is_citation(text: str) -> bool:
+    return bool(_CITED.search(text))
 
 
 def set_aside(document: Document) -> None:
@@ -42,16 +43,18 @@ def _bounds(text: str) -> tuple[int, int]:
 
 
 def _cited(document: Document) -> Iterator[Block]:
-    """The list under "References", if most of it has a year: a manual may have such a chapter."""
-    text, blocks = document.text, document.blocks
+    """The list under "References", if most of it is citations: a manual may have such a chapter."""
+
+    def said(block: Block) -> str:
+        return document.text[block.start : block.end]
+
     title, entries = Block(0, 0), list[Block]()
-    for block in (*blocks, Block(0, 0, "heading")):
-        is_title = block.end - block.start < 40 and REFERENCES.fullmatch(
-            text, block.start, block.end
-        )
-        if is_title or block.kind == "heading":
-            if 2 * sum(is_dated(text[e.start : e.end]) for e in entries) > len(entries):
+    for block in (*document.blocks, Block(0, 0, "heading")):
+        is_title = block.end - block.start < 40 and REFERENCES.fullmatch(said(block))
+        # A short entry may have been taken for a heading.
+        if is_title or (block.kind == "heading" and not is_citation(said(block))):
+            if 2 * sum(is_citation(said(entry)) for entry in entries) > len(entries):
                 yield from entries if title.kind == "heading" else (title, *entries)
             title, entries = block if is_title else Block(0, 0), []
-        elif title.start > len(text) / 3:
+        elif title.start > len(document.text) / 3:
             entries.append(block)

@@ -106,7 +106,7 @@ def _is_labels(row: Row) -> bool:
 
 
 def text_column(table: Table, column: str | None, file_name: str) -> str:
-    listed = ", ".join(f"`{name[:80]}`" for name in table.names[:_LISTED_NAMES])
+    listed = ", ".join(f"“{name[:80]}”" for name in table.names[:_LISTED_NAMES])
     if not table.rows:
         raise GistmillError("no_text", f"{file_name} has a header but no rows.")
     if column is not None:
@@ -115,7 +115,7 @@ def text_column(table: Table, column: str | None, file_name: str) -> str:
                 return name
         if column.isdecimal() and 0 < int(column) <= len(table.names):
             return table.names[int(column) - 1]
-        message = f"{file_name} has no column `{column}`. Its columns are {listed}."
+        message = f"{file_name} has no column “{column}”. Its columns are {listed}."
         raise GistmillError("unsupported_option", message)
     cells: dict[str, list[str]] = {name: [] for name in table.names}
     for row in table.rows[:: len(table.rows) // _SAMPLE_ROWS + 1]:
@@ -132,7 +132,7 @@ def text_column(table: Table, column: str | None, file_name: str) -> str:
     if others and amounts[best] < _CLEAR_LEAD * amounts[others[0]]:
         raise GistmillError(
             "unsupported_option",
-            f"{file_name} has text in both `{best}` and `{others[0]}`. Name one as `column`. "
+            f"{file_name} has text in both “{best}” and “{others[0]}”. Name one as `column`. "
             f"Its columns are {listed}.",
         )
     return best

@@ -24,6 +24,8 @@ _SUBSTATION = re.compile(r"\s*\[Script Info\]", re.IGNORECASE)
 _DIALOGUE = re.compile(
     rf"^Dialogue:[^,\n]*,({_TIME}),({_TIME}),[^,\n]*,([^,\n]*),(?:[^,\n]*,){{4}}(.*)", re.MULTILINE
 )
+# A drawing, up to where it ends, and anything in braces.
+_UNSPOKEN = re.compile(r"\{[^{}]*\\p[1-9][^{}]*\}[^{]*|\{[^{}]*\}")
 _WEBVTT = re.compile(r"\s*WEBVTT\b", re.IGNORECASE)
 _NOTE = re.compile(r"\n[^\S\n]*\n\ufeff?(NOTE|STYLE|REGION|WEBVTT)\b(?!:).*(\n.*\S.*)*")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>", re.IGNORECASE)
@@ -133,8 +135,9 @@ def _captions(text: str) -> Iterator[list[_Line]]:
 
 def _payloads(text: str) -> Iterator[tuple[float, float, list[str]]]:
     if _SUBSTATION.match(text):
-        for begins, ends, name, said in _DIALOGUE.findall(text):
-            lines = f"<v {name}>{said}".replace("\\h", " ")
+        # A line is drawn on several layers, for its outline or its shadow.
+        for begins, ends, name, said in dict.fromkeys(_DIALOGUE.findall(text)):
+            lines = f"<v {name}>{_UNSPOKEN.sub('', said)}".replace("\\h", " ")
             yield seconds_of(begins), seconds_of(ends), re.split(r"\\[Nn]", lines)
         return
     _, *fields = TIMING.split(text)

@@ -19,7 +19,7 @@ from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.text.language import language_of
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.options import Options
-from gistmill_shared.schemas.results import Generated
+from gistmill_shared.schemas.results import Generated, unwrapped
 from gistmill_shared.schemas.support import check_language
 
 # About 50,000 words, or three minutes of BART on one core.
@@ -96,7 +96,7 @@ def _claims(
 
 
 def _unchanged(analysis: Analysis, rows: Sequence[int]) -> list[Claim]:
-    return [Claim(" ".join(analysis.texts[row].split()), [row], []) for row in rows]
+    return [Claim(unwrapped(analysis.texts[row]), [row], []) for row in rows]
 
 
 def _length(options: Options, size: int) -> Options:

@@ -7,6 +7,7 @@ from gistmill_engine.rewriting.model import Passage
 from gistmill_engine.text.sentences import split_block
 from gistmill_engine.text.stop_words import stop_words
 from gistmill_shared.schemas.documents import Block, Document
+from gistmill_shared.schemas.results import unwrapped
 
 _CLOSED = re.compile(r"""[.!?…]['"’”)\]»]*$""")
 # T5 sets its full stops apart, and begins the next sentence in lower case.
@@ -18,7 +19,7 @@ _WORD = re.compile(r"[^\W\d_]+")
 
 def closed(sentence: str) -> str:
     """On one line, and with a full stop if it has none."""
-    sentence = " ".join(sentence.split())
+    sentence = unwrapped(sentence)
     return sentence if _CLOSED.search(sentence) else sentence.rstrip(",;:-–— ") + "."
 
 

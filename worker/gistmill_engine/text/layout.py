@@ -8,6 +8,7 @@ from itertools import pairwise
 from gistmill_shared.schemas.documents import Block, BlockKind
 
 _LINE = re.compile(r"[^\s\ufeff][^\r\n\f\u2028\u2029]*")
+_QUOTED = re.compile(r"(?:> ?)*> +(?=\S)|[> ]+$")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[^\S\r\n]*\r|\u2029")
 _BULLET = re.compile(
     r"(?:[-*+–—]\s+(?:\[[ xX]\]\s+)?|[•◦▪▫‣⁃●○■□·►➢✓]\s*|(?:``|[\"“])?"
@@ -28,10 +29,12 @@ _SPEAKER = re.compile(
     rf"(?P<name>[^\W\d_][^\s:：,!?\"“*]{{0,30}}(?: [^\s:：!?\"“*]{{1,30}}){{0,9}}?)"
     rf"(?: {_TIME})?\**(?::\**(?:\s+|$)|：\s*)"
 )
+_MAIL_HEADERS = ("From: ", "To: ", "Cc: ", "Bcc: ", "Sent: ", "Date: ", "Subject: ", "Reply-To: ")
 _LABELS = frozenset(
     """
     from to cc subject date sent note notes example warning tip source sources step pros cons
     title summary update photo figure table input output error
+    present apologies absent attendees attending action actions decision agenda location time
     """.split()
 )
 _SECTION_NUMBER = re.compile(r"\d+(?:\.\d+)*\.?\s")
@@ -58,7 +61,7 @@ class _Line:
 
 
 def find_blocks(text: str) -> list[Block]:
-    """Bullets, heading marks and speakers' names lie between the blocks."""
+    """Bullets, the marks of headings and quoted email, and speakers' names lie between blocks."""
     lines = _lines(text)
     width = _wrap_width(lines)
     _mark_speakers(lines)
@@ -74,12 +77,17 @@ def ends_sentence(text: str) -> bool:
 
 def _lines(text: str) -> list[_Line]:
     lines: list[_Line] = []
-    end = 0
+    end = depth = 0
     for found in _LINE.finditer(text):
         start, line = found.start(), found[0].rstrip()
+        # The marks of a quoted email lie outside its lines, and each change of them is a break.
+        marks = quoted[0] if line[0] == ">" and (quoted := _QUOTED.match(line)) else ""
+        start, line = start + len(marks), line[len(marks) :]
+        before, depth = depth, marks.count(">") if line else -1
         after_blank = not lines or (start - end > 1 and bool(_BLANK_LINE.search(text, end, start)))
         end = start + len(line)
-        lines.append(_Line(start, end, line, after_blank))
+        if line:
+            lines.append(_Line(start, end, line, after_blank or depth != before))
     return lines
 
 
@@ -136,13 +144,15 @@ def _is_name(label: str, turns: int) -> bool:
 
 
 def _mark_markup(lines: list[_Line], width: int | None) -> list[_Line]:
-    """Bullets, and Markdown's headings, rules, tables and code."""
+    """Bullets, an email's headers, and Markdown's headings, rules, tables and code."""
     kept: list[_Line] = []
     fenced = False
     # A fence that nothing closes must not hide the rest of the text.
     fences = sum(line.text[0] == "`" and bool(_FENCE.match(line.text)) for line in lines)
     for line in lines:
-        if line.opens_turn or (line.text[:2].isalpha() and not fenced):
+        if _is_envelope(line.text) and not line.opens_turn:
+            line.kind = "aside"
+        elif line.opens_turn or (line.text[:2].isalpha() and not fenced):
             pass
         elif _FENCE.match(line.text):
             fences -= 1
@@ -160,6 +170,12 @@ def _mark_markup(lines: list[_Line], width: int | None) -> list[_Line]:
             line.start += (_RUN_IN_HEADING.match(line.text, mark.end()) or mark).end()
         kept.append(line)
     return kept
+
+
+def _is_envelope(line: str) -> bool:
+    if line.startswith(_MAIL_HEADERS):
+        return not ends_sentence(line)
+    return line.startswith("On ") and line.endswith("> wrote:")
 
 
 def _wrapped_onto(before: list[_Line], line: _Line, width: int | None) -> bool:

@@ -8,6 +8,7 @@ from sentencex import segment
 
 from gistmill_engine.text.run_ons import Span, cut_run_on
 from gistmill_shared.schemas.documents import Block, Document
+from gistmill_shared.schemas.results import QUOTE_MARKS
 
 # sentencex slows down on a long stretch, so it is given this much at a time.
 _WINDOW = 10_000
@@ -27,7 +28,9 @@ _MISSED_END = re.compile(
 # Full stops that sentencex takes for a sentence's end.
 _ABBREVIATIONS = frozenset(
     """
-    Pub Stat Supp Cir Civ Crim Fed Reg Const Ct App Eq Eqs Figs Sect Tab cf Cf L
+    Pub Stat Supp Cir Civ Crim Fed Reg Const Ct App Eq Eqs Figs Sect Tab cf Cf L Exch USC
+    Ms Mx Cllr Atty Amb Assoc Spc Smt Shri Sra Srta Dra Ft Vol Ch Para Ex
+    Eqn eqn Alg Proc approx resp
     डॉ श्री सौ प्रा प्रो कु पं स्व रु ता जि दि इ स उदा ॲड अॅड मा रा ए बी सी डी जी एम एन पी आर एस टी व्ही
     """.split()
 )
@@ -39,12 +42,17 @@ _OPENING_QUOTE = re.compile(r"\s[\"“‘„]$")
 
 def split_block(document: Document, block: Block, language: str) -> Iterator[Span]:
     """Each sentence's offsets into the document's text, without the white space around it."""
-    text = document.text[block.start : block.end].replace("\n", " ").replace("\r", " ")
+    text = QUOTE_MARKS.sub(_blanked, document.text[block.start : block.end])
+    text = text.replace("\n", " ").replace("\r", " ")
     for start, end in _sentences(text, language):
         if end - start > 160:
             yield from cut_run_on(document, block.start + start, block.start + end)
         else:
             yield block.start + start, block.start + end
+
+
+def _blanked(found: re.Match[str]) -> str:
+    return " " * len(found[0])
 
 
 def _sentences(text: str, language: str) -> list[Span]:

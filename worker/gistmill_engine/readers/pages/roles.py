@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gistmill_engine.readers.apparatus import REFERENCES, is_dated
+from gistmill_engine.readers.apparatus import REFERENCES, is_citation
 from gistmill_engine.readers.pages.lines import Style
 from gistmill_engine.readers.pages.paragraphs import Paragraph
 from gistmill_engine.readers.pages.spelling import is_formula, word_count
@@ -102,7 +102,7 @@ def _labels_in_figures(paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
 def _is_cited(text: str) -> bool:
     if text.startswith("Appendix "):
         return False
-    return len(text) < 400 or is_dated(text) or text.count(",") > len(text) / 30
+    return len(text) < 400 or is_citation(text) or text.count(",") > len(text) / 30
 
 
 def _is_entry(paragraph: Paragraph, body: Body) -> bool:
