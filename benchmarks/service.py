@@ -33,6 +33,10 @@ JOBS = 400
 CLIENTS = 8
 WAITERS = 1000
 IDLE_SECONDS = 20
+BATCHES = {
+    "by batch": "/v1/jobs/batch?wait=60",
+    "by batch, fetched one by one": "/v1/jobs/batch",
+}
 
 
 def _articles(data: Path) -> list[str]:
@@ -49,12 +53,12 @@ def _latency_ms(work: Callable[[str], object], texts: list[str]) -> float:
     return median(times)
 
 
-def _load(target: Target, texts: list[str], *, batch: bool) -> tuple[float, float]:
+def _load(target: Target, texts: list[str], batch_path: str | None = None) -> tuple[float, float]:
     """Jobs a second, and the service's CPU ms for each. Every result is fetched."""
     bodies = [{"text": text} for text in texts]
     started, cpu = time.perf_counter(), target.cpu_seconds()
-    if batch:
-        made = target.call("/v1/jobs/batch?wait=60", {"jobs": bodies})["jobs"]
+    if batch_path:
+        made = target.call(batch_path, {"jobs": bodies})["jobs"]
     else:
         with ThreadPoolExecutor(CLIENTS) as clients:
             made = list(clients.map(partial(target.call, "/v1/jobs"), bodies))
@@ -74,15 +78,17 @@ def speed(data: Path) -> None:
         targets |= {mode: stack.enter_context(gistmill(mode)) for mode in MODES}
         warm = list(islice(texts, 50))
         for target in targets.values():
-            _load(target, warm, batch=False)
+            _load(target, warm)
         # In turns, so that each service meets the same spells of a faster or a slower machine.
         for _ in range(ROUNDS):
-            few, single, batched = (list(islice(texts, count)) for count in (60, JOBS, JOBS))
+            few, single = list(islice(texts, 60)), list(islice(texts, JOBS))
+            batches = {way: list(islice(texts, JOBS)) for way in BATCHES}
             for name, target in targets.items():
                 latencies[name].append(_latency_ms(target.summarize, few))
-                loads[name].append(_load(target, single, batch=False))
+                loads[name].append(_load(target, single))
                 if name != "baseline":
-                    loads[f"{name}, by batch"].append(_load(target, batched, batch=True))
+                    for way, path in BATCHES.items():
+                        loads[f"{name}, {way}"].append(_load(target, batches[way], path))
     medians = {name: list(map(median, zip(*runs, strict=True))) for name, runs in loads.items()}
     usual_rate, usual_cpu = medians["baseline"]
     rows = [
@@ -108,7 +114,7 @@ def waiters(data: Path) -> None:
     for mode in MODES:
         with Stack(mode) as stack, ExitStack() as sockets:
             target = target_of(stack)
-            _load(target, texts[:50], batch=False)
+            _load(target, texts[:50])
             alone = _latency_ms(target.summarize, texts[50:150])
             held = _held_jobs(stack, texts[0])
             connections = []
@@ -152,7 +158,7 @@ def slots(data: Path) -> None:
         rates = []
         for count in (1, 2):
             with gistmill(mode, quick_workers=count) as target:
-                _load(target, documents[:10], batch=True)
+                _load(target, documents[:10], BATCHES["by batch"])
                 bodies = [{"text": text} for text in documents[10:]]
                 made = target.call("/v1/jobs/batch", {"jobs": bodies})["jobs"]
                 rates.append(len(made) * 1000 / cost(partial(_finish_last, target, made)).wall_ms)
