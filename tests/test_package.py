@@ -1,7 +1,11 @@
 import subprocess
+import tomllib
 import zipfile
+from importlib.metadata import version
 
 import yaml
+from packaging.requirements import Requirement
+from packaging.version import Version
 
 from dev.install import ROOT, VENV
 
@@ -18,6 +22,17 @@ def test_the_wheel_holds_every_file_of_every_package(tmp_path):
         for file in (ROOT / folder).glob("gistmill*/**/[!.]*")
         if file.is_file() and "__pycache__" not in file.parts
     }
+
+
+def test_an_install_without_the_pins_gets_the_major_versions_that_are_tested():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    needed = project["dependencies"] + project["optional-dependencies"]["evaluate"]
+    unbounded = [
+        each.name
+        for each in map(Requirement, needed)
+        if f"{Version(version(each.name)).major + 1}.0" in each.specifier
+    ]
+    assert unbounded == ["regex"]
 
 
 def test_compose_publishes_only_the_api_and_has_no_default_password():
