@@ -1,13 +1,14 @@
 import resource
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import psutil
 
 from dev.loopback import Reply
 from dev.processes import wait_until
 from dev.stack import ENGINE
+from gistmill_shared.store.database import Database
 from tests import samples
 from tests.calls import ended, result_of, submit
 from tests.faults.scenes import LEASE_SECONDS, cluster_only, embedded_only, row_of, scratch
@@ -70,6 +71,19 @@ def test_nothing_fails_after_postgres_restarts_while_idle(stack):
         assert {(job.json()["status"], job.json()["attempts"]) for job in answers} == {
             ("succeeded", 1)
         }
+
+
+@cluster_only
+def test_a_connection_that_was_closed_a_moment_after_its_use_is_replaced(stack, monkeypatch):
+    monkeypatch.setattr("gistmill_shared.store.database._FRESH_SECONDS", 3600)
+    ask = "SELECT pg_backend_pid()"
+    with closing(Database(stack.settings)) as database:
+        with database.read() as connection:
+            first = connection.exec_driver_sql(ask).scalar()
+        with stack.database.read() as other:
+            other.exec_driver_sql(f"SELECT pg_terminate_backend({first}, 10000)")
+        with database.read() as connection:
+            assert connection.exec_driver_sql(ask).scalar() != first
 
 
 @contextmanager

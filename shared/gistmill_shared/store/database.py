@@ -1,5 +1,6 @@
 """Connections to SQLite or PostgreSQL, and the few places where the two differ."""
 
+import select
 import sqlite3
 import threading
 import time
@@ -151,11 +152,13 @@ def _postgresql(settings: Settings, *, durable: bool) -> Engine:
         record.info["used"] = time.monotonic()
         connection.execute(";".join(f"SET {name} = '{value}'" for name, value in session.items()))
 
-    # A connection that was in use a moment ago cannot have sat through a restart, so only the
-    # others pay a round trip to find out.
+    # A server that stops says so on each connection. One that vanishes takes more than a moment
+    # to replace. So a connection that is silent and was just used is spared the round trip.
     @event.listens_for(engine, "checkout")
     def ping(connection: Any, record: ConnectionPoolEntry, _: object) -> None:
-        if time.monotonic() - record.info["used"] > _FRESH_SECONDS:
+        unread = select.poll()
+        unread.register(connection, select.POLLIN)
+        if unread.poll(0) or time.monotonic() - record.info["used"] > _FRESH_SECONDS:
             try:
                 connection.execute("", prepare=False)
             except engine.dialect.loaded_dbapi.Error as error:
