@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import gistmill
-from benchmarks.kinds import LENGTHS, mean_of, rouge, stems
 from benchmarks.measuring import cost, in_new_process, peak_mb
 from benchmarks.texts import cut
 from dev.arguments import run_parts
@@ -44,6 +43,9 @@ def speed(data: Path) -> None:
 
 
 def quality(data: Path) -> None:
+    # Here, so that the scorer's libraries are no part of the peak memory that `speed` reports.
+    from benchmarks.kinds import LENGTHS, mean_of, rouge, stems
+
     def score(method: Method, kind: str) -> str:
         scores = []
         for row in records(data / f"summaries/{kind}.test.jsonl.gz"):

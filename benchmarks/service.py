@@ -15,6 +15,7 @@ from functools import partial
 from http.client import HTTPResponse
 from itertools import islice
 from pathlib import Path
+from random import Random
 from statistics import median
 
 from sqlalchemy import insert, update
@@ -40,9 +41,10 @@ BATCHES = {
 
 
 def _articles(data: Path) -> list[str]:
-    """Each service sees each article once."""
-    names = ("news.test", "news.train")
-    return [row["text"] for name in names for row in records(data / f"summaries/{name}.jsonl.gz")]
+    """Each service sees each article once. They are mixed, since the sets differ in length."""
+    names = ("news.test", "news.train", "news_titled.train")
+    texts = [row["text"] for name in names for row in records(data / f"summaries/{name}.jsonl.gz")]
+    return Random(0).sample(texts, len(texts))
 
 
 def _latency_ms(work: Callable[[str], object], texts: list[str]) -> float:

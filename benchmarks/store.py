@@ -33,9 +33,9 @@ _FILL = (
     f"""
     WITH RECURSIVE counted(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counted WHERE n < {FINISHED})
     INSERT INTO jobs (id, account, name, status, queue, transient, progress, claim, attempts,
-        crashes, run_at, created_at, started_at, finished_at, options, metadata, result)
+        crashes, run_at, created_at, started_at, finished_at, options, metadata, made_bytes, result)
     SELECT 'job_00' || (10000000 + n), 'bench', 'text', 'succeeded', 'quick', false, 1, 1, 1,
-        0, n, n, n, n, '{{}}', '{{}}', '"{"summary " * 25}"'
+        0, n, n, n, n, '{{}}', '{{}}', 0, '"{"summary " * 25}"'
     FROM counted
     """,
     """
