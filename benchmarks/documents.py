@@ -1,4 +1,4 @@
-"""Every reader on real files, and web pages beside trafilatura, newspaper and sumy.
+"""Every reader on real files, and web pages beside other extractors and sumy.
 
 python -m benchmarks.documents DATA_DIR [files | articles | speed]
 """
@@ -16,6 +16,7 @@ from typing import Any
 import trafilatura
 
 import gistmill
+from benchmarks.features.readers import article
 from benchmarks.manifest import PASSWORDS, comparable, entries_of
 from benchmarks.measuring import cost, median_cpu_ms
 from benchmarks.peers import newspaper_text, sumy_summary
@@ -139,6 +140,7 @@ def articles(data: Path) -> None:
         "trafilatura": partial(_trafilaturas_text, fast=False),
         "trafilatura, `fast`": partial(_trafilaturas_text, fast=True),
         "newspaper4k": _newspapers_text,
+        "Resiliparse": lambda file: article(file.read_text()),
     }
     rows = []
     with _saved_pages(data) as pages:

@@ -31,7 +31,7 @@ FINISHED = 1_000_000
 ROUNDS = 400
 _FILL = (
     f"""
-    WITH RECURSIVE counted(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counted WHERE n < {FINISHED})
+    WITH RECURSIVE counted(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counted WHERE n < :finished)
     INSERT INTO jobs (id, account, name, status, queue, transient, progress, claim, attempts,
         crashes, run_at, created_at, started_at, finished_at, options, metadata, made_bytes, result)
     SELECT 'job_00' || (10000000 + n), 'bench', 'text', 'succeeded', 'quick', false, 1, 1, 1,
@@ -71,7 +71,7 @@ def _compare(name: str, empty: Settings, full: Settings) -> list[list[object]]:
         filled = stores[1][0]
         for statement in (*_FILL, *(["ANALYZE", "CHECKPOINT"] if filled.is_postgresql else [])):
             with filled.write_once() as connection:
-                connection.execute(text(statement))
+                connection.execute(text(statement), {"finished": FINISHED})
         filled.erase_traces()
         times: list[dict[str, list[float]]] = [defaultdict(list), defaultdict(list)]
         # In turn, so that both meet the same state of the machine.
