@@ -66,6 +66,15 @@ def test_each_chapter_is_titled_and_summarized_from_its_own_text(context):
         assert chapter.summary in part
 
 
+def test_a_lone_heading_does_not_hide_the_other_topics(context):
+    dams, music, bread = (" ".join(about(words, 20)) for words in TOPICS)
+    document = built(dams, music, "Baking", bread)
+    found = chapters(context, document)
+    texts = [document.text[chapter.start : chapter.end] for chapter in found]
+    assert texts == [dams, music, f"Baking\n\n{bread}"]
+    assert found[2].title == "Baking"
+
+
 def test_headings_make_the_chapters(context):
     first, second = " ".join(SENTENCES[:4]), " ".join(SENTENCES[4:])
     document = built("Annual report", "Power", first, "Fish", second, "Index")

@@ -72,10 +72,21 @@ def _divisions(analysis: Analysis) -> Iterator[tuple[int, _Opening, _Opening]]:
     for source, rows in enumerate(analysis.source_rows):
         if rows.start < rows.stop:
             document = analysis.documents[source]
-            headed = _at_headings(document, analysis.blocks[rows], rows)
-            first, *rest = headed or _at_shifts(analysis, document, rows)
+            first, *rest = _openings(analysis, document, rows)
             edges = first._replace(start=0), *rest, _Opening(rows.stop, len(document.text))
             yield from ((source, *pair) for pair in pairwise(edges))
+
+
+def _openings(analysis: Analysis, document: Document, rows: slice) -> list[_Opening]:
+    headed = _at_headings(document, analysis.blocks[rows], rows) or [_Opening(rows.start, 0)]
+    if sum(opening.heading is not None for opening in headed) > 1:
+        return headed
+    # A lone heading may be a stray line, so the text on each side of it is still divided.
+    openings = []
+    for opening, following in pairwise([*headed, _Opening(rows.stop, 0)]):
+        _, *shifts = _at_shifts(analysis, document, slice(opening.row, following.row))
+        openings += [opening, *shifts]
+    return openings
 
 
 def _at_headings(document: Document, blocks: Integers, rows: slice) -> list[_Opening]:
