@@ -81,10 +81,9 @@ _CLAIM_ALONE = _CLAIM.returning(jobs.c.id)
 _READ = _with_sources(select(jobs).filter_by(id=bindparam("job_id")).subquery())
 _RENEW = update(jobs).where(_HELD).values(lease_until=Now() + bindparam("seconds"))
 _MADE = update(jobs).where(_HELD).values(made_bytes=jobs.c.made_bytes + bindparam("size"))
-_SAVE_REEL = (
-    update(jobs)
-    .where(_HELD, jobs.c.reel.is_distinct_from(bindparam("blob")))
-    .values(reel=bindparam("blob"))
+# Not twice, if the answer to a first try was lost.
+_SAVE_REEL = _MADE.where(jobs.c.reel.is_distinct_from(bindparam("blob"))).values(
+    reel=bindparam("blob")
 )
 _SAVE = update(sources).filter_by(job_id=bindparam("id"), position=bindparam("at"))
 _END = ending(_HELD)
@@ -137,7 +136,7 @@ class Lease:
         with self.database.write() as connection:
             # An upload's own size stands for its text too.
             if self.sources[position].url:
-                self._charge(connection, len(document.encode()))
+                self._charge(connection, _MADE, len(document.encode()))
             source = {"document": document, "checkpoint": None}
             return self._save(connection, _SAVE, position, source, **renamed)
 
@@ -152,12 +151,7 @@ class Lease:
 
     def save_reel(self, blob: str, size: int) -> bool:
         with self.database.write() as connection:
-            charge(connection, self.job.account, 0)
-            # Not twice, if the answer to a first try was lost.
-            saved = connection.execute(_SAVE_REEL, self._held | {"blob": blob}).rowcount
-            if saved:
-                self._charge(connection, size)
-        return bool(saved)
+            return self._charge(connection, _SAVE_REEL, size, blob=blob)
 
     def succeed(self, result: str) -> bool:
         return self._end(_END, status="succeeded", progress=1.0, result=result)
@@ -177,11 +171,13 @@ class Lease:
         failed = self._end(_END.where(_SPENT), **_crashed(cause))
         return failed or self._requeue(self.queue, crashes=jobs.c.crashes + 1)
 
-    def _charge(self, connection: Connection, size: int) -> None:
+    def _charge(self, connection: Connection, made: Update, size: int, **values: str) -> bool:
         """For what the job made, which deleting it refunds."""
         charge(connection, self.job.account, 0)
-        if connection.execute(_MADE, self._held | {"size": size}).rowcount:
+        saved = connection.execute(made, self._held | values | {"size": size}).rowcount
+        if saved:
             charge(connection, self.job.account, size)
+        return bool(saved)
 
     def _save(
         self,
