@@ -18,8 +18,13 @@ T = TypeVar("T")
 
 
 def free_port() -> int:
+    """A port that a server may name, and that the system gives to nobody else for a minute."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
-        return int(probe.getsockname()[1])
+        address = probe.getsockname()
+        with socket.create_connection(address):
+            # The end that closes first keeps its port, in TIME_WAIT.
+            probe.accept()[0].close()
+    return int(address[1])
 
 
 def ffmpeg(*arguments: object) -> None:
@@ -36,8 +41,12 @@ def wait_until(condition: Callable[[], T | None], seconds: float = 90, what: str
 
 
 def is_gone(process: psutil.Process) -> bool:
+    """A process shows as a zombie once its first thread ends, but holds its files and cannot be
+    waited for until the last has."""
     try:
-        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+        return not process.is_running() or (
+            process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1
+        )
     except psutil.NoSuchProcess:
         return True
 

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from dev.install import ROOT, VENV
-from dev.processes import Process, free_port, wait_until
+from dev.processes import Process, free_port, is_gone, wait_until
 from tests.docs.examples import blocks, only_block, run
 
 
@@ -25,7 +25,7 @@ def test_the_printed_curl_gives_a_summary(start, tmp_path):
         assert "#key=" not in service.log.read_text()
         family = service.family()
         service.stop()
-        wait_until(lambda: not any(p.is_running() and p.status() != "zombie" for p in family))
+        wait_until(lambda: all(map(is_gone, family)))
     finally:
         service.kill()
         if database := re.search(r"the database in (.*)\.\n", service.log.read_text()):
