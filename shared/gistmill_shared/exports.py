@@ -62,7 +62,7 @@ def _markdown(result: Result) -> str:
     ]
     if result.generated:
         lines += [_literal(result.summary), "", "## Evidence", ""]
-    lines += [item(_literal(sentence.text), sentence) for sentence in result.sentences]
+    lines += [item(_literal(sentence.line), sentence) for sentence in result.sentences]
     if result.chapters:
         lines += ["", "## Chapters", ""]
         lines += [

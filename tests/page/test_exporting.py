@@ -37,6 +37,13 @@ def test_copies_and_downloads_follow_the_adjusted_summary(page, service):
     assert download(page, "Full text .txt") == samples.ARTICLE
 
 
+def test_a_quoted_email_is_shown_and_copied_without_its_marks(page, service):
+    open_job(page, service, calls.submit(service, text="> The dam opened\n> on Monday."))
+    expect(sentences(page)).to_have_text(["The dam opened on Monday."])
+    copy(page, "As bullets")
+    assert page.evaluate("navigator.clipboard.readText()") == "- The dam opened on Monday."
+
+
 def test_an_adjusted_summary_downloads_after_the_server_has_dropped_it(page, service):
     open_job(page, service, calls.submit(service, text=samples.ARTICLE, method="lead", sentences=1))
     job = made_again(page, lambda: page.get_by_role("slider").press("ArrowRight"), {"sentences": 2})

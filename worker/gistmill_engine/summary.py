@@ -14,7 +14,7 @@ from gistmill_engine.text.places import scored_spans, sentence_at
 from gistmill_engine.text.tokens import count_words
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.options import REWRITING_METHODS, Options
-from gistmill_shared.schemas.results import Notice, Result, SourceInfo, unwrapped
+from gistmill_shared.schemas.results import Notice, Result, SourceInfo
 from gistmill_shared.schemas.support import check_language
 
 _QUERY_NOT_FOUND = (
@@ -44,8 +44,9 @@ def summarize(documents: Sequence[Document], options: Options, context: Context)
         rows, generated = select(analysis, scores, options, balance), None
     sentences = [sentence_at(analysis, row, scores[row]) for row in rows]
     mood = sentiment.find_sentiment(analysis, sentences) if "sentiment" in options.include else None
+    lines = [own.text for own in generated] if generated else [own.line for own in sentences]
     return Result(
-        summary=" ".join(unwrapped(sentence.text) for sentence in generated or sentences),
+        summary=" ".join(lines),
         method=options.method,
         language=analysis.language,
         sentences=sentences,

@@ -72,7 +72,7 @@ def readable(result: Result) -> str:
     if result.generated:
         lines = [cited(sentence) for sentence in result.generated]
     else:
-        lines = [placed(sentence.text, sentence) for sentence in result.sentences]
+        lines = [placed(sentence.line, sentence) for sentence in result.sentences]
     if result.chapters:
         lines += ["", "Chapters:"]
         lines += [placed(f"{part.title}: {part.summary}", part) for part in result.chapters]

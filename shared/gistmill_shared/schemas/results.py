@@ -1,19 +1,15 @@
 """What a summary consists of."""
 
-import re
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from gistmill_shared.schemas.options import Method
 
-# A line break inside a quoted email, with the marks that open the next line.
-QUOTE_MARKS = re.compile(r"\n(?:> ?)+")
-
 
 def unwrapped(text: str) -> str:
     """A stretch of a source's text, on one line."""
-    return " ".join(QUOTE_MARKS.sub(" ", text).split())
+    return " ".join(text.split())
 
 
 class Span(BaseModel):
@@ -29,6 +25,11 @@ class Sentence(Span):
     """A sentence of the summary. Its place is null where the source has no such thing."""
 
     text: str
+    unquoted: str | None = Field(
+        default=None,
+        exclude_if=lambda text: text is None,
+        description="Only where `text` spans lines of a quoted email: it, without their `>` marks.",
+    )
     page: int | None = None
     start_time: float | None = None
     end_time: float | None = None
@@ -36,6 +37,11 @@ class Sentence(Span):
     sentiment: float | None = Field(
         default=None, description="With `include=sentiment`: how likely it is to be positive."
     )
+
+    @property
+    def line(self) -> str:
+        """As the summary has it: on one line, and with no marks of a quoted email."""
+        return self.unquoted or unwrapped(self.text)
 
 
 class Keyword(BaseModel):

@@ -70,6 +70,11 @@ def test_colour_codes_and_padding_are_not_text():
     assert read(f"\x1b[32m{samples.ARTICLE}\x1b[0m\0\x1a").text == samples.ARTICLE
 
 
+def test_text_is_read_however_much_of_it_is_coloured():
+    coloured = "".join(f"\x1b[1;31m\x1b[K{word}\x1b[m " for word in samples.ARTICLE.split())
+    assert read(coloured).text.split() == samples.ARTICLE.split()
+
+
 def test_a_pdf_is_found_behind_a_servers_stray_output():
     assert read(b"Warning: headers already sent\n" + samples.pdf()).format == "pdf"
 

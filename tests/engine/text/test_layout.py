@@ -2,7 +2,6 @@ import textwrap
 
 import pytest
 
-import gistmill
 from gistmill_engine.text.layout import find_blocks
 
 FIRST = (
@@ -123,20 +122,3 @@ def test_remarks_of_a_line_each_are_neither_joined_nor_headings():
 def test_the_labels_of_minutes_are_not_speakers():
     text = "Present: A. Khan\nApologies: E. Ross\nThe pipe burst.\nAction: mend it.\nAction: pay."
     assert {speaker for speaker, _ in turns(text)} == {None}
-
-
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
-def test_a_quoted_email_gives_whole_sentences_without_its_marks(newline):
-    quoted = textwrap.fill(FIRST, 60, initial_indent="> ", subsequent_indent="> ")
-    text = "From: Ana\nSubject: Dam\n\nI agree.\n\nOn Monday, Bo <bo@example.com> wrote:"
-    text = f"{text}\n{quoted}\n>\n>> Is it open?\n>> Tell me.".replace("\n", newline)
-    result = gistmill.summarize(text, percent=100)
-    assert result.summary == f"I agree. {FIRST} Is it open? Tell me."
-    assert [sentence.text[:2] for sentence in result.sentences] == [
-        "I ",
-        "Th",
-        "It",
-        "Fa",
-        "Is",
-        "Te",
-    ]

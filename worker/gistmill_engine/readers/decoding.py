@@ -11,7 +11,8 @@ from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.fields import storable
 
 # What terminals and fixed-width exports leave behind: colour codes, padding, an end-of-file mark.
-_DEBRIS = re.compile(r"\x1b\[[\d;]*m|[\0\x1a]")
+_COLOUR = r"\x1b\[[\d;]*[mK]"
+_DEBRIS = re.compile(rf"{_COLOUR}|[\0\x1a]")
 
 
 def decode(data: bytes, declared: str | None = None) -> str | None:
@@ -19,7 +20,8 @@ def decode(data: bytes, declared: str | None = None) -> str | None:
 
     `declared` is a web server's word for the character set, and is read as browsers read it.
     """
-    found = chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)["encoding"]
+    plain = re.sub(_COLOUR.encode(), b"", data)
+    found = chardet.detect(plain, max_bytes=len(plain) or 1, prefer_superset=True)["encoding"]
     if not found:
         return None
     # Unicode is never valid by chance, whereas servers do declare a default that nobody chose.

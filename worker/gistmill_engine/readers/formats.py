@@ -27,7 +27,8 @@ _PAGE = re.compile(r"<(!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
 _PAGE_START = re.compile(r"<(!doctype\s+html|html)[^>]*>\s*<(html|head|body|!--)", re.IGNORECASE)
 _FRAGMENT = re.compile(r"<(p|div|h[1-6]|article|section|table|li|br|title|meta)[\s>/]", re.I)
 _MARKDOWN = re.compile(
-    r"""^(?: \#{1,6}[ ]\S | ``` | ~~~\w*$ | \|?[ ]?:?-{3,}:?[ ]?\|[ ]?:?-{3,} | >[ ]\S.*\n\n )
+    r"""^(?: \#{1,6}[ ]\S | ``` | ~~~\w*$ | \|?[ ]?:?-{3,}:?[ ]?\|[ ]?:?-{3,} )
+    | ^(?<!.\n)>[ ][^\d\s].*\n(?:>.*\n)*\n
     | \A---\n\w+: | \A.+\n={3,}$
     | \[[^\[\]\n]+\]\([^()\s]*[./\#][^()\s]*[)\s] | (?<![*\w])\*\*\w[^*\n]*\*\*""",
     re.MULTILINE | re.VERBOSE,

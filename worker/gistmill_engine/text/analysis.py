@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from gistmill_engine.arrays import Flags, Integers, Scores
 from gistmill_engine.corpus import shipped_table
 from gistmill_engine.text.language import language_of
+from gistmill_engine.text.quoting import without_marks
 from gistmill_engine.text.sentences import split_block
 from gistmill_engine.text.tokens import Tokens, terms_of, tokenize
 from gistmill_shared.errors import GistmillError
@@ -197,7 +198,10 @@ def analyse(documents: Sequence[Document], language: str | None = None) -> Analy
     places = _candidates(documents, language, strict=True) or _candidates(documents, language)
     if not places:
         raise GistmillError("no_text", "There is no text to summarize, only white space.")
-    texts = [documents[source].text[start:end] for source, _, start, end in places]
+    texts = [
+        without_marks(documents[source].text, documents[source].blocks[block], start, end)
+        for source, block, start, end in places
+    ]
     sources, blocks, starts, ends = np.array(places, dtype=np.int64).T.copy()
     tokens = tokenize(texts, language)
     return Analysis(documents, language, texts, sources, starts, ends, blocks, tokens)

@@ -5,10 +5,10 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
+from gistmill_engine.text.quoting import find_marks
 from gistmill_shared.schemas.documents import Block, BlockKind
 
 _LINE = re.compile(r"[^\s\ufeff][^\r\n\f\u2028\u2029]*")
-_QUOTED = re.compile(r"(?:> ?)*> +(?=\S)|[> ]+$")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[^\S\r\n]*\r|\u2029")
 _BULLET = re.compile(
     r"(?:[-*+–—]\s+(?:\[[ xX]\]\s+)?|[•◦▪▫‣⁃●○■□·►➢✓]\s*|(?:``|[\"“])?"
@@ -55,6 +55,7 @@ class _Line:
     end: int
     text: str
     after_blank: bool
+    is_quoted: bool
     kind: BlockKind = "paragraph"
     speaker: str | None = None
     opens_turn: bool = False
@@ -78,16 +79,17 @@ def ends_sentence(text: str) -> bool:
 def _lines(text: str) -> list[_Line]:
     lines: list[_Line] = []
     end = depth = 0
+    marks_at = find_marks(text)
     for found in _LINE.finditer(text):
         start, line = found.start(), found[0].rstrip()
         # The marks of a quoted email lie outside its lines, and each change of them is a break.
-        marks = quoted[0] if line[0] == ">" and (quoted := _QUOTED.match(line)) else ""
+        marks = marks_at.get(start, "")
         start, line = start + len(marks), line[len(marks) :]
         before, depth = depth, marks.count(">") if line else -1
         after_blank = not lines or (start - end > 1 and bool(_BLANK_LINE.search(text, end, start)))
         end = start + len(line)
         if line:
-            lines.append(_Line(start, end, line, after_blank or depth != before))
+            lines.append(_Line(start, end, line, after_blank or depth != before, depth > 0))
     return lines
 
 
@@ -206,7 +208,7 @@ def _continues(block: _Line, line: _Line, width: int | None) -> bool:
         return short and block.kind != "heading" and block.text.endswith(_CLAUSE_ENDS)
     if line.opens_turn or line.kind != "paragraph" or block.kind in ("heading", "aside"):
         return False
-    if block.start == block.end:
+    if block.start == block.end or line.is_quoted > block.is_quoted:
         return False
     last, lower = block.text, line.text[0].islower()
     if line.after_blank:

@@ -2,7 +2,7 @@
 
 from gistmill_engine.arrays import Scores
 from gistmill_engine.text.analysis import Analysis
-from gistmill_shared.schemas.results import Sentence, Span
+from gistmill_shared.schemas.results import Sentence, Span, unwrapped
 
 
 def sentence_at(analysis: Analysis, row: int, score: float) -> Sentence:
@@ -13,8 +13,10 @@ def sentence_at(analysis: Analysis, row: int, score: float) -> Sentence:
     )
     document = analysis.documents[source]
     start_time, end_time = document.times_of(start, end)
+    text = document.text[start:end]
     return Sentence(
-        text=document.text[start:end],
+        text=text,
+        unquoted=None if text == analysis.texts[row] else unwrapped(analysis.texts[row]),
         score=round(float(score), 4),
         source=source,
         start=start,

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from sentencex import segment
 
+from gistmill_engine.text.quoting import without_marks
 from gistmill_engine.text.run_ons import Span, cut_run_on
 from gistmill_shared.schemas.documents import Block, Document
-from gistmill_shared.schemas.results import QUOTE_MARKS
 
 # sentencex slows down on a long stretch, so it is given this much at a time.
 _WINDOW = 10_000
@@ -42,17 +42,13 @@ _OPENING_QUOTE = re.compile(r"\s[\"“‘„]$")
 
 def split_block(document: Document, block: Block, language: str) -> Iterator[Span]:
     """Each sentence's offsets into the document's text, without the white space around it."""
-    text = QUOTE_MARKS.sub(_blanked, document.text[block.start : block.end])
+    text = without_marks(document.text, block, block.start, block.end)
     text = text.replace("\n", " ").replace("\r", " ")
     for start, end in _sentences(text, language):
         if end - start > 160:
             yield from cut_run_on(document, block.start + start, block.start + end)
         else:
             yield block.start + start, block.start + end
-
-
-def _blanked(found: re.Match[str]) -> str:
-    return " " * len(found[0])
 
 
 def _sentences(text: str, language: str) -> list[Span]:

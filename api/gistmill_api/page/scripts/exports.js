@@ -3,7 +3,7 @@
 import { getExport, getText, outputOf, summarizeAgain } from "./api.js";
 import { html, toast } from "./dom.js";
 import { save } from "./saving.js";
-import { oneLine, sourceName } from "./wording.js";
+import { lineOf, sourceName } from "./wording.js";
 
 /** A server reached over plain HTTP on a local network gets no `navigator.clipboard`. */
 function copyBySelecting(text) {
@@ -63,7 +63,7 @@ export function showExports(parts, job, shownSource, signal) {
   const title = parts.title.textContent;
   let shown, options;
   const lines = () =>
-    (shown.result.generated ?? shown.result.sentences).map(({ text }) => `- ${oneLine(text)}`);
+    (shown.result.generated ?? shown.result.sentences).map((sentence) => `- ${lineOf(sentence)}`);
 
   function summaryAs(format) {
     const wanted = options;

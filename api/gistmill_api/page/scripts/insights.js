@@ -33,7 +33,7 @@ export function showKeywords(parts, result, query, ask) {
 
 export function showChapters(list, chapters, result, revealing) {
   for (const chapter of chapters) {
-    const button = quotation(chapter.title, chapter, result, revealing(chapter));
+    const button = quotation({ ...chapter, text: chapter.title }, result, revealing(chapter));
     button.append(html("span", { class: "gloss" }, chapter.summary));
     list.append(html("li", {}, button));
   }
@@ -49,7 +49,7 @@ export function showSentiment(section, sentiment, result, revealing) {
   );
   for (const tone of ["positive", "negative"]) {
     const quotes = sentiment[`most_${tone}`].map((sentence) =>
-      quotation(sentence.text, sentence, result, revealing(sentence)),
+      quotation(sentence, result, revealing(sentence)),
     );
     if (quotes.length)
       section.append(

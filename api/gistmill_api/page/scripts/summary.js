@@ -1,14 +1,15 @@
 // The summary's sentences, each a way into the source.
 
 import { html, say } from "./dom.js";
-import { directionOf, oneLine, percent, placeOf } from "./wording.js";
+import { directionOf, lineOf, percent, placeOf } from "./wording.js";
 
 /** A button that quotes `text`, and says where in the sources `span` is. */
-export function quotation(text, span, result, onclick) {
+export function quotation(span, result, onclick) {
+  const text = lineOf(span);
   const place = placeOf(span, result.sources).map((part) =>
     html("bdi", { class: "place", lang: "en" }, part),
   );
-  const words = html("span", { class: "words" }, oneLine(text));
+  const words = html("span", { class: "words" }, text);
   return html(
     "button",
     { class: "quotation", lang: result.language, dir: directionOf(text), onclick },
@@ -45,7 +46,7 @@ function rewritten({ text, support, unsupported }, result, quote) {
 export function showSummary(parts, result, revealing) {
   function quote(index) {
     const sentence = result.sentences[index];
-    const button = quotation(sentence.text, sentence, result, revealing(sentence));
+    const button = quotation(sentence, result, revealing(sentence));
     button.dataset.sentence = index;
     return button;
   }

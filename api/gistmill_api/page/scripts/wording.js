@@ -18,7 +18,7 @@ export function bytes(size) {
 
 export const languageName = (code) => new Intl.DisplayNames("en", { type: "language" }).of(code);
 
-export const oneLine = (text) => text.replace(/\s+/g, " ").trim();
+export const lineOf = ({ text, unquoted }) => unquoted ?? text.replace(/\s+/g, " ").trim();
 
 export const sourceName = (source) => source.title || source.name;
 

@@ -1,0 +1,41 @@
+"""The ">" marks of a quoted email, told apart from the sign for "more than"."""
+
+import re
+
+from gistmill_shared.schemas.documents import Block
+
+_MARKED_LINES = re.compile(r"^(?:[ \t\ufeff]*>.*\n?)+", re.MULTILINE)
+_MARKS = re.compile(r"^[ \t\ufeff]*((?:> ?)*> +(?=\S)|>[> ]*+(?=[^\S\n]*$))", re.MULTILINE)
+_INNER_MARKS = re.compile(r"(?<=\n)[ \t]*(?:> ?)+")
+_BLANK_LINE = re.compile(r"\n\s*\n")
+_QUANTITY = re.compile(r"\s*> *[-−+$£€¥.]?\d")
+_LOWER_CASE = re.compile(r"\s*> *[a-zα-ω]")
+_UNFINISHED = re.compile(r"[\w(][ \t\r]*\n\Z")
+
+
+def find_marks(text: str) -> dict[int, str]:
+    """The marks that open each quoted line, by their offset."""
+    marks: dict[int, str] = {}
+    quoted, end = False, 0
+    for run in _MARKED_LINES.finditer(text) if ">" in text else ():
+        before, end = text[end : run.start()], run.end()
+        # A mail program that wraps a quoted line again leaves its last words with no mark.
+        goes_on = quoted and not _BLANK_LINE.search(f"\n{before}")
+        if quoted := goes_on or not _compares(run[0].splitlines(), before):
+            marks |= {found.start(1): found[1] for found in _MARKS.finditer(text, *run.span())}
+    return marks
+
+
+def without_marks(text: str, block: Block, start: int, end: int) -> str:
+    """This stretch of a block, with spaces for any marks inside it, so that offsets still hold."""
+    stretch = text[start:end]
+    if "\n" in stretch and ">" in text[text.rfind("\n", 0, block.start) + 1 : block.start]:
+        return _INNER_MARKS.sub(lambda marks: " " * len(marks[0]), stretch)
+    return stretch
+
+
+def _compares(lines: list[str], before: str) -> bool:
+    if before.rstrip().endswith("wrote:"):
+        return False
+    is_wrapped = len(lines) == 1 and _LOWER_CASE.match(lines[0]) and _UNFINISHED.search(before[-9:])
+    return bool(is_wrapped) or all(map(_QUANTITY.match, lines))
