@@ -62,6 +62,19 @@ def test_work_finished_while_postgres_is_away_is_kept(stack, download):
 
 
 @cluster_only
+def test_requests_are_refused_and_work_is_kept_while_postgres_is_frozen(stack, download):
+    with stack.processes["postgres"].frozen():
+        # A connection that was used a moment ago is trusted, and would wait for the thaw.
+        settled = time.time() + 1
+        download.release.set()
+        wait_until(lambda: time.time() > settled)
+        assert_unavailable(stack.http.post("/v1/jobs", json={"text": samples.ARTICLE}))
+        assert_unavailable(stack.http.get("/readyz"))
+    download.finish()
+    result_of(stack, submit(stack, text=samples.ARTICLE))
+
+
+@cluster_only
 def test_nothing_fails_after_postgres_restarts_while_idle(stack):
     stack.processes["postgres"].stop()
     stack.processes["postgres"].start()

@@ -33,6 +33,7 @@ from gistmill_shared.settings import Settings
 OUTAGE = (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError)
 CONNECTION_LIMITS = {"connect_timeout": 3, "tcp_user_timeout": 10_000, "keepalives_idle": 10}
 _FRESH_SECONDS = 0.1
+_PING_MILLISECONDS = 5000
 
 
 class Now(FunctionElement[float]):
@@ -159,8 +160,14 @@ def _postgresql(settings: Settings, *, durable: bool) -> Engine:
         unread = select.poll()
         unread.register(connection, select.POLLIN)
         if unread.poll(0) or time.monotonic() - record.info["used"] > _FRESH_SECONDS:
+            # Not `execute`, which would wait for ever on a server that is frozen.
+            wire = connection.pgconn
             try:
-                connection.execute("", prepare=False)
+                wire.send_query(b"")
+                while wire.is_busy() and unread.poll(_PING_MILLISECONDS):
+                    wire.consume_input()
+                if wire.is_busy() or any(own.error_message for own in iter(wire.get_result, None)):
+                    raise exc.InvalidatePoolError
             except engine.dialect.loaded_dbapi.Error as error:
                 raise exc.InvalidatePoolError from error
         record.info["used"] = time.monotonic()
