@@ -30,10 +30,6 @@ def scratch(stack):
     return list((stack.data_dir / "scratch").glob("*"))
 
 
-def stored(stack):
-    return set((stack.data_dir / "files").glob("*"))
-
-
 def engine_at(stack, web):
     """The engine process that is connected to this server."""
     for engine in stack.members(ENGINE):

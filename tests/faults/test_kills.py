@@ -16,7 +16,6 @@ from tests.faults.scenes import (
     process_of,
     row_of,
     scratch,
-    stored,
 )
 
 
@@ -48,7 +47,6 @@ def hours_of_sound(tmp_path_factory):
 
 
 def test_no_ffmpeg_or_other_child_outlives_a_killed_worker(stack, hours_of_sound):
-    before = stored(stack)
     job = upload(stack, "long.flac", hours_of_sound, speech_engine="vosk", language="ko")
     (ffmpeg, *_) = wait_until(lambda: stack.members("s16le"))
     # Stopped, it cannot notice that its pipe has closed.
@@ -60,7 +58,7 @@ def test_no_ffmpeg_or_other_child_outlives_a_killed_worker(stack, hours_of_sound
     stack.revive()
     assert stack.http.delete(f"/v1/jobs/{job['id']}").status_code == 204
     wait_until(lambda: not scratch(stack) and not stack.members("s16le"))
-    assert stored(stack) == before
+    assert not list((stack.data_dir / "files").glob("*"))
 
 
 def test_killing_the_api_loses_no_accepted_job_and_leaves_no_half_upload(stack):

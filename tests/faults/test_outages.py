@@ -11,7 +11,7 @@ from dev.stack import ENGINE
 from gistmill_shared.store.database import Database
 from tests import samples
 from tests.calls import ended, result_of, submit
-from tests.faults.scenes import LEASE_SECONDS, cluster_only, embedded_only, row_of, scratch, stored
+from tests.faults.scenes import LEASE_SECONDS, cluster_only, embedded_only, row_of, scratch
 
 
 def submit_many(stack):
@@ -113,11 +113,10 @@ def full_disk(processes):
 
 
 def test_an_upload_to_a_full_disk_is_refused_and_leaves_nothing(stack):
-    before = stored(stack)
     with full_disk([psutil.Process(stack.processes["api"].pid)]):
         assert_unavailable(stack.http.post("/v1/jobs", files={"file": ("a.pdf", samples.pdf())}))
     assert not scratch(stack)
-    assert stored(stack) == before
+    assert not list((stack.data_dir / "files").glob("*"))
 
 
 def test_a_job_that_finds_the_disk_full_waits_for_room(stack, web):
