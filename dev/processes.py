@@ -28,7 +28,7 @@ def free_port() -> int:
 
 
 def ffmpeg(*arguments: object) -> None:
-    subprocess.run(["ffmpeg", "-loglevel", "error", "-nostdin", *map(str, arguments)], check=True)
+    subprocess.run(["ffmpeg", "-v", "error", "-nostdin", "-y", *map(str, arguments)], check=True)
 
 
 def wait_until(condition: Callable[[], T | None], seconds: float = 90, what: str = "") -> T:

@@ -9,6 +9,8 @@ from tempfile import TemporaryDirectory
 import docx
 from reportlab.pdfgen.canvas import Canvas
 
+from dev.processes import ffmpeg
+
 JFK = Path(__file__).parent / "data/jfk_moon.mp3"
 
 SENTENCES = [
@@ -50,10 +52,6 @@ def word_file():
         document.add_paragraph(sentence)
     document.save(output)
     return output.getvalue()
-
-
-def ffmpeg(*arguments):
-    subprocess.run(["ffmpeg", "-v", "error", "-y", *map(str, arguments)], check=True)
 
 
 def video(sound, file):

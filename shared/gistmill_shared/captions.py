@@ -7,6 +7,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from gistmill_shared.schemas.documents import Block, Cue, Document
+from gistmill_shared.schemas.results import unwrapped
 
 LINE_CHARACTERS = 42
 MAX_SECONDS = 7
@@ -94,7 +95,7 @@ def _cut(document: Document, block: Block, indent: int) -> Iterator[Caption]:
     began = ended = 0.0
 
     def caption() -> Caption:
-        shown = [" ".join(text[start:end].split()) for start, end in lines]
+        shown = [unwrapped(text[start:end]) for start, end in lines]
         return Caption(began, ended, shown, block.speaker)
 
     for start, end, start_time, end_time in _timed_words(document, block):

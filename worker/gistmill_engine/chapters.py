@@ -94,7 +94,7 @@ def _at_headings(document: Document, blocks: Integers, rows: slice) -> list[_Ope
     openings = {rows.start: _Opening(rows.start, 0)}
     for first, heading in _heading_runs(document.blocks):
         row = rows.start + int(np.searchsorted(blocks, first))
-        title = " ".join(document.text[heading.start : heading.end].split()).strip("# ")
+        title = unwrapped(document.text[heading.start : heading.end]).strip("# ")
         openings[row] = _Opening(row, document.blocks[first].start, title)
     openings.pop(rows.stop, None)
     lopsided = np.diff([*openings, rows.stop]).max() > _LOPSIDED * len(blocks)

@@ -14,8 +14,8 @@ _SIGNATURES = {
     "zip": re.compile(rb"PK(\x03\x04|\x05\x06)"),
     "office": re.compile(rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1|(\xef\xbb\xbf)?\s*\{\\rtf"),
     "image": re.compile(
-        rb"\x89PNG\r\n|\xff\xd8\xff|II[*+]\0|MM\0[*+]|RIFF.{4}WEBP|BM.{4}\0{4}"
-        rb"|GIF8[79]a|.{4}ftypavif",
+        rb"\x89PNG\r\n|\xff\xd8\xff|II[*+]\0|MM\0[*+]|RIFF.{4}WEBP|GIF8[79]a|BM.{4}\0{4}"
+        rb"|.{4}ftypavif",
         re.DOTALL,
     ),
     "heic": re.compile(rb".{4}ftyp(hei[cx]|mif1)", re.DOTALL),

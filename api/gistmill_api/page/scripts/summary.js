@@ -3,7 +3,7 @@
 import { html, say } from "./dom.js";
 import { directionOf, lineOf, percent, placeOf } from "./wording.js";
 
-/** A button that quotes `text`, and says where in the sources `span` is. */
+/** A button that quotes `span`, and says where in the sources it is. */
 export function quotation(span, result, onclick) {
   const text = lineOf(span);
   const place = placeOf(span, result.sources).map((part) =>
