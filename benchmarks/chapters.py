@@ -19,8 +19,8 @@ from nltk.tokenize import TextTilingTokenizer
 from dev.arguments import data_folder
 from dev.records import records
 from dev.tables import print_table
-from gistmill_engine.chapters import find_chapters
 from gistmill_engine.context import Source
+from gistmill_engine.insights.chapters import find_chapters
 from gistmill_engine.readers import read_text
 from gistmill_engine.text.analysis import Analysis, analyse
 

@@ -11,7 +11,7 @@ from benchmarks.texts import cut
 from dev.arguments import run_parts
 from dev.records import records
 from dev.tables import print_table
-from gistmill_engine.methods import METHODS
+from gistmill_engine.finding.methods import METHODS
 from gistmill_shared.schemas.options import Method
 
 _SIZES = (1_000, 10_000, 100_000, 1_000_000)

@@ -7,8 +7,8 @@ import numpy as np
 from dev.arguments import data_folder
 from dev.tables import print_table
 from gistmill_engine.context import Source
+from gistmill_engine.insights.sentiment import find_sentiment
 from gistmill_engine.readers import read_text
-from gistmill_engine.sentiment import find_sentiment
 from gistmill_engine.text.analysis import analyse
 from training.sentiment import Review, reviews, split_reviews
 

@@ -26,7 +26,7 @@ from dev.stack import ENGINE, Stack
 from dev.tables import print_table
 from gistmill_engine import pipeline
 from gistmill_engine.context import Context, Source
-from gistmill_engine.speech.whisper_model import whisper_folder
+from gistmill_engine.readers.speech.whisper_model import whisper_folder
 from gistmill_shared.schemas.engine_settings import EngineSettings
 from gistmill_shared.schemas.options import Options
 from gistmill_shared.settings import load_settings

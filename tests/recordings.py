@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from gistmill_engine import speech
 from gistmill_engine.context import Source
+from gistmill_engine.readers import speech
 from gistmill_shared.schemas.options import Options
 
 # One minute, in six sentences with long pauses between them.

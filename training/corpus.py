@@ -4,8 +4,8 @@ from pathlib import Path
 
 from dev.arguments import data_folder
 from dev.records import records
-from gistmill_engine import trained
-from gistmill_engine.corpus import write_table
+from gistmill_engine.models import trained
+from gistmill_engine.text.corpus import write_table
 
 _KINDS = ("news", "papers", "bills", "meetings")
 

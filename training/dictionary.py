@@ -2,7 +2,7 @@
 
 from simplemma.strategies import DefaultDictionaryFactory
 
-from gistmill_engine import trained
+from gistmill_engine.models import trained
 from gistmill_engine.text.dictionary import OPENING
 
 if __name__ == "__main__":

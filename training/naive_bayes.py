@@ -8,10 +8,10 @@ import numpy as np
 from scipy.stats import mannwhitneyu
 
 from dev.arguments import data_folder
-from gistmill_engine import trained
 from gistmill_engine.arrays import Flags
 from gistmill_engine.context import Source
-from gistmill_engine.methods import naive_bayes
+from gistmill_engine.finding.methods import naive_bayes
+from gistmill_engine.models import trained
 from gistmill_engine.readers import read_text
 from gistmill_engine.text.analysis import Analysis, analyse
 from gistmill_engine.text.tokens import terms_of

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from dev.arguments import data_folder
 from dev.records import records
-from gistmill_engine import trained
-from gistmill_engine.polarity import features
+from gistmill_engine.insights.polarity import features
+from gistmill_engine.models import trained
 from training.bayes import SEED, log_odds, split
 
 _SOURCES = ("clothing", "hotels")

@@ -8,10 +8,10 @@ import numpy as np
 from nltk.tag import AffixTagger, BigramTagger, DefaultTagger, UnigramTagger
 
 from dev.arguments import data_folder
-from gistmill_engine import trained
-from gistmill_engine.nouns import shape_tagger, words_to_tag
+from gistmill_engine.models import trained
+from gistmill_engine.text.nouns import shape_tagger, words_to_tag
 from gistmill_engine.text.tokens import tokenize
-from gistmill_engine.word_classes import class_by_ending
+from gistmill_engine.text.word_classes import class_by_ending
 from training.bayes import split
 
 Tagged = list[tuple[str, str]]

@@ -9,15 +9,15 @@ from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
 from gistmill_api.access_log import AccessLog
+from gistmill_api.group_commit import GroupCommit
 from gistmill_api.keyring import Keyring
 from gistmill_api.openapi import add_body_schemas
-from gistmill_api.pooling import SubmissionPool
 from gistmill_api.problems import answer_with_problems
 from gistmill_api.rates import RateLimiter
 from gistmill_api.routes import health, jobs, layout, media, metrics, outputs, webhooks
 from gistmill_api.routes.page import add_page
 from gistmill_api.service import Backend
-from gistmill_api.waiting import Waiters
+from gistmill_api.waiters import Waiters
 from gistmill_shared.settings import Settings
 from gistmill_shared.store.blobs import Blobs
 from gistmill_shared.store.database import Database
@@ -38,9 +38,11 @@ def create_app(
         database.announce = waiters.announce
         app.state.waiters = waiters
         keyring = Keyring(database, settings)
-        pool = SubmissionPool(database, settings)
+        commits = GroupCommit(database, settings)
         rates = RateLimiter(database, settings.max_requests_per_minute)
-        yield {"backend": Backend(settings, database, blobs, waiters, keyring, pool, rates, probes)}
+        yield {
+            "backend": Backend(settings, database, blobs, waiters, keyring, commits, rates, probes)
+        }
         stop.set()
 
     app = FastAPI(

@@ -15,7 +15,7 @@ from gistmill_api.bodies import read_json
 from gistmill_api.service import Backend
 from gistmill_api.uploads import Form, FormSource, read_form
 from gistmill_shared.errors import GistmillError
-from gistmill_shared.schemas.addresses import check_url
+from gistmill_shared.network.addresses import check_url
 from gistmill_shared.schemas.fields import parse
 from gistmill_shared.schemas.submissions import Batch, JobOptions, Submission, SubmittedSource
 from gistmill_shared.schemas.support import check_options
@@ -66,7 +66,7 @@ async def _accept_submission(
 ) -> StoredJob:
     new, once = _job_of(submission, service.settings), _idempotency(key, submission)
     if once is None:
-        return await service.pool.submit(account, new)
+        return await service.group_commit.submit(account, new)
     stored = await run_in_threadpool(
         submit, service.database, service.settings, account, [new], once
     )

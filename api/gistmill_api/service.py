@@ -6,10 +6,10 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from gistmill_api.group_commit import GroupCommit
 from gistmill_api.keyring import Keyring
-from gistmill_api.pooling import SubmissionPool
 from gistmill_api.rates import RateLimiter
-from gistmill_api.waiting import Waiters
+from gistmill_api.waiters import Waiters
 from gistmill_shared.settings import Settings
 from gistmill_shared.store.blobs import Blobs
 from gistmill_shared.store.database import Database
@@ -22,7 +22,7 @@ class Backend:
     blobs: Blobs
     waiters: Waiters
     keyring: Keyring
-    pool: SubmissionPool
+    group_commit: GroupCommit
     rates: RateLimiter
     # What jobs need but submissions do not, by name. Each says whether it is there.
     probes: Mapping[str, Callable[[], bool]]

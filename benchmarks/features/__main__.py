@@ -24,7 +24,7 @@ from dev.arguments import data_parser
 from dev.loopback import LoopbackServer
 from dev.tables import print_table
 from gistmill_engine.context import Context
-from gistmill_engine.speech.whisper_model import whisper_folder
+from gistmill_engine.readers.speech.whisper_model import whisper_folder
 from gistmill_shared.schemas.engine_settings import EngineSettings
 
 _HEADER = [

@@ -68,7 +68,7 @@ def _clear_of_event_loop(source: Source, context: Context) -> Source:
     import asyncio
     from concurrent.futures import ThreadPoolExecutor
 
-    from gistmill_engine.fetching import fetch
+    from gistmill_engine.fetch.download import fetch
 
     try:
         asyncio.get_running_loop()

@@ -15,8 +15,8 @@ import uvicorn
 from filelock import FileLock, Timeout
 
 from gistmill.opening import open_database
-from gistmill_shared.collecting import spare_collections
 from gistmill_shared.errors import GistmillError
+from gistmill_shared.garbage_collection import spare_collections
 from gistmill_shared.logs import start_logging
 from gistmill_shared.settings import Settings, load_settings
 from gistmill_shared.store import accounts

@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 import gistmill
 from gistmill.commands import app
-from gistmill_engine.corpus import load_table
+from gistmill_engine.text.corpus import load_table
 from tests import samples
 
 

@@ -63,7 +63,7 @@ def test_following_the_steps_adds_a_method_and_a_reader_and_retrains_every_model
     }
     # Training overwrites the models beside whichever engine it imports.
     where = "from gistmill_engine import trained; print(trained.shipped('ranker').parent)"
-    models = checkout / "worker/gistmill_engine/trained"
+    models = checkout / "worker/gistmill_engine/models/trained"
     assert run("python", where, checkout, environment).strip() == str(models)
     shipped = {model: model.stat().st_mtime for model in models.glob("*.json.gz")}
     write_data(checkout / "data")

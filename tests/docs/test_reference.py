@@ -11,14 +11,14 @@ import gistmill
 from dev.install import ROOT
 from gistmill.commands import app
 from gistmill_api.problems import problem
-from gistmill_engine.speech.engines import whisper_size
-from gistmill_engine.speech.whisper_model import SIZES
+from gistmill_engine.readers.speech.engines import whisper_size
+from gistmill_engine.readers.speech.whisper_model import SIZES
 from gistmill_shared.errors import Code, GistmillError
 from gistmill_shared.schemas.options import REWRITING_METHODS, Method
 from gistmill_shared.schemas.submissions import JobOptions
 from gistmill_shared.schemas.support import LANGUAGES
 from gistmill_shared.settings import Settings
-from gistmill_worker.courier import RETRY_SECONDS
+from gistmill_worker.webhook_sender import RETRY_SECONDS
 from tests.docs.examples import PAGES, only_block
 
 pytestmark = pytest.mark.xdist_group("docs")

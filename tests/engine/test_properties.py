@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gistmill
-from gistmill_engine.methods import METHODS
+from gistmill_engine.finding.methods import METHODS
 from gistmill_engine.text.tokens import count_words
 from tests.reading import analysed
 

@@ -7,7 +7,7 @@ import pytest
 from dev.loopback import Reply
 from dev.processes import is_gone, wait_until
 from dev.stack import Stack
-from gistmill_engine.speech.recording import probe
+from gistmill_engine.media.recording import probe
 from tests import samples
 from tests.calls import ended, result_of, submit, upload
 from tests.recordings import ADDRESS, OPENING, hear, words_of

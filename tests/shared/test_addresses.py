@@ -6,7 +6,8 @@ import pytest
 from pydantic import TypeAdapter, ValidationError
 
 from gistmill_shared.errors import GistmillError
-from gistmill_shared.schemas.addresses import Url, check_url, is_allowed
+from gistmill_shared.network.addresses import check_url, is_allowed
+from gistmill_shared.schemas.fields import Url
 
 PRIVATE = [
     *("0.0.0.0", "0.1.2.3", "10.0.0.1", "100.64.0.1", "100.100.100.200", "127.0.0.1"),

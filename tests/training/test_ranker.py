@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 
-from gistmill_engine.ranker.model import from_data, to_data
+from gistmill_engine.finding.ranker.model import from_data, to_data
 from training.ranker.examples import load_examples
 from training.ranker.stages import train
 

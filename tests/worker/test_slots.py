@@ -87,11 +87,11 @@ def test_a_job_that_needs_too_much_memory_fails_and_one_whose_file_has_gone_too(
     os.mkfifo(store.blobs.local_file("pipe", tmp_path))
     store.add(blob="pipe")
     store.add(blob="gone")
-    rung = []
-    store.database.wake = rung.append
+    woken = []
+    store.database.wake = woken.append
     slot = Slot(store.settings, store.database, "quick", stop)
     slot.work(stop.set)
     slot.close()
     assert [job.error_code for job in store.rows()] == ["too_large", "not_found"]
-    assert rung == ["quick"], "With a second job due, it wakes another slot"
+    assert woken == ["quick"], "With a second job due, it wakes another slot"
     store.database.close()

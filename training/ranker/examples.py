@@ -11,9 +11,9 @@ import numpy as np
 from benchmarks.kinds import documents_of, stems
 from dev.records import records
 from gistmill_engine.arrays import Flags, Scores
-from gistmill_engine.ranker import features
-from gistmill_engine.ranker.features import Features
-from gistmill_engine.ranker.outline import Outline
+from gistmill_engine.finding.ranker import features
+from gistmill_engine.finding.ranker.features import Features
+from gistmill_engine.finding.ranker.outline import Outline
 from gistmill_engine.text.analysis import analyse
 from gistmill_engine.text.tokens import terms_of
 from gistmill_shared.schemas.documents import Cue, Document

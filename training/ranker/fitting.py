@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gistmill_engine.arrays import Integers
-from gistmill_engine.ranker.features import probability
-from gistmill_engine.ranker.network import Matrix, Network
+from gistmill_engine.finding.ranker.features import probability
+from gistmill_engine.finding.ranker.network import Matrix, Network
 
 _BATCH_ROWS = 1500
 _LEARNING_RATE = 4e-3

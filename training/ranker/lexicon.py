@@ -12,9 +12,9 @@ from scipy.sparse import csr_array, diags_array, vstack
 from scipy.sparse.linalg import LinearOperator, cg
 
 from gistmill_engine.arrays import Integers, Scores
-from gistmill_engine.ranker.features import probability
-from gistmill_engine.ranker.model import USES
-from gistmill_engine.ranker.wording import Vocabulary, Wording, find, scale
+from gistmill_engine.finding.ranker.features import probability
+from gistmill_engine.finding.ranker.model import USES
+from gistmill_engine.finding.ranker.phrases import Phrases, Wording, find, scale
 from gistmill_engine.text.stop_words import stop_words
 from training.ranker.examples import Example
 
@@ -64,7 +64,7 @@ def fit_wording(
     spread: Counter[str] = Counter()
     for each, vote in zip(examples, votes.tolist(), strict=True):
         spread.update(dict.fromkeys(each.outline.analysis.tokens.forms, vote))
-    vocabulary = Vocabulary(sorted(word for word, _ in spread.most_common(_WORDS)))
+    vocabulary = Phrases(sorted(word for word, _ in spread.most_common(_WORDS)))
     found = [vocabulary.cues(each.outline.analysis) for each in examples]
     cues = _commonest([np.unique(own) for own, _ in found], votes)
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from gistmill_engine.arrays import Scores
-from gistmill_engine.ranker import features
-from gistmill_engine.ranker.features import Features
-from gistmill_engine.ranker.model import Model
-from gistmill_engine.ranker.network import Network, table_of
+from gistmill_engine.finding.ranker import features
+from gistmill_engine.finding.ranker.features import Features
+from gistmill_engine.finding.ranker.model import Ranker
+from gistmill_engine.finding.ranker.network import Network, table_of
 from training.ranker.examples import Example, weights_of
 from training.ranker.fitting import Group, fit, listwise_slope, logistic_slope
 from training.ranker.lexicon import count_stop_word_uses, fit_term_biases, fit_wording
@@ -14,7 +14,7 @@ from training.ranker.lexicon import count_stop_word_uses, fit_term_biases, fit_w
 SEED = 42
 
 
-def train(examples: list[Example], steps: int = 1500) -> Model:
+def train(examples: list[Example], steps: int = 1500) -> Ranker:
     weights = weights_of(examples)
 
     def fit_terms(known: list[Features], english: bool) -> tuple[Network, list[Scores]]:
@@ -63,7 +63,7 @@ def train(examples: list[Example], steps: int = 1500) -> Model:
     known = [own | features.of_wording(each) for own, each in zip(known, worded, strict=True)]
     english_sentences = fit_sentences(known, english=True)
     uses = count_stop_word_uses(examples, weights)
-    return Model(terms, sentences, english_terms, english_sentences, term_biases, wording, uses)
+    return Ranker(terms, sentences, english_terms, english_sentences, term_biases, wording, uses)
 
 
 def _inputs(known: Features, english: bool) -> list[str]:

@@ -13,9 +13,9 @@ from benchmarks.kinds import LENGTHS, mean_of, rouge, stems
 from dev.arguments import data_folder
 from dev.tables import print_table
 from gistmill_engine.arrays import Scores
-from gistmill_engine.methods import auto, lead
-from gistmill_engine.ranker.model import Model
-from gistmill_engine.selection import select
+from gistmill_engine.finding.methods import auto, lead
+from gistmill_engine.finding.ranker.model import Ranker
+from gistmill_engine.finding.selection import select
 from gistmill_engine.text.analysis import Analysis
 from gistmill_shared.schemas.options import Options
 from training.ranker.examples import Example, load_examples
@@ -50,7 +50,7 @@ def baseline(examples: list[Example], score: Callable[[Analysis], Scores]) -> Re
     return results
 
 
-def _record(results: Results, example: Example, scores: Scores, model: Model | None) -> None:
+def _record(results: Results, example: Example, scores: Scores, model: Ranker | None) -> None:
     if not example.stripped:
         analysis = example.outline.analysis
         options = Options(method="auto" if model else "lead", **LENGTHS[example.kind])

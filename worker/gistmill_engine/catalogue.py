@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gistmill_engine.context import Context
-from gistmill_engine.rewriting import folders
-from gistmill_engine.speech import vosk_model, whisper_model
+from gistmill_engine.readers.speech import vosk_model, whisper_model
+from gistmill_engine.writing import folders
 from gistmill_shared.errors import GistmillError
 
 _LANGUAGES = {"vosk-en": "English", "vosk-hi": "Hindi"}

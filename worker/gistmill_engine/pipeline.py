@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gistmill_engine.context import Context, Source
+from gistmill_engine.media.reel import make_reel, require_recording
 from gistmill_engine.readers import check_suits, read_file, read_text
 from gistmill_engine.readers.limits import check_length
-from gistmill_engine.reel import make_reel, require_recording
 from gistmill_engine.summary import summarize
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.options import Options
@@ -52,7 +52,7 @@ def _read(source: Source, options: Options, context: Context) -> tuple[Source, D
         return source, read_text(source)
     downloaded = source.file is None
     if downloaded:
-        from gistmill_engine.fetching import fetch
+        from gistmill_engine.fetch.download import fetch
 
         source = fetch(source, context)
     document = read_file(source, options, context)

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from gistmill_engine import methods, sentiment
 from gistmill_engine.arrays import share_of_best
-from gistmill_engine.chapters import find_chapters, wants_chapters
 from gistmill_engine.context import Context
-from gistmill_engine.keywords import find_keywords
-from gistmill_engine.query import focus
-from gistmill_engine.selection import Balance, select
+from gistmill_engine.finding import methods
+from gistmill_engine.finding.query import focus
+from gistmill_engine.finding.selection import Balance, select
+from gistmill_engine.insights import sentiment
+from gistmill_engine.insights.chapters import find_chapters, wants_chapters
+from gistmill_engine.insights.keywords import find_keywords
 from gistmill_engine.text.analysis import analyse
 from gistmill_engine.text.places import scored_spans, sentence_at
 from gistmill_engine.text.tokens import count_words
@@ -37,7 +38,7 @@ def summarize(documents: Sequence[Document], options: Options, context: Context)
             scores = focused
     balance = Balance(*sentiment.sides(analysis)) if options.balance else None
     if rewrites:
-        from gistmill_engine.rewriting.rewrite import rewrite
+        from gistmill_engine.writing.rewrite import rewrite
 
         rows, generated = rewrite(analysis, scores, options, context, balance)
     else:

@@ -1,7 +1,7 @@
 """Redis's part: a message says only that a queue has work, so losing one loses nothing.
 
 A Celery task wakes a slot, which then stays awake while jobs keep coming. An awake slot listens
-for its queue's bell, a list in Redis, which costs a small part of what a task does.
+for wake-ups on a list in Redis, which costs a small part of what a task does.
 """
 
 import logging
@@ -43,8 +43,8 @@ def celery_app(settings: Settings) -> Celery:
     return app
 
 
-def _bell(queue: Queue) -> str:
-    return f"gistmill:bell:{queue}"
+def _wakeup_list(queue: Queue) -> str:
+    return f"gistmill:wakeups:{queue}"
 
 
 class Publisher:
@@ -62,9 +62,9 @@ class Publisher:
         self._has_pending.set()
 
     def wait(self, queue: Queue) -> bool:
-        """Listen for the bell for a second. Without Redis, the caller had better look anyway."""
+        """Listen for a wake-up for a second. Without Redis, the caller had better look anyway."""
         try:
-            return self._redis.blpop([_bell(queue)], timeout=1) is not None
+            return self._redis.blpop([_wakeup_list(queue)], timeout=1) is not None
         except redis.RedisError:
             time.sleep(1)
             return True
@@ -73,7 +73,7 @@ class Publisher:
         while self._has_pending.wait():
             self._has_pending.clear()
             try:
-                answers = [self._ring(self._pending.pop()) for _ in range(len(self._pending))]
+                answers = [self._send(self._pending.pop()) for _ in range(len(self._pending))]
                 if not all(answers):
                     time.sleep(_BUSY_SECONDS)
             except Exception as error:
@@ -81,14 +81,14 @@ class Publisher:
                 log.warning("Cannot reach the broker (%s); the sweeper will catch up", kind)
                 time.sleep(1)
 
-    def _ring(self, queue: Queue) -> bool:
+    def _send(self, queue: Queue) -> bool:
         """False if no slot was listening. A task then wakes one, unless one is waiting to."""
-        bell = _bell(queue)
-        # Not a transaction: a listener takes the ring as soon as it is pushed.
+        wakeups = _wakeup_list(queue)
+        # Not a transaction: a listener takes the wake-up as soon as it is pushed.
         steps = self._redis.pipeline(transaction=False)
-        steps.lpush(bell, 1)
-        steps.ltrim(bell, 0, 0)
-        steps.exists(bell)
+        steps.lpush(wakeups, 1)
+        steps.ltrim(wakeups, 0, 0)
+        steps.exists(wakeups)
         steps.exists(queue)
         *_, is_unanswered, task_waits = steps.execute()
         if is_unanswered and not task_waits:

@@ -14,7 +14,7 @@ from celery import signals
 from celery.exceptions import SecurityWarning
 
 from gistmill_engine.programs import die_with_parent
-from gistmill_shared.collecting import spare_collections
+from gistmill_shared.garbage_collection import spare_collections
 from gistmill_shared.logs import start_logging
 from gistmill_shared.schemas.jobs import Queue
 from gistmill_shared.settings import load_settings
@@ -62,9 +62,9 @@ def drain(queue: Queue) -> None:
     celerys_handler = signal.signal(signal.SIGTERM, lambda *_: set_from_handler(_stop))
     try:
         if queue == "webhooks":
-            from gistmill_worker.courier import Courier
+            from gistmill_worker.webhook_sender import WebhookSender
 
-            Courier(settings, _database(), _stop).work(wait)
+            WebhookSender(settings, _database(), _stop).work(wait)
         else:
             _slot(queue).work(wait)
         tally(_database()).flush()

@@ -1,4 +1,4 @@
-"""Embedded mode: the slots, the sweeper and the courier as threads of `gistmill serve`.
+"""Embedded mode: the slots, the sweeper and the webhook sender as threads of `gistmill serve`.
 
 Slots only wait, and the work is done in their engine processes. Keeping them here leaves SQLite
 with one writing process, and makes waking a slot or a client a function call.
@@ -24,19 +24,19 @@ log = logging.getLogger(__name__)
 _STOPPING_SECONDS = 4
 
 
-class _Bell:
-    """A ring wakes one waiter, or the next to wait."""
+class _Wakeup:
+    """Each one sent wakes one waiter, or the next to wait."""
 
     def __init__(self) -> None:
-        self._rings: queue.Queue[bool] = queue.Queue(maxsize=1)
+        self._pending: queue.Queue[bool] = queue.Queue(maxsize=1)
 
-    def ring(self) -> None:
+    def send(self) -> None:
         with suppress(queue.Full):
-            self._rings.put_nowait(True)
+            self._pending.put_nowait(True)
 
     def wait(self) -> bool:
         try:
-            return self._rings.get(timeout=1)
+            return self._pending.get(timeout=1)
         except queue.Empty:
             return False
 
@@ -45,46 +45,46 @@ class _Bell:
 def local_workers(settings: Settings, database: Database) -> Iterator[None]:
     """The caller must be the only server of this data folder."""
     stop = threading.Event()
-    bells: dict[Queue, _Bell] = {"quick": _Bell(), "slow": _Bell(), "webhooks": _Bell()}
+    wakeups: dict[Queue, _Wakeup] = {"quick": _Wakeup(), "slow": _Wakeup(), "webhooks": _Wakeup()}
 
-    def sleep(bell: _Bell) -> bool:
-        while not (stop.is_set() or bell.wait()):
+    def sleep(wakeup: _Wakeup) -> bool:
+        while not (stop.is_set() or wakeup.wait()):
             pass
         return not stop.is_set()
 
-    def attend(work: Callable[[Callable[[], bool]], None], bell: _Bell) -> None:
+    def attend(work: Callable[[Callable[[], bool]], None], wakeup: _Wakeup) -> None:
         while not stop.is_set():
             try:
-                work(bell.wait)
+                work(wakeup.wait)
             except Exception:
                 log.exception("A worker failed; starting it again")
                 stop.wait(1)
-            sleep(bell)
+            sleep(wakeup)
 
     def run_slot(name: Queue) -> None:
         slot = Slot(settings, database, name, stop)
-        attend(slot.work, bells[name])
+        attend(slot.work, wakeups[name])
         slot.close()
 
-    def run_courier() -> None:
-        if sleep(bells["webhooks"]):
+    def run_webhook_sender() -> None:
+        if sleep(wakeups["webhooks"]):
             # Not before it is needed: its HTTP client costs start-up time and memory.
-            from gistmill_worker.courier import Courier
+            from gistmill_worker.webhook_sender import WebhookSender
 
-            attend(Courier(settings, database, stop).work, bells["webhooks"])
+            attend(WebhookSender(settings, database, stop).work, wakeups["webhooks"])
 
-    database.wake = lambda name: bells[name].ring()
+    database.wake = lambda name: wakeups[name].send()
     with suppress(*OUTAGE):  # On a full disk the leases run out instead.
         leases.reap(database, unexpired_too=True)
     targets = [
         *[partial(run_slot, "quick")] * settings.quick_workers,
         *[partial(run_slot, "slow")] * settings.slow_workers,
-        partial(run_courier),
+        partial(run_webhook_sender),
     ]
     threads = [threading.Thread(target=target, daemon=True) for target in targets]
     for thread in threads:
         thread.start()
-    start_sweeping(settings, database, list(bells), stop)
+    start_sweeping(settings, database, list(wakeups), stop)
     try:
         yield
     finally:

@@ -15,8 +15,8 @@ from pathlib import Path
 from gistmill_engine import pipeline
 from gistmill_engine.context import Context, Source
 from gistmill_engine.programs import die_with_parent
-from gistmill_shared.collecting import spare_collections
 from gistmill_shared.errors import GistmillError
+from gistmill_shared.garbage_collection import spare_collections
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.engine_settings import EngineSettings
 from gistmill_shared.schemas.jobs import Stage

@@ -28,7 +28,7 @@ from gistmill_shared.store.retention import remove_if_unused
 from gistmill_shared.store.scratch import job_folder
 from gistmill_worker import messages
 from gistmill_worker.engine_process import EngineDied, EngineProcess
-from gistmill_worker.watch import Released, Run, Watch
+from gistmill_worker.heartbeat import Heartbeat, Released, Run
 
 log = logging.getLogger(__name__)
 
@@ -58,7 +58,7 @@ class Slot:
         self._blobs = Blobs(settings)
         self._queue: Queue = queue
         self._stop = stop
-        self._watch = Watch(settings, stop)
+        self._heartbeat = Heartbeat(settings, stop)
         self._engine: EngineProcess | None = None
         self._last_account = ""
         self._unwritten: Callable[[], bool] | None = None
@@ -98,12 +98,12 @@ class Slot:
         ran = False
         while self._is_ready() and (lease := self._claim()):
             if lease.more_are_due and not ran:
-                # A bell wakes one slot, so each wakes the next until a batch has them all.
+                # Only one idle slot is woken at a time, so it wakes the next if more jobs wait.
                 self._database.wake(self._queue)
             ran = True
             self._run(lease)
             if not lease.more_are_due:
-                break  # Any that came since has rung the bell.
+                break  # Any that came since has sent a wake-up.
         self._write_last_result()
         return ran
 
@@ -131,7 +131,7 @@ class Slot:
     def _run(self, lease: Lease) -> None:
         self._last_account = lease.job.account
         scratch = job_folder(self._settings, lease.job.id, lease.job.claim)
-        self._watch.run = run = Run(lease, self.warm_up())
+        self._heartbeat.run = run = Run(lease, self.warm_up())
         try:
             try:
                 self._conclude(lease, self._verdict(run, scratch))
@@ -144,7 +144,7 @@ class Slot:
             log.exception("A worker slot failed", extra={"job": lease.job.id})
             self._persist(partial(lease.crash, f"its worker raised {type(error).__name__}"))
         finally:
-            self._watch.run = None
+            self._heartbeat.run = None
             if scratch.exists():
                 shutil.rmtree(scratch, ignore_errors=True)
         for stage, seconds in run.stages.finish(time.monotonic()).items():

@@ -10,8 +10,8 @@ from pydantic import BeforeValidator
 from gistmill_api.auth import Account
 from gistmill_api.bodies import read_json
 from gistmill_api.intake import accept_batch, accept_one, accept_retry
+from gistmill_api.long_polling import get_when_ended, until_all_ended, until_ended
 from gistmill_api.openapi import BATCH_BODY, SUBMISSION_BODY
-from gistmill_api.polling import get_when_ended, until_all_ended, until_ended
 from gistmill_api.problems import documented
 from gistmill_api.service import Backend, Service
 from gistmill_shared.errors import GistmillError

@@ -27,7 +27,7 @@ def corpus_table(
     text_column: Annotated[str | None, typer.Option(help="Default: text or article.")] = None,
 ) -> None:
     """Build corpus-tfidf's table from your English texts."""
-    from gistmill_engine.corpus import write_table
+    from gistmill_engine.text.corpus import write_table
 
     for source in sources:
         if not source.exists():

@@ -42,7 +42,7 @@ def evaluate(
     from gistmill.evaluation.findings import conclude
     from gistmill.evaluation.trials import run_trials
     from gistmill_engine.context import Context
-    from gistmill_engine.methods import METHODS
+    from gistmill_engine.finding.methods import METHODS
     from gistmill_shared.schemas.fields import parse
     from gistmill_shared.schemas.options import Options
     from gistmill_shared.settings import load_settings

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from gistmill_engine.readers.decoding import decode
-from gistmill_engine.readers.delimited import parse
+from gistmill_engine.readers.tables.delimited import parse
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.fields import storable
 

@@ -4,7 +4,15 @@ import re
 from collections.abc import Mapping
 from typing import Annotated, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import (
+    AfterValidator,
+    AnyHttpUrl,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+)
 
 from gistmill_shared.errors import GistmillError
 
@@ -20,6 +28,16 @@ def storable(text: str) -> str:
 
 Storable = BeforeValidator(lambda value: storable(value) if isinstance(value, str) else value)
 Text = Annotated[str, Storable]
+
+
+def _normalized(url: str) -> str:
+    try:
+        return str(AnyHttpUrl(url))
+    except ValidationError:
+        raise ValueError("Give a whole http:// or https:// address") from None
+
+
+Url = Annotated[str, Field(max_length=8000), Storable, AfterValidator(_normalized)]
 
 
 class Request(BaseModel):

@@ -6,8 +6,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, model_validator
 
-from gistmill_shared.schemas.addresses import Url
-from gistmill_shared.schemas.fields import Request, Storable, Text, storable
+from gistmill_shared.schemas.fields import Request, Storable, Text, Url, storable
 from gistmill_shared.schemas.options import Options
 
 MAX_SOURCES = 1000

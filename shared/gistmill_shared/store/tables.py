@@ -126,7 +126,7 @@ webhooks = Table(
     "webhooks",
     schema,
     _job_id(primary_key=True),
-    # No account, host or endpoint may take all of a courier's room.
+    # No account, host or endpoint may take all of a webhook sender's room.
     Column("account", Text, nullable=False),
     Column("host", Text, nullable=False),
     Column("endpoint", Text, nullable=False),

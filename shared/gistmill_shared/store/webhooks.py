@@ -16,7 +16,7 @@ from gistmill_shared.store.outbox import owe_webhooks
 from gistmill_shared.store.tables import accounts, deliveries, jobs, webhooks
 
 OVERLAP_SECONDS = 24 * 3600
-# How many webhooks one courier sends at once: in all, and with the same value in each column.
+# How many webhooks one worker sends at once: in all, and with the same value in each column.
 # A receiver that hangs can fill its own share and no more.
 MAX_IN_FLIGHT = 512
 SHARES = {"endpoint": 32, "host": 96, "account": 256}

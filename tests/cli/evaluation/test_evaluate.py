@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from gistmill import GistmillError
 from gistmill.commands import app
-from gistmill_engine.methods import METHODS
+from gistmill_engine.finding.methods import METHODS
 from tests.samples import ARTICLE, SENTENCES
 
 ROW = {"article": ARTICLE, "highlights": " ".join(SENTENCES[:2])}

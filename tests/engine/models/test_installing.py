@@ -12,7 +12,7 @@ from dev.loopback import Reply
 from gistmill.commands.models import app
 from gistmill_engine.models import hub
 from gistmill_engine.models.archive import Archive
-from gistmill_engine.speech.vosk_model import PUBLISHED, install_vosk, vosk_folders
+from gistmill_engine.readers.speech.vosk_model import PUBLISHED, install_vosk, vosk_folders
 from gistmill_shared.errors import GistmillError
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from gistmill_engine.builder import DocumentBuilder, Spoken
+from gistmill_engine.readers.builder import DocumentBuilder, Spoken
 from gistmill_engine.text.analysis import analyse
 from tests.reading import analysed
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from gistmill_engine.context import Context, Source
 from gistmill_engine.readers import limits
-from gistmill_engine.readers.apparatus import set_aside
-from gistmill_engine.text.layout import find_blocks
+from gistmill_engine.readers.back_matter import set_aside
+from gistmill_engine.text.blocks import find_blocks
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.fields import storable
@@ -15,18 +15,18 @@ from gistmill_shared.schemas.options import Options
 # Modules with a `read(file, source, options, context)`, imported on first use.
 READERS = {
     "txt": "gistmill_engine.readers.plain",
-    "md": "gistmill_engine.readers.markdown",
-    "html": "gistmill_engine.readers.html",
-    "mime": "gistmill_engine.readers.mime",
-    "subtitles": "gistmill_engine.readers.subtitles",
-    "table": "gistmill_engine.readers.table",
-    "pdf": "gistmill_engine.readers.pdf",
-    "image": "gistmill_engine.readers.scan",
-    "docx": "gistmill_engine.readers.docx",
-    "pptx": "gistmill_engine.readers.pptx",
-    "office": "gistmill_engine.readers.office",
-    "spreadsheet": "gistmill_engine.readers.office",
-    "recording": "gistmill_engine.speech",
+    "md": "gistmill_engine.readers.web.markdown",
+    "html": "gistmill_engine.readers.web.html",
+    "mime": "gistmill_engine.readers.mail.mime",
+    "subtitles": "gistmill_engine.readers.captions.subtitles",
+    "table": "gistmill_engine.readers.tables.rows",
+    "pdf": "gistmill_engine.readers.printed.pdf",
+    "image": "gistmill_engine.readers.printed.scan",
+    "docx": "gistmill_engine.readers.office.docx",
+    "pptx": "gistmill_engine.readers.office.pptx",
+    "office": "gistmill_engine.readers.office.converted",
+    "spreadsheet": "gistmill_engine.readers.office.converted",
+    "recording": "gistmill_engine.readers.speech",
 }
 
 # The formats that each value of `reader` suits, and what to call them.
@@ -86,7 +86,7 @@ def check_suits(options: Options, format: str, name: str) -> None:
 
 def _admit(file: Path, source: Source, options: Options, context: Context) -> str:
     """The file's format, once it is known to be within the limits and to suit the options."""
-    from gistmill_engine.readers.formats import format_of
+    from gistmill_engine.readers.detection import format_of
 
     size = file.stat().st_size
     format = format_of(file, source.name, options.column, source.charset)
@@ -95,11 +95,11 @@ def _admit(file: Path, source: Source, options: Options, context: Context) -> st
     if format not in ("pdf", "image", "recording"):
         limits.pace(size, format, context)
     if format == "zip":
-        from gistmill_engine.readers.package import format_of_package
+        from gistmill_engine.readers.office.package import format_of_package
 
         format = format_of_package(file, source.name, context)
     elif format == "office":
-        from gistmill_engine.readers.office import format_of_office_file
+        from gistmill_engine.readers.office.converted import format_of_office_file
 
         format = format_of_office_file(file)
     check_suits(options, format, source.name)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from gistmill_engine.builder import DocumentBuilder
 from gistmill_engine.context import Context
 from gistmill_engine.readers import limits
-from gistmill_engine.text.layout import ends_sentence, find_blocks
+from gistmill_engine.readers.builder import DocumentBuilder
+from gistmill_engine.text.blocks import ends_sentence, find_blocks
 from gistmill_shared.schemas.documents import BlockKind, Document
 
 _CAPTION = re.compile(r"(figure|fig\.|table|chart|exhibit) ?\d+(\.\d+)*\s*[:.–—-]\s", re.IGNORECASE)

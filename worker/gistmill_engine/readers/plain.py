@@ -5,7 +5,7 @@ from pathlib import Path
 from gistmill_engine.context import Context, Source
 from gistmill_engine.readers import limits
 from gistmill_engine.readers.decoding import text_of
-from gistmill_engine.text.layout import find_blocks
+from gistmill_engine.text.blocks import find_blocks
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.options import Options
 

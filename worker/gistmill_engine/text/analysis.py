@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gistmill_engine.arrays import Flags, Integers, Scores
-from gistmill_engine.corpus import shipped_table
+from gistmill_engine.text.corpus import shipped_table
 from gistmill_engine.text.language import language_of
 from gistmill_engine.text.quoting import without_marks
 from gistmill_engine.text.sentences import split_block

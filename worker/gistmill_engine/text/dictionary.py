@@ -4,7 +4,7 @@ It is simplemma's, in a form that loads in a tenth of the time: one string for a
 the same opening, holding "|ending lemma" for each. A word that is its own lemma has none.
 """
 
-from gistmill_engine import trained
+from gistmill_engine.models import trained
 
 OPENING = 3
 

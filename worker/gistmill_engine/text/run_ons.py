@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from operator import itemgetter
 
-from gistmill_engine.text.layout import ends_sentence
+from gistmill_engine.text.blocks import ends_sentence
 from gistmill_shared.schemas.documents import Cue, Document
 
 Span = tuple[int, int]

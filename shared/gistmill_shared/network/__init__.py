@@ -1,0 +1,1 @@
+"""Reaching the addresses that users give, for downloads and for webhooks."""

@@ -1,0 +1,1 @@
+"""Downloading a source's URL."""

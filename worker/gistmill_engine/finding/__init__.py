@@ -1,0 +1,1 @@
+"""Scoring sentences, turning the scores toward a query, and choosing among them."""

@@ -1,0 +1,20 @@
+"""The default: a trained ranker, less what would read badly in a summary."""
+
+import numpy as np
+
+from gistmill_engine.arrays import Scores
+from gistmill_engine.finding.ranker.flaws import flaws
+from gistmill_engine.finding.ranker.model import shipped
+from gistmill_engine.finding.ranker.outline import Outline
+from gistmill_engine.text.analysis import Analysis
+
+
+def score(analysis: Analysis) -> Scores:
+    outline = Outline(analysis)
+    return from_ranks(outline, shipped().rank(outline))
+
+
+def from_ranks(outline: Outline, ranks: Scores) -> Scores:
+    ranks = ranks - flaws(outline)
+    # The square root of the odds against the best, which spreads a text's scores over 0 to 1.
+    return np.asarray(np.exp((ranks - ranks.max()) / 2))

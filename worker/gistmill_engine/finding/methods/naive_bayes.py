@@ -1,0 +1,14 @@
+"""Naive Bayes on TF-IDF features: how likely a sentence is to be an important one."""
+
+import numpy as np
+
+from gistmill_engine.arrays import Scores
+from gistmill_engine.models import trained
+from gistmill_engine.text.analysis import Analysis
+
+
+def score(analysis: Analysis) -> Scores:
+    model = trained.load("naive_bayes")
+    log_odds = np.array([model["terms"].get(term, 0.0) for term in analysis.terms])
+    evidence = analysis.sum_by_row(analysis.weights * log_odds[analysis.entries.columns])
+    return np.asarray(1 / (1 + np.exp(-model["prior"] - evidence)))

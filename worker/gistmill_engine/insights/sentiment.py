@@ -1,0 +1,123 @@
+"""The sentiment of a whole text, of its sections and of its sentences."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from statistics import fmean
+
+import numpy as np
+
+from gistmill_engine.arrays import Integers, Scores
+from gistmill_engine.insights.polarity import positivity
+from gistmill_engine.text.analysis import Analysis
+from gistmill_engine.text.places import sentence_at
+from gistmill_shared.schemas.documents import Block, Document
+from gistmill_shared.schemas.results import Sentence, Sentiment, Span
+
+_PASSAGES = 3
+# A sentence less likely than this to be on one side is on neither.
+_CLEAR = 0.85
+# The strongest passage of a mild text is still worth showing.
+_LEANING = 0.65
+# Fewer sections than this are the parts of one opinion, or too few to give a proportion.
+_MANY_SECTIONS = 5
+# A section with more paragraphs than this is a run of opinions, and not one.
+_LONGEST_OPINION = 8
+
+
+def find_sentiment(analysis: Analysis, summary: Sequence[Sentence]) -> Sentiment:
+    """Also gives each sentence of `summary` its own `sentiment`."""
+    for sentence in summary:
+        sentence.sentiment = _rounded(sentence.text)
+    sections = _sections(analysis.documents)
+    votes = _votes(analysis.documents, sections)
+    if len(analysis.documents) > 1 or len(votes) >= _MANY_SECTIONS:
+        # One vote each: complaints run longer than praise, and would outweigh it.
+        score = round(fmean(votes), 4)
+    else:
+        score = _rounded(analysis.documents[0].text)
+    scores = _sentence_scores(analysis)
+    return Sentiment(
+        label="positive" if score >= 0.5 else "negative",
+        score=score,
+        sections=sections,
+        most_positive=_strongest(analysis, scores),
+        most_negative=_strongest(analysis, 1 - scores),
+    )
+
+
+def sides(analysis: Analysis) -> tuple[Integers, float]:
+    """Each sentence's side (1, -1, or 0 for neither), and the share of opinion that is positive."""
+    scores = _sentence_scores(analysis)
+    side = (scores >= _CLEAR).astype(np.int64) - (1 - scores >= _CLEAR)
+    votes = _votes(analysis.documents, _sections(analysis.documents))
+    if len(votes) >= _MANY_SECTIONS:
+        return side, fmean(vote >= 0.5 for vote in votes)
+    return side, fmean(side[side != 0] > 0) if side.any() else 0.5
+
+
+def _rounded(text: str) -> float:
+    return round(positivity(text), 4)
+
+
+def _sentence_scores(analysis: Analysis) -> Scores:
+    return np.array([positivity(text) for text in analysis.texts])
+
+
+def _sections(documents: Sequence[Document]) -> list[Span]:
+    """Each of several sources; for one, what lies under each heading, or else each paragraph."""
+    return [
+        Span(source=source, start=start, end=end, score=_rounded(document.text[start:end]))
+        for source, document in enumerate(documents)
+        for start, end in (
+            [(0, len(document.text))] if len(documents) > 1 else _parts(document.blocks)
+        )
+    ]
+
+
+def _votes(documents: Sequence[Document], sections: Sequence[Span]) -> list[float]:
+    """A score for each opinion: a source, a short section among many, or else a paragraph.
+
+    A pasted review of two words looks like a heading, and must not merge those that follow it.
+    """
+    if len(documents) > 1:
+        return [section.score for section in sections]
+    text, prose = documents[0].text, _prose(documents[0].blocks)
+    starts = [block.start for block in prose]
+    longest = _LONGEST_OPINION if len(sections) >= _MANY_SECTIONS else 1
+    votes = []
+    for section in sections:
+        own = prose[bisect_left(starts, section.start) : bisect_left(starts, section.end)]
+        if len(own) > longest:
+            votes += [_rounded(text[block.start : block.end]) for block in own]
+        elif own:
+            votes.append(section.score)
+    return votes
+
+
+def _prose(blocks: Sequence[Block]) -> Sequence[Block]:
+    return [block for block in blocks if block.kind in ("paragraph", "item")] or blocks
+
+
+def _parts(blocks: Sequence[Block]) -> Iterator[tuple[int, int]]:
+    openings = [
+        index
+        for index, (before, block) in enumerate(pairwise(blocks), 1)
+        if block.kind == "heading" and before.kind != "heading"
+    ]
+    if openings:
+        for first, last in pairwise([0, *openings, len(blocks)]):
+            yield blocks[first].start, blocks[last - 1].end
+    else:
+        yield from ((block.start, block.end) for block in _prose(blocks))
+
+
+def _strongest(analysis: Analysis, strengths: Scores) -> list[Sentence]:
+    passages: dict[str, Sentence] = {}
+    for row in np.argsort(-strengths, kind="stable"):
+        if len(passages) == _PASSAGES or strengths[row] < _LEANING:
+            break
+        passage = sentence_at(analysis, row, strengths[row])
+        passage.sentiment = _rounded(passage.text)
+        passages.setdefault(passage.text, passage)
+    return list(passages.values())

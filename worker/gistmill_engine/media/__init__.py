@@ -1,0 +1,1 @@
+"""ffmpeg: probing and decoding recordings, and cutting the reel."""

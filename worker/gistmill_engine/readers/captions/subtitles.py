@@ -1,0 +1,265 @@
+"""SRT, WebVTT, SBV and SubStation: captions as a timed transcript, with who says what."""
+
+import html
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from gistmill_engine.context import Context, Source
+from gistmill_engine.readers.builder import DocumentBuilder, Spoken
+from gistmill_engine.readers.captions.timestamps import is_stamped, seconds_of, timed_turns
+from gistmill_engine.readers.decoding import text_of
+from gistmill_engine.text.blocks import ends_sentence
+from gistmill_shared.schemas.documents import Document
+from gistmill_shared.schemas.options import Options
+
+_TIME = r"(?:\d{1,4}:)?\d{1,3}:\d{1,2}(?:[.,]\d{1,6})?"
+# SBV has a comma for the arrow, and nothing else on the line.
+_UNTIL = rf"(?:[^\S\n]*-{{1,2}}>[^\S\n]*|(?<=\.\d{{3}}),(?={_TIME}[^\S\n]*$))"
+TIMING = re.compile(rf"^[^\S\n]*({_TIME}){_UNTIL}({_TIME}).*", re.MULTILINE)
+_SUBSTATION = re.compile(r"\s*\[Script Info\]", re.IGNORECASE)
+_DIALOGUE = re.compile(
+    rf"^Dialogue:[^,\n]*,({_TIME}),({_TIME}),[^,\n]*,([^,\n]*),(?:[^,\n]*,){{4}}(.*)", re.MULTILINE
+)
+# A drawing, up to where it ends, and anything in braces.
+_UNSPOKEN = re.compile(r"\{[^{}]*\\p[1-9][^{}]*\}[^{]*|\{[^{}]*\}")
+_WEBVTT = re.compile(r"\s*WEBVTT\b", re.IGNORECASE)
+_NOTE = re.compile(r"\n[^\S\n]*\n\ufeff?(NOTE|STYLE|REGION|WEBVTT)\b(?!:).*(\n.*\S.*)*")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>", re.IGNORECASE)
+_WORD_TIME = re.compile(rf"<({_TIME})>")
+_MARKUP = re.compile(r"<rt>[^<]*|</?[a-zA-Z][^<>]*>|\{\\[^{}]*\}")
+_SOUND = re.compile(r"\[[^\[\]]*\]|[♪♫♬]|^[- ]*[(*][^()*]*[)*] *$|\([A-Z ]{4,}\)", re.MULTILINE)
+# Brackets hold sounds as often as names.
+_SOUND_NAME = re.compile(
+    r"(?i:music|applause|laugh|inaudible|crosstalk|silence|sigh|chuckl|gasp|groan|grunt|scoff"
+    r"|cough|scream|whisper|cheer|sob)|\w{3,}ing$|[A-Z ]+$"
+)
+# What subtitle sites add to a film.
+_CREDIT = re.compile(
+    r"\W*(?:(?:subtitles? )?downloaded from \S+\.\w{2,3}$|sync\w* (?:and|&) correct\w+ by )",
+    re.IGNORECASE,
+)
+_TURN = re.compile(r"(?:>>+|[-–—](?![-\d]))\s*")
+_LABEL = re.compile(r"\[([^\[\]]{1,40})\]:? +(?=\S)|([^\W\d][^:!?]{0,40}?) ?[:：](?:\s+|$)")
+
+_PAUSE_SECONDS = 2
+# Past this, even a sentence with no full stop has ended.
+_SILENCE_SECONDS = 6
+_PARAGRAPH_CUES = 200
+_WORD_SECONDS = 0.2
+_LETTER_SECONDS = 0.05
+_LONGEST_OVERLAP = 100
+_LONGEST_TURN = 1000
+
+
+class _CaptionLine(NamedTuple):
+    """A line of a caption. `opens` is set where the file shows that someone else now speaks."""
+
+    text: str
+    start_time: float
+    end_time: float
+    speaker: str | None = None
+    opens: bool = False
+
+
+def is_subtitles(text: str) -> bool:
+    if _SUBSTATION.match(text):
+        return True
+    first = TIMING.search(text)
+    if _WEBVTT.match(text):
+        return bool(first) or len(text.split()) < 20
+    return len(text[: first.start()].split()) < 30 if first else is_stamped(text)
+
+
+def read(file: Path, source: Source, options: Options, context: Context) -> Document:
+    text = text_of(file, source)
+    builder = DocumentBuilder()
+    add_subtitles(builder, text)
+    document = builder.build(name=source.name, format=_format_of(text), read_by="subtitles")
+    document.duration = max((cue.end_time for cue in document.cues), default=None)
+    return document
+
+
+def _format_of(text: str) -> str:
+    if _SUBSTATION.match(text):
+        return "ass"
+    if _WEBVTT.match(text):
+        return "vtt"
+    first = TIMING.search(text)
+    return "txt" if not first else "srt" if ">" in first[0] else "sbv"
+
+
+def add_subtitles(builder: DocumentBuilder, text: str) -> None:
+    """Add what is said in the subtitles, a paragraph for each turn or pause."""
+    captions = _unrolled(sorted(_captions(text), key=lambda lines: lines[0].start_time))
+    lines = _labelled([line for caption in captions for line in _timed(caption)])
+    paragraph: list[Spoken] = []
+    speaker = None
+    for line in lines:
+        if not (pieces := _pieces(line)):
+            continue
+        if paragraph:
+            pause = line.start_time - paragraph[-1].end_time
+            ended = ends_sentence(paragraph[-1].text)
+            if not (line.speaker or line.opens or ended):
+                line = line._replace(speaker=speaker)
+            if (
+                line.speaker != speaker
+                or (line.opens and not line.speaker)
+                or (ended and len(paragraph) >= _PARAGRAPH_CUES)
+                or pause > (_PAUSE_SECONDS if ended else _SILENCE_SECONDS)
+            ):
+                builder.add_spoken(paragraph, speaker)
+                paragraph = []
+        speaker = line.speaker
+        paragraph += pieces
+    builder.add_spoken(paragraph, speaker)
+
+
+def _captions(text: str) -> Iterator[list[_CaptionLine]]:
+    """Each caption's lines, without markup. Every line has the times of the whole caption."""
+    for start, end, payload in _payloads(text):
+        lines, voice = [], None
+        for raw in filter(None, payload):
+            for position, part in enumerate(_VOICE.split(raw)):
+                if position % 2:
+                    voice = html.unescape(part).strip() or None
+                elif words := html.unescape(_MARKUP.sub("", part)).replace("\\N", " ").split():
+                    lines.append(_CaptionLine(" ".join(words), start, max(start, end), voice))
+        if lines and not any(_CREDIT.match(line.text) for line in lines):
+            yield lines
+
+
+def _payloads(text: str) -> Iterator[tuple[float, float, list[str]]]:
+    if _SUBSTATION.match(text):
+        # A line is drawn on several layers, for its outline or its shadow.
+        for begins, ends, name, said in dict.fromkeys(_DIALOGUE.findall(text)):
+            lines = f"<v {name}>{_UNSPOKEN.sub('', said)}".replace("\\h", " ")
+            yield seconds_of(begins), seconds_of(ends), re.split(r"\\[Nn]", lines)
+        return
+    _, *fields = TIMING.split(text)
+    for index in range(0, len(fields), 3):
+        start, end = map(seconds_of, fields[index : index + 2])
+        yield start, end, _payload(fields[index + 2], is_last=index + 3 == len(fields))
+    if not fields:
+        yield from ((start, end, said.split("\n")) for start, end, said in timed_turns(text))
+
+
+def _payload(body: str, is_last: bool) -> list[str]:
+    """The lines between two timings, less any notes and the next caption's number or id."""
+    lines = _NOTE.sub("", body).removesuffix("\n").split("\n")
+    # An id stands right above the next timing, after a blank line unless it is a number.
+    has_id = lines[-1].strip().isdigit() or (len(lines) > 2 and not lines[-2].strip())
+    return lines[:-1] if has_id and not is_last else lines
+
+
+def _unrolled(captions: Sequence[list[_CaptionLine]]) -> Sequence[list[_CaptionLine]]:
+    """Rolling captions show the end of the last one again: keep each word's first showing."""
+    words = [[_WORD_TIME.sub("", line.text).split() for line in caption] for caption in captions]
+    repeats = [_overlap(*pair) for pair in pairwise([[], *words])]
+    rolled = sum(0 < count < sum(map(len, new)) for count, new in zip(repeats, words, strict=True))
+    # People do say things twice, so only a file that rolls as a rule loses its repeats.
+    if 5 * rolled < len(captions):
+        return captions
+    unrolled = []
+    for caption, count in zip(captions, repeats, strict=True):
+        kept = []
+        for line in caption:
+            said = line.text.split()
+            if said[count:]:
+                kept.append(line._replace(text=" ".join(said[count:])))
+            count = max(count - len(said), 0)
+        if kept:
+            unrolled.append(kept)
+    return unrolled
+
+
+def _overlap(before: list[list[str]], after: list[list[str]]) -> int:
+    """How many words `after` opens with that closed `before`: whole lines, or three and more."""
+    old = [word for line in before for word in line][-_LONGEST_OVERLAP:]
+    new = [word for line in after for word in line]
+    if not new or new[0] not in old:
+        return 0
+    whole_lines = set(accumulate(map(len, reversed(before))))
+    for count in range(min(len(old), len(new)), 0, -1):
+        if (count >= 3 or count in whole_lines) and old[-count:] == new[:count]:
+            return count
+    return 0
+
+
+def _timed(caption: list[_CaptionLine]) -> Iterator[_CaptionLine]:
+    """The caption's turns, which share its time by their length."""
+    turns: list[_CaptionLine] = []
+    for line in caption:
+        if mark := _TURN.match(line.text):
+            turns.append(line._replace(text=line.text[mark.end() :], opens=True))
+        elif turns and _runs_on(turns[-1], line):
+            turns[-1] = turns[-1]._replace(text=f"{turns[-1].text}\n{line.text}")
+        else:
+            turns.append(line)
+    if len(turns) == 1:
+        yield turns[0]
+        return
+    start = caption[0].start_time
+    pace = (caption[0].end_time - start) / max(sum(len(turn.text) for turn in turns), 1)
+    for turn in turns:
+        end = round(start + pace * len(turn.text), 3)
+        yield turn._replace(start_time=start, end_time=end)
+        start = end
+
+
+def _runs_on(turn: _CaptionLine, line: _CaptionLine) -> bool:
+    return turn.speaker == line.speaker and len(turn.text) < _LONGEST_TURN and not _label(line.text)
+
+
+def _label(text: str, any_case: bool = False) -> tuple[str, str] | None:
+    """The name and the rest of `Name: text` or `[Name] text`, if it could be a name."""
+    if not (found := _LABEL.match(text)):
+        return None
+    name = found[1] or found[2]
+    words = name.split()
+    if not 0 < len(words) <= 5:
+        return None
+    if not any_case and (words[0][0].islower() or words[-1][0].islower()):
+        return None
+    return None if found[1] and _SOUND_NAME.match(name) else (name, text[found.end() :])
+
+
+def _labelled(lines: Sequence[_CaptionLine]) -> Iterator[_CaptionLine]:
+    """Move names out of the text. "Remember: ..." once in a film is not one."""
+    # Zoom names the speaker in every caption, however they typed their name.
+    any_case = sum(bool(_LABEL.match(line.text)) for line in lines) > max(2, 0.8 * len(lines))
+    labels = [None if line.speaker else _label(line.text, any_case) for line in lines]
+    uses = Counter(label[0] for label in labels if label)
+    is_habit = 3 * uses.total() >= len(lines)
+    # A film names only a voice off screen. A transcript names every change of speaker.
+    names_every_turn = len(uses) > 1 and 10 * uses.total() >= len(lines)
+    speaker = None
+    for line, label in zip(lines, labels, strict=True):
+        if label and (is_habit or uses[label[0]] > 1 or label[0].isupper() or line.text[0] == "["):
+            speaker = label[0]
+            yield line._replace(text=label[1], speaker=speaker)
+        elif names_every_turn and not (line.speaker or line.opens):
+            yield line._replace(speaker=speaker)
+        else:
+            speaker = None
+            yield line
+
+
+def _pieces(line: _CaptionLine) -> list[Spoken]:
+    """The line as one piece, or one for each word where the file times them."""
+    parts = _WORD_TIME.split(_SOUND.sub("", line.text))
+    starts = [line.start_time, *map(seconds_of, parts[1::2])]
+    pieces, spaced = [], True
+    for text, start, end in zip(parts[::2], starts, [*starts[1:], line.end_time], strict=True):
+        if words := text.split():
+            if len(parts) > 1:
+                # Only a word's start is given. Without a likely end, no pause would show.
+                end = min(end, round(start + _WORD_SECONDS + _LETTER_SECONDS * len(text), 3))
+            space = " " if spaced or text[0].isspace() else ""
+            pieces.append(Spoken(space + " ".join(words), start, max(start, end)))
+        spaced = not words or text[-1].isspace()
+    return pieces

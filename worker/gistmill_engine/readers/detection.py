@@ -1,0 +1,92 @@
+"""Telling a file's format from its content."""
+
+import re
+from pathlib import Path
+
+from gistmill_engine.readers.captions.subtitles import is_subtitles
+from gistmill_engine.readers.decoding import decode
+from gistmill_engine.readers.tables.delimited import is_table
+from gistmill_shared.errors import GistmillError
+
+HEAD_BYTES = 65_536
+
+_SIGNATURES = {
+    "zip": re.compile(rb"PK(\x03\x04|\x05\x06)"),
+    "office": re.compile(rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1|(\xef\xbb\xbf)?\s*\{\\rtf"),
+    "image": re.compile(
+        rb"\x89PNG\r\n|\xff\xd8\xff|II[*+]\0|MM\0[*+]|RIFF.{4}WEBP|GIF8[79]a|BM.{4}\0{4}"
+        rb"|.{4}ftypavif",
+        re.DOTALL,
+    ),
+    "heic": re.compile(rb".{4}ftyp(hei[cx]|mif1)", re.DOTALL),
+    # PDF viewers accept anything before the header, and careless servers put things there.
+    "pdf": re.compile(rb"\s*%PDF-|.{0,1024}?%PDF-\d\.\d\s+(%|\d+ \d+ obj)", re.DOTALL),
+    "archive": re.compile(rb"\x1f\x8b\x08|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd"),
+}
+_PAGE = re.compile(r"<(!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
+_PAGE_START = re.compile(r"<(!doctype\s+html|html)[^>]*>\s*<(html|head|body|!--)", re.IGNORECASE)
+_FRAGMENT = re.compile(r"<(p|div|h[1-6]|article|section|table|li|br|title|meta)[\s>/]", re.I)
+_MARKDOWN = re.compile(
+    r"""^(?: \#{1,6}[ ]\S | ``` | ~~~\w*$ | \|?[ ]?:?-{3,}:?[ ]?\|[ ]?:?-{3,} )
+    | ^(?<!.\n)>[ ][^\d\s].*\n(?:>.*\n)*\n
+    | \A---\n\w+: | \A.+\n={3,}$
+    | \[[^\[\]\n]+\]\([^()\s]*[./\#][^()\s]*[)\s] | (?<![*\w])\*\*\w[^*\n]*\*\*""",
+    re.MULTILINE | re.VERBOSE,
+)
+_MIME = re.compile(r"(?=[\w-]+:)(?:(?:[\w-]+:|[ \t]).*\n)*?MIME-Version: *1\.0", re.IGNORECASE)
+_MARKDOWN_BLOCK = re.compile(r"^(#{1,6} \S|```)", re.MULTILINE)
+
+
+def format_of(file: Path, name: str, column: str | None = None, charset: str | None = None) -> str:
+    """A key of `READERS`, or "zip" for any of the formats that are packed as one."""
+    with file.open("rb") as opened:
+        return format_of_head(opened.read(HEAD_BYTES), name, column, charset)
+
+
+def format_of_head(
+    head: bytes, name: str, column: str | None = None, charset: str | None = None
+) -> str:
+    if not head:
+        raise GistmillError("no_text", f"{name} is empty.")
+    signed = next((format for format, mark in _SIGNATURES.items() if mark.match(head)), None)
+    if signed == "archive":
+        raise not_a_document(name)
+    if signed == "heic":
+        message = f"{name} is a HEIC picture, which cannot be read. Save it as JPEG or PNG."
+        raise GistmillError("unsupported_format", message)
+    if signed:
+        return signed
+    text = decode(head, charset)
+    if text is None:
+        return "recording"
+    if len(head) >= HEAD_BYTES:
+        text = text.rpartition("\n")[0] or text
+    return _text_format(text.lstrip(), name, column)
+
+
+def not_a_document(name: str) -> GistmillError:
+    message = f"{name} is an archive, not a document. Unpack it and send the files in it."
+    return GistmillError("unsupported_format", message)
+
+
+def _text_format(text: str, name: str, column: str | None) -> str:
+    if _MIME.match(text):
+        return "mime"
+    # A name only settles what the content leaves open: any text is also valid Markdown.
+    named_markdown = name.lower().endswith((".md", ".markdown"))
+    if text.startswith("<"):
+        if _PAGE.search(text[:2000]):
+            return "html"
+        if text.startswith("<?xml") and not _FRAGMENT.match(text.partition(">")[2].lstrip()):
+            message = f"{name} is XML of a kind that cannot be read. Send it as text or a document."
+            raise GistmillError("unsupported_format", message)
+        is_markdown = named_markdown or _MARKDOWN_BLOCK.search(text)
+        if text.startswith(("<!--", "<script", "<style")) or _FRAGMENT.search(text):
+            return "md" if is_markdown else "html"
+    if is_subtitles(text):
+        return "subtitles"
+    if is_table(text, name, column):
+        return "table"
+    if named_markdown or _MARKDOWN.search(text):
+        return "md"
+    return "html" if _PAGE_START.search(text[:2000]) else "txt"

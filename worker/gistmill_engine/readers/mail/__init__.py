@@ -1,0 +1,1 @@
+"""Email, and pages saved in its format."""

@@ -1,0 +1,1 @@
+"""Word processors' files, presentations, spreadsheets and e-books."""

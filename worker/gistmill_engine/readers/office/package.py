@@ -1,0 +1,169 @@
+"""Zip packages of XML parts, opened within the limits and with no entity ever resolved."""
+
+import posixpath
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+
+from lxml import etree
+
+from gistmill_engine.context import Context
+from gistmill_engine.readers import limits
+from gistmill_engine.readers.detection import not_a_document
+from gistmill_shared.errors import GistmillError
+
+Element = Any
+
+MAX_TAGS = 10_000_000
+_CHUNK_BYTES = 65_536
+_ROOTS = {"document": "docx", "presentation": "pptx", "workbook": "spreadsheet"}
+_MEDIA = (".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".mp3", ".m4a", ".mp4", ".mov", ".wmv")
+_PROPERTY_PARTS = ("docProps/core.xml", "meta.xml")
+_DETAILS = {"title": "title", "creator": "author", "created": "date", "date": "date"}
+_DAMAGE = (BadZipFile, KeyError, EOFError, zlib.error, NotImplementedError, UnicodeError, OSError)
+
+
+class Package:
+    def __init__(self, archive: ZipFile, name: str, context: Context) -> None:
+        self._archive = archive
+        self._name = name
+        self._context = context
+        # Part names ignore case, and some Windows programs write them with backslashes.
+        self._parts = {
+            part.filename.replace("\\", "/").lower(): part for part in archive.infolist()
+        }
+        self._unpacked = 0
+        self._tags = 0
+
+    def __contains__(self, part: str) -> bool:
+        return part.lower() in self._parts
+
+    def check_whole(self) -> None:
+        """Apply the limits to all that a reader might unpack. Pictures and sound are not."""
+        parts = self._parts.items()
+        size = sum(part.file_size for name, part in parts if not name.endswith(_MEDIA))
+        limits.check_unpacked(size, self._name, self._context.settings)
+        limits.pace(size, "zip", self._context)
+
+    def chunks(self, part: str) -> Iterator[bytes]:
+        entry = self._parts[part.lower()]
+        # Office programs use no zip password and no other method, which zipfile cannot bound.
+        if entry.flag_bits & 1 or entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+            raise BadZipFile
+        with self._archive.open(entry) as stream:
+            while chunk := stream.read(_CHUNK_BYTES):
+                yield chunk
+
+    def elements(self, part: str, *names: str) -> Iterator[Element]:
+        """Each element with one of these local names, as it closes; with no names, the root."""
+        # A first pass costs little, and refuses in a second what would take minutes to parse.
+        for chunk in self.chunks(part):
+            self._unpacked += len(chunk)
+            self._tags += chunk.count(b"<")
+            limits.check_unpacked(self._unpacked, self._name, self._context.settings)
+            limits.check_tags(self._tags, MAX_TAGS, self._name)
+        self.root_name(part)
+        parser = _parser(events=["end"] if names else [], tag=[f"{{*}}{name}" for name in names])
+        for chunk in self.chunks(part):
+            parser.feed(chunk)
+            yield from (element for _, element in parser.read_events())
+        root = parser.close()
+        if not names:
+            yield root
+
+    def root(self, part: str) -> Element:
+        return next(self.elements(part))
+
+    def root_name(self, part: str) -> str:
+        parser = _parser(events=["start"])
+        for chunk in self.chunks(part):
+            # Small feeds stop before the body, where any entity would be used.
+            for start in range(0, len(chunk), 64):
+                parser.feed(chunk[start : start + 64])
+                for _, root in parser.read_events():
+                    dtd = root.getroottree().docinfo.internalDTD
+                    if dtd is not None and dtd.entities():
+                        raise GistmillError(
+                            "corrupt_file",
+                            f"{self._name} declares XML entities, which are never resolved. "
+                            "Open it and save it again.",
+                        )
+                    return local_name(root)
+        raise EOFError
+
+    def links(self, part: str) -> dict[str, tuple[str, str]]:
+        """The parts that `part` refers to, as id: (kind, part). The package itself is ""."""
+        folder, name = posixpath.split(part)
+        listing = posixpath.join(folder, "_rels", f"{name}.rels")
+        found = {}
+        for link in self.root(listing) if listing in self else []:
+            path = posixpath.join("/", folder, link.get("Target", "").replace("\\", "/"))
+            path = posixpath.normpath(path).lstrip("/")
+            target = path if path in self else unquote(path)
+            if link.get("TargetMode") != "External" and target in self:
+                found[link.get("Id")] = link.get("Type", "").rpartition("/")[2], target
+        return found
+
+    def linked(self, part: str, kind: str) -> str | None:
+        return next((target for found, target in self.links(part).values() if found == kind), None)
+
+    def main_part(self) -> str:
+        return self.linked("", "officeDocument") or "word/document.xml"
+
+    def details(self) -> dict[str, str]:
+        """The title, author and date that the file gives for itself."""
+        parts = (name for name in self._parts if name.endswith(".opf"))
+        part = next(parts, None) or next(filter(self.__contains__, _PROPERTY_PARTS), None)
+        found: dict[str, str] = {}
+        for element in self.root(part).iter(etree.Element) if part else []:
+            if (detail := _DETAILS.get(local_name(element))) and (element.text or "").strip():
+                found.setdefault(detail, element.text.strip()[: 10 if detail == "date" else None])
+        return found
+
+
+def _parser(**options: Any) -> Any:
+    return etree.XMLPullParser(
+        resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True, **options
+    )
+
+
+def local_name(element: Element) -> str:
+    """Strict and Transitional files differ in their namespaces alone."""
+    return str(element.tag).rpartition("}")[2]
+
+
+def attribute(element: Element, name: str) -> str | None:
+    """An attribute that has a namespace, whichever it is."""
+    if element is None:
+        return None
+    return next((value for key, value in element.items() if key.endswith("}" + name)), None)
+
+
+@contextmanager
+def opened(file: Path, name: str, context: Context) -> Iterator[Package]:
+    try:
+        # ZipFile would keep its own file open for a part that an error left half read.
+        with file.open("rb") as stream, ZipFile(stream) as archive:
+            yield Package(archive, name, context)
+    except (*_DAMAGE, etree.XMLSyntaxError):
+        raise damaged(name) from None
+
+
+def damaged(name: str) -> GistmillError:
+    return GistmillError("corrupt_file", f"{name} is damaged or cut short. Save or send it again.")
+
+
+def format_of_package(file: Path, name: str, context: Context) -> str:
+    with opened(file, name, context) as package:
+        is_ooxml = "[Content_Types].xml" in package or package.main_part() in package
+        if not (is_ooxml or "mimetype" in package or "META-INF/container.xml" in package):
+            raise not_a_document(name)
+        package.check_whole()
+        if is_ooxml:
+            return _ROOTS.get(package.root_name(package.main_part()), "office")
+        kind = next(package.chunks("mimetype"), b"") if "mimetype" in package else b""
+        return "spreadsheet" if b"spreadsheet" in kind else "office"

@@ -1,0 +1,37 @@
+"""From pages of lines to a Document, whichever program found the lines."""
+
+from collections.abc import Iterable, Mapping
+
+from gistmill_engine.readers.builder import DocumentBuilder
+from gistmill_engine.readers.printed.layout.front import title_and_author
+from gistmill_engine.readers.printed.layout.furniture import without_furniture
+from gistmill_engine.readers.printed.layout.joining import joined_up
+from gistmill_engine.readers.printed.layout.lines import Page
+from gistmill_engine.readers.printed.layout.paragraphs import paragraphs_of
+from gistmill_engine.readers.printed.layout.roles import assign_roles, body_of
+from gistmill_engine.readers.printed.layout.vocabulary import Vocabulary
+from gistmill_shared.schemas.documents import Document
+
+
+def lay_out(pages: Iterable[Page], metadata: Mapping[str, str], **details: object) -> Document:
+    paragraphs = joined_up(paragraphs_of(without_furniture(pages)))
+    vocabulary = Vocabulary(
+        text for p in paragraphs for text in (p.text, *(later for _, later in p.rest))
+    )
+    for paragraph in paragraphs:
+        paragraph.text = vocabulary.settle(paragraph.text)
+    body = body_of(paragraphs)
+    assign_roles(paragraphs, body)
+    title, author = title_and_author(paragraphs, body, metadata)
+    builder, page = DocumentBuilder(), 0
+    for paragraph in paragraphs:
+        if paragraph.page != page:
+            builder.start_page(paragraph.page)
+        parts, length, page = [paragraph.text], 0, paragraph.last_page
+        for number, later in paragraph.rest:
+            # As long as the builder will make it, which collapses white space.
+            length += len(" ".join(parts[-1].split())) + parts[-1].endswith(" ")
+            builder.start_page(number, length)
+            parts.append(vocabulary.settle(later))
+        builder.add("".join(parts), paragraph.kind)
+    return builder.build(title=title, author=author, **details)

@@ -1,0 +1,264 @@
+"""Finding the article in a web page.
+
+trafilatura picks the text. Its choice is then laid over the page, where two things show that
+it cannot see: paragraphs set just like the chosen ones that it missed, as after an advert, and
+chosen lines that are only links or lie outside the body.
+"""
+
+import re
+import warnings
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, takewhile
+from operator import itemgetter
+from typing import NamedTuple
+
+from gistmill_engine.readers.passages import Passage
+from gistmill_engine.readers.web.markup import Element, Stretch, passages_of
+from gistmill_engine.text.blocks import ends_sentence
+
+# On import it warns that its downloader, which is never used, has no SOCKS support.
+with warnings.catch_warnings(action="ignore"):
+    from trafilatura import bare_extraction
+
+_NOT_WORDS = re.compile(r"[\W_]+")
+_KEY_LETTERS = 40
+_CLASS_WORD = re.compile(r"[A-Za-z][a-z]{2,}")
+_AROUND_THE_ARTICLE = re.compile(
+    r"comment|related|promo|advert|sponsor|footer|sidebar|newsletter|subscri|caption|teaser"
+    r"|recommend|author|cookie|consent|disclaimer|paywall|\bads?\b|share|social",
+    re.IGNORECASE,
+)
+_INSERT = re.compile(
+    r"(?<![a-z])(ads?|advert\w*|sponsor(ed)?|promo|newsletter|related|recommended|sidebar|footer)"
+    r"(?![a-z0-9])",
+    re.IGNORECASE,
+)
+_APPEAL = re.compile(
+    r"\W*(advertisement$|sponsored( content)?$|(story|article) continues|click here|tap here"
+    r"|(read|see) (more|also|next)\b[^.]*$|(read more|also read|related|see also)\s*:)",
+    re.IGNORECASE,
+)
+_SIGN_OFF = re.compile(
+    r"\W*(follow\b.*(\bus\b|@|twitter|facebook|instagram)|subscribe|sign up (for|to) our|like us"
+    r"|(share|like) this (story|article|post)|leave a (comment|reply))"
+    r"|.*(©|all rights reserved|our newsletter|click here|follow (us|him|her|them) on)",
+    re.IGNORECASE,
+)
+_PROSE_CHARACTERS = 60
+_MOSTLY_LINKS = 0.8
+_SHORTEST_ARTICLE = 250
+# A shorter description is a subtitle, which says again what the article says.
+_LEAD_CHARACTERS = 160
+_LEAD_DISTANCE = 20
+
+# Stretches of the page, each with its index among them all.
+Placed = list[tuple[int, Stretch]]
+
+
+class _Setting(NamedTuple):
+    """How a paragraph is set: the same for all of an article's, and unlike its neighbours'."""
+
+    tag: str
+    classes: str
+    parent_tag: str
+    parent_classes: str
+
+
+def find_article(page: Element, stretches: Sequence[Stretch], title: str | None) -> list[Passage]:
+    chosen = _locate(_extract(page, fast=True), stretches)
+    if _is_poor(chosen):
+        chosen = _locate(_extract(page, fast=False), stretches)
+    # trafilatura's last resort is all the page's text, menus included, in one piece.
+    is_from_json = _size(s for _, s in chosen) > 1.2 * _size(stretches)
+    if _is_poor(chosen) and not is_from_json:
+        own = _own_text(stretches)
+        chosen = own if own or _size(s for _, s in chosen) < _SHORTEST_ARTICLE else chosen
+    placed = {place: stretch for place, stretch in chosen if stretch.element is not None}
+    settings: Counter[_Setting] = Counter()
+    for stretch in filter(_is_prose, placed.values()):
+        settings[_setting(stretch.element)] += len(stretch.passage.text)
+    if settings:
+        setting = settings.most_common(1)[0][0]
+        body = [place for place, stretch in placed.items() if _setting(stretch.element) == setting]
+        known = {_key(line) for _, s in chosen for line in s.passage.text.split("\n")}
+        for place in (*_missed(stretches, body), *_lead(page, stretches, min(body))):
+            if place not in placed and (key := _key(stretches[place].passage.text)) not in known:
+                known.add(key)
+                chosen.append((place, stretches[place]))
+        chosen.sort(key=itemgetter(0))
+        chosen = _without_inserts(chosen, (stretches[place].element for place in body))
+    return _trimmed([stretch for _, stretch in chosen], title)
+
+
+def _extract(page: Element, fast: bool) -> list[Passage]:
+    found = bare_extraction(page, fast=fast, include_comments=False)
+    return passages_of(found.body) if found and not isinstance(found, dict) else []
+
+
+def _size(stretches: Iterable[Stretch]) -> int:
+    return sum(len(stretch.passage.text) for stretch in stretches)
+
+
+def _is_poor(chosen: Placed) -> bool:
+    sound = _size(s for _, s in chosen if s.element is not None and s.linked < 0.5)
+    return sound < max(_SHORTEST_ARTICLE, 0.5 * _size(s for _, s in chosen))
+
+
+def _key(text: str) -> str:
+    return _NOT_WORDS.sub("", text[: 3 * _KEY_LETTERS])[:_KEY_LETTERS].lower()
+
+
+def _locate(passages: Sequence[Passage], stretches: Sequence[Stretch]) -> Placed:
+    """Each passage with its place in the page. One that is not found follows the one before."""
+    places = defaultdict(list)
+    for place, stretch in enumerate(stretches):
+        places[_key(stretch.passage.text)].append(place)
+    located, last = [], -1
+    for passage in passages:
+        stretch = Stretch(passage, None)
+        if same := places.get(_key(passage.text)):
+            place = same[min(bisect_right(same, last), len(same) - 1)]
+            shown, element, linked = stretches[place]
+            if len(passage.text) < 3 * len(shown.text):
+                # The page's own text has the line breaks, and trafilatura's lacks inline clutter.
+                is_same = passage.text.split() == shown.text.split()
+                text = shown.text if is_same else passage.text
+                last, stretch = place, Stretch(Passage(text, shown.kind), element, linked)
+        located.append((last, stretch))
+    return located
+
+
+def _own_text(stretches: Sequence[Stretch]) -> Placed:
+    """Whatever is neither a link nor in the page's frame, less loose labels if there is prose."""
+    own = [
+        (place, stretch)
+        for place, stretch in enumerate(stretches)
+        if stretch.linked < 0.5
+        and not any(map(_is_around, (stretch.element, *stretch.element.iterancestors())))
+    ]
+    holders = {stretch.element.getparent() for _, stretch in own if _is_prose(stretch)}
+    return [
+        (place, stretch)
+        for place, stretch in own
+        if not holders or holders.intersection(islice(stretch.element.iterancestors(), 3))
+    ]
+
+
+def _is_prose(stretch: Stretch) -> bool:
+    text, kind = stretch.passage
+    is_long = len(text) > _PROSE_CHARACTERS or ends_sentence(text)
+    return kind == "paragraph" and is_long and stretch.linked < 0.5
+
+
+def _setting(element: Element) -> _Setting:
+    parent = element if element.getparent() is None else element.getparent()
+    return _Setting(element.tag, element.get("class", ""), parent.tag, parent.get("class", ""))
+
+
+def _missed(stretches: Sequence[Stretch], body: Sequence[int]) -> Iterator[int]:
+    """Places of paragraphs in the body's own containers, or in ones like them nearby."""
+    first, last = min(body), max(body)
+    model = stretches[first].element
+    verdicts = {stretches[place].element.getparent(): True for place in body}
+    # Another top heading starts another article.
+    tops = [place for place, stretch in enumerate(stretches) if stretch.element.tag == "h1"]
+    start = max((place for place in tops if place < first), default=-1) + 1
+    end = min((place for place in tops if place > last), default=len(stretches))
+    for place in range(start, end):
+        stretch = stretches[place]
+        is_heading = stretch.passage.kind == "heading" and first < place < last
+        if is_heading or (stretch.element.tag == model.tag == "p" and _is_prose(stretch)):
+            parent = stretch.element.getparent()
+            if parent not in verdicts:
+                verdicts[parent] = _is_alike(parent, model.getparent())
+            if verdicts[parent] and not _is_around(stretch.element):
+                yield place
+
+
+def _lead(page: Element, stretches: Sequence[Stretch], first: int) -> list[int]:
+    """An opening paragraph is often set apart, but the page's description repeats it."""
+    described = {_key(text) for text in page.xpath("//meta[@name='description']/@content")}
+    return [
+        place
+        for place in range(max(first - _LEAD_DISTANCE, 0), first)
+        if _is_prose(stretch := stretches[place])
+        and len(stretch.passage.text) > _LEAD_CHARACTERS
+        and _key(stretch.passage.text) in described
+    ]
+
+
+def _is_around(element: Element) -> bool:
+    if element.tag in ("html", "body", "main", "article"):
+        return False
+    is_marked = (
+        element.tag in ("aside", "footer", "nav", "noscript", "dialog")
+        or element.get("hidden") is not None
+        or "display:none" in element.get("style", "").replace(" ", "")
+        or bool(_AROUND_THE_ARTICLE.search(_names(element)))
+    )
+    # A wrapper called "has-sidebar" holds the article as well.
+    return is_marked and next(element.iterdescendants("h1", "main"), None) is None
+
+
+def _names(element: Element) -> str:
+    return f"{element.get('class', '')} {element.get('id', '')}"
+
+
+def _without_inserts(chosen: Placed, body: Iterable[Element]) -> Placed:
+    """Less the adverts and boxes that stand between the body's paragraphs."""
+    verdicts = {own: False for element in body for own in (element, *element.iterancestors())}
+
+    def is_insert(element: Element) -> bool:
+        if element not in verdicts:
+            verdicts[element] = bool(_INSERT.search(_names(element)))
+        return verdicts[element]
+
+    return [
+        (place, stretch)
+        for place, stretch in chosen
+        if stretch.element is None
+        or not any(map(is_insert, (stretch.element, *stretch.element.iterancestors())))
+    ]
+
+
+def _is_alike(container: Element, model: Element) -> bool:
+    above = {model, *model.iterancestors()}
+    own = list(takewhile(lambda e: e not in above, (container, *container.iterancestors())))
+    if container.tag != model.tag or not 0 < len(own) <= 4 or any(map(_is_around, own)):
+        return False
+    words, model_words = (set(_CLASS_WORD.findall(e.get("class", ""))) for e in (container, model))
+    if container.getparent() is model.getparent():
+        return words == model_words or bool(words & model_words)
+    is_other_article = any(element.tag == "article" for element in own)
+    return bool(words) and words == model_words and not is_other_article
+
+
+def _trimmed(stretches: Sequence[Stretch], title: str | None) -> list[Passage]:
+    """Without links to other stories, the headline and dateline, and appeals to the reader."""
+    if not any(map(_is_prose, stretches)):
+        return [stretch.passage for stretch in stretches]
+    kept = [s for s in stretches if not (_is_teaser(s) or _APPEAL.match(s.passage.text))]
+    first = next((at for at, stretch in enumerate(kept) if _is_prose(stretch)), 0)
+    opening = [s for s in kept[:first] if not _is_headline(s, title)]
+    kept = opening + kept[first:]
+    while len(kept) > 1 and _is_closing(kept[-1]):
+        kept.pop()
+    return [stretch.passage for stretch in kept]
+
+
+def _is_teaser(stretch: Stretch) -> bool:
+    text = stretch.passage.text
+    return stretch.linked > _MOSTLY_LINKS and not text.endswith((".", "。")) and "://" not in text
+
+
+def _is_headline(stretch: Stretch, title: str | None) -> bool:
+    is_top = stretch.element is not None and stretch.element.tag == "h1"
+    return is_top or _key(stretch.passage.text) == _key(title or "")
+
+
+def _is_closing(stretch: Stretch) -> bool:
+    text, kind = stretch.passage
+    is_label = kind == "paragraph" and len(text) < 30 and not ends_sentence(text)
+    return kind == "heading" or is_label or (len(text) < 250 and bool(_SIGN_OFF.match(text)))

@@ -1,0 +1,42 @@
+"""Markdown: the text without its markup. Code and tables stay out of the summary."""
+
+import re
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+
+from gistmill_engine.context import Context, Source
+from gistmill_engine.readers import limits
+from gistmill_engine.readers.builder import DocumentBuilder
+from gistmill_engine.readers.decoding import text_of
+from gistmill_engine.readers.passages import add_passages, with_speakers
+from gistmill_engine.readers.web.markup import parse_html, passages_of
+from gistmill_shared.schemas.documents import Document
+from gistmill_shared.schemas.options import Options
+
+_FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(\w[\w-]* ?[:=].*\n(?:.*\n){0,200}?)(?:\1|\.\.\.) *\n")
+_DETAIL = re.compile(r"^(title|author|date) ?[:=] *[\"']?(.+?)[\"']? ?$", re.MULTILINE)
+# Markdown would run the lines of a transcript together.
+_NEXT_SPEAKER = re.compile(r"\n(?=(<strong>)?[A-Z][\w .'-]{0,30}(</strong>)?:[ <])")
+_FOOTNOTE_MARK = re.compile(r"\[\^[\w-]+\]:?")
+
+
+def read(file: Path, source: Source, options: Options, context: Context) -> Document:
+    text = text_of(file, source).lstrip("\n")
+    limits.check_length(len(text), source.name, context.settings)
+    details = {}
+    if front := _FRONT_MATTER.match(text):
+        details, text = dict(_DETAIL.findall(front[2])), text[front.end() :]
+    renderer = MarkdownIt().enable(["table", "strikethrough"])
+    # Plain text with a little markup indents its paragraphs, where Markdown would see code.
+    if "\n# " not in f"\n{text}" and "\n## " not in text:
+        renderer.disable("code")
+    rendered = renderer.render(_FOOTNOTE_MARK.sub("", text))
+    page = parse_html("<body>" + _NEXT_SPEAKER.sub("<br>", rendered), source.name)
+    if (heading := page.find(".//h1")) is not None:
+        details.setdefault("title", heading.text_content())
+    builder = DocumentBuilder()
+    add_passages(builder, passages_of(page), source.name, context)
+    return with_speakers(
+        builder.build(name=source.name, format="md", read_by="markdown-it", **details)
+    )

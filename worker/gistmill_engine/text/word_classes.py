@@ -1,0 +1,85 @@
+"""The part that each word can play in a keyphrase. A tagger would cost more than the summary."""
+
+from functools import cache, lru_cache
+
+import numpy as np
+
+from gistmill_engine.arrays import Flags
+from gistmill_engine.models import trained
+from gistmill_engine.text.analysis import Analysis
+
+# Only names go on across these: the Bank of England.
+_LINKS = frozenset({"of", "de", "del", "di", "du", "da", "van", "von"})
+_BEFORE_VERBS = frozenset(
+    "to not will would can could may might must should i we you they he she it who".split()
+)
+_VAGUE = """
+    bit blah dr guy guys hello hi http https kind kinda lot lots mr mrs ms one ones right sort
+    sorta stuff thing things way
+"""
+# By code point: the marks that bind a compound as a hyphen does, in AC/DC, Node.js and max_size.
+_HYPHENS = np.array([chr(code) in "-/.&_@" for code in range(128)])
+_NOUN, _NOUN_OR_VERB, _ADJECTIVE, _OTHER, _LINK, _BEFORE_VERB = range(6)
+_NO = np.zeros(1, bool)
+_CODES = {"noun": _NOUN, "noun or verb": _NOUN_OR_VERB, "adjective": _ADJECTIVE, "other": _OTHER}
+
+
+def phrase_roles(analysis: Analysis) -> tuple[Flags, Flags, Flags, Flags]:
+    """For each token: whether it can start a phrase, be in one, end one, and go on with one."""
+    tokens = analysis.tokens
+    classify = _english_class if analysis.language == "en" else _plain_class
+    classes = np.fromiter(map(classify, tokens.forms), np.int8, len(tokens.forms))[tokens.ids]
+    content, capital = tokens.columns >= 0, tokens.capitalized
+    marks = tokens.codes[tokens.starts - 1]
+    hyphened = _HYPHENS.take(marks, mode="clip")
+    hyphened[1:] &= tokens.starts[1:] - tokens.ends[:-1] == 1
+    hyphened[:1] = False
+    attached = tokens.attached | hyphened
+    before_hyphen = _next(hyphened)
+    named = capital & attached
+    verb = (classes == _NOUN_OR_VERB) & _previous(classes == _BEFORE_VERB)
+    nominal = (classes <= _NOUN_OR_VERB) & ~verb
+    inner = content & (nominal | (classes == _ADJECTIVE) | named | hyphened | before_hyphen)
+    # German gives every noun a capital.
+    heads = capital if analysis.language == "de" else nominal | named | hyphened
+    link = (classes == _LINK) & _previous(capital & content) & _next(capital)
+    name_starts = capital & ~_previous(capital | link) & ~hyphened & (analysis.language != "de")
+    return (
+        inner & ~hyphened & ~link,
+        inner | link,
+        inner & heads & ~before_hyphen & ~link,
+        attached & ~name_starts,
+    )
+
+
+def class_by_ending(word: str) -> str:
+    if word.endswith(("ed", "ly")):
+        return "other"
+    return "adjective" if word.endswith(("al", "ic", "ous", "ive", "ble")) else "noun"
+
+
+def _plain_class(word: str) -> int:
+    if word in _LINKS:
+        return _LINK
+    return _NOUN if len(word) > 1 and not word[0].isdigit() else _OTHER
+
+
+@lru_cache(maxsize=50_000)
+def _english_class(word: str) -> int:
+    if word in _BEFORE_VERBS:
+        return _BEFORE_VERB
+    return _plain_class(word) or _lexicon().get(word, _CODES[class_by_ending(word)])
+
+
+@cache
+def _lexicon() -> dict[str, int]:
+    listed = [*trained.read(trained.shipped("word_classes")).items(), ("other", _VAGUE)]
+    return {word: _CODES[name] for name, words in listed for word in words.split()}
+
+
+def _previous(flags: Flags) -> Flags:
+    return np.concatenate((_NO, flags))[:-1]
+
+
+def _next(flags: Flags) -> Flags:
+    return np.concatenate((flags, _NO))[1:]

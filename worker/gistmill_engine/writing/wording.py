@@ -1,0 +1,58 @@
+"""Making whole, properly written sentences of what the model wrote."""
+
+import re
+from collections.abc import Iterable
+
+from gistmill_engine.text.sentences import split_block
+from gistmill_engine.text.stop_words import stop_words
+from gistmill_engine.writing.seq2seq import Draft
+from gistmill_shared.schemas.documents import Block, Document
+from gistmill_shared.schemas.results import unwrapped
+
+_CLOSED = re.compile(r"""[.!?…]['"’”)\]»]*$""")
+# T5 sets its full stops apart, and begins the next sentence in lower case.
+_LOOSE_STOP = re.compile(r"\s+([.!?])(?=\s|$)")
+_STOP_BEFORE_LOWER_CASE = re.compile(r"(?<=[^\W\d]{4}\.) (?=[a-z])")
+_FIRST_WORD = re.compile(r"^(\W*)([a-z]+)\b")
+_WORD = re.compile(r"[^\W\d_]+")
+
+
+def closed(sentence: str) -> str:
+    """On one line, and with a full stop if it has none."""
+    sentence = unwrapped(sentence)
+    return sentence if _CLOSED.search(sentence) else sentence.rstrip(",;:-–— ") + "."
+
+
+def sentences_of(passage: Draft) -> list[str]:
+    text = _LOOSE_STOP.sub("\\1\n", passage.text)
+    if text.lstrip()[:1].islower():
+        text = _STOP_BEFORE_LOWER_CASE.sub("\n", text)
+    document = Document(name="", format="text", read_by="", text=text, blocks=[])
+    sentences = [
+        text[start:end]
+        for line in re.finditer(".+", text)
+        for start, end in split_block(document, Block(*line.span()), "en")
+    ]
+    if passage.is_cut_off:
+        sentences = sentences[:-1]
+    return [closed(sentence) for sentence in sentences if any(map(str.isalnum, sentence))]
+
+
+class Capitals:
+    """The capital letters of a text's names, to put back where the model left them out."""
+
+    def __init__(self, sentences: Iterable[str]) -> None:
+        lower = set(stop_words("en"))
+        self._written: dict[str, str] = {}
+        for sentence in sentences:
+            for position, word in enumerate(_WORD.findall(sentence)):
+                if word.islower():
+                    lower.add(word)
+                elif position and len(word) > 1:
+                    self._written.setdefault(word.lower(), word)
+        for word in lower:
+            self._written.pop(word, None)
+
+    def restore(self, sentence: str) -> str:
+        sentence = _WORD.sub(lambda word: self._written.get(word[0], word[0]), sentence)
+        return _FIRST_WORD.sub(lambda first: first[1] + first[2].capitalize(), sentence)
