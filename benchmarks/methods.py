@@ -11,8 +11,7 @@ from benchmarks.texts import cut
 from dev.arguments import run_parts
 from dev.records import records
 from dev.tables import print_table
-from gistmill_engine.finding.methods import METHODS
-from gistmill_shared.schemas.options import Method
+from gistmill_shared.schemas.methods import QUOTING_METHODS, Method
 
 _SIZES = (1_000, 10_000, 100_000, 1_000_000)
 _KINDS = ("news", "papers", "bills", "meetings")
@@ -33,7 +32,7 @@ def _growth(texts: list[str], options: dict[str, Any]) -> list[object]:
 
 def speed(data: Path) -> None:
     """CPU ms from text to Result. Each row has a fresh process, for its own peak memory."""
-    runs: dict[str, dict[str, Any]] = {method: {"method": method} for method in METHODS}
+    runs: dict[str, dict[str, Any]] = {method: {"method": method} for method in QUOTING_METHODS}
     runs |= {f"auto with {extra}": {"include": [extra]} for extra in ("chapters", "sentiment")}
     texts = _texts(data)
     print_table(
@@ -54,7 +53,7 @@ def quality(data: Path) -> None:
             scores.append(rouge(stems(summary), stems(row["summary"])))
         return mean_of(scores)
 
-    classic = [method for method in METHODS if method != "auto"]
+    classic = [method for method in QUOTING_METHODS if method != "auto"]
     print_table(
         ["ROUGE-1 / ROUGE-2", *_KINDS],
         [[method, *(score(method, kind) for kind in _KINDS)] for method in classic],

@@ -42,6 +42,11 @@ class Watching(Context):
         self.checkpoints.append(checkpoint)
 
 
+def context_with(**settings):
+    """For work that writes no file."""
+    return Context(EngineSettings(**settings), Path())
+
+
 def documents(*texts, title=None):
     return [read_text(Source("text", text=text, title=title)) for text in texts]
 

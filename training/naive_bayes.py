@@ -9,12 +9,13 @@ from scipy.stats import mannwhitneyu
 
 from dev.arguments import data_folder
 from gistmill_engine.arrays import Flags
-from gistmill_engine.context import Source
+from gistmill_engine.context import Context, Source
 from gistmill_engine.finding.methods import naive_bayes
 from gistmill_engine.models import trained
 from gistmill_engine.readers import read_text
 from gistmill_engine.text.analysis import Analysis, analyse
 from gistmill_engine.text.tokens import terms_of
+from gistmill_shared.schemas.engine_settings import EngineSettings
 from training.bayes import log_odds, split
 from training.corpus import training_records
 
@@ -56,7 +57,7 @@ def train(rows: list[dict[str, str]]) -> dict[str, object]:
 
 def area_under_curve(analysis: Analysis, important: Flags) -> float:
     """How often an important sentence outscores another of its document."""
-    scores = naive_bayes.score(analysis)
+    scores = naive_bayes.score(analysis, Context(EngineSettings(), Path()))
     chosen, others = scores[important], scores[~important]
     return float(
         mannwhitneyu(chosen, others, method="asymptotic").statistic / chosen.size / others.size

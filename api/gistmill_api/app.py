@@ -22,6 +22,7 @@ from gistmill_shared.settings import Settings
 from gistmill_shared.store.blobs import Blobs
 from gistmill_shared.store.database import Database
 from gistmill_shared.store.endings import listen
+from gistmill_shared.store.events import job_ended
 
 
 def create_app(
@@ -35,14 +36,13 @@ def create_app(
         if database.is_postgresql:
             listening = (database, waiters.announce_all, stop)
             threading.Thread(target=listen, args=listening, daemon=True).start()
-        database.announce = waiters.announce
         app.state.waiters = waiters
         keyring = Keyring(database, settings)
         commits = GroupCommit(database, settings)
         rates = RateLimiter(database, settings.max_requests_per_minute)
-        yield {
-            "backend": Backend(settings, database, blobs, waiters, keyring, commits, rates, probes)
-        }
+        backend = Backend(settings, database, blobs, waiters, keyring, commits, rates, probes)
+        with job_ended.connected(waiters.announce):
+            yield {"backend": backend}
         stop.set()
 
     app = FastAPI(

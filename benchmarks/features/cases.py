@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, get_args
+from typing import Any
 
 from benchmarks.features.calls import Request
 from benchmarks.features.inputs import ARTICLE_WORDS, Inputs, Maker, Size
-from gistmill_shared.schemas.options import REWRITING_METHODS, Method
+from gistmill_shared.schemas.methods import QUOTING_METHODS
 
 _ARTICLE, _LONG_TEXT, _LONG_FILE = Size(ARTICLE_WORDS, 9), Size(35_000, 3), Size(15_000, 3)
 # Each recipe's formats. Plain text needs no reader.
@@ -58,7 +58,7 @@ def _label(size: Size) -> str:
 def _texts(make: Maker) -> Iterator[Feature]:
     sizes = _lengths(make, "txt", _ARTICLE._replace(calls=21), _LONG_TEXT)
     asked: dict[str, dict[str, Any]] = {
-        **{name: {"method": name} for name in get_args(Method) if name not in REWRITING_METHODS},
+        **{name: {"method": name} for name in QUOTING_METHODS},
         **{name: {"include": [name]} for name in ("chapters", "sentiment", "scores")},
         "query": {"query": "What did the police say?"},
         "balance": {"balance": True},

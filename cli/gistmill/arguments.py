@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
-from gistmill_shared.schemas.options import Extra, Method, Reader, SpeechEngine
+from gistmill_shared.schemas.methods import Method
+from gistmill_shared.schemas.options import Extra, Reader, SpeechEngine
 
 
 class OptionArguments(TypedDict, total=False):

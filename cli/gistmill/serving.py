@@ -21,6 +21,7 @@ from gistmill_shared.logs import start_logging
 from gistmill_shared.settings import Settings, load_settings
 from gistmill_shared.store import accounts
 from gistmill_shared.store.database import Database
+from gistmill_shared.store.events import work_queued
 
 _OPEN_FILES = 65_536
 _EXAMPLE = (
@@ -43,7 +44,7 @@ def run_server(host: str, port: int) -> None:
             from gistmill_worker.sweeper import start_sweeping
 
             start_sweeping(settings, database, [], threading.Event())
-            database.wake = Publisher(celery_app(settings)).wake
+            work_queued.connect(Publisher(celery_app(settings)).wake)
             probes = {"redis": partial(_redis_answers, settings.broker_url)}
         else:
             from gistmill_worker.embedded import local_workers

@@ -62,7 +62,7 @@ def test_following_the_steps_adds_a_method_and_a_reader_and_retrains_every_model
         "OPENBLAS_NUM_THREADS": "1",
     }
     # Training overwrites the models beside whichever engine it imports.
-    where = "from gistmill_engine import trained; print(trained.shipped('ranker').parent)"
+    where = "from gistmill_engine.models import trained; print(trained.shipped('ranker').parent)"
     models = checkout / "worker/gistmill_engine/models/trained"
     assert run("python", where, checkout, environment).strip() == str(models)
     shipped = {model: model.stat().st_mtime for model in models.glob("*.json.gz")}

@@ -14,7 +14,7 @@ from gistmill_api.problems import problem
 from gistmill_engine.readers.speech.engines import whisper_size
 from gistmill_engine.readers.speech.whisper_model import SIZES
 from gistmill_shared.errors import Code, GistmillError
-from gistmill_shared.schemas.options import REWRITING_METHODS, Method
+from gistmill_shared.schemas.methods import QUOTING_METHODS
 from gistmill_shared.schemas.submissions import JobOptions
 from gistmill_shared.schemas.support import LANGUAGES
 from gistmill_shared.settings import Settings
@@ -119,7 +119,7 @@ def test_metrics(service):
 
 
 def test_methods():
-    assert {"auto", *named("methods", "Method"), *REWRITING_METHODS} == set(get_args(Method))
+    assert {"auto", *named("methods", "Method")} == set(QUOTING_METHODS)
 
 
 def test_languages():
@@ -143,5 +143,5 @@ def test_the_waits_between_webhooks():
 def test_every_dependency_has_its_reason():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     needed = project["dependencies"] + project["optional-dependencies"]["evaluate"]
-    reasons = text_of("architecture").partition("## Why each library")[2].lower()
+    reasons = text_of("dependencies").lower()
     assert {re.match(r"[\w-]+", each)[0] for each in needed} <= set(re.findall(r"[\w-]+", reasons))

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gistmill
-from gistmill_engine.finding.methods import METHODS
 from gistmill_engine.text.tokens import count_words
+from gistmill_shared.schemas.methods import QUOTING_METHODS
 from tests.reading import analysed
 
 WORDS = (
@@ -31,7 +31,7 @@ lengths = st.one_of(
 seeded = settings(derandomize=True, database=None, deadline=None)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", QUOTING_METHODS)
 @settings(seeded, max_examples=40)
 @given(st.lists(texts, min_size=1, max_size=3), lengths, st.sampled_from([None, "salmon"]))
 def test_offsets_order_and_length_hold(method, sources, length, query):
@@ -79,7 +79,7 @@ def test_splitting_a_paragraph_loses_no_word(parts):
     assert list(filter(str.isalnum, kept)) == list(filter(str.isalnum, text))
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", QUOTING_METHODS)
 @pytest.mark.parametrize(
     ("text", "options", "count"),
     [

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from reportlab.pdfgen.canvas import Canvas
 
 from dev.loopback import Reply
-from gistmill_shared.schemas.options import Method
+from gistmill_shared.schemas.methods import Method
 from tests import calls, samples
 from tests.page.visits import (
     assert_accessible,

@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 from reportlab.pdfgen.canvas import Canvas
 
 from dev.loopback import Reply
-from gistmill_shared.schemas.options import Method, Reader
+from gistmill_shared.schemas.methods import Method
+from gistmill_shared.schemas.options import Reader
 from gistmill_shared.schemas.support import LANGUAGES
 from tests import calls, samples
 from tests.office_files import compound

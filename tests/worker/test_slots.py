@@ -9,6 +9,7 @@ from dev.loopback import Reply
 from dev.processes import wait_until
 from dev.stack import ENGINE, MODES, Stack
 from gistmill_migrations import migrate
+from gistmill_shared.store.events import work_queued
 from gistmill_shared.store.tables import jobs
 from gistmill_worker.slot import Slot
 from tests import samples
@@ -88,9 +89,9 @@ def test_a_job_that_needs_too_much_memory_fails_and_one_whose_file_has_gone_too(
     store.add(blob="pipe")
     store.add(blob="gone")
     woken = []
-    store.database.wake = woken.append
     slot = Slot(store.settings, store.database, "quick", stop)
-    slot.work(stop.set)
+    with work_queued.connected(woken.append):
+        slot.work(stop.set)
     slot.close()
     assert [job.error_code for job in store.rows()] == ["too_large", "not_found"]
     assert woken == ["quick"], "With a second job due, it wakes another slot"

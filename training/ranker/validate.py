@@ -13,10 +13,13 @@ from benchmarks.kinds import LENGTHS, mean_of, rouge, stems
 from dev.arguments import data_folder
 from dev.tables import print_table
 from gistmill_engine.arrays import Scores
+from gistmill_engine.context import Context
 from gistmill_engine.finding.methods import auto, lead
 from gistmill_engine.finding.ranker.model import Ranker
+from gistmill_engine.finding.ranker.variety import VarietyWeigher
 from gistmill_engine.finding.selection import select
 from gistmill_engine.text.analysis import Analysis
+from gistmill_shared.schemas.engine_settings import EngineSettings
 from gistmill_shared.schemas.options import Options
 from training.ranker.examples import Example, load_examples
 from training.ranker.stages import train
@@ -53,8 +56,9 @@ def baseline(examples: list[Example], score: Callable[[Analysis], Scores]) -> Re
 def _record(results: Results, example: Example, scores: Scores, model: Ranker | None) -> None:
     if not example.stripped:
         analysis = example.outline.analysis
-        options = Options(method="auto" if model else "lead", **LENGTHS[example.kind])
-        rows = select(analysis, scores, options, model=model)
+        options = Options(method="lead", **LENGTHS[example.kind])
+        weigher = VarietyWeigher(analysis, scores, options, model) if model else None
+        rows = select(analysis, scores, options, weigher=weigher)
         summary = stems(" ".join(analysis.texts[row] for row in rows))
         name = "news, Daily Mail" if example.outlet == "dailymail" else example.kind
         results[name].append(rouge(summary, example.reference))
@@ -67,7 +71,9 @@ def main(data: Path) -> None:
     others = [
         held_out(examples, lambda each: each.kind),
         baseline(examples, lexrank),
-        baseline(examples, lead.score),
+        baseline(
+            examples, lambda analysis: lead.score(analysis, Context(EngineSettings(), Path()))
+        ),
     ]
     print_table(
         ["Kind", "Texts", "Cross-validated", "Kind left out", "LexRank", "Lead"],

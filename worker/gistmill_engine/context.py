@@ -22,6 +22,8 @@ class Source:
     position: int = 0
     checkpoint: str | None = None
     document: Document | None = None
+    # What was read with other options. A reader may use the parts that they do not change.
+    outdated: Document | None = None
 
 
 class Context:
@@ -50,3 +52,10 @@ class Context:
 
     def keep_document(self, source: Source, document: Document) -> None:
         """Keep what was read. A later run finds it in `source.document`."""
+
+    def keep_derived(self, position: int, name: str, data: bytes) -> None:
+        """Keep something made from a source's document, such as vectors, as long as it is kept."""
+
+    def derived(self, position: int, name: str) -> bytes | None:
+        """What any job kept under this name with the same document."""
+        return None

@@ -25,7 +25,7 @@ class Outcome:
 def run(sources: Sequence[Source], options: Options, context: Context) -> Outcome:
     check_options(options)
     if all(source.text is not None for source in sources):
-        check_suits(options, "text", sources[0].name)
+        check_suits(options, "txt", sources[0].name)
     documents: list[Document] = []
     originals: list[Source] = []
     wants_reel = "reel" in options.include

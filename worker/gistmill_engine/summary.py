@@ -1,6 +1,7 @@
 """From documents to a Result."""
 
 from collections.abc import Sequence
+from importlib import import_module
 
 from gistmill_engine.arrays import share_of_best
 from gistmill_engine.context import Context
@@ -14,7 +15,8 @@ from gistmill_engine.text.analysis import analyse
 from gistmill_engine.text.places import scored_spans, sentence_at
 from gistmill_engine.text.tokens import count_words
 from gistmill_shared.schemas.documents import Document
-from gistmill_shared.schemas.options import REWRITING_METHODS, Options
+from gistmill_shared.schemas.methods import METHODS
+from gistmill_shared.schemas.options import Options
 from gistmill_shared.schemas.results import Notice, Result, SourceInfo
 from gistmill_shared.schemas.support import check_language
 
@@ -26,21 +28,18 @@ _QUERY_NOT_FOUND = (
 def summarize(documents: Sequence[Document], options: Options, context: Context) -> Result:
     analysis = analyse(documents, options.language)
     check_language(options, analysis.language)
-    rewrites = options.method in REWRITING_METHODS
-    scores = methods.score("auto" if rewrites else options.method, analysis, context.settings)
-    scores = share_of_best(scores)
+    scores = share_of_best(methods.score(options.method, analysis, context))
     warnings = [warning for document in documents for warning in document.warnings]
     if options.query:
-        focused = focus(analysis, scores, options.query)
+        focused = focus(analysis, scores, options.query, context)
         if focused is None:
             warnings.append(Notice(code="query_not_found", message=_QUERY_NOT_FOUND))
         else:
             scores = focused
     balance = Balance(*sentiment.sides(analysis)) if options.balance else None
-    if rewrites:
-        from gistmill_engine.writing.rewrite import rewrite
-
-        rows, generated = rewrite(analysis, scores, options, context, balance)
+    if writer := METHODS[options.method].writer:
+        write = import_module(f"gistmill_engine.writing.{writer}").write
+        rows, generated = write(analysis, scores, options, context, balance)
     else:
         rows, generated = select(analysis, scores, options, balance), None
     sentences = [sentence_at(analysis, row, scores[row]) for row in rows]

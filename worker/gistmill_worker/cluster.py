@@ -20,6 +20,7 @@ from gistmill_shared.schemas.jobs import Queue
 from gistmill_shared.settings import load_settings
 from gistmill_shared.store.counters import tally
 from gistmill_shared.store.database import Database
+from gistmill_shared.store.events import work_queued
 from gistmill_worker.broker import DRAIN_TASK, Publisher, celery_app
 from gistmill_worker.slot import Slot
 from gistmill_worker.stopping import set_from_handler
@@ -42,9 +43,8 @@ def _publisher() -> Publisher:
 
 @cache
 def _database() -> Database:
-    database = Database(settings)
-    database.wake = _publisher().wake
-    return database
+    work_queued.connect(_publisher().wake)
+    return Database(settings)
 
 
 @cache

@@ -16,6 +16,7 @@ from gistmill_shared.schemas.jobs import Queue
 from gistmill_shared.settings import Settings
 from gistmill_shared.store import leases
 from gistmill_shared.store.database import OUTAGE, Database
+from gistmill_shared.store.events import work_queued
 from gistmill_worker.slot import Slot
 from gistmill_worker.sweeper import start_sweeping
 
@@ -73,7 +74,7 @@ def local_workers(settings: Settings, database: Database) -> Iterator[None]:
 
             attend(WebhookSender(settings, database, stop).work, wakeups["webhooks"])
 
-    database.wake = lambda name: wakeups[name].send()
+    work_queued.connect(lambda name: wakeups[name].send())
     with suppress(*OUTAGE):  # On a full disk the leases run out instead.
         leases.reap(database, unexpired_too=True)
     targets = [

@@ -23,6 +23,7 @@ from gistmill_shared.store import leases
 from gistmill_shared.store.blobs import Blobs
 from gistmill_shared.store.counters import tally
 from gistmill_shared.store.database import OUTAGE, Database
+from gistmill_shared.store.events import work_queued
 from gistmill_shared.store.leases import Lease
 from gistmill_shared.store.retention import remove_if_unused
 from gistmill_shared.store.scratch import job_folder
@@ -99,7 +100,7 @@ class Slot:
         while self._is_ready() and (lease := self._claim()):
             if lease.more_are_due and not ran:
                 # Only one idle slot is woken at a time, so it wakes the next if more jobs wait.
-                self._database.wake(self._queue)
+                work_queued.send(self._queue)
             ran = True
             self._run(lease)
             if not lease.more_are_due:

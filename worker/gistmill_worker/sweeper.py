@@ -14,6 +14,7 @@ from gistmill_shared.settings import Settings
 from gistmill_shared.store import leases, retention, scratch
 from gistmill_shared.store.blobs import Blobs
 from gistmill_shared.store.database import OUTAGE, Database
+from gistmill_shared.store.events import work_queued
 
 log = logging.getLogger(__name__)
 
@@ -63,7 +64,7 @@ class _Sweep:
         try:
             for queue in self._queues:
                 if leases.has_work(self._database, queue):
-                    self._database.wake(queue)
+                    work_queued.send(queue)
             # The wall clock, since it alone runs on while a laptop sleeps.
             if time.time() - self._looked > SWEEP_SECONDS + self._lease_seconds / 2:
                 self._spare_leases()

@@ -42,13 +42,13 @@ def evaluate(
     from gistmill.evaluation.findings import conclude
     from gistmill.evaluation.trials import run_trials
     from gistmill_engine.context import Context
-    from gistmill_engine.finding.methods import METHODS
     from gistmill_shared.schemas.fields import parse
+    from gistmill_shared.schemas.methods import QUOTING_METHODS
     from gistmill_shared.schemas.options import Options
     from gistmill_shared.settings import load_settings
 
     shared = {"sentences": sentences, "words": words, "percent": percent, "min_score": min_score}
-    names = dict.fromkeys((methods or "").replace(",", " ").split() or METHODS)
+    names = dict.fromkeys((methods or "").replace(",", " ").split() or QUOTING_METHODS)
     choices = [parse(Options, {"method": name, "language": language, **shared}) for name in names]
     rows = list(islice(read_examples(file, text_column, summary_column), limit))
     examples = [row for row in rows if row.texts and row.references]

@@ -7,27 +7,13 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from gistmill_shared.schemas.fields import Request, Storable
+from gistmill_shared.schemas.methods import Method
 
-Method = Literal[
-    "auto",
-    "tfidf",
-    "corpus-tfidf",
-    "frequency",
-    "textrank",
-    "luhn",
-    "lsa",
-    "lda",
-    "naive-bayes",
-    "lead",
-    "abstractive",
-    "hybrid",
-]
 Extra = Literal["chapters", "sentiment", "scores", "reel"]
 SpeechEngine = Literal["auto", "vosk", "whisper"]
 Reader = Literal["auto", "pdfplumber", "docx2txt", "newspaper", "ocr"]
 
 LENGTHS = ("percent", "sentences", "words", "seconds", "min_score")
-REWRITING_METHODS = ("abstractive", "hybrid")
 
 Phrase = Annotated[str, Field(min_length=1, max_length=2000), Storable]
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from gistmill_shared.schemas.options import Method
+from gistmill_shared.schemas.methods import Method
 
 
 def unwrapped(text: str) -> str:

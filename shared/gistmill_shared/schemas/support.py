@@ -5,7 +5,8 @@ the language.
 """
 
 from gistmill_shared.errors import GistmillError
-from gistmill_shared.schemas.options import REWRITING_METHODS, Options
+from gistmill_shared.schemas.methods import METHODS
+from gistmill_shared.schemas.options import Options
 
 # Those with a stop-word list, a stemmer, lemmas, rules for splitting sentences, or speech to text.
 LANGUAGES = frozenset(
@@ -15,7 +16,6 @@ LANGUAGES = frozenset(
     ru se sk sl so sq sr st sv sw ta te th tl tr uk ur vi yi yo zh zu
     """.split()
 )
-_ENGLISH_METHODS = ("corpus-tfidf", "naive-bayes", *REWRITING_METHODS)
 
 
 def check_options(options: Options) -> None:
@@ -25,7 +25,7 @@ def check_options(options: Options) -> None:
             f"`{options.language}` is not a supported language. Leave `language` out to have it "
             f"detected, or use one of: {', '.join(sorted(LANGUAGES))}.",
         )
-    if options.method in REWRITING_METHODS and (options.seconds or options.min_score is not None):
+    if METHODS[options.method].writer and (options.seconds or options.min_score is not None):
         raise GistmillError(
             "unsupported_option",
             "`seconds` and `min_score` measure chosen sentences, not rewritten ones. With "
@@ -45,7 +45,7 @@ def check_language(options: Options, language: str) -> None:
     if language == "en":
         return
     for is_asked, feature, advice in (
-        (options.method in _ENGLISH_METHODS, f"The method `{options.method}`", "Use `auto`"),
+        (METHODS[options.method].is_english_only, f"The method `{options.method}`", "Use `auto`"),
         ("sentiment" in options.include, "`include=sentiment`", "Leave it out"),
         (options.balance, "`balance`", "Leave it out"),
     ):

@@ -4,7 +4,7 @@ import select
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
@@ -25,7 +25,6 @@ from sqlalchemy.pool import ConnectionPoolEntry
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
 
-from gistmill_shared.schemas.jobs import Queue
 from gistmill_shared.settings import Settings
 
 # The database is away, full or busy: the same statement may work later.
@@ -71,15 +70,9 @@ def _size_in_sqlite(size: Size, compiler: SQLCompiler, **options: Any) -> str:
 
 
 class Database:
-    """The job store's connections, and whom to tell after a commit.
-
-    `wake` is called with a queue that has work, and `announce` with the id of a job that ended.
-    Both are hints, set by whatever runs in this process, and neither may block.
-    """
+    """The job store's connections."""
 
     def __init__(self, settings: Settings) -> None:
-        self.wake: Callable[[Queue], None] = lambda _: None
-        self.announce: Callable[[str], None] = lambda _: None
         self.is_postgresql = settings.database_url is not None
         connect = _postgresql if self.is_postgresql else _sqlite
         self.engine = connect(settings, durable=True)

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, Row, delete, select, update
 
 from gistmill_shared.store.blobs import Blobs
 from gistmill_shared.store.database import Database
+from gistmill_shared.store.events import job_ended
 from gistmill_shared.store.idempotency import keep_for_the_rest
 from gistmill_shared.store.quotas import charge
 from gistmill_shared.store.tables import jobs, sources
@@ -23,7 +24,7 @@ def delete_jobs(database: Database, blobs: Blobs, account: str, ids: Sequence[st
         files = [job.reel for job in removed if job.reel]
         files += _release(connection, account, held)
     for job_id in owned:
-        database.announce(job_id)
+        job_ended.send(job_id)
     for key in files:
         blobs.delete(key)
     if owned:

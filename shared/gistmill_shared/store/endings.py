@@ -12,6 +12,7 @@ from sqlalchemy.sql.functions import FunctionElement
 
 from gistmill_shared.store.counters import tally
 from gistmill_shared.store.database import CONNECTION_LIMITS, OUTAGE, Database, Now
+from gistmill_shared.store.events import job_ended, work_queued
 from gistmill_shared.store.outbox import owe_webhooks
 from gistmill_shared.store.tables import jobs
 
@@ -67,7 +68,7 @@ def end_jobs(
         with suppress(*OUTAGE):
             database.erase_traces()
     for job in ended:
-        database.announce(job.id)
+        job_ended.send(job.id)
         tally(database).count("jobs_ended", job.status)
         details = {"job": job.id}
         if job.error_code:
@@ -75,7 +76,7 @@ def end_jobs(
             details["code"] = job.error_code
         log.info("Job %s", job.status, extra=details)
     if owed:
-        database.wake("webhooks")
+        work_queued.send("webhooks")
     return bool(ended)
 
 
@@ -92,7 +93,7 @@ def listen(database: Database, on_gap: Callable[[], None], stop: threading.Event
                 on_gap()
                 while not stop.is_set():
                     for notice in connection.notifies(timeout=1):
-                        database.announce(notice.payload)
+                        job_ended.send(notice.payload)
         except psycopg.OperationalError:
             log.warning("Cannot listen to the database; trying again")
             stop.wait(1)

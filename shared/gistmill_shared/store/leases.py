@@ -24,6 +24,7 @@ from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.jobs import Queue, Stage
 from gistmill_shared.store.database import Database, Now
 from gistmill_shared.store.endings import end_jobs, ending
+from gistmill_shared.store.events import work_queued
 from gistmill_shared.store.quotas import charge
 from gistmill_shared.store.submitting import job_name
 from gistmill_shared.store.tables import jobs, sources, webhooks
@@ -205,7 +206,7 @@ class Lease:
         requeue = _REQUEUE.where(_HELD).values(queue=queue, **values)
         with self.database.write_once() as connection:
             held = bool(connection.execute(requeue, self._held).rowcount)
-        self.database.wake(queue)
+        work_queued.send(queue)
         return held
 
 

@@ -18,6 +18,7 @@ from gistmill_shared.schemas.options import Options
 from gistmill_shared.schemas.submissions import JobOptions
 from gistmill_shared.settings import Settings
 from gistmill_shared.store.database import Database, Now, Size
+from gistmill_shared.store.events import work_queued
 from gistmill_shared.store.idempotency import Idempotency
 from gistmill_shared.store.jobs import SHOWN, StoredJob, get_job, get_jobs, no_such_job, stored_job
 from gistmill_shared.store.quotas import admit, charge
@@ -143,7 +144,7 @@ def submit(
                 connection.execute(_COPY_SOURCES, which)
         if idempotency:
             idempotency.remember(connection, account, [job.id for job in new])
-    database.wake("quick")
+    work_queued.send("quick")
     return sorted(map(stored_job, inserted), key=attrgetter("id"))
 
 

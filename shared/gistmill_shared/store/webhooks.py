@@ -11,6 +11,7 @@ from gistmill_shared.schemas.jobs import Delivery
 from gistmill_shared.store.accounts import new_webhook_secret
 from gistmill_shared.store.counters import tally
 from gistmill_shared.store.database import Database, Now
+from gistmill_shared.store.events import work_queued
 from gistmill_shared.store.jobs import SHOWN, StoredJob, get_job, no_such_job, stored_job
 from gistmill_shared.store.outbox import owe_webhooks
 from gistmill_shared.store.tables import accounts, deliveries, jobs, webhooks
@@ -176,7 +177,7 @@ def send_again(database: Database, account: str, job_id: str) -> None:
         if job.finished_at is None:
             raise GistmillError("not_ready", "That job's webhook will be sent when it ends.")
         owe_webhooks(database, connection, [job])
-    database.wake("webhooks")
+    work_queued.send("webhooks")
 
 
 def rotate_secret(database: Database, account: str) -> str:

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from gistmill import GistmillError
 from gistmill.commands import app
-from gistmill_engine.finding.methods import METHODS
+from gistmill_shared.schemas.methods import QUOTING_METHODS
 from tests.samples import ARTICLE, SENTENCES
 
 ROW = {"article": ARTICLE, "highlights": " ".join(SENTENCES[:2])}
@@ -39,7 +39,7 @@ def test_the_method_that_matches_the_references_comes_first(evaluate):
 def test_every_extractive_method_is_tried_by_default(evaluate):
     lines = evaluate([ROW, ROW], "--limit", 1).stdout.splitlines()
     assert lines[0] == "data.jsonl: 1 document, summarized at the default length."
-    assert {line.split()[0] for line in lines if line.count("(") == 5} == set(METHODS)
+    assert {line.split()[0] for line in lines if line.count("(") == 5} == set(QUOTING_METHODS)
 
 
 def test_refusals_and_incomplete_rows_are_counted_and_the_rest_is_scored(evaluate):

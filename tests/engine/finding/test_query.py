@@ -1,7 +1,7 @@
 import pytest
 
 import gistmill
-from gistmill_engine.finding.methods import METHODS
+from gistmill_shared.schemas.methods import QUOTING_METHODS
 
 ARTICLE = (
     "The Tana dam opened on Monday after nine years of work. The dam will power two towns. "
@@ -17,7 +17,7 @@ MEETING = (
 )
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", QUOTING_METHODS)
 def test_the_answer_wins_with_every_method(method):
     summary = gistmill.summarize(ARTICLE, method=method, sentences=1, query="salmon").summary
     assert summary == "A few anglers worry about the salmon."

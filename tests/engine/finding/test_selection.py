@@ -105,6 +105,13 @@ def test_balance_gives_each_side_its_share(size, share):
     assert np.count_nonzero(sides[rows] > 0) == round(size * share)
 
 
+def test_balance_shares_out_as_many_sentences_as_reach_the_threshold():
+    scored = dict(zip(numbered(20), np.linspace(1, 0.05, 20), strict=True))
+    sides = np.repeat([1, -1], 10)
+    assert chosen(scored, min_score=0.78) == [0, 1, 2, 3, 4]
+    assert chosen(scored, Balance(sides, 0.6), min_score=0.78) == [0, 1, 2, 10, 11]
+
+
 def test_words_means_characters_in_chinese():
     result = gistmill.summarize("大坝周一启用。农民很高兴。电价下降了。", words=11, method="lead")
     assert [each.text for each in result.sentences] == ["大坝周一启用。", "农民很高兴。"]

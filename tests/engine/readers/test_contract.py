@@ -4,13 +4,14 @@ import json
 import random
 from contextlib import suppress
 from email.message import EmailMessage
+from importlib import import_module
 from io import BytesIO
 from itertools import pairwise
 
 import pypdfium2
 import pytest
 
-from gistmill_engine.readers import READERS
+from gistmill_engine.readers.formats import FORMATS
 from gistmill_engine.summary import summarize
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
@@ -94,13 +95,13 @@ def test_every_reader_of_documents_is_under_the_contract(monkeypatch):
     used = set()
 
     def note(module):
-        used.add(module)
-        raise GistmillError("no_text", "")
+        used.add(module.removeprefix("gistmill_engine.readers."))
+        return import_module(module)
 
     monkeypatch.setattr("gistmill_engine.readers.import_module", note)
     for make in FILES.values():
-        refusal(make())
-    assert used == set(READERS.values()) - {READERS["recording"]}
+        read(make())
+    assert used == {format.module for format in FORMATS.values()} - {"speech"}
 
 
 @pytest.mark.parametrize("format", ["pdf", "docx", "pptx", "odt", "epub", "doc", "xlsx"])

@@ -6,6 +6,7 @@ import numpy as np
 import Stemmer
 
 from gistmill_engine.arrays import Flags, Integers, Scores, share_of_best
+from gistmill_engine.context import Context
 from gistmill_engine.finding.ranker.features import nearby
 from gistmill_engine.finding.ranker.outline import Outline
 from gistmill_engine.text.analysis import Analysis
@@ -23,7 +24,7 @@ _LONG_TEXT = 400
 _NAMED_SPEAKER = 2.5
 
 
-def focus(analysis: Analysis, scores: Scores, query: str) -> Scores | None:
+def focus(analysis: Analysis, scores: Scores, query: str, context: Context) -> Scores | None:
     """Scores from 0 to 1, or None if the text has nothing that the query names."""
     outline = Outline(analysis)
     columns, named = _read(outline, query)

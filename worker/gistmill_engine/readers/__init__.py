@@ -2,39 +2,24 @@
 
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 from gistmill_engine.context import Context, Source
 from gistmill_engine.readers import limits
 from gistmill_engine.readers.back_matter import set_aside
+from gistmill_engine.readers.formats import FORMATS
 from gistmill_engine.text.blocks import find_blocks
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.fields import storable
 from gistmill_shared.schemas.options import Options
 
-# Modules with a `read(file, source, options, context)`, imported on first use.
-READERS = {
-    "txt": "gistmill_engine.readers.plain",
-    "md": "gistmill_engine.readers.web.markdown",
-    "html": "gistmill_engine.readers.web.html",
-    "mime": "gistmill_engine.readers.mail.mime",
-    "subtitles": "gistmill_engine.readers.captions.subtitles",
-    "table": "gistmill_engine.readers.tables.rows",
-    "pdf": "gistmill_engine.readers.printed.pdf",
-    "image": "gistmill_engine.readers.printed.scan",
-    "docx": "gistmill_engine.readers.office.docx",
-    "pptx": "gistmill_engine.readers.office.pptx",
-    "office": "gistmill_engine.readers.office.converted",
-    "spreadsheet": "gistmill_engine.readers.office.converted",
-    "recording": "gistmill_engine.readers.speech",
-}
-
-# The formats that each value of `reader` suits, and what to call them.
-_SECOND_READERS = {
-    "pdfplumber": ({"pdf"}, "PDF files"),
-    "docx2txt": ({"docx"}, "DOCX files"),
-    "newspaper": ({"html"}, "web pages"),
-    "ocr": ({"pdf", "image"}, "PDF files and scans"),
+# What each value of `reader` reads, for messages.
+_READS = {
+    "pdfplumber": "PDF files",
+    "docx2txt": "DOCX files",
+    "newspaper": "web pages",
+    "ocr": "PDF files and scans",
 }
 
 
@@ -57,7 +42,7 @@ def read_file(source: Source, options: Options, context: Context) -> Document:
     assert source.file
     context.progress("reading", 0)
     format = _admit(source.file, source, options, context)
-    document: Document = import_module(READERS[format]).read(source.file, source, options, context)
+    document: Document = _reader(format).read(source.file, source, options, context)
     limits.check_length(len(document.text), source.name, context.settings)
     if not document.blocks:
         raise GistmillError("no_text", f"{source.name} has no text to summarize.")
@@ -68,15 +53,14 @@ def read_file(source: Source, options: Options, context: Context) -> Document:
 
 def check_suits(options: Options, format: str, name: str) -> None:
     """Refuse a `reader` or `column` that would otherwise be ignored without a word."""
-    if options.reader != "auto":
-        formats, kind = _SECOND_READERS[options.reader]
-        if format not in formats:
-            raise GistmillError(
-                "unsupported_option",
-                f"`reader={options.reader}` reads only {kind}, and {name} is not one. "
-                "Leave `reader` out.",
-            )
-    if options.column is not None and format not in ("table", "spreadsheet"):
+    entry = FORMATS[format]
+    if options.reader not in ("auto", *entry.second_readers):
+        raise GistmillError(
+            "unsupported_option",
+            f"`reader={options.reader}` reads only {_READS[options.reader]}, and {name} is not "
+            "one. Leave `reader` out.",
+        )
+    if options.column is not None and not entry.has_columns:
         raise GistmillError(
             "unsupported_option",
             f"`column` is for CSV, TSV, JSON Lines and spreadsheets, and {name} is not a table "
@@ -91,19 +75,15 @@ def _admit(file: Path, source: Source, options: Options, context: Context) -> st
     size = file.stat().st_size
     format = format_of(file, source.name, options.column, source.charset)
     limits.check_size(size, format, source.name, context.settings)
-    # These readers know better than the size does how long they will take.
-    if format not in ("pdf", "image", "recording"):
-        limits.pace(size, format, context)
-    if format == "zip":
-        from gistmill_engine.readers.office.package import format_of_package
-
-        format = format_of_package(file, source.name, context)
-    elif format == "office":
-        from gistmill_engine.readers.office.converted import format_of_office_file
-
-        format = format_of_office_file(file)
+    limits.pace(size, format, context)
+    if FORMATS[format].is_container:
+        format = _reader(format).format_within(file, source.name, context)
     check_suits(options, format, source.name)
     return format
+
+
+def _reader(format: str) -> ModuleType:
+    return import_module(f"{__name__}.{FORMATS[format].module}")
 
 
 def _one_line(detail: str | None) -> str | None:

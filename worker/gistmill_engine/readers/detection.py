@@ -5,24 +5,14 @@ from pathlib import Path
 
 from gistmill_engine.readers.captions.subtitles import is_subtitles
 from gistmill_engine.readers.decoding import decode
+from gistmill_engine.readers.formats import FORMATS
 from gistmill_engine.readers.tables.delimited import is_table
 from gistmill_shared.errors import GistmillError
 
 HEAD_BYTES = 65_536
 
-_SIGNATURES = {
-    "zip": re.compile(rb"PK(\x03\x04|\x05\x06)"),
-    "office": re.compile(rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1|(\xef\xbb\xbf)?\s*\{\\rtf"),
-    "image": re.compile(
-        rb"\x89PNG\r\n|\xff\xd8\xff|II[*+]\0|MM\0[*+]|RIFF.{4}WEBP|GIF8[79]a|BM.{4}\0{4}"
-        rb"|.{4}ftypavif",
-        re.DOTALL,
-    ),
-    "heic": re.compile(rb".{4}ftyp(hei[cx]|mif1)", re.DOTALL),
-    # PDF viewers accept anything before the header, and careless servers put things there.
-    "pdf": re.compile(rb"\s*%PDF-|.{0,1024}?%PDF-\d\.\d\s+(%|\d+ \d+ obj)", re.DOTALL),
-    "archive": re.compile(rb"\x1f\x8b\x08|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd"),
-}
+_HEIC = re.compile(rb".{4}ftyp(hei[cx]|mif1)", re.DOTALL)
+_ARCHIVE = re.compile(rb"\x1f\x8b\x08|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd")
 _PAGE = re.compile(r"<(!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
 _PAGE_START = re.compile(r"<(!doctype\s+html|html)[^>]*>\s*<(html|head|body|!--)", re.IGNORECASE)
 _FRAGMENT = re.compile(r"<(p|div|h[1-6]|article|section|table|li|br|title|meta)[\s>/]", re.I)
@@ -38,7 +28,7 @@ _MARKDOWN_BLOCK = re.compile(r"^(#{1,6} \S|```)", re.MULTILINE)
 
 
 def format_of(file: Path, name: str, column: str | None = None, charset: str | None = None) -> str:
-    """A key of `READERS`, or "zip" for any of the formats that are packed as one."""
+    """A key of `FORMATS`."""
     with file.open("rb") as opened:
         return format_of_head(opened.read(HEAD_BYTES), name, column, charset)
 
@@ -48,14 +38,14 @@ def format_of_head(
 ) -> str:
     if not head:
         raise GistmillError("no_text", f"{name} is empty.")
-    signed = next((format for format, mark in _SIGNATURES.items() if mark.match(head)), None)
-    if signed == "archive":
-        raise not_a_document(name)
-    if signed == "heic":
+    if _HEIC.match(head):
         message = f"{name} is a HEIC picture, which cannot be read. Save it as JPEG or PNG."
         raise GistmillError("unsupported_format", message)
-    if signed:
-        return signed
+    for format, entry in FORMATS.items():
+        if entry.signature and re.match(entry.signature, head, re.DOTALL):
+            return format
+    if _ARCHIVE.match(head):
+        raise not_a_document(name)
     text = decode(head, charset)
     if text is None:
         return "recording"

@@ -1,22 +1,11 @@
 """How large a file of each format may be, and when reading it counts as slow work."""
 
 from gistmill_engine.context import Context
+from gistmill_engine.readers.formats import FORMATS
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.engine_settings import EngineSettings
 
-_MEGABYTE = 2**20
 _BYTES_PER_CHARACTER = 4
-
-# Roughly what each text reader gets through in two seconds.
-_QUICK_BYTES = {
-    "txt": 10 * _MEGABYTE,
-    "table": 10 * _MEGABYTE,
-    "subtitles": 4 * _MEGABYTE,
-    "html": 4 * _MEGABYTE,
-    "mime": 4 * _MEGABYTE,
-    "md": _MEGABYTE,
-}
-_QUICK_OFFICE_BYTES = 20 * _MEGABYTE
 
 
 def too_large(name: str, measure: str, setting: str) -> GistmillError:
@@ -29,7 +18,7 @@ def check_size(size: int, format: str, name: str, settings: EngineSettings) -> N
     limit, setting = settings.max_document_bytes, "max_document_bytes"
     if format == "recording":
         limit, setting = settings.max_upload_bytes, "max_upload_bytes"
-    elif format in _QUICK_BYTES and _BYTES_PER_CHARACTER * settings.max_text_characters < limit:
+    elif FORMATS[format].is_text and _BYTES_PER_CHARACTER * settings.max_text_characters < limit:
         limit, setting = _BYTES_PER_CHARACTER * settings.max_text_characters, "max_text_characters"
     if size > limit:
         raise too_large(name, f"is over {limit:,} bytes", setting)
@@ -55,5 +44,5 @@ def check_tags(tags: int, limit: int, name: str) -> None:
 
 def pace(size: int, format: str, context: Context) -> None:
     """Leave the quick queue if `size` bytes of this format would hold it up."""
-    if size > _QUICK_BYTES.get(format, _QUICK_OFFICE_BYTES):
+    if (quick := FORMATS[format].quick_bytes) and size > quick:
         context.go_slow()

@@ -33,7 +33,7 @@ _WORDS_FOR_EACH_SENTENCE, _FEWEST_SENTENCES, _MOST_SENTENCES = 1000, 3, 6
 _READ_FOR_EACH_WORD = 3
 
 
-def rewrite(
+def write(
     analysis: Analysis,
     scores: Scores,
     options: Options,

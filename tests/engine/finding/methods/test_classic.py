@@ -14,12 +14,13 @@ from gistmill_engine.models import trained
 from gistmill_engine.text.corpus import write_table
 from gistmill_engine.text.nouns import find_nouns
 from gistmill_engine.text.tokens import tokenize
-from tests.reading import analysed
+from gistmill_shared.schemas.methods import QUOTING_METHODS
+from tests.reading import analysed, context_with
 from tests.samples import ARTICLE
 from training.bayes import log_odds
 from training.naive_bayes import label
 
-CLASSIC = [method for method in methods.METHODS if method != "auto"]
+CLASSIC = [method for method in QUOTING_METHODS if method != "auto"]
 ENGLISH_ONLY = ["corpus-tfidf", "naive-bayes"]
 TOPICS = [
     ["river", "dam", "water", "flood", "salmon", "valley", "turbine"],
@@ -29,7 +30,7 @@ TOPICS = [
 
 
 def scores(method, *texts):
-    return methods.score(method, analysed(*texts))
+    return methods.score(method, analysed(*texts), context_with())
 
 
 def on_topics(*counts):
@@ -120,7 +121,7 @@ def test_corpus_tfidf_matches_the_worked_example(tmp_path):
     # Twice in half of the corpus; once in half; in all of it; once, and unknown to it.
     river, big, dam, wall, fish = 2 * log(2), log(2), 0, log(4), log(4)
     total = river + big + dam + wall + fish
-    assert corpus_tfidf.score(analysis, table) == pytest.approx(
+    assert corpus_tfidf.score(analysis, context_with(corpus_table=table)) == pytest.approx(
         [
             (river / total) * 1 / 3,
             ((dam + wall) / total + 0.1 / 2) * 2 / 3,

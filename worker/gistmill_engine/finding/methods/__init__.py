@@ -1,29 +1,29 @@
-"""One module a method, each with `score(analysis)`: a score for every sentence."""
+"""One module a method, each with `score(analysis, context)`: a score for every sentence.
+
+A module may also name a `WEIGHER`, which revises the scores as sentences are chosen.
+"""
 
 from importlib import import_module
+from types import ModuleType
 
 from gistmill_engine.arrays import Scores
+from gistmill_engine.context import Context
+from gistmill_engine.finding.weighing import Weigher
 from gistmill_engine.text.analysis import Analysis
-from gistmill_shared.schemas.engine_settings import EngineSettings
-from gistmill_shared.schemas.options import Method
-
-# Imported on first use, since some load a model or a large library.
-METHODS: dict[Method, str] = {
-    "auto": "auto",
-    "tfidf": "tfidf",
-    "corpus-tfidf": "corpus_tfidf",
-    "frequency": "frequency",
-    "textrank": "textrank",
-    "luhn": "luhn",
-    "lsa": "lsa",
-    "lda": "lda",
-    "naive-bayes": "naive_bayes",
-    "lead": "lead",
-}
+from gistmill_shared.schemas.methods import METHODS, Method
+from gistmill_shared.schemas.options import Options
 
 
-def score(method: Method, analysis: Analysis, settings: EngineSettings | None = None) -> Scores:
-    table = [settings.corpus_table] if settings and method == "corpus-tfidf" else []
-    scores: Scores = import_module(f"{__name__}.{METHODS[method]}").score(analysis, *table)
+def score(method: Method, analysis: Analysis, context: Context) -> Scores:
+    scores: Scores = _module(method).score(analysis, context)
     # Equal scores must compare equal, so that the earlier sentence wins and not rounding error.
     return scores.round(12)
+
+
+def weigher_for(analysis: Analysis, scores: Scores, options: Options) -> Weigher:
+    kind: type[Weigher] = getattr(_module(options.method), "WEIGHER", Weigher)
+    return kind(analysis, scores, options)
+
+
+def _module(method: Method) -> ModuleType:
+    return import_module(f"{__name__}.{METHODS[method].scorer}")

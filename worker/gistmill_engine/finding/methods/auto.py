@@ -3,13 +3,17 @@
 import numpy as np
 
 from gistmill_engine.arrays import Scores
+from gistmill_engine.context import Context
 from gistmill_engine.finding.ranker.flaws import flaws
 from gistmill_engine.finding.ranker.model import shipped
 from gistmill_engine.finding.ranker.outline import Outline
+from gistmill_engine.finding.ranker.variety import VarietyWeigher
 from gistmill_engine.text.analysis import Analysis
 
+WEIGHER = VarietyWeigher
 
-def score(analysis: Analysis) -> Scores:
+
+def score(analysis: Analysis, context: Context) -> Scores:
     outline = Outline(analysis)
     return from_ranks(outline, shipped().rank(outline))
 

@@ -1,10 +1,9 @@
 """TF-IDF against a background corpus, over nouns, with the title's words and a sentence's place."""
 
-from pathlib import Path
-
 import numpy as np
 
 from gistmill_engine.arrays import Scores
+from gistmill_engine.context import Context
 from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.text.corpus import load_table
 from gistmill_engine.text.nouns import find_nouns
@@ -13,8 +12,9 @@ from gistmill_engine.text.tokens import terms_of
 _TITLE_WEIGHT = 0.1
 
 
-def score(analysis: Analysis, table: Path | None = None) -> Scores:
+def score(analysis: Analysis, context: Context) -> Scores:
     """Each source is a document of its own."""
+    table = context.settings.corpus_table
     idf = load_table(table).idf(analysis.terms) if table else analysis.rarity
     tokens, nouns = analysis.tokens, find_nouns(analysis.tokens)
     scores = []

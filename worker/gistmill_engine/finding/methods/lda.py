@@ -9,6 +9,7 @@ import numpy as np
 from scipy.sparse import csc_array, csr_array
 
 from gistmill_engine.arrays import Scores
+from gistmill_engine.context import Context
 from gistmill_engine.text.analysis import Analysis
 
 _MAX_TOPICS = 8
@@ -19,7 +20,7 @@ _ROUNDS = 40
 _BATCH = 4096
 
 
-def score(analysis: Analysis) -> Scores:
+def score(analysis: Analysis, context: Context) -> Scores:
     count = analysis.sentence_count
     if not analysis.counts.nnz:
         return np.zeros(count)

@@ -6,6 +6,7 @@ A sentence scores its length in the space of the strongest singular vectors of t
 import numpy as np
 
 from gistmill_engine.arrays import Scores
+from gistmill_engine.context import Context
 from gistmill_engine.text.analysis import Analysis
 
 _MAX_DIMENSIONS = 5
@@ -14,7 +15,7 @@ _DIRECTIONS = 16
 _ROUNDS = 12
 
 
-def score(analysis: Analysis) -> Scores:
+def score(analysis: Analysis, context: Context) -> Scores:
     weights = analysis.counts * np.log1p(analysis.sentence_count / analysis.sentence_frequency)
     weights, transposed = weights.tocsr(), weights.T.tocsr()
     # Subspace iteration takes a fixed time and cannot fail, as ARPACK can on repetitive text.

@@ -6,6 +6,7 @@ A cluster scores the square of its frequent words, over all the words that it sp
 import numpy as np
 
 from gistmill_engine.arrays import Scores
+from gistmill_engine.context import Context
 from gistmill_engine.text.analysis import Analysis
 
 _MAX_GAP = 4
@@ -13,7 +14,7 @@ _MAX_GAP = 4
 _FREQUENT_TERMS = 100
 
 
-def score(analysis: Analysis) -> Scores:
+def score(analysis: Analysis, context: Context) -> Scores:
     tokens, scores = analysis.tokens, np.zeros(analysis.sentence_count)
     places = np.flatnonzero(tokens.columns >= 0)
     totals = np.bincount(tokens.columns[places], minlength=1)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from gistmill_engine.arrays import Scores
+from gistmill_engine.context import Context
 from gistmill_engine.text.analysis import Analysis
 
 _DAMPING = 0.85
@@ -11,7 +12,7 @@ _TOLERANCE = 1e-10
 _MAX_ROUNDS = 150
 
 
-def score(analysis: Analysis) -> Scores:
+def score(analysis: Analysis, context: Context) -> Scores:
     count = analysis.sentence_count
     degrees = analysis.likeness_to_others(np.ones(count))
     shares = np.divide(_DAMPING, degrees, out=np.zeros(count), where=degrees > 0)

@@ -34,7 +34,7 @@ _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 _DOCUMENT_STREAMS = [name.encode("utf-16-le") for name in ("WordDocument", "PowerPoint Document")]
 
 
-def format_of_office_file(file: Path) -> str:
+def format_within(file: Path, name: str, context: Context) -> str:
     return "spreadsheet" if anydoc.format_from_bytes(file.read_bytes()) == "xlsx" else "office"
 
 

@@ -157,7 +157,7 @@ def damaged(name: str) -> GistmillError:
     return GistmillError("corrupt_file", f"{name} is damaged or cut short. Save or send it again.")
 
 
-def format_of_package(file: Path, name: str, context: Context) -> str:
+def format_within(file: Path, name: str, context: Context) -> str:
     with opened(file, name, context) as package:
         is_ooxml = "[Content_Types].xml" in package or package.main_part() in package
         if not (is_ooxml or "mimetype" in package or "META-INF/container.xml" in package):

@@ -1,0 +1,86 @@
+"""What each sentence would add to those chosen so far, so that a summary does not repeat."""
+
+import numpy as np
+
+from gistmill_engine.arrays import Flags, Scores
+from gistmill_engine.finding.ranker.coverage import Coverage
+from gistmill_engine.finding.ranker.model import Ranker, shipped
+from gistmill_engine.finding.weighing import FEWEST_WORDS, Weigher
+from gistmill_engine.text.analysis import Analysis
+from gistmill_engine.text.cohesion import points_back
+from gistmill_shared.schemas.options import Options
+
+# A sentence's merit is its score times these.
+_REDUNDANCY = 1.0
+_NEAR_REPEAT, _AS_NEAR_REPEAT = 0.8, 0.05
+_AS_OPENER, _AFTER_A_GAP = 0.3, 0.9
+_COVERAGE = 0.75
+# Once a stretch of the text has given two sentences, each further one makes the next less likely.
+_STRETCH, _FAIR_SHARE, _CROWDING = 0.1, 2, 0.25
+
+# Several sources should each be heard, so the others make way for one that has not been.
+_ALREADY_HEARD = 0.4
+# Room that is left over goes only to a sentence that is nearly as good as the best that remains.
+_WORTH_THE_ROOM = 0.5
+
+
+class VarietyWeigher(Weigher):
+    def __init__(
+        self, analysis: Analysis, scores: Scores, options: Options, ranker: Ranker | None = None
+    ) -> None:
+        """Cross-validation gives a `ranker`."""
+        super().__init__(analysis, scores, options)
+        self._as_opener = _AFTER_A_GAP if options.query else _AS_OPENER
+        self._scores, self._fresh = scores, np.ones(len(scores))
+        # A query asks for one part of the text. Otherwise a summary should span it.
+        self._crowding = 0 if options.query else _CROWDING
+        self._crowd, self._picks = np.zeros(len(scores)), 0
+        self._turns = np.ones(len(scores))
+        self._as_heard = 1 if options.query else _ALREADY_HEARD
+        # Where every word is paid for, what counts is how much each adds.
+        by_the_word = (options.words or options.seconds) and not options.query
+        self._coverage = (
+            Coverage(analysis, ranker or shipped())
+            if by_the_word and analysis.language == "en"
+            else None
+        )
+        self.merit = self._weigh()
+
+    def best(self, among: Flags, chosen: list[int]) -> int:
+        merit = np.where(among, self.merit, -1.0)
+        # Only a sentence that would otherwise win is read, to see what it depends on.
+        read: set[int] = set()
+        while (row := int(merit.argmax())) not in read and len(read) < 50:
+            read.add(row)
+            if row - 1 not in chosen and points_back(self._analysis, row):
+                sources = self._analysis.sources
+                follows = any(each < row and sources[each] == sources[row] for each in chosen)
+                merit[row] *= _AFTER_A_GAP if follows else self._as_opener
+        return row
+
+    def is_padding(self, row: int, too_long: Flags) -> bool:
+        passed_over = self.merit.max(where=too_long, initial=0)
+        if self._analysis.words[row] < FEWEST_WORDS:
+            return bool(too_long.any())
+        return bool(self.merit[row] < _WORTH_THE_ROOM * passed_over)
+
+    def still_worth_trying(self) -> Flags:
+        return np.zeros(len(self.merit), dtype=bool)
+
+    def add(self, row: int) -> None:
+        """Discounts what is like it: maximal marginal relevance (Carbonell and Goldstein 1998)."""
+        likeness = self._analysis.likeness_to(row)
+        left = np.where(likeness > _NEAR_REPEAT, _AS_NEAR_REPEAT, np.exp(-_REDUNDANCY * likeness))
+        self._fresh = np.minimum(self._fresh, left)
+        distances = np.abs(np.arange(len(left)) - row) / (_STRETCH * len(left))
+        self._crowd += np.exp(-distances)
+        self._picks += 1
+        self._turns[self._analysis.source_rows[self._analysis.sources[row]]] = self._as_heard
+        if self._coverage:
+            self._coverage.add(row)
+        self.merit = self._weigh()
+
+    def _weigh(self) -> Scores:
+        excess = np.maximum(self._crowd - _FAIR_SHARE, 0) / max(self._picks / 10, 1)
+        merit = self._scores * self._fresh * self._turns * np.exp(-self._crowding * excess)
+        return merit * np.exp(_COVERAGE * self._coverage.gains()) if self._coverage else merit
