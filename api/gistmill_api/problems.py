@@ -77,7 +77,7 @@ async def _refuse(request: Request, error: Exception) -> Response:
             return problem(GistmillError(code, detail), status, error.headers)
         case ClientDisconnect():
             return problem(GistmillError("invalid_request", "The request was cut short."))
-    log.warning("The database or the file store failed: %s", type(error).__name__)
+    log.warning("The database or the file store failed", exc_info=error)
     message = "The database or the file store is away or full. Try again shortly."
     return problem(GistmillError("unavailable", message, retry_after=5))
 
