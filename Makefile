@@ -30,7 +30,8 @@ chaos: install-dev
 bench:
 	@test -n "$(DATA)" || { echo "Name the data folder: make bench DATA=..."; exit 2; }
 	@$(PYTHON) -m dev.install bench
-	$(BIN)/python -m benchmarks.features $(DATA) $(if $(PEER),--peer $(PEER))
+	$(BIN)/python -m benchmarks.features $(DATA) --output benchmarks/results.md \
+		$(if $(PEER),--peer $(PEER))
 	$(BIN)/python -m benchmarks.service $(DATA)
 
 lint: install-dev

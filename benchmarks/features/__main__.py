@@ -8,6 +8,7 @@ HTTP against the peer behind the baseline service. A ratio over 1 means that Gis
 
 import os
 import re
+from contextlib import redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -27,6 +28,12 @@ from gistmill_engine.context import Context
 from gistmill_engine.readers.speech.whisper_model import whisper_folder
 from gistmill_shared.schemas.engine_settings import EngineSettings
 
+_INTRODUCTION = """\
+# Every feature, through every interface
+
+`make bench` writes this file.
+[Benchmarks](../docs/benchmarks.md#every-feature-through-every-interface) gives the method.
+"""
 _HEADER = [
     "Worst ratio",
     "Feature",
@@ -58,6 +65,7 @@ def main() -> None:
     parser.add_argument("pattern", nargs="?", default="", help="only rows like 'pdf file 650'")
     parser.add_argument("--peer", type=Path, help="an environment for transformers, to keep")
     parser.add_argument("--calls", type=int, help="time each row this often at most")
+    parser.add_argument("--output", type=Path, help="also write the finished table to this file")
     asked = parser.parse_args()
     with TemporaryDirectory(prefix="gistmill-features-") as name, LoopbackServer() as site:
         folder, settings = Path(name), EngineSettings()
@@ -85,7 +93,12 @@ def main() -> None:
                     rows.append(bench.row(case))
         finally:
             # A failure near the end is not to cost the rows before it.
-            print_table(_HEADER, map(_cells, sorted(rows, key=lambda row: min(row.ratios))))
+            table = [_cells(row) for row in sorted(rows, key=lambda row: min(row.ratios))]
+            print_table(_HEADER, table)
+    if asked.output:
+        with asked.output.open("w", encoding="utf-8") as file, redirect_stdout(file):
+            print(_INTRODUCTION)
+            print_table(_HEADER, table)
 
 
 if __name__ == "__main__":
