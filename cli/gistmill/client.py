@@ -18,7 +18,6 @@ from gistmill_shared.errors import Code, GistmillError
 from gistmill_shared.exports import Format
 from gistmill_shared.schemas.fields import parse, storable
 from gistmill_shared.schemas.jobs import (
-    UNFINISHED,
     Deliveries,
     Delivery,
     Job,
@@ -133,7 +132,7 @@ class Client:
         step = _PROGRESS_WAIT if on_progress else _LONGEST_WAIT
         while True:
             job = self.get(job, wait=max(min(step, deadline - time.monotonic()), 0))
-            if job.status not in UNFINISHED:
+            if job.finished_at:
                 return job
             if time.monotonic() >= deadline:
                 raise GistmillError("timeout", f"{job.id} is still {job.status} after {timeout} s.")

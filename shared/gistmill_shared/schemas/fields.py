@@ -11,6 +11,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    SkipValidation,
     ValidationError,
 )
 
@@ -19,6 +20,10 @@ from gistmill_shared.errors import GistmillError
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 Model = TypeVar("Model", bound=BaseModel)
+_Choice = TypeVar("_Choice")
+
+# For a Literal in a reply. OpenAPI lists today's values, and a client takes a later server's too.
+Open = Annotated[_Choice, SkipValidation]
 
 
 def storable(text: str) -> str:

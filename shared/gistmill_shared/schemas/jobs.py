@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
+from gistmill_shared.schemas.fields import Open
 from gistmill_shared.schemas.results import Notice, Result
 
 Status = Literal["queued", "running", "succeeded", "failed", "canceled"]
@@ -19,8 +20,8 @@ UNFINISHED: tuple[Status, ...] = ("queued", "running")
 class Job(BaseModel):
     id: str
     name: str = Field(description="What to call it in a list: its first source's title or name.")
-    status: Status
-    stage: Stage | None
+    status: Open[Status]
+    stage: Open[Stage] | None
     progress: float
     attempts: int
     created_at: datetime
@@ -62,6 +63,6 @@ class MediaToken(BaseModel):
 
 
 class WebhookEvent(BaseModel):
-    type: Literal["job.succeeded", "job.failed", "job.canceled"]
+    type: Open[Literal["job.succeeded", "job.failed", "job.canceled"]]
     timestamp: datetime
     data: Job

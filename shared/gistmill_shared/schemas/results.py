@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from gistmill_shared.schemas.fields import Open
 from gistmill_shared.schemas.methods import Method
 
 
@@ -87,7 +88,7 @@ class Chapter(BaseModel):
 class Sentiment(BaseModel):
     """Each score is how likely the text is to be positive, from 0 to 1."""
 
-    label: Literal["positive", "negative"]
+    label: Open[Literal["positive", "negative"]]
     score: float
     sections: list[Span]
     most_positive: list[Sentence]
@@ -104,7 +105,7 @@ class Generated(BaseModel):
 
 class Result(BaseModel):
     summary: str
-    method: Method
+    method: Open[Method]
     language: str
     sentences: list[Sentence]
     keywords: list[Keyword]
