@@ -118,7 +118,7 @@ def waiters(data: Path) -> None:
             target = target_of(stack)
             _load(target, texts[:50])
             alone = _latency_ms(target.summarize, texts[50:150])
-            held = _held_jobs(stack, texts[0])
+            held = _held_jobs(stack)
             connections = []
             for job_id in held:
                 connection = socket.create_connection(("127.0.0.1", stack.port), timeout=90)
@@ -134,11 +134,11 @@ def waiters(data: Path) -> None:
     print_table(header, rows)
 
 
-def _held_jobs(stack: Stack, text: str) -> list[str]:
+def _held_jobs(stack: Stack) -> list[str]:
     """Jobs that stay queued, on a queue that no worker reads."""
     ids = [f"job_{number:030x}" for number in range(WAITERS)]
     job = {"account": "bench", "name": "held", "options": "{}", "metadata": "{}"}
-    source = {"position": 0, "name": "text", "size": 0, "text": text}
+    source = {"position": 0, "name": "text", "size": 0}
     with stack.database.write() as database:
         queued = insert(jobs).values(status="queued", queue="held", run_at=Now(), created_at=Now())
         database.execute(queued, [job | {"id": job_id} for job_id in ids])

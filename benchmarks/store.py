@@ -38,9 +38,10 @@ _FILL = (
         0, n, n, n, n, '{{}}', '{{}}', 0, '"{"summary " * 25}"'
     FROM counted
     """,
+    "INSERT INTO documents (id, size, text) SELECT id, 200, result FROM jobs",
     """
-    INSERT INTO sources (job_id, position, name, size, text)
-    SELECT id, 0, 'text', 200, result FROM jobs
+    INSERT INTO sources (job_id, position, name, size, document_id)
+    SELECT id, 0, 'text', 0, id FROM jobs
     """,
 )
 

@@ -60,11 +60,17 @@ class Stack(ExitStack):
         with ExitStack() as on_failure:
             on_failure.callback(self.close)
             if self.mode == "cluster":
-                self._start_cluster()
+                self._start_servers()
+            self.prepare()
+            if self.mode == "cluster":
+                self._start_workers()
             listen = ["--host", "127.0.0.1", "--port", str(self.port)]
             self.launch("api", [*compose_command("api"), *listen]).wait_for(self.is_ready)
             on_failure.pop_all()
         return self
+
+    def prepare(self) -> None:
+        """For a subclass to fill the empty store, before any part of Gistmill has started."""
 
     def client(self, key: str) -> httpx2.Client:
         headers = {"Authorization": f"Bearer {key}"}
@@ -123,12 +129,14 @@ class Stack(ExitStack):
         self.callback(process.stop if name == "postgres" else process.kill)
         process.start()
 
-    def _start_cluster(self) -> None:
+    def _start_servers(self) -> None:
         postgres, redis = Postgres(self.folder / "postgres"), Redis(self.folder / "redis")
         self._start("postgres", postgres)
         self._start("redis", redis)
         self.environment["GISTMILL_DATABASE_URL"] = postgres.database("gistmill")
         self.environment["GISTMILL_BROKER_URL"] = redis.url
+
+    def _start_workers(self) -> None:
         subprocess.run(compose_command("migrate"), env=self.environment, check=True)
         for worker in ("quick-worker", "slow-worker"):
             self.launch(worker, compose_command(worker))

@@ -35,8 +35,8 @@ async def accept_one(
     if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
         submission = parse(Submission, await read_json(request, settings.max_json_bytes))
         return await _accept_submission(submission, service, account, key)
-    size = min(int(request.headers.get("content-length", 0)), settings.max_upload_bytes)
-    await run_in_threadpool(_require_room, size, service, account, key)
+    if (size := int(request.headers.get("content-length", 0))) <= settings.max_upload_bytes:
+        await run_in_threadpool(_require_room, size, service, account, key)
     with upload_folder(settings) as folder:
         form = await read_form(request, folder, settings)
         if not form.sources:

@@ -1,5 +1,6 @@
 import socket
 from functools import partial
+from itertools import takewhile
 
 import psutil
 import pytest
@@ -50,7 +51,7 @@ def test_unfinished_jobs_are_limited(strict, web):
 def test_stored_bytes_are_limited_and_a_shared_file_counts_once(strict):
     client = strict.client(strict.command("keys", "create", "hoarder"))
 
-    page = b"<html><p>Go on.</p><!--" + b"padding" * 600 + b"-->"
+    page = b"<html><p>Go on.</p><!--" + b"padding" * 500 + b"-->"
 
     def upload():
         return client.post("/v1/jobs?wait=60", files={"file": ("a.html", page)})
@@ -72,14 +73,15 @@ def test_stored_bytes_are_limited_and_a_shared_file_counts_once(strict):
     assert upload().status_code == 200
 
 
-def test_fetched_and_copied_text_counts_as_stored_until_it_is_deleted(strict, web):
+def test_extracted_text_and_results_count_as_stored_until_they_are_deleted(strict, web):
     client = strict.client(strict.command("keys", "create", "copier"))
-    url = web.serve("/notes", Reply("大坝周一启用。".encode() * 200))
+    url = web.serve("/notes", Reply("大坝周一启用。".encode() * 350))
     first = client.post("/v1/jobs?wait=60", json={"url": url}).json()
     again = partial(client.post, "/v1/jobs?wait=60", json={"job": first["id"]})
-    copy = again().json()
+    reuses = list(takewhile(lambda reply: reply.is_success, (again() for _ in range(60))))
+    assert 3 < len(reuses) < 30, "Each adds its result, and not the text"
     assert_limited(again(), "MAX_STORED_BYTES")
-    client.delete(f"/v1/jobs/{copy['id']}")
+    client.delete(f"/v1/jobs/{reuses[0].json()['id']}")
     assert again().status_code == 200
 
 

@@ -6,7 +6,7 @@ from sqlalchemy import delete
 
 from dev.servers import Postgres
 from gistmill_migrations import migrate
-from gistmill_shared.store.tables import jobs
+from gistmill_shared.store.tables import documents, jobs
 from tests.worker.stores import Store
 
 
@@ -38,6 +38,7 @@ def store(opened_store):
     """A real database with no jobs, and no workers but the test."""
     with opened_store.database.write() as connection:
         connection.execute(delete(jobs))
+        connection.execute(delete(documents))
     for key in opened_store.files():
         opened_store.blobs.delete(key)
     return opened_store

@@ -6,8 +6,9 @@ from gistmill_shared.store import leases
 from gistmill_shared.store.accounts import ensure_account
 from gistmill_shared.store.blobs import Blobs
 from gistmill_shared.store.database import Database
+from gistmill_shared.store.quotas import settle_charges
 from gistmill_shared.store.submitting import NewJob, NewSource, submit
-from gistmill_shared.store.tables import jobs
+from gistmill_shared.store.tables import accounts, jobs
 from tests import samples
 
 
@@ -46,6 +47,10 @@ class Store:
     def rows(self, table=jobs):
         with self.database.read() as connection:
             return connection.execute(select(table)).all()
+
+    def stored_bytes(self):
+        settle_charges(self.database)
+        return sum(account.stored_bytes for account in self.rows(accounts))
 
     def files(self):
         return {key for key, _ in self.blobs.listing()}

@@ -44,7 +44,8 @@ def test_a_worker_that_lost_its_lease_writes_nothing(store):
     before = [store.rows(), store.rows(sources), store.rows(accounts)]
     assert not stale.renew("reading", 0.5)
     assert not stale.save_checkpoint(0, "half")
-    assert not stale.save_document(0, "{}", "A title")
+    assert not stale.save_document(0, "{}", "A title", {})
+    assert not stale.save_derived(0, "vectors", b"1")
     assert not stale.save_recording(0, "key", 100)
     assert not stale.save_reel("key", 100)
     assert not stale.succeed("{}")
@@ -62,7 +63,7 @@ def test_a_job_takes_its_name_from_its_documents_title(store):
     store.add(blob="key")
     lease = store.claim()
     for title in ("The  dam\nopens", " ", None):
-        assert lease.save_document(0, "{}", title)
+        assert lease.save_document(0, "{}", title, {})
         assert store.rows()[0].name == "The dam opens"
 
 
@@ -86,9 +87,7 @@ def test_a_job_whose_worker_dies_three_times_fails_and_is_reported(store):
 
 
 def test_a_reel_is_charged_once_and_refunded_with_its_job(store):
-    def stored():
-        return sum(account.stored_bytes for account in store.rows(accounts))
-
+    stored = store.stored_bytes
     before, ids = stored(), store.add()
     lease = store.claim()
     assert lease.save_reel("reel.mp4", 500)

@@ -6,7 +6,7 @@ import logging
 import os
 import sys
 import time
-import traceback
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from multiprocessing.connection import Connection
@@ -17,8 +17,10 @@ from gistmill_engine.context import Context, Source
 from gistmill_engine.programs import die_with_parent
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.garbage_collection import spare_collections
+from gistmill_shared.logs import describe
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.engine_settings import EngineSettings
+from gistmill_shared.schemas.fields import storable
 from gistmill_shared.schemas.jobs import Stage
 from gistmill_shared.schemas.options import Options
 from gistmill_worker import messages
@@ -39,7 +41,7 @@ class _ReportingContext(Context):
     def progress(self, stage: Stage, fraction: float) -> None:
         if stage != self._stage or time.monotonic() - self._reported > _PROGRESS_SECONDS:
             self._stage, self._reported = stage, time.monotonic()
-            self._slot.send(messages.Progress(stage, float(fraction), self._reported))
+            self._send(messages.Progress(stage, float(fraction), self._reported))
 
     def go_slow(self) -> None:
         if not self._is_slow:
@@ -47,36 +49,58 @@ class _ReportingContext(Context):
 
     def keep_recording(self, source: Source) -> None:
         assert source.file
-        self._slot.send(messages.KeepRecording(source.position, source.file))
+        self._send(messages.KeepRecording(source.position, source.file))
 
     def keep_checkpoint(self, source: Source, checkpoint: str) -> None:
-        self._slot.send(messages.KeepCheckpoint(source.position, checkpoint))
+        self._send(messages.KeepCheckpoint(source.position, checkpoint))
 
     def keep_document(self, source: Source, document: Document) -> None:
         stored = document.model_dump_json()
-        self._slot.send(messages.KeepDocument(source.position, stored, document.title))
+        self._send(
+            messages.KeepDocument(source.position, stored, document.title, document.read_with)
+        )
+
+    def keep_derived(self, position: int, name: str, data: bytes) -> None:
+        self._send(messages.KeepDerived(position, name, data))
+
+    def derived(self, position: int, name: str) -> bytes | None:
+        self._send(messages.WantDerived(position, name))
+        data: bytes | None = self._slot.recv()
+        return data
+
+    def _send(self, message: messages.Message) -> None:
+        self._slot.send_bytes(messages.encode(message))
 
 
-def _run(task: messages.Task, context: Context) -> messages.Verdict:
+def _sources(task: messages.Task) -> Iterator[Source]:
+    for source, stored in zip(task.sources, task.documents, strict=True):
+        document = Document.model_validate_json(stored) if stored else None
+        if source.position in task.outdated:
+            yield replace(source, outdated=document)
+        else:
+            yield replace(source, document=document) if document else source
+
+
+def _run(task: messages.Task, context: Context) -> messages.EngineVerdict:
     try:
         options = Options.model_validate_json(task.options)
-        sources = [
-            replace(source, document=Document.model_validate_json(stored)) if stored else source
-            for source, stored in zip(task.sources, task.documents, strict=True)
-        ]
+        sources = list(_sources(task))
         outcome = pipeline.run(
             sources, options.model_copy(update={"password": task.password}), context
         )
         return messages.Succeeded(outcome.result.model_dump_json(), outcome.reel)
-    except (GistmillError, messages.NeedsSlowQueue) as verdict:
+    except messages.NeedsSlowQueue as verdict:
         return verdict
+    except GistmillError as error:
+        cause = storable(describe(error)) if error.__cause__ or error.__context__ else None
+        return messages.Refused(error.code, storable(error.message), error.retry_after, cause)
     except MemoryError:
-        return GistmillError("too_large", "The job needs more memory than its worker has.")
+        message = "The job needs more memory than its worker has."
+        return messages.Refused("too_large", message, None, None)
     except Exception as error:
         if isinstance(error, OSError) and error.errno in _NO_ROOM:
             return messages.StorageFailed()
-        trace = "".join(traceback.format_tb(error.__traceback__))
-        return messages.Raised(type(error).__name__, trace)
+        return messages.Raised(type(error).__name__, storable(describe(error)))
 
 
 def main() -> None:
@@ -89,10 +113,10 @@ def main() -> None:
         settings: EngineSettings = slot.recv()
         pipeline.run([Source("warm-up", text=_WARM_UP)], Options(), Context(settings, Path()))
         spare_collections()
-        slot.send(messages.Ready())
+        slot.send_bytes(messages.encode(messages.Ready()))
         while True:
             task: messages.Task = slot.recv()
-            slot.send(_run(task, _ReportingContext(settings, task, slot)))
+            slot.send_bytes(messages.encode(_run(task, _ReportingContext(settings, task, slot))))
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ neither take the worker with it nor starve the heartbeat.
 """
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -14,7 +15,18 @@ from multiprocessing.connection import Pipe
 import psutil
 
 from gistmill_shared.schemas.engine_settings import EngineSettings
-from gistmill_worker.messages import Message, Ready, Task
+from gistmill_worker.messages import Message, Ready, Task, decode
+
+# It parses strangers' files, so it gets only what finds programs, libraries, fonts and models.
+_PASSED_ON = re.compile(
+    r"""PATH | HOME | TMPDIR | TZ | LANG | LC_[A-Z]+ | XDG_(CACHE|CONFIG|DATA)_(HOME|DIRS)
+    | PYTHON(PATH|HOME|USERBASE|NOUSERSITE|DONTWRITEBYTECODE|PYCACHEPREFIX)
+    | (DY)?LD_LIBRARY_PATH | TESSDATA_PREFIX | FONTCONFIG_(FILE|PATH)
+    | (OMP|OPENBLAS|MKL|CT2)_[A-Z0-9_]+ | CUDA_VISIBLE_DEVICES
+    | SSL_CERT_(FILE|DIR) | (?i:(HTTPS?|ALL|NO)_PROXY)
+    | HF_(HOME|ENDPOINT) | HF_HUB_(CACHE|OFFLINE|DISABLE_[A-Z_]+|[A-Z]+_TIMEOUT)""",
+    re.VERBOSE,
+)
 
 
 class EngineDied(Exception):
@@ -24,11 +36,8 @@ class EngineDied(Exception):
 class EngineProcess:
     def __init__(self, settings: EngineSettings) -> None:
         self._pipe, theirs = Pipe()
-        # It parses strangers' files, so it gets none of the service's passwords.
         environment = {
-            name: value
-            for name, value in os.environ.items()
-            if not name.startswith(("GISTMILL_", "AWS_", "POSTGRES_", "PGPASS"))
+            name: value for name, value in os.environ.items() if _PASSED_ON.fullmatch(name)
         }
         module = ["-P", "-W", "ignore", "-m", "gistmill_worker.engine_main"]
         with theirs:
@@ -50,9 +59,9 @@ class EngineProcess:
         """Negative for a signal, and None while it lives."""
         return self._process.poll()
 
-    def send(self, task: Task) -> None:
+    def send(self, message: Task | bytes | None) -> None:
         try:
-            self._pipe.send(task)
+            self._pipe.send(message)
         except OSError:
             raise EngineDied from None
 
@@ -61,8 +70,8 @@ class EngineProcess:
 
     def receive(self) -> Message:
         try:
-            message: Message = self._pipe.recv()
-        except (EOFError, OSError):
+            message = decode(self._pipe.recv_bytes())
+        except (EOFError, OSError, ValueError):
             raise EngineDied from None
         if isinstance(message, Ready):
             self.fresh_memory = self.memory()

@@ -1,10 +1,17 @@
-"""What a worker slot and its engine process say to each other."""
+"""What a worker slot and its engine process say to each other.
+
+The engine parses strangers' files, so what it sends is JSON of a known shape, and never a pickle.
+"""
 
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from typing import Any, get_args
+
+from pydantic import TypeAdapter, with_config
 
 from gistmill_engine.context import Source
-from gistmill_shared.errors import GistmillError
+from gistmill_shared.errors import Code, GistmillError
 from gistmill_shared.schemas.jobs import Stage
 
 
@@ -14,12 +21,15 @@ class Task:
 
     sources: list[Source]
     documents: list[str | None]
+    # The positions whose documents have to be read again.
+    outdated: list[int]
     options: str
     password: str | None
     scratch: Path
     is_slow: bool
 
 
+@dataclass(frozen=True)
 class Ready:
     """The engine has started, and has loaded what most jobs need."""
 
@@ -49,6 +59,23 @@ class KeepDocument:
     position: int
     document: str
     title: str | None
+    read_with: dict[str, Any]
+
+
+@dataclass(frozen=True)
+@with_config(ser_json_bytes="base64", val_json_bytes="base64")
+class KeepDerived:
+    position: int
+    name: str
+    data: bytes
+
+
+@dataclass(frozen=True)
+class WantDerived:
+    """The slot answers with the bytes, or None."""
+
+    position: int
+    name: str
 
 
 @dataclass(frozen=True)
@@ -57,22 +84,55 @@ class Succeeded:
     reel: Path | None
 
 
+@dataclass
 class NeedsSlowQueue(BaseException):
     """Not an Exception, so that no reader's handler mistakes it for a damaged file."""
 
 
 @dataclass(frozen=True)
+class Refused:
+    """A GistmillError."""
+
+    code: Code
+    message: str
+    retry_after: float | None
+    # For the log, as `logs.describe` gives it, if another exception was behind it.
+    cause: str | None
+
+
+@dataclass(frozen=True)
 class Raised:
-    """A fault in the engine. The exception's own message is left out: it may quote the document."""
+    """A fault in the engine."""
 
     kind: str
-    traceback: str
+    cause: str
 
 
+@dataclass(frozen=True)
 class StorageFailed:
     """The disk is full, or the file store is away."""
 
 
-Keep = KeepRecording | KeepCheckpoint | KeepDocument
-Verdict = Succeeded | GistmillError | NeedsSlowQueue | Raised | StorageFailed
-Message = Ready | Progress | Keep | Verdict
+Keep = KeepRecording | KeepCheckpoint | KeepDocument | KeepDerived
+EngineVerdict = Succeeded | Refused | NeedsSlowQueue | Raised | StorageFailed
+Verdict = EngineVerdict | GistmillError
+Message = Ready | Progress | WantDerived | Keep | EngineVerdict
+
+_KINDS = get_args(Message)
+
+
+def encode(message: Message) -> bytes:
+    index = _KINDS.index(type(message))
+    return bytes([index]) + _adapter(index).dump_json(message)
+
+
+def decode(data: bytes) -> Message:
+    """Raises ValueError for anything else."""
+    if not data or data[0] >= len(_KINDS):
+        raise ValueError("Not a message")
+    return _adapter(data[0]).validate_json(data[1:])
+
+
+@cache
+def _adapter(index: int) -> TypeAdapter[Message]:
+    return TypeAdapter(_KINDS[index])

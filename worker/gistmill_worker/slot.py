@@ -46,8 +46,16 @@ _STOPPING_SECONDS = 6
 def _needs_file(lease: Lease, source: Row[*tuple[Any, ...]]) -> bool:
     """Once a source has been read, only a reel needs its file."""
     return bool(source.blob) and (
-        source.document is None or "reel" in json.loads(lease.job.options).get("include", ())
+        source.content is None
+        or source.is_outdated
+        or "reel" in json.loads(lease.job.options).get("include", ())
     )
+
+
+def _require_within(scratch: Path, file: Path) -> None:
+    """The engine may offer only its own job's files for keeping."""
+    if not file.resolve().is_relative_to(scratch.resolve()):
+        raise ValueError("The engine named a file outside its scratch folder")
 
 
 class Slot:
@@ -173,11 +181,15 @@ class Slot:
         try:
             run.engine.send(task)
             self._write_last_result()
-            while not isinstance(message := run.engine.receive(), messages.Verdict):
+            while not isinstance(message := run.engine.receive(), messages.EngineVerdict):
                 if isinstance(message, messages.Progress):
                     run.stages.report(message.stage, message.fraction, message.at)
+                elif isinstance(message, messages.WantDerived):
+                    run.engine.send(self._derived(run.lease, message))
                 elif not isinstance(message, messages.Ready):
-                    self._keep(run.lease, message)
+                    self._keep(run.lease, message, task.scratch)
+            if isinstance(message, messages.Succeeded) and message.reel:
+                _require_within(task.scratch, message.reel)
         except BaseException:
             # The engine may be mid-task, and its next words must not reach another job.
             run.leave_engine()
@@ -200,20 +212,31 @@ class Slot:
         ]
         if any(source.file and not source.file.exists() for source in sources):
             raise FileNotFoundError
-        documents = [row.document for row in lease.sources]
+        documents = [row.content for row in lease.sources]
+        outdated = [row.position for row in lease.sources if row.is_outdated]
         is_slow = self._queue == "slow"
         return messages.Task(
-            sources, documents, lease.job.options, lease.job.password, scratch, is_slow
+            sources, documents, outdated, lease.job.options, lease.job.password, scratch, is_slow
         )
 
-    def _keep(self, lease: Lease, message: messages.Keep) -> None:
+    def _derived(self, lease: Lease, wanted: messages.WantDerived) -> bytes | None:
+        """Whatever is derived can be made again, so an outage need not be waited out."""
+        try:
+            return lease.derived(wanted.position, wanted.name)
+        except OUTAGE:
+            return None
+
+    def _keep(self, lease: Lease, message: messages.Keep, scratch: Path) -> None:
         match message:
             case messages.KeepRecording(position=position, file=file):
+                _require_within(scratch, file)
                 self._store(file, partial(lease.save_recording, position))
             case messages.KeepCheckpoint(position=position, checkpoint=checkpoint):
                 self._persist(partial(lease.save_checkpoint, position, checkpoint))
-            case messages.KeepDocument(position=position, document=document, title=title):
-                self._persist(partial(lease.save_document, position, document, title))
+            case messages.KeepDocument(position, document, title, read_with):
+                self._persist(partial(lease.save_document, position, document, title, read_with))
+            case messages.KeepDerived(position, name, data):
+                self._persist(partial(lease.save_derived, position, name, data))
 
     def _store(self, file: Path, refer_to: Callable[[str, int], bool]) -> None:
         blob = self._blobs.put(file)
@@ -232,7 +255,13 @@ class Slot:
             case messages.NeedsSlowQueue():
                 log.info("Job moved to the slow queue", extra=job)
                 self._persist(partial(lease.hand_back, "slow"))
-            case messages.Raised(kind=kind, traceback=trace):
+            case messages.Refused(code, message, retry_after, trace):
+                if trace:
+                    log.info(
+                        "The engine refused a job", extra=job | {"code": code, "traceback": trace}
+                    )
+                self._conclude(lease, GistmillError(code, message, retry_after))
+            case messages.Raised(kind, trace):
                 log.error("The engine failed", extra=job | {"error": kind, "traceback": trace})
                 cause = f"The engine raised {kind}. The worker's log has more."
                 self._conclude(lease, GistmillError("crashed", cause))

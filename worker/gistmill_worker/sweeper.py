@@ -11,7 +11,7 @@ from functools import partial
 
 from gistmill_shared.schemas.jobs import Queue
 from gistmill_shared.settings import Settings
-from gistmill_shared.store import leases, retention, scratch
+from gistmill_shared.store import leases, quotas, retention, scratch
 from gistmill_shared.store.blobs import Blobs
 from gistmill_shared.store.database import OUTAGE, Database
 from gistmill_shared.store.events import work_queued
@@ -34,6 +34,7 @@ def start_sweeping(
     if "quick" in queues:
         blobs = Blobs(settings)
         remove_expired = partial(retention.remove_expired, settings, database, blobs)
+        chores.append((partial(quotas.settle_charges, database), SWEEP_SECONDS))
         chores.append((remove_expired, retention.period(settings)))
         chores.append((partial(retention.remove_strays, database, blobs), retention.STRAY_SECONDS))
     # A thread each, so that listing a large bucket never keeps a lost job waiting.

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from operator import itemgetter
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel
 
@@ -62,6 +62,8 @@ class Document(BaseModel):
     # The stream that was transcribed, which is the one that a reel must play.
     sound_track: int | None = None
     warnings: list[Notice] = []
+    # The reading options that it depends on. `language` is among them only for speech and scans.
+    read_with: dict[str, Any] = {}
 
     def page_at(self, offset: int) -> int | None:
         if not self.pages:

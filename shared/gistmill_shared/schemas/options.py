@@ -1,8 +1,8 @@
 """The options of a summary: the same names in JSON, forms, command flags and Python."""
 
 import re
-from collections.abc import Callable
-from typing import Annotated, Literal, Self
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
@@ -36,7 +36,33 @@ Extras = Annotated[
 ]
 
 
-class Options(Request):
+class ReadingOptions(Request):
+    """The options that change what is read from a file. A reuse that changes one reads it again."""
+
+    language: Language | None = Field(None, description="ISO 639-1 code; detected when left out.")
+    column: Phrase | None = Field(None, description="The text column of a table.")
+    speech_engine: Annotated[SpeechEngine, _ANY_CASE] = Field(
+        "auto", description="What transcribes a recording."
+    )
+    reader: Annotated[Reader, _ANY_CASE] = Field(
+        "auto", description="Read the file with this instead of the default."
+    )
+
+    def reading(self) -> dict[str, Any]:
+        """Each one's value, as JSON."""
+        return self.model_dump(mode="json", include=set(ReadingOptions.model_fields))
+
+    def differ_from(self, read_with: Mapping[str, Any]) -> bool:
+        """Whether an option that was given, and that mattered to a reading, has another value."""
+        return any(
+            value is not None
+            and name in self.model_fields_set
+            and value != read_with.get(name, value)
+            for name, value in self.reading().items()
+        )
+
+
+class Options(ReadingOptions):
     """How to read and summarize. With no length given: 20%, kept within 3 to 12 sentences."""
 
     percent: Percent | None = Field(
@@ -54,17 +80,9 @@ class Options(Request):
         "auto", description="How sentences are scored or rewritten."
     )
     query: Phrase | None = Field(None, description="Favour what answers this.")
-    language: Language | None = Field(None, description="ISO 639-1 code; detected when left out.")
     include: Extras = Field((), description="Extras to add to the result.")
     balance: bool = Field(
         False, description="Show positive and negative passages in about their proportion."
-    )
-    column: Phrase | None = Field(None, description="The text column of a table.")
-    speech_engine: Annotated[SpeechEngine, _ANY_CASE] = Field(
-        "auto", description="What transcribes a recording."
-    )
-    reader: Annotated[Reader, _ANY_CASE] = Field(
-        "auto", description="Read the file with this instead of the default."
     )
     password: Phrase | None = Field(
         None, repr=False, description="For a PDF. Never returned, and erased when the job ends."

@@ -11,6 +11,7 @@ from gistmill_shared.schemas.options import Options
 
 MAX_SOURCES = 1000
 MAX_BATCH = 1000
+MAX_SOURCES_AT_ONCE = 100_000
 MAX_METADATA_BYTES = 65_536
 _MAX_METADATA_DEPTH = 64
 

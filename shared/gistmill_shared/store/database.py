@@ -9,7 +9,6 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 from sqlalchemy import (
-    BigInteger,
     Connection,
     Double,
     Engine,
@@ -22,7 +21,6 @@ from sqlalchemy import (
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.pool import ConnectionPoolEntry
-from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
 
 from gistmill_shared.settings import Settings
@@ -50,23 +48,6 @@ def _now_in_postgresql(*_: Any, **__: Any) -> str:
 @compiles(Now, "sqlite")
 def _now_in_sqlite(*_: Any, **__: Any) -> str:
     return "((julianday('now') - 2440587.5) * 86400.0)"
-
-
-class Size(FunctionElement[int]):
-    """A text's length in bytes."""
-
-    type = BigInteger()
-    inherit_cache = True
-
-
-@compiles(Size, "postgresql")
-def _size_in_postgresql(size: Size, compiler: SQLCompiler, **options: Any) -> str:
-    return f"octet_length({compiler.process(size.clauses, **options)})"
-
-
-@compiles(Size, "sqlite")
-def _size_in_sqlite(size: Size, compiler: SQLCompiler, **options: Any) -> str:
-    return f"length(CAST({compiler.process(size.clauses, **options)} AS BLOB))"
 
 
 class Database:

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, Row, delete, select, update
 
 from gistmill_shared.store.blobs import Blobs
 from gistmill_shared.store.database import Database
+from gistmill_shared.store.documents import delete_unused
 from gistmill_shared.store.events import job_ended
 from gistmill_shared.store.idempotency import keep_for_the_rest
 from gistmill_shared.store.quotas import charge
@@ -20,7 +21,9 @@ def delete_jobs(database: Database, blobs: Blobs, account: str, ids: Sequence[st
         keep_for_the_rest(connection, owned)
         removing = delete(jobs).where(jobs.c.id.in_(owned))
         removed = connection.execute(removing.returning(jobs.c.reel, jobs.c.made_bytes)).all()
-        charge(connection, account, -sum(job.made_bytes for job in removed))
+        freed = sum(job.made_bytes for job in removed)
+        freed += delete_unused(connection, {own.document_id for own in held if own.document_id})
+        charge(connection, account, -freed)
         files = [job.reel for job in removed if job.reel]
         files += _release(connection, account, held)
     for job_id in owned:
@@ -38,14 +41,14 @@ def delete_originals(database: Database, blobs: Blobs, account: str, ids: Sequen
         owned, held = _lock(connection, account, ids)
         with_file = sources.c.job_id.in_(owned) & sources.c.blob.is_not(None)
         connection.execute(update(sources).where(with_file).values(blob=None, size=0))
-        files = _release(connection, account, [source for source in held if source.blob])
+        files = _release(connection, account, held)
     for key in files:
         blobs.delete(key)
 
 
 def _lock(
     connection: Connection, account: str, ids: Sequence[str]
-) -> tuple[list[str], list[Row[Any, Any]]]:
+) -> tuple[list[str], list[Row[*tuple[Any, ...]]]]:
     """The account's own jobs among these, with their previews, and their sources."""
     # Holding the account's row keeps a new job from reusing a file that is about to go.
     charge(connection, account, 0)
@@ -53,18 +56,17 @@ def _lock(
     owned = [
         job.id for job in connection.execute(named.with_for_update()) if job.account == account
     ]
-    held = select(sources.c.blob, sources.c.size).where(sources.c.job_id.in_(owned))
+    held = select(*sources.c["blob", "size", "document_id"]).where(sources.c.job_id.in_(owned))
     return owned, list(connection.execute(held))
 
 
-def _release(connection: Connection, account: str, held: list[Row[Any, Any]]) -> list[str]:
-    """Refund the sources that have gone, and return the files that no other job shares."""
+def _release(connection: Connection, account: str, held: list[Row[*tuple[Any, ...]]]) -> list[str]:
+    """Refund and return the files that no other job shares."""
     sizes = {source.blob: source.size for source in held if source.blob}
     free = [
         key
         for key in sizes
         if not connection.scalar(select(sources.c.blob).filter_by(blob=key).limit(1))
     ]
-    text_bytes = sum(source.size for source in held if not source.blob)
-    charge(connection, account, -text_bytes - sum(sizes[key] for key in free))
+    charge(connection, account, -sum(sizes[key] for key in free))
     return free

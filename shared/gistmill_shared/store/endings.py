@@ -42,7 +42,7 @@ def ending(*conditions: ColumnElement[bool]) -> Update:
     return (
         update(jobs)
         .where(*conditions)
-        .values(finished_at=Now(), stage=None, lease_until=None, password=None)
+        .values(finished_at=Now(), stage=None, lease_until=None, password=None, partial=None)
         .returning(
             *jobs.c["id", "account", "status", "error_code", "webhook_url"],
             _Notify().label("notified"),

@@ -13,9 +13,9 @@ from gistmill_shared.schemas.jobs import UNFINISHED, Job, Status
 from gistmill_shared.schemas.results import Notice
 from gistmill_shared.store.database import Database
 from gistmill_shared.store.endings import end_jobs, ending
-from gistmill_shared.store.tables import jobs, sources
+from gistmill_shared.store.tables import documents, jobs, sources
 
-SHOWN = [column for column in jobs.c if column.name not in ("password", "result")]
+SHOWN = [column for column in jobs.c if column.name not in ("password", "result", "partial")]
 
 _OWNED = (jobs.c.id == bindparam("job_id")) & (jobs.c.account == bindparam("owner"))
 _GET = select(*SHOWN, jobs.c.result).where(_OWNED)
@@ -94,15 +94,16 @@ def list_jobs(
 
 def get_source(database: Database, account: str, job_id: str, position: int) -> StoredSource:
     source = (
-        select(sources.c.name, sources.c.text, sources.c.blob, sources.c.document)
-        .join(jobs)
+        select(sources.c.name, sources.c.blob, documents.c.text, documents.c.content)
+        .join_from(sources, jobs)
+        .outerjoin(documents, (documents.c.id == sources.c.document_id) & ~sources.c.is_outdated)
         .where(_OWNED, sources.c.position == position)
     )
     with database.read() as connection:
         row = connection.execute(source, {"job_id": job_id, "owner": account}).first()
     if row is None:
         raise GistmillError("not_found", "There is no such job or source in this account.")
-    document = Document.model_validate_json(row.document) if row.document else None
+    document = Document.model_validate_json(row.content) if row.content else None
     return StoredSource(row.name, row.text, row.blob, document)
 
 

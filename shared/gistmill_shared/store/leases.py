@@ -1,5 +1,6 @@
 """A worker's side of the store: claim a job, hold its lease, and write only while holding it."""
 
+import json
 import logging
 import secrets
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from sqlalchemy import (
     Update,
     bindparam,
     func,
+    insert,
     literal_column,
     select,
     update,
@@ -23,11 +25,12 @@ from sqlalchemy import (
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.jobs import Queue, Stage
 from gistmill_shared.store.database import Database, Now
+from gistmill_shared.store.documents import add_derived, delete_unused, document_id, get_derived
 from gistmill_shared.store.endings import end_jobs, ending
 from gistmill_shared.store.events import work_queued
 from gistmill_shared.store.quotas import charge
 from gistmill_shared.store.submitting import job_name
-from gistmill_shared.store.tables import jobs, sources, webhooks
+from gistmill_shared.store.tables import documents, jobs, sources, webhooks
 
 log = logging.getLogger(__name__)
 
@@ -71,8 +74,12 @@ _CLAIMED = ("id", "account", "claim", "attempts", "progress", "options", "passwo
 def _with_sources(job: FromClause) -> Select[*tuple[Any, ...]]:
     """A row for each of the job's sources, which also says whether another job is due."""
     next_job = _first_due(jobs.c.id != job.c.id).correlate(job).scalar_subquery()
-    return select(*job.c[_CLAIMED], sources, next_job.label("next_job")).join_from(
-        job, sources, sources.c.job_id == job.c.id
+    return (
+        select(
+            *job.c[_CLAIMED], sources, *documents.c["text", "content"], next_job.label("next_job")
+        )
+        .join_from(job, sources, sources.c.job_id == job.c.id)
+        .outerjoin(documents, documents.c.id == sources.c.document_id)
     )
 
 
@@ -81,13 +88,16 @@ _CLAIM_AND_READ = _with_sources(_CLAIM.returning(*jobs.c[_CLAIMED]).cte("claimed
 _CLAIM_ALONE = _CLAIM.returning(jobs.c.id)
 _READ = _with_sources(select(jobs).filter_by(id=bindparam("job_id")).subquery())
 _RENEW = update(jobs).where(_HELD).values(lease_until=Now() + bindparam("seconds"))
-_MADE = update(jobs).where(_HELD).values(made_bytes=jobs.c.made_bytes + bindparam("size"))
+_MADE = jobs.c.made_bytes + bindparam("size")
 # Not twice, if the answer to a first try was lost.
-_SAVE_REEL = _MADE.where(jobs.c.reel.is_distinct_from(bindparam("blob"))).values(
-    reel=bindparam("blob")
+_SAVE_REEL = (
+    update(jobs)
+    .where(_HELD, jobs.c.reel.is_distinct_from(bindparam("blob")))
+    .values(made_bytes=_MADE, reel=bindparam("blob"))
 )
 _SAVE = update(sources).filter_by(job_id=bindparam("id"), position=bindparam("at"))
 _END = ending(_HELD)
+_SUCCEED = _END.values(made_bytes=_MADE)
 _REQUEUE = update(jobs).values(status="queued", stage=None, lease_until=None)
 _SPENT = jobs.c.crashes + 1 >= MAX_CRASHES
 _LOST = select(jobs.c.id).where(_RUNNING).order_by(jobs.c.lease_until)
@@ -127,35 +137,60 @@ class Lease:
 
     def save_checkpoint(self, position: int, checkpoint: str) -> bool:
         with self.database.write() as connection:
-            return self._save(connection, _SAVE, position, {"checkpoint": checkpoint})
+            return self._hold(connection) and self._save(
+                connection, _SAVE, position, checkpoint=checkpoint
+            )
 
-    def save_document(self, position: int, document: str, title: str | None) -> bool:
+    def save_document(
+        self, position: int, content: str, title: str | None, read_with: dict[str, Any]
+    ) -> bool:
         """The first source's title names the job, unless it was submitted with one."""
         renamed = {}
         if title and title.strip() and position == 0 and not self.sources[0].title:
             renamed["name"] = job_name(title, len(self.sources))
+        new, size = document_id(self.job.id, position), len(content.encode())
+        row = {"id": new, "size": size, "content": content, "read_with": json.dumps(read_with)}
         with self.database.write() as connection:
-            # An upload's own size stands for its text too.
-            if self.sources[position].url:
-                self._charge(connection, _MADE, len(document.encode()))
-            source = {"document": document, "checkpoint": None}
-            return self._save(connection, _SAVE, position, source, **renamed)
+            if not self._hold(connection, **renamed):
+                return False
+            # Not twice, if the answer to a first try was lost.
+            if (outdated := self._document_id(connection, position)) != new:
+                connection.execute(insert(documents), row)
+                self._save(
+                    connection, _SAVE, position, document_id=new, is_outdated=False, checkpoint=None
+                )
+                freed = delete_unused(connection, [outdated] if outdated else [])
+                charge(connection, self.job.account, size - freed)
+        return True
+
+    def save_derived(self, position: int, name: str, data: bytes) -> bool:
+        with self.database.write() as connection:
+            document = self._hold(connection) and self._document_id(connection, position)
+            if document:
+                charge(connection, self.job.account, add_derived(connection, document, name, data))
+        return bool(document)
+
+    def derived(self, position: int, name: str) -> bytes | None:
+        return get_derived(self.database, self.job.id, position, name)
 
     def save_recording(self, position: int, blob: str, size: int) -> bool:
         with self.database.write() as connection:
-            charge(connection, self.job.account, 0)
             once = _SAVE.filter_by(blob=None)
-            saved = self._save(connection, once, position, {"blob": blob, "size": size})
+            saved = self._hold(connection) and self._save(
+                connection, once, position, blob=blob, size=size
+            )
             if saved:
                 charge(connection, self.job.account, size)
         return saved
 
     def save_reel(self, blob: str, size: int) -> bool:
-        with self.database.write() as connection:
-            return self._charge(connection, _SAVE_REEL, size, blob=blob)
+        with self.database.write_once() as connection:
+            values = self._held | {"blob": blob, "size": size}
+            return bool(connection.execute(_SAVE_REEL, values).rowcount)
 
     def succeed(self, result: str) -> bool:
-        return self._end(_END, status="succeeded", progress=1.0, result=result)
+        size = len(result.encode())
+        return self._end(_SUCCEED, status="succeeded", progress=1.0, result=result, size=size)
 
     def fail(self, error: GistmillError) -> bool:
         return self._end(_END, **_failure(error))
@@ -172,25 +207,20 @@ class Lease:
         failed = self._end(_END.where(_SPENT), **_crashed(cause))
         return failed or self._requeue(self.queue, crashes=jobs.c.crashes + 1)
 
-    def _charge(self, connection: Connection, made: Update, size: int, **values: str) -> bool:
-        """For what the job made, which deleting it refunds."""
+    def _hold(self, connection: Connection, **job: str) -> bool:
+        """Lock the account's row, and then the job's, until the commit."""
         charge(connection, self.job.account, 0)
-        saved = connection.execute(made, self._held | values | {"size": size}).rowcount
-        if saved:
-            charge(connection, self.job.account, size)
-        return bool(saved)
+        return bool(
+            connection.execute(_RENEW, self._held | job | {"seconds": self.seconds}).rowcount
+        )
 
-    def _save(
-        self,
-        connection: Connection,
-        save: Update,
-        position: int,
-        source: dict[str, Any],
-        **job: str,
-    ) -> bool:
-        held = connection.execute(_RENEW, self._held | job | {"seconds": self.seconds}).rowcount
-        place = {"id": self.job.id, "at": position}
-        return bool(held and connection.execute(save, source | place).rowcount)
+    def _save(self, connection: Connection, save: Update, position: int, **source: object) -> bool:
+        return bool(connection.execute(save, source | {"id": self.job.id, "at": position}).rowcount)
+
+    def _document_id(self, connection: Connection, position: int) -> str | None:
+        found = select(sources.c.document_id).filter_by(job_id=self.job.id, position=position)
+        document: str | None = connection.scalar(found)
+        return document
 
     def _end(self, statement: Update, **values: Any) -> bool:
         return end_jobs(

@@ -1,13 +1,17 @@
 """Each account's limits. They are kept in the database, so they hold across API processes."""
 
-from sqlalchemy import Connection, bindparam, func, select, update
+from sqlalchemy import Connection, bindparam, delete, func, select, update
 
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.jobs import UNFINISHED
 from gistmill_shared.settings import Settings
 from gistmill_shared.store.database import Database, Now
-from gistmill_shared.store.tables import accounts, jobs
+from gistmill_shared.store.tables import accounts, jobs, pending_charges
 
+_PENDING = select(func.coalesce(func.sum(pending_charges.c.size), 0)).where(
+    pending_charges.c.account == bindparam("account")
+)
+_STORED = accounts.c.stored_bytes + _PENDING.scalar_subquery()
 _CHARGE = (
     update(accounts)
     .where(accounts.c.name == bindparam("account"))
@@ -15,7 +19,7 @@ _CHARGE = (
         stored_bytes=accounts.c.stored_bytes + bindparam("size"),
         unfinished_at_most=accounts.c.unfinished_at_most + bindparam("count"),
     )
-    .returning(accounts.c.stored_bytes, accounts.c.unfinished_at_most)
+    .returning(_STORED, accounts.c.unfinished_at_most)
 )
 
 
@@ -32,7 +36,7 @@ def charge(connection: Connection, account: str, size: int, count: int = 0) -> t
 def admit(connection: Connection, settings: Settings, account: str, size: int, count: int) -> None:
     """Charge the account for jobs not yet inserted, or raise if they do not fit."""
     stored, unfinished = charge(connection, account, size, count)
-    if size and stored > settings.max_stored_bytes:
+    if stored > settings.max_stored_bytes:
         raise _full(settings)
     if unfinished > settings.max_queued_jobs:
         counted = select(func.count()).where(
@@ -53,9 +57,26 @@ def admit(connection: Connection, settings: Settings, account: str, size: int, c
 def require_room(database: Database, settings: Settings, account: str, size: int) -> None:
     """A first look, to refuse an upload before it is sent. `admit` has the last word."""
     with database.read() as connection:
-        stored = connection.scalar(select(accounts.c.stored_bytes).filter_by(name=account))
+        stored = connection.scalar(
+            select(_STORED).where(accounts.c.name == account), {"account": account}
+        )
     if (stored or 0) + size > settings.max_stored_bytes:
         raise _full(settings)
+
+
+def settle_charges(database: Database) -> None:
+    """Move pending charges into their accounts' totals, so that they stay quick to add up."""
+    with database.read() as connection:
+        owing = connection.scalars(select(pending_charges.c.account).distinct()).all()
+    for account in owing:
+        with database.write() as connection:
+            charge(connection, account, 0)
+            settled = delete(pending_charges).filter_by(account=account)
+            charge(
+                connection,
+                account,
+                sum(connection.scalars(settled.returning(pending_charges.c.size))),
+            )
 
 
 def _full(settings: Settings) -> GistmillError:

@@ -4,55 +4,35 @@ import json
 import secrets
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
-from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, case, func, insert, select
+from sqlalchemy import insert
 
 from gistmill_shared.errors import GistmillError
-from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.jobs import Job
 from gistmill_shared.schemas.options import Options
-from gistmill_shared.schemas.submissions import JobOptions
+from gistmill_shared.schemas.submissions import MAX_SOURCES_AT_ONCE, JobOptions
 from gistmill_shared.settings import Settings
-from gistmill_shared.store.database import Database, Now, Size
+from gistmill_shared.store.database import Database, Now
+from gistmill_shared.store.documents import document_id
 from gistmill_shared.store.events import work_queued
 from gistmill_shared.store.idempotency import Idempotency
-from gistmill_shared.store.jobs import SHOWN, StoredJob, get_job, get_jobs, no_such_job, stored_job
+from gistmill_shared.store.jobs import SHOWN, StoredJob, get_job, get_jobs, stored_job
 from gistmill_shared.store.quotas import admit, charge
-from gistmill_shared.store.tables import jobs, sources
+from gistmill_shared.store.reusing import Reusable
+from gistmill_shared.store.tables import documents, jobs, sources
 
 _NAME_LENGTH = 80
 _STORED_OPTIONS = set(Options.model_fields) - {"password"}
-_READING_OPTIONS = {"reader", "column", "speech_engine"}
 _INSERT_JOB = (
     insert(jobs)
     .values(status="queued", queue="quick", run_at=Now(), created_at=Now())
     .returning(*SHOWN)
 )
 _INSERT_SOURCE = insert(sources)
-_REUSED = sources.c.job_id == bindparam("reuses")
-_KEPT = ("position", "name", "title", "url", "blob", "size", "text")
-_READ = ("checkpoint", "document")
-# Copied inside the database: a batch may ask a thousand questions of one long document.
-_COPY_SOURCES = insert(sources).from_select(
-    ["job_id", *_KEPT, *_READ],
-    select(
-        bindparam("copy", type_=sources.c.job_id.type),
-        *sources.c[_KEPT],
-        *(
-            case((sources.c.position.not_in(bindparam("stale", expanding=True)), column))
-            for column in sources.c[_READ]
-        ),
-    ).where(_REUSED),
-)
-_OUTLINES = select(
-    *sources.c["position", "name", "blob", "size"],
-    func.coalesce(sources.c.blob, sources.c.url, sources.c.text).is_not(None).label("has_original"),
-    func.coalesce(Size(sources.c.document), 0).label("read_size"),
-).where(_REUSED)
+_INSERT_DOCUMENT = insert(documents)
 
 _clock = threading.Lock()
 _last_tick = 0
@@ -102,16 +82,6 @@ class NewJob:
         return job_name(first.title or first.text or first.name, len(self.sources))
 
 
-class _Copy(NamedTuple):
-    name: str
-    origin: str | None
-    # The positions of the sources that have to be read again.
-    stale: list[int]
-    # Of what is copied rather than shared: submitted text, and what was read from files.
-    size: int
-    made_bytes: int
-
-
 def submit(
     database: Database,
     settings: Settings,
@@ -125,23 +95,30 @@ def submit(
             charge(connection, account, 0)
             if ids := idempotency.recall(connection, account):
                 return get_jobs(connection, ids)
-        copies = [None if job.sources else _reused(connection, account, job) for job in new]
+        earlier = {
+            job_id: Reusable.find(connection, account, job_id)
+            for job_id in {job.reuses for job in new if job.reuses is not None}
+        }
+        reused = [None if job.reuses is None else earlier[job.reuses] for job in new]
+        pairs = list(zip(new, reused, strict=True))
+        if sum(len((old or job).sources) for job, old in pairs) > MAX_SOURCES_AT_ONCE:
+            message = (
+                f"Send jobs with at most {MAX_SOURCES_AT_ONCE:,} sources in all, reused ones too."
+            )
+            raise GistmillError("too_large", message)
         rows = [
-            {**vars(source), "job_id": job.id, "position": position}
-            for job in new
-            for position, source in enumerate(job.sources)
+            row
+            for job, old in pairs
+            for row in (old.rows_for(job.id, job.options) if old else _source_rows(job))
         ]
         size = sum(source.size for job in new for source in job.sources)
-        size += sum(copy.size + copy.made_bytes for copy in copies if copy)
         admit(connection, settings, account, size, len(new))
-        values = [_job_values(account, job, copy) for job, copy in zip(new, copies, strict=True)]
-        inserted = connection.execute(_INSERT_JOB, values).all()
-        if rows:
-            connection.execute(_INSERT_SOURCE, rows)
-        for job, copy in zip(new, copies, strict=True):
-            if copy:
-                which = {"reuses": job.reuses, "copy": job.id, "stale": copy.stale}
-                connection.execute(_COPY_SOURCES, which)
+        inserted = connection.execute(
+            _INSERT_JOB, [_job_values(account, *pair) for pair in pairs]
+        ).all()
+        if texts := [row for job in new for row in _text_rows(job)]:
+            connection.execute(_INSERT_DOCUMENT, texts)
+        connection.execute(_INSERT_SOURCE, rows)
         if idempotency:
             idempotency.remember(connection, account, [job.id for job in new])
     work_queued.send("quick")
@@ -158,56 +135,38 @@ def retry_of(database: Database, account: str, job_id: str) -> NewJob:
     return NewJob(JobOptions(**earlier.options, metadata=earlier.metadata), reuses=job_id)
 
 
-def _job_values(account: str, job: NewJob, copy: _Copy | None) -> dict[str, object]:
+def _job_values(account: str, job: NewJob, reused: Reusable | None) -> dict[str, object]:
     return {
         "id": job.id,
         "account": account,
-        "name": copy.name if copy else job.name,
-        "preview_of": copy.origin if copy and job.options.transient else None,
+        "name": reused.name if reused else job.name,
+        "preview_of": reused.origin if reused and job.options.transient else None,
         "options": job.options.model_dump_json(include=_STORED_OPTIONS, exclude_unset=True),
         "password": job.options.password,
         "webhook_url": job.options.webhook_url,
         "metadata": json.dumps(job.options.metadata),
-        "made_bytes": copy.made_bytes if copy else 0,
         "transient": job.options.transient,
     }
 
 
-def _reused(connection: Connection, account: str, job: NewJob) -> _Copy:
-    # Holding the account's row keeps a delete from taking the files before the copy has them.
-    charge(connection, account, 0)
-    earlier = connection.execute(
-        select(jobs.c.name, jobs.c.options, jobs.c.finished_at, jobs.c.preview_of).filter_by(
-            id=job.reuses, account=account
-        )
-    ).first()
-    if earlier is None:
-        raise no_such_job()
-    if earlier.finished_at is None:
-        raise GistmillError("not_ready", "That job has not ended. Wait for it, then reuse it.")
-    before = Options.model_validate_json(earlier.options)
-    read_again = any(
-        getattr(job.options, name) != getattr(before, name)
-        for name in _READING_OPTIONS & job.options.model_fields_set
-    )
-    new_language = job.options.language not in (None, before.language)
-    stale, size, made_bytes = [], 0, 0
-    for source in connection.execute(_OUTLINES, {"reuses": job.reuses}).all():
-        is_stale = read_again or (new_language and _is_misheard(connection, job, source.position))
-        if is_stale:
-            stale.append(source.position)
-        if not source.has_original and (is_stale or not source.read_size):
-            raise GistmillError("not_found", f"{source.name} is no longer kept. Send it again.")
-        size += 0 if source.blob else source.size
-        made_bytes += 0 if is_stale else source.read_size
-    return _Copy(earlier.name, earlier.preview_of or job.reuses, stale, size, made_bytes)
+def _source_rows(job: NewJob) -> Iterator[dict[str, object]]:
+    for position, source in enumerate(job.sources):
+        is_text = source.text is not None
+        yield {
+            "job_id": job.id,
+            "position": position,
+            "name": source.name,
+            "title": source.title,
+            "url": source.url,
+            "blob": source.blob,
+            "size": 0 if is_text else source.size,
+            "checkpoint": None,
+            "document_id": document_id(job.id, position) if is_text else None,
+            "is_outdated": False,
+        }
 
 
-def _is_misheard(connection: Connection, job: NewJob, position: int) -> bool:
-    """Whether the source is a recording that was, or was being, heard in another language."""
-    found = select(*sources.c[_READ]).filter_by(job_id=job.reuses, position=position)
-    checkpoint, stored = connection.execute(found).one()
-    if stored is None:
-        return checkpoint is not None
-    document = Document.model_validate_json(stored)
-    return bool(document.media_type) and document.language != job.options.language
+def _text_rows(job: NewJob) -> Iterator[dict[str, object]]:
+    for position, source in enumerate(job.sources):
+        if source.text is not None:
+            yield {"id": document_id(job.id, position), "size": source.size, "text": source.text}

@@ -10,9 +10,11 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     Table,
     Text,
+    false,
     text,
 )
 
@@ -90,10 +92,12 @@ jobs = Table(
     Column("error_code", Text),
     Column("error_message", Text),
     Column("reel", Text),
-    # Of its reel, and of text that it fetched or copied. They count beside its sources' sizes.
+    # Of its result and its reel. A trigger notes each change in `pending_charges`.
     Column("made_bytes", BigInteger, nullable=False, default=0),
-    # Last, because SQLite reads through a long value to reach the columns after it.
+    # SQLite reads through a long value to reach those after it, so they are seldom set.
     Column("result", Text),
+    # As JSON, what a running job has written so far.
+    Column("partial", Text),
     Index("jobs_by_account", "account", "id"),
     Index("jobs_by_status", "account", "status", "id"),
     _partial_index("jobs_queued", "queue", "account", "run_at", where="status = 'queued'"),
@@ -102,6 +106,36 @@ jobs = Table(
     _partial_index("jobs_transient", "finished_at", where="transient"),
     _partial_index("jobs_by_origin", "preview_of", where="preview_of IS NOT NULL"),
     _partial_index("jobs_by_reel", "reel", where="reel IS NOT NULL"),
+)
+
+# A job's end would otherwise wait for its account's row, which every submission locks.
+pending_charges = Table(
+    "pending_charges",
+    schema,
+    Column("account", Text, nullable=False),
+    Column("size", BigInteger, nullable=False),
+)
+
+# Shared by the jobs that reuse it, and deleted with the last of them.
+documents = Table(
+    "documents",
+    schema,
+    Column("id", Text, primary_key=True),
+    # With all that is derived from it. It counts once against the account.
+    Column("size", BigInteger, nullable=False),
+    # As JSON, `Document.read_with`, so that a reuse need not load the rest.
+    Column("read_with", Text),
+    # One of these: submitted text, or as JSON the Document that was read from a file.
+    Column("text", Text),
+    Column("content", Text),
+)
+
+derived = Table(
+    "derived",
+    schema,
+    Column("document_id", Text, ForeignKey("documents.id", ondelete="CASCADE"), primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("data", LargeBinary, nullable=False),
 )
 
 sources = Table(
@@ -114,11 +148,13 @@ sources = Table(
     Column("url", Text),
     # The stored original. Jobs that reuse a source share it.
     Column("blob", Text),
-    # Of the text or the original. A shared original counts once against the account.
+    # Of the original, which counts once against the account.
     Column("size", BigInteger, nullable=False),
-    Column("text", Text),
     Column("checkpoint", Text),
-    Column("document", Text),
+    Column("document_id", Text, ForeignKey("documents.id")),
+    # The document was read with other options, and has yet to be replaced.
+    Column("is_outdated", Boolean, nullable=False, server_default=false()),
+    Index("sources_by_document", "document_id"),
     _partial_index("sources_by_blob", "blob", where="blob IS NOT NULL"),
 )
 

@@ -3,6 +3,7 @@
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from gistmill_engine.context import Context, Source
 from gistmill_engine.readers import limits
@@ -12,7 +13,7 @@ from gistmill_engine.text.blocks import find_blocks
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.fields import storable
-from gistmill_shared.schemas.options import Options
+from gistmill_shared.schemas.options import Options, ReadingOptions
 
 # What each value of `reader` reads, for messages.
 _READS = {
@@ -41,6 +42,8 @@ def read_text(source: Source) -> Document:
 def read_file(source: Source, options: Options, context: Context) -> Document:
     assert source.file
     context.progress("reading", 0)
+    if source.outdated:
+        options = _carried_over(options, source.outdated)
     format = _admit(source.file, source, options, context)
     document: Document = _reader(format).read(source.file, source, options, context)
     limits.check_length(len(document.text), source.name, context.settings)
@@ -48,6 +51,7 @@ def read_file(source: Source, options: Options, context: Context) -> Document:
         raise GistmillError("no_text", f"{source.name} has no text to summarize.")
     set_aside(document)
     document.title, document.author = _one_line(document.title), _one_line(document.author)
+    document.read_with = _read_with(options, document)
     return document
 
 
@@ -80,6 +84,22 @@ def _admit(file: Path, source: Source, options: Options, context: Context) -> st
         format = _reader(format).format_within(file, source.name, context)
     check_suits(options, format, source.name)
     return format
+
+
+def _read_with(options: Options, document: Document) -> dict[str, Any]:
+    read_with = options.reading()
+    if document.media_type or "tesseract" in document.read_by:
+        return read_with | {"language": document.language or options.language}
+    del read_with["language"]
+    return read_with
+
+
+def _carried_over(options: Options, outdated: Document) -> Options:
+    """Correcting one reading option leaves the others as they were."""
+    # The language may have been detected, and is then detected again.
+    kept = ReadingOptions.model_validate(outdated.read_with)
+    names = kept.model_fields_set - options.model_fields_set - {"language"}
+    return options.model_copy(update={name: getattr(kept, name) for name in names})
 
 
 def _reader(format: str) -> ModuleType:

@@ -1,0 +1,141 @@
+"""Each document in a row of its own, which jobs share."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0002"
+down_revision = "0001"
+
+_NOTE_CHARGE = """
+    INSERT INTO pending_charges (account, size)
+    VALUES (NEW.account, NEW.made_bytes - OLD.made_bytes)
+"""
+_ON_CHARGE = "CREATE TRIGGER jobs_charge AFTER UPDATE OF made_bytes ON jobs FOR EACH ROW"
+_READING_DEFAULTS = {"column": None, "reader": "auto", "speech_engine": "auto"}
+
+
+def upgrade() -> None:
+    connection = op.get_bind()
+    is_postgresql = connection.dialect.name == "postgresql"
+    _add_tables()
+    op.add_column("jobs", sa.Column("partial", sa.Text()))
+    op.add_column("sources", sa.Column("document_id", sa.Text()))
+    op.add_column(
+        "sources", sa.Column("is_outdated", sa.Boolean(), nullable=False, server_default=sa.false())
+    )
+    _move_documents(connection)
+    with op.batch_alter_table("sources") as sources:
+        sources.drop_column("text")
+        sources.drop_column("document")
+        sources.create_foreign_key("sources_document_id_fk", "documents", ["document_id"], ["id"])
+    op.create_index("sources_by_document", "sources", ["document_id"])
+    _count_again("octet_length({})" if is_postgresql else "length(CAST({} AS BLOB))")
+    if is_postgresql:
+        op.execute(
+            "CREATE FUNCTION note_charge() RETURNS trigger LANGUAGE plpgsql AS "
+            f"$$ BEGIN {_NOTE_CHARGE}; RETURN NULL; END $$"
+        )
+        op.execute(f"{_ON_CHARGE} EXECUTE FUNCTION note_charge()")
+    else:
+        op.execute(f"{_ON_CHARGE} BEGIN {_NOTE_CHARGE}; END")
+
+
+def _add_tables() -> None:
+    op.create_table(
+        "pending_charges",
+        sa.Column("account", sa.Text(), nullable=False),
+        sa.Column("size", sa.BigInteger(), nullable=False),
+    )
+    op.create_table(
+        "documents",
+        sa.Column("id", sa.Text(), primary_key=True),
+        sa.Column("size", sa.BigInteger(), nullable=False),
+        sa.Column("read_with", sa.Text()),
+        sa.Column("text", sa.Text()),
+        sa.Column("content", sa.Text()),
+    )
+    op.create_table(
+        "derived",
+        sa.Column(
+            "document_id",
+            sa.Text(),
+            sa.ForeignKey("documents.id", ondelete="CASCADE"),
+            primary_key=True,
+        ),
+        sa.Column("name", sa.Text(), primary_key=True),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+    )
+
+
+def _move_documents(connection: sa.Connection) -> None:
+    """An account's identical copies become one row, named after the oldest."""
+    read = sa.text("SELECT text, document FROM sources WHERE job_id = :job AND position = :at")
+    add = sa.text("INSERT INTO documents VALUES (:id, :size, :read_with, :text, :content)")
+    point = sa.text(
+        "UPDATE sources SET document_id = :id, text = NULL, document = NULL, "
+        "size = CASE WHEN blob IS NULL THEN 0 ELSE size END WHERE job_id = :job AND position = :at"
+    )
+    seen: dict[bytes, str] = {}
+    for job, at, account, options in _sources(connection):
+        place = {"job": job, "at": at}
+        text, content = connection.execute(read, place).one()
+        if text is None and content is None:
+            continue
+        digest = hashlib.sha256(json.dumps([account, text, content]).encode()).digest()
+        if digest not in seen:
+            seen[digest] = f"{job}.{at}"
+            row = {"id": seen[digest], "text": text, "content": None, "read_with": None}
+            if text is None:
+                document = json.loads(content)
+                document["read_with"] = _read_with(document, json.loads(options))
+                row["read_with"] = json.dumps(document["read_with"])
+                row["content"] = json.dumps(document, ensure_ascii=False, separators=(",", ":"))
+            connection.execute(add, row | {"size": len((row["content"] or text).encode())})
+        connection.execute(point, place | {"id": seen[digest]})
+
+
+def _sources(connection: sa.Connection) -> Iterator[sa.Row[*tuple[Any, ...]]]:
+    page = sa.text(
+        "SELECT job_id, position, account, options FROM sources JOIN jobs ON jobs.id = job_id "
+        "WHERE (job_id, position) > (:job, :at) ORDER BY job_id, position LIMIT 1000"
+    )
+    after = {"job": "", "at": 0}
+    while rows := connection.execute(page, after).all():
+        yield from rows
+        after = {"job": rows[-1].job_id, "at": rows[-1].position}
+
+
+def _read_with(document: dict[str, Any], options: dict[str, Any]) -> dict[str, Any]:
+    read_with = {name: options.get(name, default) for name, default in _READING_DEFAULTS.items()}
+    if document.get("media_type") or "tesseract" in document.get("read_by", ""):
+        read_with["language"] = document.get("language") or options.get("language")
+    return read_with
+
+
+def _count_again(size_of: str) -> None:
+    """A job is charged for its reel and its result, and an account once for each document."""
+    # A reel's size was never stored apart from that of the text that its job fetched or copied.
+    copied = """
+        (SELECT COALESCE(SUM(documents.size), 0) FROM sources
+        JOIN documents ON documents.id = document_id
+        WHERE job_id = jobs.id AND content IS NOT NULL
+            AND (url IS NOT NULL OR documents.id != job_id || '.' || position))
+    """
+    op.execute(f"""
+        UPDATE jobs SET made_bytes = COALESCE({size_of.format("result")}, 0) + CASE
+            WHEN reel IS NULL THEN 0 WHEN made_bytes > {copied} THEN made_bytes - {copied} ELSE 0
+        END
+    """)
+    own = "FROM sources JOIN jobs ON jobs.id = job_id WHERE account = accounts.name"
+    op.execute(f"""
+        UPDATE accounts SET stored_bytes =
+            (SELECT COALESCE(SUM(made_bytes), 0) FROM jobs WHERE account = accounts.name)
+            + (SELECT COALESCE(SUM(size), 0) FROM documents WHERE id IN (SELECT document_id {own}))
+            + (SELECT COALESCE(SUM(size), 0) FROM
+                (SELECT DISTINCT blob, size {own} AND blob IS NOT NULL) AS files)
+    """)
