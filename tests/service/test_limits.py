@@ -75,8 +75,9 @@ def test_stored_bytes_are_limited_and_a_shared_file_counts_once(strict):
 
 def test_extracted_text_and_results_count_as_stored_until_they_are_deleted(strict, web):
     client = strict.client(strict.command("keys", "create", "copier"))
-    url = web.serve("/notes", Reply("大坝周一启用。".encode() * 350))
+    url = web.serve("/notes", Reply("大坝周一启用。".encode() * 200))
     first = client.post("/v1/jobs?wait=60", json={"url": url}).json()
+    assert first["status"] == "succeeded"
     again = partial(client.post, "/v1/jobs?wait=60", json={"job": first["id"]})
     reuses = list(takewhile(lambda reply: reply.is_success, (again() for _ in range(60))))
     assert 3 < len(reuses) < 30, "Each adds its result, and not the text"
