@@ -43,7 +43,11 @@ def summarize(
 
 @contextmanager
 def run(
-    inputs: Sequence[Input], options: Options, on_progress: OnProgress | None = None
+    inputs: Sequence[Input],
+    options: Options,
+    on_progress: OnProgress | None = None,
+    *,
+    owns_process: bool = False,
 ) -> Iterator[pipeline.Outcome]:
     """The outcome's reel lasts until the block ends."""
     if not inputs:
@@ -52,6 +56,7 @@ def run(
     scratch = Path(gettempdir(), f"gistmill-{secrets.token_hex(8)}")
     try:
         context = _LocalContext(scratch, on_progress)
+        context.owns_process = owns_process
         sources = [_clear_of_event_loop(source, context) for source in sources]
         outcome = pipeline.run(sources, options, context)
         for described, document in zip(outcome.result.sources, outcome.documents, strict=True):

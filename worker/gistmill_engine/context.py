@@ -29,6 +29,9 @@ class Source:
 class Context:
     """Runs the engine in this process and keeps nothing. A worker overrides each method."""
 
+    # False inside another program, where nothing global may be left changed.
+    owns_process = True
+
     def __init__(self, settings: EngineSettings, scratch: Path) -> None:
         self.settings = settings
         self._scratch = scratch

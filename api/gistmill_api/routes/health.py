@@ -1,5 +1,6 @@
 """Whether the service is alive and can take jobs."""
 
+import logging
 from typing import Literal
 
 from fastapi import APIRouter
@@ -12,6 +13,7 @@ from gistmill_shared.schemas.jobs import Queue
 from gistmill_shared.store.database import OUTAGE
 from gistmill_shared.store.leases import is_unattended
 
+log = logging.getLogger(__name__)
 router = APIRouter(tags=["Health"])
 
 _JOB_QUEUES: tuple[Queue, ...] = ("quick", "slow")
@@ -37,10 +39,12 @@ def ready(service: Service) -> Readiness:
     try:
         unattended = [queue for queue in _JOB_QUEUES if is_unattended(service.database, queue)]
     except OUTAGE:
+        log.warning("The database is not ready", exc_info=True)
         needed.append("the database")
     try:
         service.blobs.check()
     except OSError:
+        log.warning("The file store is not ready", exc_info=True)
         needed.append("the file storage")
     if needed:
         raise GistmillError("unavailable", f"Cannot use {' or '.join(needed)}.", retry_after=5)

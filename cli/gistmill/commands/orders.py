@@ -85,7 +85,8 @@ def fulfil(order: Order, inputs: Sequence[Input], output: Path | None, draw: Dra
 def _here(order: Order, inputs: Sequence[Input], draw: Draw) -> Iterator[_Made]:
     from gistmill.local import run
 
-    with run(gather(inputs, None, None), Options(**order.options), draw) as outcome:
+    options = Options(**order.options)
+    with run(gather(inputs, None, None), options, draw, owns_process=True) as outcome:
         yield _Made(
             outcome.result,
             lambda format: export(format, outcome.result, lambda: outcome.documents[0]),

@@ -9,12 +9,15 @@ import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from gistmill_engine.context import Context
+
 _TRIM_THRESHOLD, _MMAP_MAX, _ARENA_MAX = -1, -4, -8
 
 
 @contextmanager
-def reusing_memory() -> Iterator[None]:
-    if platform.libc_ver()[0] != "glibc":
+def reusing_memory(context: Context) -> Iterator[None]:
+    # glibc has no way to read these settings, or to go back to choosing them itself.
+    if not context.owns_process or platform.libc_ver()[0] != "glibc":
         yield
         return
     libc = ctypes.CDLL(None)

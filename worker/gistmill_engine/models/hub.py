@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from gistmill_engine import overrides
 from gistmill_engine.context import Context
 
 _SHA256_LENGTH = 64
@@ -19,15 +20,15 @@ def download(
     from huggingface_hub import get_hf_file_metadata as metadata
     from huggingface_hub import hf_hub_url as address
 
-    # Its environment variable is read on import, which another library may already have done.
-    constants.HF_HUB_DISABLE_TELEMETRY = True
     try:
-        listed = {file: metadata(address(repository, file)) for file in files}
-        bar = _progress_bar(sum(entry.size or 0 for entry in listed.values()), context)
-        for file, entry in listed.items():
-            hf_hub_download(repository, file, local_dir=folder, tqdm_class=bar)
-            if _checksum(folder / file, len(entry.etag or "")) != entry.etag:
-                raise OSError(f"{file} does not match its checksum")
+        # Its environment variable is read on import, which another library may already have done.
+        with overrides.attribute(constants, "HF_HUB_DISABLE_TELEMETRY", True):
+            listed = {file: metadata(address(repository, file)) for file in files}
+            bar = _progress_bar(sum(entry.size or 0 for entry in listed.values()), context)
+            for file, entry in listed.items():
+                hf_hub_download(repository, file, local_dir=folder, tqdm_class=bar)
+                if _checksum(folder / file, len(entry.etag or "")) != entry.etag:
+                    raise OSError(f"{file} does not match its checksum")
     except (httpx2.HTTPError, ValueError) as error:
         raise OSError(f"{repository}: {error}") from error
 

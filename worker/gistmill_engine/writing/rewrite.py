@@ -69,7 +69,7 @@ def _claims(
     _check_size(analysis, everything if options.method == "abstractive" else [], words)
 
     context.go_slow()
-    with reusing_memory():
+    with reusing_memory(context):
         model = load_model(context)
         progress = partial(context.progress, "summarizing")
         progress(0)

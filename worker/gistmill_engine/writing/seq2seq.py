@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from gistmill_engine import overrides
 from gistmill_engine.context import Context
 from gistmill_engine.writing.folders import rewriting_folder, unusable
 
@@ -32,10 +33,10 @@ class Seq2Seq:
         from tokenizers import Tokenizer
 
         # On Intel's processors, a second, rearranged copy of the weights would add 0.6 GB.
-        os.environ.setdefault("CT2_PACKED_GEMM", "0")
-        self._translator = Translator(
-            str(folder), device, compute_type="int8", intra_threads=threads
-        )
+        with overrides.variable("CT2_PACKED_GEMM", os.environ.get("CT2_PACKED_GEMM", "0")):
+            self._translator = Translator(
+                str(folder), device, compute_type="int8", intra_threads=threads
+            )
         self._tokenizer: Any = Tokenizer.from_file(str(folder / "tokenizer.json"))
         # So that "</s>" in a user's text is only text.
         self._tokenizer.encode_special_tokens = True

@@ -65,18 +65,18 @@ def _convert(data: bytes, format: anydoc.Format | None, name: str) -> anydoc.Doc
         return anydoc.to_document(data, format)
     except anydoc.ResourceLimitError as error:
         message = f"{name} unpacks to more than can be read ({error.limit}). Split it."
-        raise GistmillError("too_large", message) from None
+        raise GistmillError("too_large", message) from error
     except anydoc.ConvertError as error:
         if isinstance(error, anydoc.EncryptedError) or _ENCRYPTED in data:
             message = f"{name} is locked, and `password` opens only PDFs. Send an unlocked copy."
-            raise GistmillError("password_required", message) from None
+            raise GistmillError("password_required", message) from error
         is_cut = not format and any(stream in data for stream in _DOCUMENT_STREAMS)
         if isinstance(error, anydoc.UnsupportedError) and not is_cut:
             message = f"{name} is damaged, or is a kind of office file that cannot be read."
             raise GistmillError(
                 "unsupported_format", f"{message} Save it as DOCX or PDF."
-            ) from None
-        raise damaged(name) from None
+            ) from error
+        raise damaged(name) from error
 
 
 def _longest_sheet(converted: anydoc.Document, options: Options) -> Table:

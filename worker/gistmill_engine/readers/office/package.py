@@ -13,6 +13,7 @@ from lxml import etree
 
 from gistmill_engine.context import Context
 from gistmill_engine.readers import limits
+from gistmill_engine.readers.damage import raise_if_system_failure
 from gistmill_engine.readers.detection import not_a_document
 from gistmill_shared.errors import GistmillError
 
@@ -24,7 +25,9 @@ _ROOTS = {"document": "docx", "presentation": "pptx", "workbook": "spreadsheet"}
 _MEDIA = (".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".mp3", ".m4a", ".mp4", ".mov", ".wmv")
 _PROPERTY_PARTS = ("docProps/core.xml", "meta.xml")
 _DETAILS = {"title": "title", "creator": "author", "created": "date", "date": "date"}
-_DAMAGE = (BadZipFile, KeyError, EOFError, zlib.error, NotImplementedError, UnicodeError, OSError)
+# Office programs use no zip password and no other method, which zipfile cannot bound.
+_METHODS = (ZIP_STORED, ZIP_DEFLATED)
+_DAMAGE = (BadZipFile, EOFError, zlib.error, NotImplementedError, UnicodeError, OSError)
 
 
 class Package:
@@ -50,11 +53,10 @@ class Package:
         limits.pace(size, "zip", self._context)
 
     def chunks(self, part: str) -> Iterator[bytes]:
-        entry = self._parts[part.lower()]
-        # Office programs use no zip password and no other method, which zipfile cannot bound.
-        if entry.flag_bits & 1 or entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-            raise BadZipFile
-        with self._archive.open(entry) as stream:
+        entry = self._parts.get(part.lower())
+        if not entry or entry.flag_bits & 1 or entry.compress_type not in _METHODS:
+            raise damaged(self._name)
+        with _unzipping(self._name), self._archive.open(entry) as stream:
             while chunk := stream.read(_CHUNK_BYTES):
                 yield chunk
 
@@ -93,7 +95,7 @@ class Package:
                             "Open it and save it again.",
                         )
                     return local_name(root)
-        raise EOFError
+        raise damaged(self._name)
 
     def links(self, part: str) -> dict[str, tuple[str, str]]:
         """The parts that `part` refers to, as id: (kind, part). The package itself is ""."""
@@ -145,12 +147,25 @@ def attribute(element: Element, name: str) -> str | None:
 
 @contextmanager
 def opened(file: Path, name: str, context: Context) -> Iterator[Package]:
+    # ZipFile would keep its own file open for a part that an error left half read.
+    with file.open("rb") as stream:
+        with _unzipping(name):
+            archive = ZipFile(stream)
+        try:
+            with archive:
+                yield Package(archive, name, context)
+        except etree.XMLSyntaxError as error:
+            raise damaged(name) from error
+
+
+@contextmanager
+def _unzipping(name: str) -> Iterator[None]:
+    """Only around zipfile's own calls: from a reader, the same errors would be its own faults."""
     try:
-        # ZipFile would keep its own file open for a part that an error left half read.
-        with file.open("rb") as stream, ZipFile(stream) as archive:
-            yield Package(archive, name, context)
-    except (*_DAMAGE, etree.XMLSyntaxError):
-        raise damaged(name) from None
+        yield
+    except _DAMAGE as error:
+        raise_if_system_failure(error)
+        raise damaged(name) from error
 
 
 def damaged(name: str) -> GistmillError:

@@ -6,7 +6,14 @@ from pathlib import Path
 from gistmill_engine.context import Context, Source
 from gistmill_engine.readers import limits
 from gistmill_engine.readers.builder import DocumentBuilder
-from gistmill_engine.readers.office.package import Element, Package, attribute, local_name, opened
+from gistmill_engine.readers.office.package import (
+    Element,
+    Package,
+    attribute,
+    damaged,
+    local_name,
+    opened,
+)
 from gistmill_engine.readers.passages import Passage, add_passages, row_passages
 from gistmill_shared.schemas.documents import BlockKind, Document
 from gistmill_shared.schemas.options import Options
@@ -27,7 +34,10 @@ def read(file: Path, source: Source, options: Options, context: Context) -> Docu
             raise limits.too_large(source.name, measure, "max_pages")
         for number, slide in enumerate(slides, 1):
             context.progress("reading", number / len(slides))
-            passages = list(_slide(package, links[attribute(slide, "id") or ""][1]))
+            link = links.get(attribute(slide, "id") or "")
+            if link is None:
+                raise damaged(source.name)
+            passages = list(_slide(package, link[1]))
             if number == 1:
                 title = next((text for text, kind in passages if kind == "heading"), None)
             builder.start_page(number)

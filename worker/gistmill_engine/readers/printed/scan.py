@@ -6,6 +6,7 @@ from pathlib import Path
 from PIL import Image, ImageOps
 
 from gistmill_engine.context import Context, Source
+from gistmill_engine.readers.damage import raise_if_system_failure
 from gistmill_engine.readers.printed.layout.losses import Loss, too_many_pixels
 from gistmill_engine.readers.printed.ocr import MOST_PIXELS, Scan
 from gistmill_engine.readers.printed.reading import read_pages
@@ -20,17 +21,23 @@ _DAMAGED = "The picture is damaged or incomplete. Save or scan it again."
 _SMALL = 1600
 # What a file says of its resolution is often made up, so its longer side is taken for a sheet's.
 _SHEET_INCHES = 11
-
-# The limit that applies is GISTMILL_MAX_PIXELS, which may be above Pillow's own.
-Image.MAX_IMAGE_PIXELS = None
+# The warning is raised where a host has made errors of warnings.
+_BOMB = (Image.DecompressionBombError, Image.DecompressionBombWarning)
+_TOO_LARGE = "The picture has too many pixels. Shrink it, or raise PIL.Image.MAX_IMAGE_PIXELS."
 
 
 def read(file: Path, source: Source, options: Options, context: Context) -> Document:
     name = source.name
+    if context.owns_process:
+        # The limit that applies is GISTMILL_MAX_PIXELS, which may be above Pillow's own.
+        Image.MAX_IMAGE_PIXELS = None
     try:
         image = Image.open(file, formats=_FORMATS)
-    except _DAMAGE:
-        raise GistmillError("corrupt_file", f"{name} could not be read. {_DAMAGED}") from None
+    except _BOMB as error:
+        raise GistmillError("too_large", f"{name} could not be read. {_TOO_LARGE}") from error
+    except _DAMAGE as error:
+        raise_if_system_failure(error)
+        raise GistmillError("corrupt_file", f"{name} could not be read. {_DAMAGED}") from error
     with image:
         count = _page_count(image)
         kind = "jpeg" if image.format == "MPO" else str(image.format).lower()
@@ -42,7 +49,8 @@ def _page_count(image: Image.Image) -> int:
     """The further frames of other formats than TIFF are previews or animation."""
     try:
         return getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
-    except _DAMAGE:
+    except _DAMAGE as error:
+        raise_if_system_failure(error)
         return image.tell() + 1
 
 
@@ -52,7 +60,10 @@ def _scan(image: Image.Image, index: int, options: Options, context: Context) ->
         if image.width * image.height > context.settings.max_pixels:
             return too_many_pixels(index + 1, context.settings.max_pixels)
         picture = _resized(_in_grey(image))
-    except _DAMAGE:
+    except _BOMB:
+        return Loss(index + 1, "too_large", _TOO_LARGE)
+    except _DAMAGE as error:
+        raise_if_system_failure(error)
         return Loss(index + 1, "corrupt_file", _DAMAGED)
     return Scan(index + 1, picture, max(max(picture.size) / _SHEET_INCHES, 150), options.language)
 

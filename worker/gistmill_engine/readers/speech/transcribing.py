@@ -64,7 +64,7 @@ def _carry_on(
     context: Context,
 ) -> None:
     context.progress("transcribing", transcript.end_time / duration)
-    with reusing_memory(), closing(sound.chunks()) as chunks:
+    with reusing_memory(context), closing(sound.chunks()) as chunks:
         speech = windows(listen(chunks, transcript.end_time))
         opening = list(islice(speech, OPENING_WINDOWS))
         if not opening:

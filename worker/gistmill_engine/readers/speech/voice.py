@@ -1,6 +1,5 @@
 """Finding the speech in a sound, and packing it into windows that end at pauses."""
 
-import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gistmill_engine import overrides
 from gistmill_engine.media.audio import SAMPLE_RATE, Samples
 from gistmill_engine.readers.builder import Spoken
 
@@ -156,11 +156,11 @@ def _chances_of_voice(frames: Samples) -> Samples:
 @cache
 def _detector() -> Any:
     # Unless this is set before it loads, ONNX Runtime reports its use to Microsoft.
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    from onnxruntime import InferenceSession, SessionOptions
+    with overrides.variable("ORT_DISABLE_TELEMETRY", "1"):
+        from onnxruntime import InferenceSession, SessionOptions
 
-    options = SessionOptions()
-    options.intra_op_num_threads = 1
-    options.enable_cpu_mem_arena = False
-    file = Path(__file__).with_name("silero_vad_v6.onnx")
-    return InferenceSession(str(file), options, ["CPUExecutionProvider"])
+        options = SessionOptions()
+        options.intra_op_num_threads = 1
+        options.enable_cpu_mem_arena = False
+        file = Path(__file__).with_name("silero_vad_v6.onnx")
+        return InferenceSession(str(file), options, ["CPUExecutionProvider"])

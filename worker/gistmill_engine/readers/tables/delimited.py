@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
+from gistmill_engine.overrides import overriding
 from gistmill_engine.readers.tables.columns import Row, Table, find_header, is_text_name, same_name
 from gistmill_shared.errors import GistmillError
 
@@ -22,9 +23,8 @@ _SAMPLE_ROWS = 200
 _TITLE_CHARACTERS = 200
 # Quotes doubled, as the standard has it; quotes escaped; quotes that are only text.
 _QUOTINGS: tuple[dict[str, Any], ...] = ({}, {"escapechar": "\\"}, {"quoting": csv.QUOTE_NONE})
-
 # A review can be longer than the module's default. The file's own size is bounded already.
-csv.field_size_limit(2**31 - 1)
+_any_length = overriding("csv", csv.field_size_limit, csv.field_size_limit, 2**31 - 1)
 
 
 @dataclass(frozen=True)
@@ -95,6 +95,7 @@ def _shape(text: str) -> _Shape:
     )
 
 
+@_any_length
 def _shape_under(delimiter: str, text: str) -> _Shape:
     # The space before a quote moves inside it, where it still shows and no longer hides the quote.
     lines = _lines(text.replace(f'{delimiter} "', f'{delimiter}" '))
@@ -124,6 +125,7 @@ def _has_cells(row: Sequence[str]) -> bool:
     return any(map(str.strip, row))
 
 
+@_any_length
 def _rows(text: str, delimiter: str, name: str) -> list[Row]:
     """Every row, under the first way of quoting that makes sense of the whole file."""
     fault = ""

@@ -10,22 +10,23 @@ from typing import Any
 import pdfplumber
 from pdfplumber.utils.exceptions import MalformedPDFException, PdfminerException
 
+from gistmill_engine.overrides import overriding
 from gistmill_engine.readers.printed.layout.glyphs import RIGHT_TO_LEFT, bidirectional_line
 from gistmill_engine.readers.printed.layout.lines import Line, Page, line_of, mend_lines, style_of
 from gistmill_shared.errors import GistmillError
 
 _UNMAPPED = re.compile(r"\(cid:(\d+)\)")
 
-# It logs a line for each oddity in a file, which is of no use to whoever runs the service.
-logging.getLogger("pdfminer").setLevel(logging.ERROR)
-
 
 def pages_of(file: Path, name: str, password: str | None) -> Iterator[Page]:
+    log = logging.getLogger("pdfminer")
     try:
-        yield from _pages(file, password)
-    except (MalformedPDFException, PdfminerException):
+        # It logs a line for each oddity in a file, which is of no use to whoever sent it.
+        with overriding(log.name, lambda: log.level, log.setLevel, logging.ERROR):
+            yield from _pages(file, password)
+    except (MalformedPDFException, PdfminerException) as error:
         message = f"pdfplumber cannot read {name}. Export it again, or try `reader=ocr`."
-        raise GistmillError("corrupt_file", message) from None
+        raise GistmillError("corrupt_file", message) from error
 
 
 def _pages(file: Path, password: str | None) -> Iterator[Page]:
