@@ -39,3 +39,6 @@ def test_api_and_workers_share_nothing_but_s3(tmp_path, monkeypatch, request):
         server.kill()
         refused = stack.http.post("/v1/jobs", files={"file": ("a.txt", b"Hi.")})
         assert (refused.status_code, refused.json()["code"]) == (503, "unavailable")
+        logged = next(line for line in stack.logs().splitlines() if "file store failed" in line)
+        assert "Connection refused" in logged
+        assert refused.headers["x-request-id"] in logged
