@@ -7,6 +7,8 @@ from pydantic import BaseModel, Field
 from gistmill_shared.schemas.fields import Open
 from gistmill_shared.schemas.methods import Method
 
+Tone = Literal["positive", "negative", "neutral"]
+
 
 def unwrapped(text: str) -> str:
     """A stretch of a source's text, on one line."""
@@ -36,7 +38,7 @@ class Sentence(Span):
     end_time: float | None = None
     speaker: str | None = None
     sentiment: float | None = Field(
-        default=None, description="With `include=sentiment`: how likely it is to be positive."
+        default=None, description="With `include=sentiment`: 0 is complaint, and 1 is praise."
     )
 
     @property
@@ -86,9 +88,9 @@ class Chapter(BaseModel):
 
 
 class Sentiment(BaseModel):
-    """Each score is how likely the text is to be positive, from 0 to 1."""
+    """Scores run from 0 (complaint) to 1 (praise). Text with no opinion is near 0.5."""
 
-    label: Open[Literal["positive", "negative"]]
+    label: Open[Tone]
     score: float
     sections: list[Span]
     most_positive: list[Sentence]

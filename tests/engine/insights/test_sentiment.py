@@ -85,6 +85,36 @@ def test_a_text_with_only_complaints_has_no_positive_passage(context):
     assert (sentiment.label, sentiment.most_positive) == ("negative", [])
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The Supplier shall not be liable for any loss or damage. Either party may terminate this "
+        "Agreement if the other fails to cure a breach within thirty days.",
+        "Revenue rose 12% to $4.1 billion. We are raising our guidance for the full year.",
+        "The committee met on Tuesday. It heard two reports and set the date of the next meeting.",
+    ],
+)
+def test_text_with_no_opinion_is_neutral_and_nothing_is_quoted(context, text):
+    sentiment = judge(documents(text), context).sentiment
+    assert sentiment.label == "neutral"
+    assert sentiment.most_positive == sentiment.most_negative == []
+
+
+def test_happy_reviews_yield_no_complaint(context):
+    happy = [
+        *PRAISE,
+        "I don't think that you will be disappointed.",
+        "My last one was awful. This one is wonderful, easy to use and great value. I love it!",
+    ]
+    sentiment = judge(documents("\n\n".join(happy)), context).sentiment
+    assert (sentiment.label, sentiment.most_negative) == ("positive", [])
+
+
+def test_one_happy_review_may_still_hold_a_complaint(context):
+    sentiment = judge(documents(" ".join([*PRAISE, "The lid is terrible."])), context).sentiment
+    assert [each.text for each in sentiment.most_negative] == ["The lid is terrible."]
+
+
 def test_the_share_of_each_side_counts_reviews_not_sentences():
     rant = f"{COMPLAINT} The room was dirty and the manager was rude."
     side, positive_share = sides(analyse(documents(*PRAISE, rant), "en"))

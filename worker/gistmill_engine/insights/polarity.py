@@ -1,6 +1,7 @@
-"""Positive or negative: Naive Bayes over the words and word pairs that a text has.
+"""Praise, complaint or neither: two logistic regressions on the words and word pairs of a text.
 
-Each counts once however often it occurs, and negation is marked (Pang, Lee and Vaithyanathan 2002).
+One says which side the text is on, and the other whether it gives an opinion at all. Each feature
+counts once however often it occurs, and negation is marked (Pang, Lee and Vaithyanathan 2002).
 """
 
 import math
@@ -9,6 +10,7 @@ from collections.abc import Mapping
 from itertools import pairwise, repeat
 
 from gistmill_engine.models import trained
+from gistmill_shared.schemas.results import Tone
 
 _TOKEN = re.compile(r"[a-z]+(?:'[a-z]+)?|[.,!?;:]")
 _NEGATIONS = frozenset(
@@ -17,7 +19,14 @@ _NEGATIONS = frozenset(
 )
 _CLAUSE_ENDS = frozenset([*".,!?;:", "but"])
 _NEGATED_WORDS = 3
-_CONFIDENCE = 2.0
+# These put the negation on what follows them: "I don't think that you will be disappointed".
+_PASS_NEGATION_ON = frozenset(
+    """
+    a an the at all any as be been being ever even really too very so that to have had has
+    think believe you you'll i it it's will would could
+    """.split()
+)
+_NEUTRAL_WITHIN = 0.1
 
 
 def features(text: str) -> set[str]:
@@ -28,17 +37,30 @@ def features(text: str) -> set[str]:
         elif token in _CLAUSE_ENDS:
             negated = 0
         elif negated:
-            token, negated = f"~{token}", negated - 1
+            token, negated = f"~{token}", negated - (token not in _PASS_NEGATION_ON)
         tokens.append(token)
     return {*tokens, *map(" ".join, pairwise(tokens))}
 
 
+def damping(found: set[str]) -> float:
+    """What a sum of weights is scaled by, so that long and short texts are comparable."""
+    return 1 / math.sqrt(len(found) + 4)
+
+
 def positivity(text: str) -> float:
-    """How likely an English text is to be positive. One with no known word gets 0.5."""
-    found = features(text)
-    log_odds: Mapping[str, float] = trained.load("sentiment")
-    # fsum gives the same total in any order, and a set's order differs between processes.
-    evidence = math.fsum(map(log_odds.get, found, repeat(0.0)))
-    # Naive Bayes takes each feature as fresh evidence, so it is sure of any long text. Damping
-    # by length keeps its verdict and makes scores of long and short texts comparable.
-    return (1 + math.tanh(_CONFIDENCE * evidence / math.sqrt(len(found) or 1) / 2)) / 2
+    """Of an English text: from 0 for a complaint to 1 for praise, and near 0.5 for neither."""
+    found, model = features(text), trained.load("sentiment")
+
+    def evidence(weights: Mapping[str, float]) -> float:
+        # fsum gives the same total in any order, and a set's order differs between processes.
+        return math.fsum(map(weights.get, found, repeat(0.0))) * damping(found)
+
+    # Steeper than the model's own curve, so that a faint sign of an opinion counts for nothing.
+    opinion = (1 + math.tanh(1.25 * (evidence(model["opinion"]) + model["opinion_bias"]))) / 2
+    return (1 + opinion * math.tanh(evidence(model["side"]) / 2)) / 2
+
+
+def tone_of(score: float) -> Tone:
+    if abs(score - 0.5) < _NEUTRAL_WITHIN:
+        return "neutral"
+    return "positive" if score > 0.5 else "negative"

@@ -8,7 +8,7 @@ from statistics import fmean
 import numpy as np
 
 from gistmill_engine.arrays import Integers, Scores
-from gistmill_engine.insights.polarity import positivity
+from gistmill_engine.insights.polarity import positivity, tone_of
 from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.text.places import sentence_at
 from gistmill_shared.schemas.documents import Block, Document
@@ -17,8 +17,9 @@ from gistmill_shared.schemas.results import Sentence, Sentiment, Span
 _PASSAGES = 3
 # A sentence less likely than this to be on one side is on neither.
 _CLEAR = 0.85
-# The strongest passage of a mild text is still worth showing.
-_LEANING = 0.65
+# Where under this share of a text is on one side, most of what seems to be is misread.
+_RARE = 0.2
+_SURE = 0.94
 # Fewer sections than this are the parts of one opinion, or too few to give a proportion.
 _MANY_SECTIONS = 5
 # A section with more paragraphs than this is a run of opinions, and not one.
@@ -36,13 +37,13 @@ def find_sentiment(analysis: Analysis, summary: Sequence[Sentence]) -> Sentiment
         score = round(fmean(votes), 4)
     else:
         score = _rounded(analysis.documents[0].text)
-    scores = _sentence_scores(analysis)
+    scores, around = _sentence_scores(analysis), _paragraph_scores(analysis)
     return Sentiment(
-        label="positive" if score >= 0.5 else "negative",
+        label=tone_of(score),
         score=score,
         sections=sections,
-        most_positive=_strongest(analysis, scores),
-        most_negative=_strongest(analysis, 1 - scores),
+        most_positive=_strongest(analysis, scores, around),
+        most_negative=_strongest(analysis, 1 - scores, 1 - around),
     )
 
 
@@ -62,6 +63,17 @@ def _rounded(text: str) -> float:
 
 def _sentence_scores(analysis: Analysis) -> Scores:
     return np.array([positivity(text) for text in analysis.texts])
+
+
+def _paragraph_scores(analysis: Analysis) -> Scores:
+    """For each sentence, the score of its paragraph or table row."""
+    places = list(zip(analysis.sources.tolist(), analysis.blocks.tolist(), strict=True))
+    scores = {}
+    for source, block in set(places):
+        document = analysis.documents[source]
+        start, end, *_ = document.blocks[block]
+        scores[source, block] = positivity(document.text[start:end])
+    return np.array([scores[place] for place in places])
 
 
 def _sections(documents: Sequence[Document]) -> list[Span]:
@@ -112,10 +124,16 @@ def _parts(blocks: Sequence[Block]) -> Iterator[tuple[int, int]]:
         yield from ((block.start, block.end) for block in _prose(blocks))
 
 
-def _strongest(analysis: Analysis, strengths: Scores) -> list[Sentence]:
+def _strongest(analysis: Analysis, strengths: Scores, around: Scores) -> list[Sentence]:
+    """Only what is clearly on this side, in a paragraph that is too, unless there is no doubt."""
+    is_rare = np.mean(around > 0.6) < _RARE
+    clear = (strengths >= _CLEAR) & (around >= (_SURE if is_rare else _CLEAR))
+    if not is_rare or len(analysis.documents) + analysis.blocks.max() < _MANY_SECTIONS:
+        clear |= strengths >= _SURE
     passages: dict[str, Sentence] = {}
-    for row in np.argsort(-strengths, kind="stable"):
-        if len(passages) == _PASSAGES or strengths[row] < _LEANING:
+    order = np.argsort(-strengths - 3 * around, kind="stable")
+    for row in order[clear[order]].tolist():
+        if len(passages) == _PASSAGES:
             break
         passage = sentence_at(analysis, row, strengths[row])
         passage.sentiment = _rounded(passage.text)
