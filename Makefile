@@ -5,7 +5,7 @@ HOST = 127.0.0.1
 PORT ?= 8000
 DATA ?= $(wildcard ../shared/data)
 
-.PHONY: install install-dev run run-cluster test chaos bench lint constraints
+.PHONY: install install-dev run run-cluster test test-models chaos bench lint constraints
 
 install:
 	@$(PYTHON) -m dev.install run
@@ -22,6 +22,10 @@ run-cluster:
 
 test: install-dev
 	$(BIN)/pytest --numprocesses 3 --dist loadgroup
+
+# SIZE=1.7B makes the larger language model, which the benchmarks use.
+test-models: install-dev
+	@$(BIN)/python -m dev.stand_ins $(SIZE)
 
 chaos: install-dev
 	$(BIN)/python -m dev.chaos
