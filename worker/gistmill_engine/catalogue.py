@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gistmill_engine.context import Context
+from gistmill_engine.models.encoders import ENCODERS, encoder_folder
 from gistmill_engine.readers.speech import vosk_model, whisper_model
 from gistmill_engine.writing import folders
 from gistmill_shared.errors import GistmillError
@@ -42,7 +43,11 @@ def catalogue() -> dict[str, Entry]:
         name: Entry("rewriting", _REWRITER_MEGABYTES[name], partial(folders.rewriting_folder, name))
         for name in folders.PUBLISHED
     }
-    return whispers | vosks | rewriters
+    encoders = {
+        name: Entry(published.purpose, published.megabytes, partial(encoder_folder, name))
+        for name, published in ENCODERS.items()
+    }
+    return whispers | vosks | rewriters | encoders
 
 
 def install(name: str, context: Context) -> Path:

@@ -1,0 +1,168 @@
+"""Small models that read text: they give a sentence a vector, or judge a pair of texts."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gistmill_engine.context import Context
+from gistmill_engine.models.hub import download
+from gistmill_engine.models.store import ensure_model
+
+Floats = NDArray[np.float32]
+Pair = tuple[str, str]
+# Told what share of the texts is done.
+Progress = Callable[[float], None]
+
+# With more at once, a batch no longer fits the processor's cache.
+_BATCH_TOKENS = 512
+# No token is nearly this long, so a text cut here still fills its window.
+_CHARACTERS_IN_A_TOKEN = 12
+
+
+class Published(NamedTuple):
+    repository: str
+    megabytes: int
+    purpose: str
+    # Tokens that it reads at once. The rest of a text is cut off.
+    window: int
+
+
+ENCODERS = {
+    "minilm": Published(
+        "sentence-transformers/all-MiniLM-L6-v2", 91, "likeness of English sentences", 128
+    ),
+    "minilm-multilingual": Published(
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        480,
+        "likeness of sentences in many languages",
+        128,
+    ),
+    "minilm-reranker": Published(
+        "cross-encoder/ms-marco-MiniLM-L6-v2", 92, "questions in English", 256
+    ),
+    "minilm-reranker-multilingual": Published(
+        "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1", 488, "questions in many languages", 256
+    ),
+    "tinyroberta-squad2": Published("deepset/tinyroberta-squad2", 328, "questions in English", 384),
+    "minilm-nli": Published(
+        "cross-encoder/nli-MiniLM2-L6-H768", 330, "checking written sentences", 512
+    ),
+}
+
+
+class TokenLogits(NamedTuple):
+    """For the second text of a pair: each token's offsets in it, and its logits."""
+
+    offsets: NDArray[np.int64]
+    logits: Floats
+    # Those of the pair's first token, which stands for no part of the text.
+    null: Floats
+
+
+class Encoder:
+    def __init__(self, folder: Path, window: int, device: str, threads: int) -> None:
+        import ctranslate2
+        from tokenizers import Tokenizer
+
+        self._model = ctranslate2.Encoder(
+            str(folder), device, compute_type="int8", intra_threads=threads
+        )
+        self._tokenizer: Any = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        # So that "[SEP]" in a user's text is only text.
+        self._tokenizer.encode_special_tokens = True
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(window)
+        self._longest = window * _CHARACTERS_IN_A_TOKEN
+        with np.load(folder / "head.npz") as head:
+            self._head: dict[str, Floats] = dict(head)
+
+    def vectors(self, texts: Sequence[str], progress: Progress | None = None) -> Floats:
+        """One row of length 1 for each text, so that a dot product is a cosine."""
+        inputs = [(text,) for text in texts]
+        means = self._each(inputs, lambda _, states: states.mean(axis=0), progress)
+        return np.array([mean / np.linalg.norm(mean) for mean in means], dtype=np.float32)
+
+    def pair_logits(self, pairs: Sequence[Pair], progress: Progress | None = None) -> Floats:
+        """One row for each pair, with a column for each of the model's labels."""
+
+        def judge(_: object, states: Floats) -> Floats:
+            return self._apply("output", np.tanh(self._apply("pooler", states[0])))
+
+        return np.array(self._each(pairs, judge, progress), dtype=np.float32)
+
+    def token_logits(self, pairs: Sequence[Pair]) -> list[TokenLogits]:
+        def judge(tokens: Any, states: Floats) -> TokenLogits:
+            logits = self._apply("output", states)
+            second = [text == 1 for text in tokens.sequence_ids]
+            return TokenLogits(np.array(tokens.offsets)[second], logits[second], logits[0])
+
+        return self._each(pairs, judge, None)
+
+    def _apply(self, layer: str, values: Floats) -> Floats:
+        return values @ self._head[f"{layer}_weight"].T + self._head[f"{layer}_bias"]
+
+    def _each(
+        self,
+        inputs: Sequence[tuple[str, ...]],
+        reduce: Callable[[Any, Floats], Any],
+        progress: Progress | None,
+    ) -> list[Any]:
+        """What `reduce` makes of each input's tokens and their last hidden states."""
+        from ctranslate2 import Device
+
+        tokens = [
+            self._tokenizer.encode(*(text[: self._longest] for text in texts)) for texts in inputs
+        ]
+        results: list[Any] = [None] * len(tokens)
+        done = 0
+        for batch in _batches([len(each) for each in tokens]):
+            output = self._model.forward_batch(
+                [tokens[index].ids for index in batch],
+                token_type_ids=[tokens[index].type_ids for index in batch],
+            )
+            hidden = output.last_hidden_state.to_device(Device.cpu)
+            for index, states in zip(batch, np.asarray(hidden), strict=True):
+                results[index] = reduce(tokens[index], states[: len(tokens[index])])
+            done += len(batch)
+            if progress:
+                progress(done / len(tokens))
+        return results
+
+
+def load_encoder(name: str, context: Context) -> Encoder:
+    """Installed on first use, and then kept loaded. Raises `missing_model`, at once if it was
+    tried lately, so call it only where a job can carry on without."""
+    settings = context.settings
+    folder = encoder_folder(name, context, is_optional=True)
+    return _loaded(folder, ENCODERS[name].window, settings.device, settings.cores)
+
+
+def encoder_folder(name: str, context: Context, is_optional: bool = False) -> Path:
+    build = partial(_build, ENCODERS[name].repository, context)
+    return ensure_model(name, build, context, is_optional=is_optional)
+
+
+_loaded = cache(Encoder)
+
+
+def _build(repository: str, context: Context, source: Path, target: Path) -> None:
+    from gistmill_engine.models.encoder_conversion import FILES, convert
+
+    download(repository, FILES, source, context)
+    convert(source, target)
+
+
+def _batches(lengths: list[int]) -> Iterator[list[int]]:
+    """Indexes, grouped by length so that little is padding."""
+    batch: list[int] = []
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batch and (len(batch) + 1) * lengths[index] > _BATCH_TOKENS:
+            yield batch
+            batch = []
+        batch.append(index)
+    if batch:
+        yield batch
