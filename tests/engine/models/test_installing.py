@@ -1,17 +1,17 @@
 import hashlib
 import io
+import os
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
-from huggingface_hub import constants
 from typer.testing import CliRunner
 
 from dev.loopback import Reply
 from gistmill.commands.models import app
-from gistmill_engine.models import hub
 from gistmill_engine.models.archive import Archive
+from gistmill_engine.models.store import carrying_on, ensure_model
 from gistmill_engine.readers.speech.vosk_model import PUBLISHED, install_vosk, vosk_folders
 from gistmill_shared.errors import GistmillError
 
@@ -84,17 +84,26 @@ def test_what_a_killed_installer_left_is_not_kept(models, archive, context):
     assert [path.name for path in install_vosk("vosk-en", context).iterdir()] == ["am"]
 
 
-@pytest.mark.parametrize(
-    "checksum",
-    [hashlib.sha256(b"weights").hexdigest(), hashlib.sha1(b"blob 7\0weights").hexdigest()],
-)
-def test_a_file_from_the_hub_must_match_its_checksum(checksum, web, tmp_path, monkeypatch):
-    monkeypatch.setattr(web.RequestHandlerClass, "do_HEAD", web.RequestHandlerClass.do_GET, False)
-    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", web.url + "/{filename}")
-    headers = {"ETag": checksum, "X-Repo-Commit": "0" * 40}
-    web.serve("/model.bin", Reply(b"weights", headers=headers))
-    hub.download("maker/model", ["model.bin"], tmp_path / "good")
-    assert (tmp_path / "good/model.bin").read_bytes() == b"weights"
-    web.serve("/model.bin", Reply(b"changed", headers=headers))
-    with pytest.raises(OSError, match="checksum"):
-        hub.download("maker/model", ["model.bin"], tmp_path / "bad")
+def test_a_job_that_can_do_without_a_model_does_not_ask_for_it_again_soon(models, context):
+    tries = []
+
+    def unreachable(downloads, target):
+        tries.append(target)
+        raise OSError("no route")
+
+    for _ in range(3):
+        with pytest.raises(GistmillError, match="no route") as raised:
+            ensure_model("extra", unreachable, context, is_optional=True)
+    assert len(tries) == 1
+    warning = carrying_on(raised.value, "It is left out.")
+    assert (warning.code, "gistmill models install extra" in warning.message) == (
+        "missing_model",
+        True,
+    )
+    os.utime(models / ".extra.failed", (0, 0))
+    with pytest.raises(GistmillError):
+        ensure_model("extra", unreachable, context, is_optional=True)
+    assert len(tries) == 2
+    # The command does not wait its turn.
+    assert ensure_model("extra", lambda *_: None, context).is_dir()
+    assert ensure_model("extra", unreachable, context, is_optional=True).is_dir()

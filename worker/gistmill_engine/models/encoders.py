@@ -1,5 +1,6 @@
 """Small models that read text: they give a sentence a vector, or judge a pair of texts."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gistmill_engine import overrides
 from gistmill_engine.context import Context
 from gistmill_engine.models.hub import download
 from gistmill_engine.models.store import ensure_model
@@ -68,9 +70,11 @@ class Encoder:
         import ctranslate2
         from tokenizers import Tokenizer
 
-        self._model = ctranslate2.Encoder(
-            str(folder), device, compute_type="int8", intra_threads=threads
-        )
+        # On Intel's processors, a second, rearranged copy of the weights would double the memory.
+        with overrides.variable("CT2_PACKED_GEMM", os.environ.get("CT2_PACKED_GEMM", "0")):
+            self._model = ctranslate2.Encoder(
+                str(folder), device, compute_type="int8", intra_threads=threads
+            )
         self._tokenizer: Any = Tokenizer.from_file(str(folder / "tokenizer.json"))
         # So that "[SEP]" in a user's text is only text.
         self._tokenizer.encode_special_tokens = True
