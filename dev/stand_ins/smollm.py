@@ -63,13 +63,14 @@ def _convert(source: Path, target: Path) -> None:
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
-    writer.close()  # type: ignore[no-untyped-call]
+    writer.close()
 
 
 def _tensors(file: Path) -> Iterator[tuple[str, NDArray[Any]]]:
     """NumPy has no bfloat16, which is the upper half of a float32."""
     from safetensors import deserialize
 
-    for name, tensor in sorted(deserialize(file.read_bytes())):
+    tensors = deserialize(file.read_bytes())  # type: ignore[no-untyped-call]
+    for name, tensor in sorted(tensors):
         halves = np.frombuffer(tensor["data"], np.uint16).reshape(tensor["shape"])
         yield name, (halves.astype(np.uint32) << 16).view(np.float32)
