@@ -122,3 +122,56 @@ def test_remarks_of_a_line_each_are_neither_joined_nor_headings():
 def test_the_labels_of_minutes_are_not_speakers():
     text = "Present: A. Khan\nApologies: E. Ross\nThe pipe burst.\nAction: mend it.\nAction: pay."
     assert {speaker for speaker, _ in turns(text)} == {None}
+
+
+@pytest.mark.parametrize("label", ["({}) ", "[{}] ", "[10:02] <{}> ", "<v {}>", "({})\xa0"])
+def test_a_name_in_brackets_opens_a_turn(label):
+    said = [("PERSON1", "The gates are stuck."), ("Bo Li", "Since when?"), ("PERSON1", "Noon")]
+    assert turns("\n".join(label.format(name) + words for name, words in said)) == said
+
+
+def test_short_remarks_are_speech_and_events_are_not():
+    text = (
+        "(ANA) The gates are stuck. <laugh/>\nBoth Gates\n[BO] has seen them.\n<other_noise/>\n"
+        "(BO) <cough/> Since when?\n(ANA) Since noon."
+    )
+    assert blocks(text) == [
+        ("paragraph", line)
+        for line in (
+            "The gates are stuck.|Both Gates|[BO] has seen them.|Since when?|Since noon.".split("|")
+        )
+    ]
+    assert [speaker for speaker, _ in turns(text)] == ["ANA", "ANA", "ANA", "BO", "ANA"]
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+@pytest.mark.parametrize(
+    "note",
+    [
+        "The group agreed to mend the gates in May.",
+        "Action: we order two hinges.",
+        "Ana will order two hinges.",
+        "Next steps\n\nWe order two hinges.",
+    ],
+)
+def test_a_note_takers_paragraph_is_nobodys(gap, note):
+    said = ["Bo: Hello.", "Ana: The gates are stuck.", "Bo: Since when?", "Ana: Since noon."]
+    assert turns(f"{gap.join(said)}\n\n{note}")[-1][0] is None
+
+
+def test_a_turn_may_run_to_a_second_paragraph():
+    text = "Ana: The gates are stuck.\n\nI saw them.\n\nBo: Since when?\n\nAna: Since noon."
+    assert [speaker for speaker, _ in turns(text)] == ["Ana", "Ana", "Bo", "Ana"]
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["Name: A. Khan", "Address: Dam Road", "Name: E. Ross", "Address: Mill Lane"],
+        ["(ii) It pays.", "(iii) It reports.", "(ii) It builds.", "(iii) It mends."],
+        ["(Laughter) So it leaks.", "(Applause) Thanks.", "(Laughter) It does."],
+    ],
+)
+def test_forms_numbering_and_sounds_are_not_speakers(labels):
+    text = "\n\n".join([FIRST, SECOND] * 8 + labels)
+    assert {speaker for speaker, _ in turns(text)} == {None}

@@ -1,5 +1,6 @@
 """One reader a format, each turning a file into a Document."""
 
+import re
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -22,11 +23,21 @@ _READS = {
     "newspaper": "web pages",
     "ocr": "PDF files and scans",
 }
+# A caption's timing, or a line that ends in a time, as a meeting program's transcript has them.
+_TIMED = re.compile(r"\d[.,]\d{3}(?: *--> *|,)\d|\d:\d\d *\r?\n")
 
 
 def read_text(source: Source) -> Document:
-    """Submitted text, kept character for character."""
+    """Submitted text, kept character for character unless it is subtitles."""
     text = source.text or ""
+    if _TIMED.search(text, 0, 300):
+        from gistmill_engine.readers.captions.subtitles import is_subtitles, read_subtitles
+
+        text_with_line_feeds = "\n".join(text.lstrip("\ufeff").splitlines())
+        if is_subtitles(text_with_line_feeds):
+            document = read_subtitles(text_with_line_feeds, source.name)
+            document.title = source.title
+            return document
     document = Document(
         name=source.name,
         format="text",
@@ -50,8 +61,9 @@ def read_file(source: Source, options: Options, context: Context) -> Document:
     if not document.blocks:
         raise GistmillError("no_text", f"{source.name} has no text to summarize.")
     set_aside(document)
-    document.title, document.author = _one_line(document.title), _one_line(document.author)
     document.read_with = _read_with(options, document)
+    document.title = _one_line(source.title) or _one_line(document.title)
+    document.author = _one_line(document.author)
     return document
 
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from gistmill_engine.context import Context
 from gistmill_engine.readers import limits
 from gistmill_engine.readers.builder import DocumentBuilder
-from gistmill_engine.text.blocks import ends_sentence, find_blocks
-from gistmill_shared.schemas.documents import BlockKind, Document
+from gistmill_engine.text.blocks import ends_sentence
+from gistmill_engine.text.turns import TranscriptLine, find_turns, speakers_of
+from gistmill_shared.schemas.documents import Block, BlockKind, Document
 
 _CAPTION = re.compile(r"(figure|fig\.|table|chart|exhibit) ?\d+(\.\d+)*\s*[:.–—-]\s", re.IGNORECASE)
 _CONTENTS_TAIL = re.compile(r"(\t|\.{4}|(\. ){4}|…{2}) ?(\w{1,2}-)?(\d{1,4}|[ivx]{1,5})$")
@@ -86,15 +87,22 @@ def _lines(text: str) -> list[str]:
 
 def with_speakers(document: Document) -> Document:
     """A `Name: text` transcript keeps its speakers in whatever format it was saved."""
-    text, blocks = document.text, document.blocks
-    labelled = sum(":" in text[block.start : min(block.end, block.start + 60)] for block in blocks)
-    if document.cues or 4 * labelled < len(blocks):
+    if document.cues:
         return document
-    turns = {turn.end: turn for turn in find_blocks(text) if turn.speaker}
+    blocks = document.blocks
+    texts = ["" if kind == "aside" else document.text[start:end] for start, end, kind, _ in blocks]
+    turns = find_turns(texts, all(map(ends_sentence, texts)))
+    if not turns:
+        return document
+    for index, (_, offset) in turns.items():
+        blocks[index] = Block(blocks[index].start + offset, blocks[index].end)
+    lines = [
+        TranscriptLine(document.text[b.start : b.end], True, b.kind == "heading") for b in blocks
+    ]
+    speakers = speakers_of(lines, {index: turn.speaker for index, turn in turns.items()})
     document.blocks = [
-        block._replace(start=max(block.start, turn.start), speaker=turn.speaker)
-        if block.kind == "paragraph" and (turn := turns.get(block.end))
-        else block
-        for block in blocks
+        block._replace(speaker=speaker)
+        for block, speaker in zip(blocks, speakers, strict=True)
+        if block.start < block.end
     ]
     return document

@@ -1,11 +1,11 @@
 """Finding the blocks of plain text: paragraphs, headings, list items and speakers' turns."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
 from gistmill_engine.text.quoting import find_marks
+from gistmill_engine.text.turns import TranscriptLine, find_turns, sounds_spoken, speakers_of
 from gistmill_shared.schemas.documents import Block, BlockKind
 
 _LINE = re.compile(r"[^\s\ufeff][^\r\n\f\u2028\u2029]*")
@@ -23,20 +23,10 @@ _LONGEST_ENUMERATION = 700
 _MARKED_HEADING = re.compile(r"(?:#{1,6}|={2,6})\s+(?=\S)")
 _RULE = re.compile(r"([-=_*~#])(?: ?\1){2,}$")
 _FENCE = re.compile(r"```[\w+ -]*$")
-_TIME = r"[\[(]?\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d+)?[\])]?"
-_SPEAKER = re.compile(
-    rf"(?:{_TIME}[ \t-]*)?\**"
-    rf"(?P<name>[^\W\d_][^\s:：,!?\"“*]{{0,30}}(?: [^\s:：!?\"“*]{{1,30}}){{0,9}}?)"
-    rf"(?: {_TIME})?\**(?::\**(?:\s+|$)|：\s*)"
-)
 _MAIL_HEADERS = ("From: ", "To: ", "Cc: ", "Bcc: ", "Sent: ", "Date: ", "Subject: ", "Reply-To: ")
-_LABELS = frozenset(
-    """
-    from to cc subject date sent note notes example warning tip source sources step pros cons
-    title summary update photo figure table input output error
-    present apologies absent attendees attending action actions decision agenda location time
-    """.split()
-)
+# What a transcript has beside the words: "<laugh/>", or the end of a voice in WebVTT.
+_EVENTS_BEFORE = re.compile(r"(?:<[\w -]+/>\s*)*")
+_EVENTS_AFTER = re.compile(r"(?:\s?(?:<[\w -]+/>|</v>)){1,9}$")
 _SECTION_NUMBER = re.compile(r"\d+(?:\.\d+)*\.?\s")
 _STOPS = tuple(".!?…。！？।॥؟۔։።။")
 _CLOSERS = "\"'”’»«)]」』）*_ "
@@ -65,9 +55,12 @@ def find_blocks(text: str) -> list[Block]:
     """Bullets, the marks of headings and quoted email, and speakers' names lie between blocks."""
     lines = _lines(text)
     width = _wrap_width(lines)
-    _mark_speakers(lines)
+    is_transcript = _mark_turns(lines)
     blocks = _unwrap(_mark_markup(lines, width), width)
-    _mark_headings(text, blocks)
+    if is_transcript:
+        _mark_speakers(text, blocks)
+    else:
+        _mark_headings(text, blocks)
     found = [Block(b.start, b.end, b.kind, b.speaker) for b in blocks if b.start < b.end]
     return found or [Block(*line.span()) for line in _LINE.finditer(text)]
 
@@ -112,37 +105,30 @@ def _wrap_width(lines: list[_OpenBlock]) -> int | None:
     return width if width >= 38 or straddled else None
 
 
-def _mark_speakers(lines: list[_OpenBlock]) -> None:
-    """Only where labels recur and open many of the lines, as they do in a transcript."""
-    labelled = [
-        (line, found)
-        for line in lines
-        if (":" in line.text[:120] or "：" in line.text[:40])
-        and (found := _SPEAKER.match(line.text))
+def _mark_turns(lines: list[_OpenBlock]) -> bool:
+    texts = [line.text for line in lines]
+    turns = find_turns(texts, all(map(ends_sentence, texts)))
+    for index, (speaker, offset) in turns.items():
+        lines[index].speaker, lines[index].opens_turn = speaker, True
+        lines[index].start += offset
+    return bool(turns)
+
+
+def _mark_speakers(text: str, blocks: list[_OpenBlock]) -> None:
+    """People say short things with no full stop, so a heading has to stand apart from a turn."""
+    for block, before in zip(blocks, [None, *blocks], strict=False):
+        is_apart = not before or (block.after_blank and before.start < before.end)
+        if is_apart and _is_label(text, block) and not sounds_spoken(block.text):
+            block.kind = "heading"
+    lines = [
+        TranscriptLine(text[b.start : b.end], b.after_blank, b.kind == "heading") for b in blocks
     ]
-    turns = Counter(found["name"] for _, found in labelled)
-    names = {name for name, count in turns.items() if _is_name(name, count)}
-    count = sum(turns[name] for name in names)
-    everywhere = count == len(lines) and all(ends_sentence(line.text) for line in lines)
-    if len(names) < 2 and not (everywhere and count > 1):
-        return
-    if not everywhere and (count <= len(names) or count < 0.1 * len(lines)):
-        return
-    for line, found in labelled:
-        if found["name"] in names:
-            line.speaker, line.opens_turn = found["name"], True
-            line.start += found.end()
-    speaker = None
-    for line in lines:
-        speaker = line.speaker = line.speaker or speaker
-
-
-def _is_name(label: str, turns: int) -> bool:
-    words = label.split()
-    if words[0].lower() in _LABELS:
-        return False
-    lower = sum(word.islower() for word in words)
-    return (turns > 2 and len(words) <= 3) or (not words[0].islower() and 3 * lower <= len(words))
+    names = {index: block.speaker for index, block in enumerate(blocks) if block.speaker}
+    for block, line, speaker in zip(blocks, lines, speakers_of(lines, names), strict=True):
+        block.speaker = speaker
+        if ">" in line.text:
+            block.end -= len(line.text) - len(_EVENTS_AFTER.sub("", line.text))
+            block.start += len(line.text) - len(_EVENTS_BEFORE.sub("", line.text, 1))
 
 
 def _mark_markup(lines: list[_OpenBlock], width: int | None) -> list[_OpenBlock]:

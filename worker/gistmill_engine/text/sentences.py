@@ -6,8 +6,10 @@ from itertools import pairwise
 
 from sentencex import segment
 
+from gistmill_engine.text.dictionary import listed_lemma
 from gistmill_engine.text.quoting import without_marks
 from gistmill_engine.text.run_ons import Span, cut_run_on
+from gistmill_engine.text.stop_words import stop_words
 from gistmill_shared.schemas.documents import Block, Document
 
 # sentencex slows down on a long stretch, so it is given this much at a time.
@@ -17,6 +19,12 @@ _ENCLOSING = re.compile(r"""[()\[\]{}"“”„«»‘「」『』（）`]|(?<!\
 _INNER_STOP = re.compile(r"[.!?।](?<=[^\W\d]{3}.)\s+[^\W\da-z]|[。！？].")
 _OPEN_BRACKET = re.compile(r"\S\s*[(\[][^()\[\]]*?[a-z]{2}\. [A-Z][^()\[\]]*?[a-z]{2}\. [A-Z]")
 _LONGEST_QUOTATION = 320
+# A mark that opens no quotation: "the '80s", "get 'em", "a 5" pipe".
+_NO_QUOTATION = re.compile(
+    r"""['‘](?<!\w.)(?:\d\d(?:s\b|\b(?!['’]))|(?:em|n|till?|cause|tis|twas|bout|round)\b)"""
+    r"""|^[^"]*\d"[ -]""",
+    re.IGNORECASE,
+)
 
 # Everyday words that sentencex takes for abbreviations.
 _MISSED_END = re.compile(
@@ -30,12 +38,32 @@ _ABBREVIATIONS = frozenset(
     """
     Pub Stat Supp Cir Civ Crim Fed Reg Const Ct App Eq Eqs Figs Sect Tab cf Cf L Exch USC
     Ms Mx Cllr Atty Amb Assoc Spc Smt Shri Sra Srta Dra Ft Vol Ch Para Ex
-    Eqn eqn Alg Proc approx resp
+    Eqn eqn Alg Proc approx resp Govt
     डॉ श्री सौ प्रा प्रो कु पं स्व रु ता जि दि इ स उदा ॲड अॅड मा रा ए बी सी डी जी एम एन पी आर एस टी व्ही
     """.split()
 )
 _CLOCK = re.compile(r"\d ?[ap]\.m\. (?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z]{1,2}T)\b")
-_GERMAN_ORDINAL = re.compile(r"\b(?:[Ii]m|[Aa]m|[Dd](?:as|e[mnrs]|ie)|[vz][ou]m) \d\d?\.$")
+# German gives its nouns capitals, so an ordinal is known by its article or by what it counts.
+_BEFORE_AN_ORDINAL = re.compile(
+    r"\b(?:[ai]m|[ai]ns|beim|vom|zu[mr]|d(?:as|e[mnrs]|ie)|(?:diese|jede)[mnrs]?"
+    r"|(?:[dkms]?ein|ihr|unser|eur)(?:e[mnrs]?)?|\d\. (?:und|bis|oder)) \d{1,3}\.$",
+    re.IGNORECASE,
+)
+_AFTER_AN_ORDINAL = re.compile(
+    r"(?:(?:Jan|Febr)uar|März|April|Mai|Ju[nl]i|August|(?:Septem|Okto|Novem|Dezem)ber"
+    r"|Jahrhunderts?|Jahrestag|Geburtstag|Mal|Platz|Auflage|Klasse|Minute|Spieltag|Stock)\b"
+)
+# Those who type without capitals open a sentence with these, which seldom follow an abbreviation.
+_OPENERS = frozenset("i it this these he she we they you my our there but um uh".split())
+# Abbreviations that the dictionary lists as words.
+_ALSO_WORDS = frozenset(
+    """
+    admin approx cert ch chap co corp dept div ed eds equip etc fig ft gal gov hr hrs inc lb lbs
+    ltd max mil mill min misc mo oz para prof pt ref reg sec seq sq tel temp var vol vs wk yr yrs
+    """.split()
+)
+_GOES_ON = re.compile(r"& |[,;]|\(?(?P<word>[^\W\d_]{2,}|a(?= ))(?!\w|\.\w)")
+_SHORT_WORD_AND_STOP = re.compile(r"(?P<number>\d)?[ (/-](?P<word>[^\W\d]{1,7}|\d{1,3})\.$")
 _CAPITALS_AROUND_A_STOP = re.compile(r"[A-Z]\.[A-Z]{2}")
 _OPENING_QUOTE = re.compile(r"\s[\"“‘„]$")
 
@@ -62,7 +90,10 @@ def _sentences(text: str, language: str) -> list[Span]:
         stop = start + len(sentence)
         if spans:
             first, last = spans[-1]
-            if _is_false_end(text, first, last, start, sentence):
+            if _is_false_end(text, first, last, start, sentence) or (
+                (language == "de" or not sentence[0].isupper())
+                and _runs_on(text[first:last], sentence, language)
+            ):
                 start = spans.pop()[0]
             elif last == start and last - first > 2 and _OPENING_QUOTE.match(text, last - 2, last):
                 spans[-1] = first, first + len(text[first : last - 1].rstrip())
@@ -98,6 +129,8 @@ def _pieces(text: str, language: str) -> Iterator[str]:
 def _swallows_sentences(piece: str) -> bool:
     if len(piece) > _LONGEST_QUOTATION:
         return bool(_INNER_STOP.search(piece))
+    if ". " in piece[:-2] and _NO_QUOTATION.search(piece):
+        return True
     return (
         ("(" in piece or "[" in piece)
         and piece.count(". ") > 1
@@ -115,8 +148,39 @@ def _is_false_end(text: str, first: int, last: int, start: int, following: str) 
             _CAPITALS_AROUND_A_STOP.match(text, max(last - 2, 0))
         )
     if text[last - 2].isdigit():
-        return last - first <= 3 or bool(_GERMAN_ORDINAL.search(text, max(last - 9, first), last))
+        return last - first <= 3
     if text[last - 3 : last] == ".m.":
         return bool(_CLOCK.search(text, max(last - 6, 0), start + 10))
     word = text[max(last - 7, first) : last - 1].rpartition(" ")[2].rpartition(".")[2]
     return word.lstrip("(") in _ABBREVIATIONS
+
+
+def _runs_on(before: str, following: str, language: str) -> bool:
+    """Whoever opens one sentence with a capital does not open the next in lower case."""
+    if language == "de" and _is_ordinal(before[-16:], following):
+        return True
+    first = _GOES_ON.match(following)
+    if before[0].islower() or not first:
+        return False
+    if first["word"] and (not first["word"].islower() or first["word"] in _OPENERS):
+        return False
+    if before[-1] == "]":
+        return "al. [" in before[-60:]
+    found = _SHORT_WORD_AND_STOP.search(before[-12:])
+    if not found:
+        return False
+    word = found["word"]
+    if word.isdigit():
+        # Much of Europe writes its ordinals so.
+        return language != "en"
+    if len(word) < 5 and (found["number"] or not word.islower()):
+        return True
+    is_word = word in stop_words(language) or (language == "en" and listed_lemma(word))
+    return word in _ALSO_WORDS or not is_word
+
+
+def _is_ordinal(before: str, following: str) -> bool:
+    if not (before[-2:-1].isdigit() and before[-1] == "."):
+        return False
+    is_counted = not before[-5:-1].isdigit() and _AFTER_AN_ORDINAL.match(following)
+    return bool(is_counted or _BEFORE_AN_ORDINAL.search(before))

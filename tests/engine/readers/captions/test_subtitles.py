@@ -1,6 +1,6 @@
 import pytest
 
-from tests.reading import read, refusal, texts, turns
+from tests.reading import documents, read, refusal, texts, turns
 
 SRT = """\
 1
@@ -159,3 +159,14 @@ def test_youtubes_and_substations_captions_are_timed_too(format, content):
 def test_a_table_with_two_columns_of_times_is_a_table():
     rows = (f"0:00:0{n}.000,0:00:0{n + 1}.000,Gate {n} is open again." for n in range(5))
     assert read("start,end,text\n" + "\n".join(rows)).format == "csv"
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_pasted_subtitles_are_read_as_their_file_would_be(newline):
+    cues = ["<v Ana>The gates</v>", "<v Ana>are stuck.</v>", "<v Bo>Since when?</v>"]
+    text = "WEBVTT\n\n" + "".join(
+        f"00:0{n}.000 --> 00:0{n}.900\n{cue}\n\n" for n, cue in enumerate(cues)
+    )
+    [document] = documents(text.replace("\n", newline))
+    assert turns(document) == [("Ana", "The gates are stuck."), ("Bo", "Since when?")]
+    assert document.cues == read(text).cues

@@ -75,10 +75,13 @@ def is_subtitles(text: str) -> bool:
 
 
 def read(file: Path, source: Source, options: Options, context: Context) -> Document:
-    text = text_of(file, source)
+    return read_subtitles(text_of(file, source), source.name)
+
+
+def read_subtitles(text: str, name: str) -> Document:
     builder = DocumentBuilder()
     add_subtitles(builder, text)
-    document = builder.build(name=source.name, format=_format_of(text), read_by="subtitles")
+    document = builder.build(name=name, format=_format_of(text), read_by="subtitles")
     document.duration = max((cue.end_time for cue in document.cues), default=None)
     return document
 
