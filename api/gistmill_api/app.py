@@ -28,7 +28,7 @@ from gistmill_shared.store.events import job_ended
 def create_app(
     settings: Settings, database: Database, probes: Mapping[str, Callable[[], bool]]
 ) -> FastAPI:
-    blobs = Blobs(settings)
+    blobs = Blobs(settings, database)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, Backend]]:

@@ -24,6 +24,7 @@ def migrate(database: Database) -> None:
             connection.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
         if not _is_current(connection):
             command.upgrade(configuration(connection), "head")
+    database.make_shrinkable()
 
 
 def require_current(database: Database) -> None:

@@ -103,6 +103,6 @@ def test_a_thousand_webhooks_to_a_dripping_receiver_delay_nobody(stack, web):
         first = next(json.loads(r.body)["data"] for r in web.received if r.path == "/drip")
         assert "too long" in attempts(stack, first, 1)[0]["error"]
     finally:
-        blobs = Blobs(stack.settings)
+        blobs = Blobs(stack.settings, stack.database)
         delete_jobs(stack.database, blobs, "default", [job["id"] for job in crowd])
         over.set()

@@ -2,11 +2,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
-from sqlalchemy import delete
+from sqlalchemy import delete, update
 
 from dev.servers import Postgres
 from gistmill_migrations import migrate
-from gistmill_shared.store.tables import documents, jobs
+from gistmill_shared.store.tables import documents, installation, jobs, pending_deletes
 from tests.worker.stores import Store
 
 
@@ -39,6 +39,8 @@ def store(opened_store):
     with opened_store.database.write() as connection:
         connection.execute(delete(jobs))
         connection.execute(delete(documents))
+        connection.execute(delete(pending_deletes))
+        connection.execute(update(installation).values(keep_files_until=0))
     for key in opened_store.files():
         opened_store.blobs.delete(key)
     return opened_store

@@ -16,11 +16,11 @@ class Store:
     def __init__(self, **settings):
         self.settings = Settings(**settings)
         self.database = Database(self.settings)
-        self.blobs = Blobs(self.settings)
+        self.blobs = Blobs(self.settings, self.database)
 
-    def add(self, count=1, account="ana", blob=None, **options):
+    def add(self, count=1, account="ana", blob=None, text=samples.ARTICLE, **options):
         ensure_account(self.database, account)
-        source = NewSource("a", blob=blob) if blob else NewSource("a", text=samples.ARTICLE)
+        source = NewSource("a", blob=blob) if blob else NewSource("a", text=text)
         new = [NewJob(JobOptions(**options), [source]) for _ in range(count)]
         return [job.id for job in submit(self.database, self.settings, account, new)]
 

@@ -1,12 +1,10 @@
 import os
-import time
 
 from sqlalchemy import update
 
 from gistmill_shared.store import retention, scratch
-from gistmill_shared.store.blobs import Blobs
 from gistmill_shared.store.retention import DAY
-from gistmill_shared.store.tables import accounts, webhooks
+from gistmill_shared.store.tables import webhooks
 
 
 def left_after(store, **settings):
@@ -49,25 +47,6 @@ def test_uploads_alone_can_go_but_never_before_their_job_has_ended(store):
     ids.update(store.add(blob=waiting))
     assert left_after(store, upload_retention_days=1) == ids
     assert store.files() == {reel, recent, waiting}
-
-
-def test_only_old_files_of_this_database_that_no_job_uses_are_strays(store):
-    def aged(key, days):
-        then = time.time() - days * DAY
-        os.utime(store.blobs.local_file(key, None), (then, then))
-        return key
-
-    used, reel = aged(store.put(), 1), aged(store.put(), 1)
-    store.add_ended(blob=used, reel=reel)
-    with store.database.write() as connection:
-        connection.execute(update(accounts).values(created_at=time.time() - 2 * DAY))
-    aged(store.put(), 1)
-    just_stored, before_this_database = store.put(), aged(store.put(), 3)
-    neighbour = Blobs(store.settings.model_copy(update={"database_url": "postgresql://h/other"}))
-    theirs = aged(neighbour.put(store.blobs.local_file(used, None)), 1)
-    retention.remove_strays(store.database, store.blobs)
-    assert store.files() == {used, reel, just_stored, before_this_database}
-    assert neighbour.size(theirs)
 
 
 def test_scratch_folders_in_use_are_left_alone_however_old(store):

@@ -85,7 +85,7 @@ def test_a_job_that_needs_too_much_memory_fails_and_one_whose_file_has_gone_too(
     store, stop = Store(data_dir=tmp_path, job_memory_bytes=2**20), threading.Event()
     migrate(store.database)
     # Reading a pipe that nobody writes to keeps the engine busy until it is measured.
-    os.mkfifo(store.blobs.local_file("pipe", tmp_path))
+    os.mkfifo(tmp_path / "files/pipe")
     store.add(blob="pipe")
     store.add(blob="gone")
     woken = []

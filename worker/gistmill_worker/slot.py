@@ -24,8 +24,8 @@ from gistmill_shared.store.blobs import Blobs
 from gistmill_shared.store.counters import tally
 from gistmill_shared.store.database import OUTAGE, Database
 from gistmill_shared.store.events import work_queued
+from gistmill_shared.store.file_removal import remove_if_unused
 from gistmill_shared.store.leases import Lease
-from gistmill_shared.store.retention import remove_if_unused
 from gistmill_shared.store.scratch import job_folder
 from gistmill_worker import messages
 from gistmill_worker.engine_process import EngineDied, EngineProcess
@@ -64,7 +64,7 @@ class Slot:
     ) -> None:
         self._settings = settings
         self._database = database
-        self._blobs = Blobs(settings)
+        self._blobs = Blobs(settings, database)
         self._queue: Queue = queue
         self._stop = stop
         self._heartbeat = Heartbeat(settings, stop)
@@ -171,7 +171,13 @@ class Slot:
         except FileNotFoundError:
             return GistmillError("not_found", "The job's file has left the store. Send it again.")
         else:
-            return self._follow(run, task)
+            verdict = self._follow(run, task)
+            if isinstance(verdict, messages.Refused | messages.Raised):
+                # This raises if the store went away while the engine read, which is then the cause.
+                for row in lease.sources:
+                    if _needs_file(lease, row):
+                        self._blobs.size(row.blob)
+            return verdict
         finally:
             run.leave_engine()
             if run.interruption:
@@ -210,8 +216,6 @@ class Slot:
             )
             for row in lease.sources
         ]
-        if any(source.file and not source.file.exists() for source in sources):
-            raise FileNotFoundError
         documents = [row.content for row in lease.sources]
         outdated = [row.position for row in lease.sources if row.is_outdated]
         is_slow = self._queue == "slow"

@@ -15,6 +15,7 @@ from gistmill_shared.store import leases, quotas, retention, scratch
 from gistmill_shared.store.blobs import Blobs
 from gistmill_shared.store.database import OUTAGE, Database
 from gistmill_shared.store.events import work_queued
+from gistmill_shared.store.file_removal import STRAY_SECONDS, remove_noted, remove_strays
 
 log = logging.getLogger(__name__)
 
@@ -32,11 +33,13 @@ def start_sweeping(
     if queues:
         chores.append((_Sweep(settings, database, queues), SWEEP_SECONDS))
     if "quick" in queues:
-        blobs = Blobs(settings)
+        blobs = Blobs(settings, database)
         remove_expired = partial(retention.remove_expired, settings, database, blobs)
         chores.append((partial(quotas.settle_charges, database), SWEEP_SECONDS))
         chores.append((remove_expired, retention.period(settings)))
-        chores.append((partial(retention.remove_strays, database, blobs), retention.STRAY_SECONDS))
+        chores.append((database.tend, SWEEP_SECONDS))
+        chores.append((partial(remove_noted, database, blobs), SCRATCH_SECONDS))
+        chores.append((partial(remove_strays, database, blobs), STRAY_SECONDS))
     # A thread each, so that listing a large bucket never keeps a lost job waiting.
     for chore, seconds in chores:
         threading.Thread(target=_repeat, args=(chore, seconds, stop), daemon=True).start()

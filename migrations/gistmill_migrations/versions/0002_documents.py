@@ -1,7 +1,8 @@
-"""Each document in a row of its own, which jobs share."""
+"""Each document in a row of its own, which jobs share; the store's mark; deletes that wait."""
 
 import hashlib
 import json
+import secrets
 from collections.abc import Iterator
 from typing import Any
 
@@ -46,6 +47,13 @@ def upgrade() -> None:
 
 
 def _add_tables() -> None:
+    installation = op.create_table(
+        "installation",
+        sa.Column("mark", sa.Text(), primary_key=True),
+        sa.Column("keep_files_until", sa.Double(), nullable=False),
+    )
+    op.bulk_insert(installation, [{"mark": secrets.token_hex(6), "keep_files_until": 0}])
+    op.create_table("pending_deletes", sa.Column("key", sa.Text(), primary_key=True))
     op.create_table(
         "pending_charges",
         sa.Column("account", sa.Text(), nullable=False),

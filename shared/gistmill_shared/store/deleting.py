@@ -9,6 +9,7 @@ from gistmill_shared.store.blobs import Blobs
 from gistmill_shared.store.database import Database
 from gistmill_shared.store.documents import delete_unused
 from gistmill_shared.store.events import job_ended
+from gistmill_shared.store.file_removal import note_unused, remove_noted
 from gistmill_shared.store.idempotency import keep_for_the_rest
 from gistmill_shared.store.quotas import charge
 from gistmill_shared.store.tables import jobs, sources
@@ -16,7 +17,8 @@ from gistmill_shared.store.tables import jobs, sources
 
 def delete_jobs(database: Database, blobs: Blobs, account: str, ids: Sequence[str]) -> int:
     """Returns how many of them the account had."""
-    with database.write() as connection:
+
+    def remove(connection: Connection) -> tuple[list[str], list[str]]:
         owned, held = _lock(connection, account, ids)
         keep_for_the_rest(connection, owned)
         removing = delete(jobs).where(jobs.c.id.in_(owned))
@@ -24,12 +26,14 @@ def delete_jobs(database: Database, blobs: Blobs, account: str, ids: Sequence[st
         freed = sum(job.made_bytes for job in removed)
         freed += delete_unused(connection, {own.document_id for own in held if own.document_id})
         charge(connection, account, -freed)
-        files = [job.reel for job in removed if job.reel]
-        files += _release(connection, account, held)
+        files = [job.reel for job in removed if job.reel] + _release(connection, account, held)
+        note_unused(database, connection, files)
+        return owned, files
+
+    owned, files = database.write_to_make_room(remove)
     for job_id in owned:
         job_ended.send(job_id)
-    for key in files:
-        blobs.delete(key)
+    remove_noted(database, blobs, files)
     if owned:
         database.erase_traces()
     return len(owned)
@@ -37,13 +41,15 @@ def delete_jobs(database: Database, blobs: Blobs, account: str, ids: Sequence[st
 
 def delete_originals(database: Database, blobs: Blobs, account: str, ids: Sequence[str]) -> None:
     """The jobs keep their results and extracted text."""
-    with database.write() as connection:
+
+    def remove(connection: Connection) -> list[str]:
         owned, held = _lock(connection, account, ids)
         with_file = sources.c.job_id.in_(owned) & sources.c.blob.is_not(None)
         connection.execute(update(sources).where(with_file).values(blob=None, size=0))
-        files = _release(connection, account, held)
-    for key in files:
-        blobs.delete(key)
+        note_unused(database, connection, files := _release(connection, account, held))
+        return files
+
+    remove_noted(database, blobs, database.write_to_make_room(remove))
 
 
 def _lock(

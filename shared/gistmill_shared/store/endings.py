@@ -3,7 +3,6 @@
 import logging
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 from sqlalchemy import ColumnElement, Update, update
@@ -11,7 +10,7 @@ from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.functions import FunctionElement
 
 from gistmill_shared.store.counters import tally
-from gistmill_shared.store.database import CONNECTION_LIMITS, OUTAGE, Database, Now
+from gistmill_shared.store.database import Database, Now, connection_options
 from gistmill_shared.store.events import job_ended, work_queued
 from gistmill_shared.store.outbox import owe_webhooks
 from gistmill_shared.store.tables import jobs
@@ -65,8 +64,7 @@ def end_jobs(
         if owed:
             owe_webhooks(database, connection, owed)
     if ended and may_have_passwords:
-        with suppress(*OUTAGE):
-            database.erase_traces()
+        database.erase_traces()
     for job in ended:
         job_ended.send(job.id)
         tally(database).count("jobs_ended", job.status)
@@ -84,11 +82,10 @@ def listen(database: Database, on_gap: Callable[[], None], stop: threading.Event
     """Announce jobs that other processes end. `on_gap` says that some may have been missed."""
     import psycopg
 
-    arguments, options = database.engine.dialect.create_connect_args(database.engine.url)
-    options = {**CONNECTION_LIMITS, **options}
+    options = connection_options(database.settings)
     while not stop.is_set():
         try:
-            with psycopg.connect(*arguments, **options, autocommit=True) as connection:
+            with psycopg.connect(**options, autocommit=True) as connection:
                 connection.execute(f"LISTEN {_CHANNEL}")
                 on_gap()
                 while not stop.is_set():

@@ -1,23 +1,19 @@
 """Removing what is past its time, and stored files that no job refers to."""
 
-import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from itertools import islice
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from sqlalchemy import Select, exists, func, select, text
+from sqlalchemy import Select, exists, select, text
 
 from gistmill_shared.settings import Settings
 from gistmill_shared.store.blobs import Blobs
-from gistmill_shared.store.database import Database, Now
+from gistmill_shared.store.database import OUTAGE, Database, Now
 from gistmill_shared.store.deleting import delete_jobs, delete_originals
-from gistmill_shared.store.tables import accounts, jobs, sources, webhooks
+from gistmill_shared.store.tables import jobs, sources, webhooks
 
 DAY = 24 * 3600
 TRANSIENT_SECONDS = 3600
-# A file is stored just before the row that refers to it. This is far longer than that can take.
-STRAY_SECONDS = 3600
 _AT_ONCE = 200
 
 
@@ -63,26 +59,9 @@ def _remove(
         if not by_account:
             return
         for account, ids in by_account.items():
-            delete(database, blobs, account, ids)
-
-
-def remove_strays(database: Database, blobs: Blobs) -> None:
-    """Remove files whose process died between storing or deleting them and writing that down."""
-    with database.read() as connection:
-        founded = connection.scalar(select(func.min(accounts.c.created_at)))
-    if founded is None:
-        return
-    # Files older than this database belong to another, which was replaced or is mistyped.
-    until = time.time() - STRAY_SECONDS
-    old = (key for key, stored_at in blobs.listing() if founded < stored_at < until)
-    while keys := list(islice(old, _AT_ONCE)):
-        remove_if_unused(database, blobs, keys)
-
-
-def remove_if_unused(database: Database, blobs: Blobs, keys: Iterable[str]) -> None:
-    unused = set(keys)
-    with database.read() as connection:
-        for column in (sources.c.blob, jobs.c.reel):
-            unused -= set(connection.scalars(select(column).where(column.in_(unused))))
-    for key in unused:
-        blobs.delete(key)
+            try:
+                delete(database, blobs, account, ids)
+            except OUTAGE:
+                # A full disk may have room to delete them one by one.
+                for job_id in ids:
+                    delete(database, blobs, account, [job_id])

@@ -36,6 +36,19 @@ def _job_id(*, primary_key: bool = False) -> Column[Any]:
     return Column("job_id", Text, job, nullable=False, primary_key=primary_key)
 
 
+# One row.
+installation = Table(
+    "installation",
+    schema,
+    # Random. The keys of this database's files begin with it.
+    Column("mark", Text, primary_key=True),
+    # A backup or a restore is under way until then, so no stored file may be removed.
+    Column("keep_files_until", Double, nullable=False),
+)
+
+# Stored files that no job needs any more. A row stays until its file is known to have gone.
+pending_deletes = Table("pending_deletes", schema, Column("key", Text, primary_key=True))
+
 accounts = Table(
     "accounts",
     schema,
