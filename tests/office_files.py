@@ -2,6 +2,7 @@
 
 import struct
 from io import BytesIO
+from itertools import accumulate
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import pptx
@@ -38,15 +39,20 @@ def paragraph(text, style=None):
     return f"<w:p>{properties}{run(text)}</w:p>"
 
 
-def docx(body, main="document.xml", namespace=WORD, prolog="", **others):
-    """`others` are further parts, such as `styles` or `header`, each named for its kind."""
-    spaces = f'xmlns:w="{namespace}" xmlns:mc="urn:compatibility"'
+def docx(body, main="document.xml", namespace=WORD, prolog="", files=None, **others):
+    """`others` are further parts, such as `styles`, each named for its kind. `files` are whole."""
+    spaces = (
+        f'xmlns:w="{namespace}" xmlns:mc="urn:compatibility" xmlns:m="urn:math" xmlns:r="urn:r"'
+    )
+    files = files or {}
+    links = {kind: f"{kind}1.xml" for kind in others} | {name: name for name in files}
     return zipped(
         {
             "[Content_Types].xml": "<Types/>",
             "_rels/.rels": _links({"officeDocument": f"/word/{main}"}),
             f"word/{main}": f"{prolog}<w:document {spaces}><w:body>{body}</w:body></w:document>",
-            f"word/_rels/{main}.rels": _links({kind: f"{kind}1.xml" for kind in others}),
+            f"word/_rels/{main}.rels": _links(links),
+            **{f"word/{name}": content for name, content in files.items()},
             **{f"word/{k}1.xml": f"<w:{k} {spaces}>{xml}</w:{k}>" for k, xml in others.items()},
         }
     )
@@ -65,21 +71,24 @@ def deck(paragraphs):
     return saved(presentation)
 
 
-def _open_document(kind, body, prolog=""):
-    names = {"office": "office", "text": "text", "table": "table", "draw": "drawing"}
+def open_document(kind, body, prolog="", styles="", parts=None):
+    names = {name: name for name in ("office", "text", "table", "style", "presentation")}
+    names |= {"draw": "drawing", "svg": "svg-compatible", "xlink": "xlink"}
     spaces = " ".join(f'xmlns:{prefix}="{_ODF}:{name}:1.0"' for prefix, name in names.items())
-    content = f"<office:body><office:{kind}>{body}</office:{kind}></office:body>"
+    content = f"<office:automatic-styles>{styles}</office:automatic-styles>"
+    content += f"<office:body><office:{kind}>{body}</office:{kind}></office:body>"
     return zipped(
         {
             "mimetype": f"application/vnd.oasis.opendocument.{kind}",
             "content.xml": f"{prolog}<office:document-content {spaces}>{content}"
             "</office:document-content>",
+            **(parts or {}),
         }
     )
 
 
 def odt(body, prolog=""):
-    return _open_document("text", body, prolog)
+    return open_document("text", body, prolog)
 
 
 def odp(paragraphs):
@@ -87,16 +96,16 @@ def odp(paragraphs):
     box = "<draw:frame><draw:text-box><text:p>{}</text:p></draw:text-box></draw:frame>".format
     number = box("<text:page-number>&lt;number&gt;</text:page-number>")
     slides = (f"<draw:page>{box(text)}{number}</draw:page>" for text in paragraphs)
-    return _open_document("presentation", "".join(slides))
+    return open_document("presentation", "".join(slides))
 
 
 def ods(rows):
     cell = "<table:table-cell><text:p>{}</text:p></table:table-cell>".format
     data = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
-    return _open_document("spreadsheet", f"<table:table>{data}</table:table>")
+    return open_document("spreadsheet", f"<table:table>{data}</table:table>")
 
 
-def epub(chapters, prolog=""):
+def epub(chapters, prolog="", parts=None):
     """The files are stored in reverse, so only the spine gives the reading order."""
     numbers = range(len(chapters))
     kind = "application/xhtml+xml"
@@ -112,6 +121,7 @@ def epub(chapters, prolog=""):
             'purl.org/dc/elements/1.1/"><dc:creator>Valley Council</dc:creator></metadata>'
             f"<manifest>{items}</manifest><spine>{spine}</spine></package>",
             **{f"c{n}.xhtml": page.format(prolog, chapters[n]) for n in reversed(numbers)},
+            **(parts or {}),
         }
     )
 
@@ -121,14 +131,24 @@ def rtf(paragraphs):
     return rf"{{\rtf1\ansi\ansicpg1252{{\fonttbl{{\f0 Arial;}}}}{body}}}".encode()
 
 
-def doc(paragraphs):
-    """A Word 97 file whose text is one piece of UTF-16."""
+def doc(paragraphs, runs=()):
+    """A Word 97 file whose text is one piece of UTF-16. A run is its length and its properties."""
     text = "".join(f"{line}\r" for line in paragraphs)
     pieces = struct.pack("<BIIIHIH", 2, 16, 0, len(text), 0, 2048, 0)
     header = bytearray(2048)
     struct.pack_into("<HH6xH", header, 0, 0xA5EC, 193, 0x1204)
     for offset, value in {32: 14, 62: 22, 76: len(text), 152: 93, 422: len(pieces)}.items():
         struct.pack_into("<H", header, offset, value)
+    if runs:
+        bounds = list(accumulate((2 * length for length, _ in runs), initial=2048))
+        page, places = 1536, range(252, 0, -2)[: len(runs)]
+        offsets = [place if run[1] else 0 for place, run in zip(places, runs, strict=True)]
+        struct.pack_into(f"<{len(bounds)}I{len(runs)}B", header, page, *bounds, *offsets)
+        for place, (_, properties) in zip(places, runs, strict=True):
+            struct.pack_into("B3s", header, page + 2 * place, len(properties), properties)
+        header[page + 511] = len(runs)
+        struct.pack_into("<II", header, 250, len(pieces), 12)
+        pieces += struct.pack("<III", bounds[0], bounds[-1], 3)
     return compound({"1Table": pieces, "WordDocument": header + text.encode("utf-16-le")})
 
 

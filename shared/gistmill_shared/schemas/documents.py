@@ -51,6 +51,8 @@ class Document(BaseModel):
     blocks: list[Block]
     pages: list[PageStart] = []
     cues: list[Cue] = []
+    # By a heading's start, where the source tells. A section lies within one of a smaller level.
+    heading_levels: dict[int, int] = {}
     title: str | None = None
     author: str | None = None
     date: str | None = None

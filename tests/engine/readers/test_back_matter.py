@@ -55,3 +55,16 @@ def test_a_manuals_chapter_on_references_is_prose(format):
 def test_project_gutenbergs_licence_is_no_candidate(save):
     mark = "*** {} OF THE PROJECT GUTENBERG EBOOK THE DAM ***".format
     assert prose(save([LICENCE, mark("START"), ARTICLE, mark("END"), LICENCE])) == [ARTICLE]
+
+
+@pytest.mark.parametrize("format", SAVED_AS)
+@pytest.mark.parametrize("heading", ["Sources", "Notes", "Further reading"])
+def test_citations_under_other_headings_are_no_candidates(heading, format):
+    entry = "Valley Water. “How the dams of the north were built.” Valley Press, 2020."
+    assert prose(SAVED_AS[format](ARTICLE, heading, entry)) == [ARTICLE]
+
+
+@pytest.mark.parametrize("heading", ["Sources", "Notes", "Copyright"])
+def test_prose_under_those_headings_stays(heading):
+    text = "From March 2020 the council owns the plans, and pays for them out of its rates."
+    assert prose(SAVED_AS["md"](ARTICLE, heading, text)) == [ARTICLE, text]

@@ -6,19 +6,22 @@ from contextlib import suppress
 from email.message import EmailMessage
 from importlib import import_module
 from io import BytesIO
-from itertools import pairwise
+from itertools import pairwise, product
 
 import pypdfium2
 import pytest
 
+from gistmill_engine.context import Source
+from gistmill_engine.readers import read_file
 from gistmill_engine.readers.formats import FORMATS
 from gistmill_engine.summary import summarize
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.options import Options
 from tests import office_files, samples
-from tests.reading import read, refusal
+from tests.reading import kinds, read, refusal, texts, turns
 from tests.samples import SENTENCES
+from tests.styled_files import WRITERS
 
 
 def each(template):
@@ -87,7 +90,7 @@ def test_every_reader_gives_the_same_sentences_in_a_sound_document(format, reade
     sentences = summarize([document], Options(percent=100), context).sentences
     assert [sentence.text for sentence in sentences] == SENTENCES
     assert [document.text[sentence.start : sentence.end] for sentence in sentences] == SENTENCES
-    assert {s.page is not None for s in sentences} == {format in ("pdf", "tiff", "pptx")}
+    assert {s.page is not None for s in sentences} == {format in ("pdf", "tiff", "pptx", "odp")}
     assert {s.start_time is not None for s in sentences} == {format in ("srt", "vtt")}
 
 
@@ -149,3 +152,55 @@ def test_an_option_that_does_not_suit_the_file_is_refused(format, option, value)
     error = refusal(FILES[format](), "report", **{option: value})
     assert error.code == "unsupported_option"
     assert f"Leave `{option}` out" in error.message
+
+
+FEATURES = {
+    "power": (
+        "It holds 4 x 10^{5} tonnes, or 2^{-3} of it.",
+        "It holds 4 x 10⁵ tonnes, or 2⁻³ of it.",
+    ),
+    "unit": ("It covers 9 km^{2} by the 4^{th} year.", "It covers 9 km² by the 4th year."),
+    "fraction": ("The wall is 1^{3}/_{4} miles long.", "The wall is 1 3/4 miles long."),
+    "formula": ("It saves much CO_{2} each year.", "It saves much CO2 each year."),
+    "note": ("A berth costs $450^{1} a month in 2019^{2}.", "A berth costs $450 a month in 2019."),
+    "notes": ("The dam opened^{12} on Monday.^{3,4}", "The dam opened on Monday."),
+    "struck": ("It will cost -{90,000}120,000 pounds.", "It will cost 120,000 pounds."),
+    "hidden": ("It opened. ?{We would take less. }It works.", "It opened. It works."),
+}
+
+
+@pytest.mark.parametrize("feature", FEATURES)
+@pytest.mark.parametrize(("format", "reader"), [*product(WRITERS, ["auto"]), ("docx", "docx2txt")])
+def test_styled_text_reads_the_same_in_every_format(format, reader, feature):
+    written, shown = FEATURES[feature]
+    document = read(WRITERS[format]([*SENTENCES[:4], written, SENTENCES[4]]), reader=reader)
+    assert texts(document)[-6:] == [*SENTENCES[:4], shown, SENTENCES[4]]
+
+
+@pytest.mark.parametrize("format", ["docx", "odt", "rtf", "doc", "html", "epub"])
+def test_a_drop_cap_is_the_first_letter_of_its_word(format):
+    assert texts(read(WRITERS[format](["T", SENTENCES[0][1:], *SENTENCES[1:]]))) == SENTENCES
+
+
+@pytest.mark.parametrize("format", ["docx", "odt", "rtf", "doc", "html", "markdown", "epub"])
+def test_a_transcript_has_its_speakers_in_every_format(format):
+    said = list(zip(["ANA", "BO"] * 4, SENTENCES, strict=True))
+    assert turns(read(WRITERS[format]([f"({name}) {text}" for name, text in said])))[-8:] == said
+
+
+@pytest.mark.parametrize("format", WRITERS)
+def test_an_imprint_and_citations_are_set_aside_in_every_format(format):
+    imprint = "No part of this book may be copied without the leave of its publisher."
+    entry = (
+        "Example, A., and Sample, B. (2020). How the dams of the north were built. Valley Press."
+    )
+    found = kinds(read(WRITERS[format]([imprint, *SENTENCES, entry])))
+    assert [text for kind, text in found if kind in ("paragraph", "item")] == SENTENCES
+
+
+@pytest.mark.parametrize("format", ["txt", "docx", "html", "pdf"])
+def test_the_title_sent_with_a_file_is_its_title(format, context, tmp_path):
+    content, file = FILES[format](), tmp_path / "upload"
+    file.write_bytes(content.encode() if isinstance(content, str) else content)
+    document = read_file(Source("report", file=file, title="Our dam"), Options(), context)
+    assert summarize([document], Options(), context).sources[0].title == "Our dam"

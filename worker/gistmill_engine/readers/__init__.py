@@ -10,7 +10,9 @@ from gistmill_engine.context import Context, Source
 from gistmill_engine.readers import limits
 from gistmill_engine.readers.back_matter import set_aside
 from gistmill_engine.readers.formats import FORMATS
-from gistmill_engine.text.blocks import find_blocks
+from gistmill_engine.readers.passages import mark_speakers
+from gistmill_engine.readers.plain import plain_document
+from gistmill_engine.readers.titles import could_be_title
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.fields import storable
@@ -30,22 +32,8 @@ _TIMED = re.compile(r"\d[.,]\d{3}(?: *--> *|,)\d|\d:\d\d *\r?\n")
 def read_text(source: Source) -> Document:
     """Submitted text, kept character for character unless it is subtitles."""
     text = source.text or ""
-    if _TIMED.search(text, 0, 300):
-        from gistmill_engine.readers.captions.subtitles import is_subtitles, read_subtitles
-
-        text_with_line_feeds = "\n".join(text.lstrip("\ufeff").splitlines())
-        if is_subtitles(text_with_line_feeds):
-            document = read_subtitles(text_with_line_feeds, source.name)
-            document.title = source.title
-            return document
-    document = Document(
-        name=source.name,
-        format="text",
-        read_by="text",
-        title=source.title,
-        text=text,
-        blocks=find_blocks(text),
-    )
+    document = _pasted_subtitles(text, source.name) or plain_document(text, source.name, "text")
+    document.title = source.title
     set_aside(document)
     return document
 
@@ -60,9 +48,11 @@ def read_file(source: Source, options: Options, context: Context) -> Document:
     limits.check_length(len(document.text), source.name, context.settings)
     if not document.blocks:
         raise GistmillError("no_text", f"{source.name} has no text to summarize.")
+    if FORMATS[format].may_be_transcript:
+        mark_speakers(document)
     set_aside(document)
     document.read_with = _read_with(options, document)
-    document.title = _one_line(source.title) or _one_line(document.title)
+    document.title = _one_line(source.title) or _own_title(document)
     document.author = _one_line(document.author)
     return document
 
@@ -82,6 +72,15 @@ def check_suits(options: Options, format: str, name: str) -> None:
             f"`column` is for CSV, TSV, JSON Lines and spreadsheets, and {name} is not a table "
             f"with a column “{options.column}”. Leave `column` out.",
         )
+
+
+def _pasted_subtitles(text: str, name: str) -> Document | None:
+    if not _TIMED.search(text, 0, 300):
+        return None
+    from gistmill_engine.readers.captions.subtitles import is_subtitles, read_subtitles
+
+    text = "\n".join(text.lstrip("\ufeff").splitlines())
+    return read_subtitles(text, name) if is_subtitles(text) else None
 
 
 def _admit(file: Path, source: Source, options: Options, context: Context) -> str:
@@ -120,3 +119,8 @@ def _reader(format: str) -> ModuleType:
 
 def _one_line(detail: str | None) -> str | None:
     return storable(" ".join((detail or "")[:2000].split())) or None
+
+
+def _own_title(document: Document) -> str | None:
+    title = _one_line(document.title)
+    return title if title and could_be_title(title) else None

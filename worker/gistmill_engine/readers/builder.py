@@ -17,6 +17,11 @@ class Spoken(NamedTuple):
     end_time: float
 
 
+def collapsed(text: str) -> str:
+    # Most text has only single spaces already, which is quicker to see than to make so.
+    return text.strip() if "  " not in text and text.isprintable() else " ".join(text.split())
+
+
 class DocumentBuilder:
     def __init__(self) -> None:
         self._parts: list[str] = []
@@ -24,15 +29,24 @@ class DocumentBuilder:
         self._blocks: list[Block] = []
         self._pages: list[PageStart] = []
         self._cues: list[Cue] = []
+        self._levels: dict[int, int] = {}
 
     @property
     def length(self) -> int:
         """Where the next block will start."""
         return self._length
 
-    def add(self, text: str, kind: BlockKind = "paragraph", speaker: str | None = None) -> None:
+    def add(
+        self,
+        text: str,
+        kind: BlockKind = "paragraph",
+        speaker: str | None = None,
+        level: int | None = None,
+    ) -> None:
         """Add a block. White space collapses, and an empty block is left out."""
-        if text := " ".join(text.split()):
+        if text := collapsed(text):
+            if kind == "heading" and level is not None:
+                self._levels[self._length] = level
             self._append(text, kind, speaker)
 
     def add_spoken(self, pieces: Iterable[Spoken], speaker: str | None = None) -> None:
@@ -54,7 +68,12 @@ class DocumentBuilder:
     def build(self, **details: Any) -> Document:
         text = storable(_BLOCK_BREAK.join(self._parts))
         return Document(
-            text=text, blocks=self._blocks, pages=self._pages, cues=self._cues, **details
+            text=text,
+            blocks=self._blocks,
+            pages=self._pages,
+            cues=self._cues,
+            heading_levels=self._levels,
+            **details,
         )
 
     def _append(self, text: str, kind: BlockKind, speaker: str | None) -> None:

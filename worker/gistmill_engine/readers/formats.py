@@ -19,25 +19,34 @@ class Format(NamedTuple):
     # The values of the option `reader` that suit it.
     second_readers: tuple[str, ...] = ()
     has_columns: bool = False
+    # Its paragraphs may open with their speakers' names.
+    may_be_transcript: bool = False
 
 
 # Signatures are tried in this order.
 FORMATS = {
     "txt": Format("plain", is_text=True, quick_bytes=10 * _MEGABYTE),
-    "md": Format("web.markdown", is_text=True, quick_bytes=_MEGABYTE),
+    "md": Format("web.markdown", is_text=True, quick_bytes=_MEGABYTE, may_be_transcript=True),
     "html": Format(
-        "web.html", is_text=True, quick_bytes=4 * _MEGABYTE, second_readers=("newspaper",)
+        "web.html",
+        is_text=True,
+        quick_bytes=4 * _MEGABYTE,
+        second_readers=("newspaper",),
+        may_be_transcript=True,
     ),
     "mime": Format("mail.mime", is_text=True, quick_bytes=4 * _MEGABYTE),
     "subtitles": Format("captions.subtitles", is_text=True, quick_bytes=4 * _MEGABYTE),
     "table": Format("tables.rows", is_text=True, quick_bytes=10 * _MEGABYTE, has_columns=True),
     "zip": Format("office.package", rb"PK(\x03\x04|\x05\x06)", is_container=True),
-    "docx": Format("office.docx", second_readers=("docx2txt",)),
+    "docx": Format("office.docx", second_readers=("docx2txt",), may_be_transcript=True),
+    "opendocument": Format("office.opendocument", may_be_transcript=True),
+    "epub": Format("office.epub", may_be_transcript=True),
     "pptx": Format("office.pptx"),
     "office": Format(
         "office.converted",
         rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1|(\xef\xbb\xbf)?\s*\{\\rtf",
         is_container=True,
+        may_be_transcript=True,
     ),
     "spreadsheet": Format("office.converted", has_columns=True),
     "image": Format(
@@ -53,6 +62,7 @@ FORMATS = {
         rb"\s*%PDF-|.{0,1024}?%PDF-\d\.\d\s+(%|\d+ \d+ obj)",
         quick_bytes=None,
         second_readers=("pdfplumber", "ocr"),
+        may_be_transcript=True,
     ),
     "recording": Format("speech", quick_bytes=None),
 }

@@ -14,6 +14,7 @@ from gistmill_shared.schemas.documents import Block, BlockKind, Document
 _CAPTION = re.compile(r"(figure|fig\.|table|chart|exhibit) ?\d+(\.\d+)*\s*[:.–—-]\s", re.IGNORECASE)
 _CONTENTS_TAIL = re.compile(r"(\t|\.{4}|(\. ){4}|…{2}) ?(\w{1,2}-)?(\d{1,4}|[ivx]{1,5})$")
 _BULLET = re.compile(r"[•◦▪‣·＊\uf0b7\uf0a7]\s*")
+_INITIAL = re.compile(r"[\"“‘«]?\w")
 _HEADING_WORDS = 12
 _PROSE_BYTES = 25
 _LONG_CELL_BYTES = 200
@@ -24,6 +25,8 @@ class Passage(NamedTuple):
 
     text: str
     kind: BlockKind = "paragraph"
+    # Of a heading, where the file gives one.
+    level: int | None = None
 
 
 def row_passages(cells: Sequence[Sequence[Passage]]) -> Iterator[Passage]:
@@ -51,25 +54,52 @@ def _is_prose(text: str) -> bool:
 def could_be_heading(text: str) -> bool:
     """Many writers make a heading with the bold button. Whether this would be one, if bold."""
     is_sentence = ends_sentence(text) and not text.rstrip().endswith("?")
-    return is_short(text) and not is_sentence and "\n" not in text
+    return _is_short(text) and not is_sentence and "\n" not in text
 
 
-def is_short(text: str) -> bool:
+def heading(text: str, level: int | None) -> Passage:
+    """A paragraph in a heading's style. Contracts set whole numbered clauses so."""
+    is_clause = ends_sentence(text) and text.rstrip()[-1] != "?" and not _is_short(text)
+    return Passage(text) if is_clause else Passage(text, "heading", level)
+
+
+def _is_short(text: str) -> bool:
     return 0 < len(text.split(None, _HEADING_WORDS)) <= _HEADING_WORDS
 
 
 def add_passages(
     builder: DocumentBuilder, passages: Iterable[Passage], name: str, context: Context
 ) -> None:
-    for text, kind in passages:
+    for text, kind, level in _with_initials_joined(passages):
         for line in _lines(text.replace("\xad", "")) if kind in ("paragraph", "item") else [text]:
             if kind != "heading" and (_CAPTION.match(line) or _CONTENTS_TAIL.search(line[-20:])):
                 builder.add(line, "aside")
             elif kind != "aside" and (bullet := _BULLET.match(line)):
                 builder.add(line[bullet.end() :], "item")
             else:
-                builder.add(line, kind)
+                builder.add(line, kind, level=level)
         limits.check_length(builder.length, name, context.settings)
+
+
+def _with_initials_joined(passages: Iterable[Passage]) -> Iterator[Passage]:
+    """A drop cap is set apart from its word. A glossary's letter is not one: its word has it."""
+    initial = None
+    for passage in passages:
+        if initial:
+            first = passage.text.lstrip()[:1]
+            if (
+                first.islower()
+                and first != initial.text[-1].lower()
+                and ends_sentence(passage.text)
+            ):
+                passage = Passage(initial.text + passage.text, passage.kind)
+            else:
+                yield initial
+        initial = passage if _INITIAL.fullmatch(passage.text) and passage.text.isupper() else None
+        if not initial:
+            yield passage
+    if initial:
+        yield initial
 
 
 def _lines(text: str) -> list[str]:
@@ -85,15 +115,15 @@ def _lines(text: str) -> list[str]:
     return [" ".join(parts) for parts in lines]
 
 
-def with_speakers(document: Document) -> Document:
+def mark_speakers(document: Document) -> None:
     """A `Name: text` transcript keeps its speakers in whatever format it was saved."""
     if document.cues:
-        return document
+        return
     blocks = document.blocks
     texts = ["" if kind == "aside" else document.text[start:end] for start, end, kind, _ in blocks]
-    turns = find_turns(texts, all(map(ends_sentence, texts)))
+    turns = find_turns(texts, all(map(ends_sentence, texts)), least_share=0.25)
     if not turns:
-        return document
+        return
     for index, (_, offset) in turns.items():
         blocks[index] = Block(blocks[index].start + offset, blocks[index].end)
     lines = [
@@ -105,4 +135,3 @@ def with_speakers(document: Document) -> Document:
         for block, speaker in zip(blocks, speakers, strict=True)
         if block.start < block.end
     ]
-    return document

@@ -21,6 +21,8 @@ _CLAUSE = re.compile(r"\W{0,2}\(\w+\)\S*\s+[a-z$\d]")
 _CLAUSE_ENDS = ("--", "—", ";", ",", "; and", "; or", ", and", ", or")
 _LONGEST_ENUMERATION = 700
 _MARKED_HEADING = re.compile(r"(?:#{1,6}|={2,6})\s+(?=\S)")
+_LEVEL_MARKS = re.compile(r"(#+|=+)[ \t]+$")
+_UNDERLINE = re.compile(r"[ \t]*\r?\n([-=_*~#])\1\1")
 _RULE = re.compile(r"([-=_*~#])(?: ?\1){2,}$")
 _FENCE = re.compile(r"```[\w+ -]*$")
 _MAIL_HEADERS = ("From: ", "To: ", "Cc: ", "Bcc: ", "Sent: ", "Date: ", "Subject: ", "Reply-To: ")
@@ -107,7 +109,7 @@ def _wrap_width(lines: list[_OpenBlock]) -> int | None:
 
 def _mark_turns(lines: list[_OpenBlock]) -> bool:
     texts = [line.text for line in lines]
-    turns = find_turns(texts, all(map(ends_sentence, texts)))
+    turns = find_turns(texts, all(map(ends_sentence, texts)), least_share=0.1)
     for index, (speaker, offset) in turns.items():
         lines[index].speaker, lines[index].opens_turn = speaker, True
         lines[index].start += offset
@@ -263,3 +265,17 @@ def _mark_run(run: list[_OpenBlock], prose_follows: bool) -> None:
         block.kind = "item"
     for block in headings:
         block.kind = "heading"
+
+
+def heading_levels(text: str, blocks: list[Block]) -> dict[int, int]:
+    """By the marks before a heading, or by the order in which each kind of underline is met."""
+    levels: dict[int, int] = {}
+    underlines: dict[str, int] = {}
+    for start, end, kind, _ in blocks:
+        if kind != "heading":
+            continue
+        if marks := _LEVEL_MARKS.search(text, max(start - 10, 0), start):
+            levels[start] = len(marks[1])
+        elif rule := _UNDERLINE.match(text, end):
+            levels[start] = underlines.setdefault(rule[1], len(underlines) + 1)
+    return levels

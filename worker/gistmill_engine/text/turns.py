@@ -46,7 +46,7 @@ class Turn(NamedTuple):
     offset: int
 
 
-def find_turns(lines: Sequence[str], are_sentences: bool) -> dict[int, Turn]:
+def find_turns(lines: Sequence[str], are_sentences: bool, least_share: float) -> dict[int, Turn]:
     """By the line that opens it. Only where names recur and open many lines, all in one form."""
     forms: dict[str, dict[int, Turn]] = {}
     for index, line in enumerate(lines):
@@ -64,7 +64,9 @@ def find_turns(lines: Sequence[str], are_sentences: bool) -> dict[int, Turn]:
     turns = {index: turn for index, turn in labelled.items() if turn.speaker in names}
     if len(turns) == len(lines) > 1 and are_sentences:
         return turns
-    return turns if _is_conversation(len(turns), len(names), len(lines)) else {}
+    # Manuals label their paragraphs too, but with a colon.
+    is_enough = labelled is not forms.get(":") or len(turns) >= least_share * len(lines)
+    return turns if is_enough and _is_conversation(len(turns), len(names), len(lines)) else {}
 
 
 def speakers_of(lines: Sequence[TranscriptLine], turns: dict[int, str]) -> Iterator[str | None]:

@@ -4,28 +4,27 @@ import re
 import anydoc
 
 from gistmill_engine.readers.office import converted
-from tests.office_files import compound, epub, odp, odt, ppt, rtf, xlsx
+from tests.office_files import compound, doc, ppt, rtf, xlsx
 from tests.reading import kinds, read, refusal, texts
-
-
-def test_an_odt_keeps_headings_and_items():
-    body = (
-        '<text:h text:outline-level="1">The dam</text:h><text:p>It opened.</text:p>'
-        "<text:list><text:list-item><text:p>Two towns</text:p></text:list-item></text:list>"
-    )
-    expected = [("heading", "The dam"), ("paragraph", "It opened."), ("item", "Two towns")]
-    assert kinds(read(odt(body))) == expected
-
-
-def test_a_books_contents_are_asides_and_its_author_is_kept():
-    document = read(epub(['<p><a href="c1.xhtml">The dam</a></p>', "<p>It <i>opened</i>.</p>"]))
-    assert kinds(document) == [("aside", "The dam"), ("paragraph", "It opened.")]
-    assert document.author == "Valley Council"
 
 
 def test_rtf_escapes_become_characters_and_headers_are_left_out():
     content = rtf([r"{\header Confidential\par}The caf\'e9 costs \u8364?5."])
     assert texts(read(content)) == ["The café costs €5."]
+
+
+def test_an_rtfs_deletions_are_gone_and_its_title_and_ruby_are_read():
+    ruby = r"{\field{\*\fldinst { EQ \\* jc3 \\o\\al(\\s\\up 10(oh-pend),opened)}}{\fldrslt {}}}"
+    styles = r"{\stylesheet{\s7\fs52 Title;}}\s7 The dam"
+    document = read(rtf([styles, r"It {\deleted shut}\v or not \v0 " + ruby + r" at C:\\v."]))
+    assert (document.title, texts(document)[1]) == ("The dam", r"It opened at C:\v.")
+
+
+def test_a_docs_deletions_are_gone_and_its_ruby_is_read():
+    text = "It shut\x13EQ \\o\\ad(\\s\\up 9(oh-pend),opened)\x15."
+    assert (
+        read(doc([text], [(3, b""), (4, b"\0\x08\1"), (len(text) - 6, b"")])).text == "It opened."
+    )
 
 
 def test_a_spreadsheet_takes_a_column():
@@ -44,7 +43,7 @@ def test_a_short_bold_paragraph_is_a_heading():
 
 
 def test_slide_numbers_are_left_out():
-    assert texts(read(odp(["It opened."]))) == texts(read(ppt(["It opened."]))) == ["It opened."]
+    assert texts(read(ppt(["It opened."]))) == ["It opened."]
 
 
 def test_only_anydocs_native_code_is_called():

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.office_files import STRICT_WORD, docx, paragraph, run
+from tests.office_files import STRICT_WORD, docx, paragraph, rtf, run
 from tests.reading import kinds, read, refusal, texts, turns
 
 OPENED = "The dam opened on Monday."
@@ -105,3 +105,101 @@ def test_a_teams_transcript_has_times_and_speakers():
 
 def test_a_document_of_pictures_has_no_text():
     assert refusal(docx("<w:p><w:r><w:drawing/></w:r></w:p>")).code == "no_text"
+
+
+def math(text):
+    return f"<m:r><m:t>{text}</m:t></m:r>"
+
+
+def field(code):
+    return mark("begin") + f"<w:r><w:instrText>{code}</w:instrText></w:r>"
+
+
+def mark(step):
+    return f'<w:r><w:fldChar w:fldCharType="{step}"/></w:r>'
+
+
+@pytest.mark.parametrize(
+    ("formula", "shown"),
+    [
+        (f"<m:f><m:fPr/><m:num>{math(3)}</m:num><m:den>{math(4)}</m:den></m:f>", "3/4"),
+        (f"{math(2)}<m:f><m:num>{math(1)}</m:num><m:den>{math(2)}</m:den></m:f>", "2 1/2"),
+        (f"<m:f><m:num>{math('a+1')}</m:num><m:den>{math(2)}</m:den></m:f>", "(a+1)/2"),
+        (f"<m:sSup><m:e>{math(10)}</m:e><m:sup>{math(0.5)}</m:sup></m:sSup>", "10^0.5"),
+        (f"{math(3)}<m:rad><m:deg/><m:e>{math(2)}</m:e></m:rad>", "3√2"),
+    ],
+)
+def test_a_formula_keeps_its_numbers_apart(formula, shown):
+    body = f"<w:p>{run('It is ')}<m:oMath>{formula}</m:oMath>{run(' of it.')}</w:p>"
+    assert read(docx(body)).text == f"It is {shown} of it."
+
+
+def test_a_formula_in_a_field_and_a_sign_in_the_symbol_font_are_read():
+    minus = '<w:r><w:sym w:font="Symbol" w:char="F02D"/></w:r>'
+    body = run("It is ") + minus + field(r" EQ \f(3,4)") + mark("end") + run(".")
+    assert read(docx(f"<w:p>{body}</w:p>")).text == "It is −3/4."
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("chunk.html", "<html><body><p>It powers <b>two</b> towns.</p></body></html>"),
+        ("chunk.mht", "Content-Type: text/html\n\n<p>It powers two towns.</p>"),
+        ("chunk.rtf", rtf(["It powers two towns."])),
+        ("chunk.txt", "It powers two towns."),
+        ("chunk.docx", docx(paragraph("It powers two towns."))),
+    ],
+)
+def test_an_embedded_file_is_read_in_its_place(name, content):
+    body = f'{paragraph(OPENED)}<w:altChunk r:id="{name}"/>{paragraph("It works.")}'
+    assert texts(read(docx(body, files={name: content}))) == [
+        OPENED,
+        "It powers two towns.",
+        "It works.",
+    ]
+
+
+def test_smartart_is_read_in_its_place():
+    data = "<dataModel><pt><t><p><r><t>Two towns</t></r></p></t></pt></dataModel>"
+    body = f'<w:p><w:r><w:drawing><relIds r:dm="data"/></w:drawing></w:r></w:p>{paragraph(OPENED)}'
+    found = kinds(read(docx(body, files={"data": data.replace("Model>", 'Model xmlns="d">', 1)})))
+    assert found == [("item", "Two towns"), ("paragraph", OPENED)]
+
+
+def test_a_drop_cap_joins_capitals_too():
+    initial = f'<w:p><w:pPr><w:framePr w:dropCap="drop"/></w:pPr>{run("T")}</w:p>'
+    assert texts(read(docx(initial + paragraph("HE DAM opened.")))) == ["THE DAM opened."]
+
+
+def test_a_forms_answers_are_read_and_its_prompts_are_not():
+    box = "<w:sdt><w:sdtPr>{}</w:sdtPr><w:sdtContent>{}</w:sdtContent></w:sdt>".format
+    choices = '<w:result w:val="1"/><w:listEntry w:val="Shut"/><w:listEntry w:val="Open"/>'
+    menu = f'<w:fldChar w:fldCharType="begin"><w:ffData><w:ddList>{choices}</w:ddList></w:ffData>'
+    body = (
+        box("", paragraph(OPENED))
+        + box("<w:showingPlcHdr/>", paragraph("Click here.") * 2)
+        + f"<w:p><w:r>{menu}</w:fldChar></w:r>{mark('end')}</w:p>"
+    )
+    assert texts(read(docx(body))) == [OPENED, "Open"]
+
+
+@pytest.mark.parametrize(
+    "listing",
+    [
+        f"<w:p>{field(' ADDIN ZOTERO_BIBL {}')}{run('Dams.')}</w:p>"
+        f"<w:p>{run('Weirs.')}{mark('end')}</w:p>",
+        "<w:sdt><w:sdtPr><w:bibliography/></w:sdtPr><w:sdtContent>"
+        f"{paragraph('Dams.')}{paragraph('Weirs.')}</w:sdtContent></w:sdt>",
+    ],
+    ids=["field", "control"],
+)
+def test_a_citation_managers_list_is_an_aside(listing):
+    found = kinds(read(docx(listing + paragraph(OPENED))))
+    assert found == [("aside", "Dams."), ("aside", "Weirs."), ("paragraph", OPENED)]
+
+
+def test_the_title_style_gives_the_title_and_headings_have_levels():
+    body = paragraph("The dam", "Title") + paragraph("Costs", "Heading2") + paragraph(OPENED)
+    document = read(docx(body))
+    assert (document.title, document.heading_levels) == ("The dam", {0: 0, 9: 2})
+    assert read(docx(paragraph(OPENED) * 40 + paragraph("Annex", "Title"))).title is None

@@ -187,7 +187,7 @@ def test_nothing_that_a_page_refers_to_is_fetched(reader, web):
 def test_note_marks_are_dropped_and_powers_are_kept():
     marks = "It opened.<sup><a href='#a'>[1]</a></sup> It holds 9 m<sup>3</sup>.<sup>[who?]</sup>"
     document = read(page(f"<article>{paragraphs([marks, *SENTENCES])}</article>"))
-    assert texts(document)[0] == "It opened. It holds 9 m3."
+    assert texts(document)[0] == "It opened. It holds 9 m³."
 
 
 def test_a_text_file_shown_in_a_page_is_prose():
@@ -213,3 +213,51 @@ def test_what_stands_in_for_an_article_is_not_summarized(notice, cause):
 def test_a_short_article_is_read_beside_a_cookie_banner():
     content = page(paragraphs([SENTENCES[0], "We use cookies to count our readers."]))
     assert SENTENCES[0] in texts(read(content))
+
+
+ITEMS = ["Ferries use the south berth until June.", "The fuel dock shuts on weekday mornings."]
+
+
+@pytest.mark.parametrize("holder", ["{}", "<div>{}</div>", "<article>{}</article>"])
+@pytest.mark.parametrize("cut", [0, 4, 8])
+@pytest.mark.parametrize(
+    "listing",
+    [
+        "<ul><li>{}</li><li>{}</li></ul>",
+        "<ol><li><p>{}</p><ul><li>{}</li></ul></li></ol>",
+        "<dl><dd>{}</dd><dd>{}</dd></dl>",
+        "<blockquote>{}</blockquote><blockquote><p>{}</p></blockquote>",
+        "<table><tr><td>{}</td><td>{}</td></tr></table>",
+        "<div class='scroll'><table><tr><td><div>{}</div></td></tr><tr><td><p>{}</p></table></div>",
+    ],
+)
+def test_lists_and_cells_among_the_paragraphs_are_kept(listing, cut, holder):
+    body = paragraphs(SENTENCES[:cut]) + listing.format(*ITEMS) + paragraphs(SENTENCES[cut:])
+    assert texts(read(page(holder.format(body)))) == [*SENTENCES[:cut], *ITEMS, *SENTENCES[cut:]]
+
+
+@pytest.mark.parametrize("count", [1, 8])
+def test_a_page_laid_out_in_nested_tables_is_whole(count):
+    rows = "".join(f"<tr><td>{text}</td></tr>" for text in SENTENCES[:count])
+    inner = (
+        f"<table>{rows}<tr><td>Berth</td><td>14</td></tr></table><table><tr><td>{ITEMS[0]}</table>"
+    )
+    body = f"<table><tr><td><table><tr><td>{inner}</table></table>"
+    assert texts(read(page(body))) == [*SENTENCES[:count], "Berth | 14", ITEMS[0]]
+
+
+def test_an_infobox_is_not_summarized():
+    box = f"<table class='infobox vcard'><tr><th>Use</th><td>{ITEMS[0]}</td></tr></table>"
+    found = kinds(read(page(f"<article>{box}{paragraphs()}</article>")))
+    assert [text for kind, text in found if kind != "aside"] == SENTENCES
+
+
+def test_an_article_that_a_script_would_show_is_read():
+    body = "<script src='a.js'></script><style>.on{display:none}</style>"
+    body += f"<div class='on'>{paragraphs()}</div>"
+    assert texts(read(page(body))) == SENTENCES
+
+
+def test_a_paragraph_of_very_many_spans_is_whole():
+    words = "".join(f"<span>{word}</span> " for word in " ".join(SENTENCES * 300).split())
+    assert read(page(f"<p>{words}</p>")).text == " ".join(SENTENCES * 300)

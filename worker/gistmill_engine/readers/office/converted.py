@@ -1,4 +1,4 @@
-"""ODT, EPUB, RTF, DOC, other presentations and spreadsheets, through anydoc.
+"""RTF, DOC, PPT and spreadsheets, through anydoc.
 
 Only its native functions are called, which have no way to the network. Never call `to_markdown`
 or `to_markdown_bytes`: they are the ones that can send a file to its maker's service.
@@ -12,23 +12,27 @@ import anydoc
 
 from gistmill_engine.context import Context, Source
 from gistmill_engine.readers.builder import DocumentBuilder
-from gistmill_engine.readers.office.package import damaged, opened
+from gistmill_engine.readers.formulas import linear_tex
+from gistmill_engine.readers.office.package import damaged, locked, opened
+from gistmill_engine.readers.office.restyling import RESTYLERS, TITLE_LEVEL, with_lowered
 from gistmill_engine.readers.passages import (
     Passage,
     add_passages,
     could_be_heading,
+    heading,
     row_passages,
-    with_speakers,
 )
+from gistmill_engine.readers.runs import marked, settled
 from gistmill_engine.readers.tables.columns import Table
 from gistmill_engine.readers.tables.rows import read_rows
+from gistmill_engine.readers.titles import with_title
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import BlockKind, Document
 from gistmill_shared.schemas.options import Options
 
 _SPREADSHEETS = ("xlsx", "ods")
-# What PPT and ODP files hold in place of a slide's number.
-_SLIDE_NUMBERS = ("*", "<number>")
+# What PPT files hold in place of a slide's number.
+_SLIDE_NUMBER = "*"
 # Stream names in a compound file's directory, which is in UTF-16.
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 _DOCUMENT_STREAMS = [name.encode("utf-16-le") for name in ("WordDocument", "PowerPoint Document")]
@@ -47,17 +51,18 @@ def read(file: Path, source: Source, options: Options, context: Context) -> Docu
     elif b"{\\rtf" in data[:100]:
         data = data[data.index(b"{\\rtf") :]
     format = anydoc.format_from_bytes(data)
-    converted = _convert(data, format, source.name)
     if format in _SPREADSHEETS:
-        builder = read_rows(_longest_sheet(converted, options), source, options)
-    else:
-        builder = DocumentBuilder()
-        add_passages(builder, _passages(converted.blocks, "paragraph"), source.name, context)
-        for note in converted.notes:
-            add_passages(builder, _passages(note.blocks, "aside"), source.name, context)
-    return with_speakers(
-        builder.build(name=source.name, format=format, read_by="anydoc", **details)
-    )
+        sheet = _longest_sheet(_convert(data, format, source.name), options)
+        builder = read_rows(sheet, source, options)
+        return builder.build(name=source.name, format=format, read_by="anydoc", **details)
+    builder, walk = DocumentBuilder(), _Walk(format)
+    add_passages(builder, walk.through(data, source.name), source.name, context)
+    document = builder.build(name=source.name, format=format, read_by="anydoc", **details)
+    return with_title(document, walk.title)
+
+
+def rtf_passages(data: bytes, name: str) -> Iterator[Passage]:
+    return _Walk("rtf").through(data, name)
 
 
 def _convert(data: bytes, format: anydoc.Format | None, name: str) -> anydoc.Document:
@@ -68,8 +73,7 @@ def _convert(data: bytes, format: anydoc.Format | None, name: str) -> anydoc.Doc
         raise GistmillError("too_large", message) from error
     except anydoc.ConvertError as error:
         if isinstance(error, anydoc.EncryptedError) or _ENCRYPTED in data:
-            message = f"{name} is locked, and `password` opens only PDFs. Send an unlocked copy."
-            raise GistmillError("password_required", message) from error
+            raise locked(name) from error
         is_cut = not format and any(stream in data for stream in _DOCUMENT_STREAMS)
         if isinstance(error, anydoc.UnsupportedError) and not is_cut:
             message = f"{name} is damaged, or is a kind of office file that cannot be read."
@@ -81,50 +85,76 @@ def _convert(data: bytes, format: anydoc.Format | None, name: str) -> anydoc.Doc
 
 def _longest_sheet(converted: anydoc.Document, options: Options) -> Table:
     grids = [block.table.grid for block in converted.blocks if block.table]
+    walk = _Walk(None)
     rows = [
-        [" ".join(passage.text for passage in _cell(slot, "paragraph")) for slot in row]
+        [" ".join(passage.text for passage in walk.cell(slot, "paragraph")) for slot in row]
         for row in max(grids, key=len, default=[])
     ]
     return Table.of([row for row in rows if any(row)], options.column)
 
 
-def _cell(slot: anydoc.CellSlot, kind: BlockKind) -> list[Passage]:
-    return list(_passages(slot.cell.blocks, kind)) if slot.cell else []
+class _Walk:
+    def __init__(self, format: anydoc.Format | None) -> None:
+        self._format = format
+        self._italic_is_raised = False
+        self.title: str | None = None
+
+    def through(self, data: bytes, name: str) -> Iterator[Passage]:
+        if restyle := RESTYLERS.get(self._format or ""):
+            data, self._italic_is_raised = restyle(data)
+        converted = _convert(data, self._format, name)
+        yield from self._passages(converted.blocks, "paragraph")
+        for note in converted.notes:
+            yield from self._passages(note.blocks, "aside")
+
+    def cell(self, slot: anydoc.CellSlot, kind: BlockKind) -> list[Passage]:
+        return list(self._passages(cell.blocks, kind)) if (cell := slot.cell) else []
+
+    def _passages(self, blocks: Iterable[anydoc.Block], kind: BlockKind) -> Iterator[Passage]:
+        for block in blocks:
+            if content := block.content:
+                text = settled(self._text(content))
+                if block.kind == "heading":
+                    is_title = block.level == TITLE_LEVEL and not self.title
+                    self.title = text if is_title else self.title
+                    yield heading(text, 0 if is_title else block.level)
+                elif kind == "paragraph" and could_be_heading(text) and _is_bold(content):
+                    yield Passage(text, "heading")
+                elif text != _SLIDE_NUMBER:
+                    yield Passage(text, "aside" if _is_link(content) else kind)
+            elif listing := block.list:
+                for item in listing.items:
+                    yield from self._passages(item.blocks, "aside" if kind == "aside" else "item")
+            elif table := block.table:
+                for row in table.grid:
+                    yield from row_passages([self.cell(slot, kind) for slot in row])
+            elif block.text:
+                yield Passage(block.text, "aside")
+            else:
+                yield from self._passages(block.blocks or [], kind)
+
+    def _text(self, content: Iterable[anydoc.Inline]) -> str:
+        return with_lowered("".join(map(self._run, content)))
+
+    def _run(self, inline: anydoc.Inline) -> str:
+        if not (text := inline.text):
+            return "\n" if inline.kind == "line_break" else self._text(inline.content or [])
+        if not (style := inline.style):
+            return linear_tex(text)
+        if style.strike:
+            return ""
+        return marked(text, "raised") if self._italic_is_raised and style.italic else text
 
 
-def _passages(blocks: Iterable[anydoc.Block], kind: BlockKind) -> Iterator[Passage]:
-    for block in blocks:
-        if content := block.content:
-            text = _text(content)
-            if block.kind == "heading" or (kind == "paragraph" and _is_bold_label(content, text)):
-                yield Passage(text, "heading")
-            elif text not in _SLIDE_NUMBERS:
-                yield Passage(text, "aside" if _is_link(content) else kind)
-        elif listing := block.list:
-            for item in listing.items:
-                yield from _passages(item.blocks, "aside" if kind == "aside" else "item")
-        elif table := block.table:
-            for row in table.grid:
-                yield from row_passages([_cell(slot, kind) for slot in row])
-        elif block.text:
-            yield Passage(block.text, "aside")
-        else:
-            yield from _passages(block.blocks or [], kind)
-
-
-def _is_bold_label(content: Iterable[anydoc.Inline], text: str) -> bool:
-    shown = (inline for inline in content if (inline.text or "").strip() or inline.content)
-    return could_be_heading(text) and all(inline.style and inline.style.bold for inline in shown)
+def _is_bold(content: Iterable[anydoc.Inline]) -> bool:
+    return all(inline.style and inline.style.bold for inline in content if _is_shown(inline))
 
 
 def _is_link(content: Iterable[anydoc.Inline]) -> bool:
     """Whether a paragraph only points elsewhere in the file, as a line of the contents does."""
-    shown = [inline for inline in content if _text([inline]).strip()]
-    return all(inline.target and inline.target.kind != "external" for inline in shown)
+    targets = (inline.target for inline in content if _is_shown(inline))
+    return all(target and target.kind != "external" for target in targets)
 
 
-def _text(content: Iterable[anydoc.Inline]) -> str:
-    return "".join(
-        "\n" if inline.kind == "line_break" else inline.text or _text(inline.content or [])
-        for inline in content
-    )
+def _is_shown(inline: anydoc.Inline) -> bool:
+    return bool((inline.text or "").strip() or inline.content)

@@ -2,8 +2,10 @@
 
 import posixpath
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -21,6 +23,9 @@ Element = Any
 
 MAX_TAGS = 10_000_000
 _CHUNK_BYTES = 65_536
+# A part of up to this many is unpacked only once.
+_KEPT_CHUNKS = 8
+_DEEPEST = 4
 _ROOTS = {"document": "docx", "presentation": "pptx", "workbook": "spreadsheet"}
 _MEDIA = (".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".mp3", ".m4a", ".mp4", ".mov", ".wmv")
 _PROPERTY_PARTS = ("docProps/core.xml", "meta.xml")
@@ -39,8 +44,8 @@ class Package:
         self._parts = {
             part.filename.replace("\\", "/").lower(): part for part in archive.infolist()
         }
-        self._unpacked = 0
-        self._tags = 0
+        self._spent: Counter[str] = Counter()
+        self._depth = 0
 
     def __contains__(self, part: str) -> bool:
         return part.lower() in self._parts
@@ -62,15 +67,12 @@ class Package:
 
     def elements(self, part: str, *names: str) -> Iterator[Element]:
         """Each element with one of these local names, as it closes; with no names, the root."""
-        # A first pass costs little, and refuses in a second what would take minutes to parse.
-        for chunk in self.chunks(part):
-            self._unpacked += len(chunk)
-            self._tags += chunk.count(b"<")
-            limits.check_unpacked(self._unpacked, self._name, self._context.settings)
-            limits.check_tags(self._tags, MAX_TAGS, self._name)
-        self.root_name(part)
+        kept = self._checked(part)
+        # Only after "<!", which UTF-16 spells with NULs, can an entity be declared.
+        if kept is None or b"<!" in kept or b"\0" in kept[:4]:
+            self.root_name(part)
         parser = _parser(events=["end"] if names else [], tag=[f"{{*}}{name}" for name in names])
-        for chunk in self.chunks(part):
+        for chunk in self.chunks(part) if kept is None else [kept]:
             parser.feed(chunk)
             yield from (element for _, element in parser.read_events())
         root = parser.close()
@@ -79,6 +81,29 @@ class Package:
 
     def root(self, part: str) -> Element:
         return next(self.elements(part))
+
+    def read(self, part: str) -> bytes:
+        return self._checked(part) or b"".join(self.chunks(part))
+
+    def inner(self, data: bytes) -> "Package":
+        """A package that is a part of this one, and counts towards the same limits."""
+        with _unzipping(self._name):
+            inner = Package(ZipFile(BytesIO(data)), self._name, self._context)
+        inner._spent, inner._depth = self._spent, self._depth + 1
+        if inner._depth > _DEEPEST:
+            raise damaged(self._name)
+        inner.check_whole()
+        return inner
+
+    def _checked(self, part: str) -> bytes | None:
+        """Refuses in a second what would take minutes to parse. Returns the part if it is small."""
+        kept: list[bytes] = []
+        for chunk in self.chunks(part):
+            self._spent.update(bytes=len(chunk), tags=chunk.count(b"<"))
+            limits.check_unpacked(self._spent["bytes"], self._name, self._context.settings)
+            limits.check_tags(self._spent["tags"], MAX_TAGS, self._name)
+            kept[_KEPT_CHUNKS:] = [chunk]
+        return None if len(kept) > _KEPT_CHUNKS else b"".join(kept)
 
     def root_name(self, part: str) -> str:
         parser = _parser(events=["start"])
@@ -142,7 +167,11 @@ def attribute(element: Element, name: str) -> str | None:
     """An attribute that has a namespace, whichever it is."""
     if element is None:
         return None
-    return next((value for key, value in element.items() if key.endswith("}" + name)), None)
+    ending = "}" + name
+    for key, value in element.items():
+        if key.endswith(ending):
+            return str(value)
+    return None
 
 
 @contextmanager
@@ -172,6 +201,11 @@ def damaged(name: str) -> GistmillError:
     return GistmillError("corrupt_file", f"{name} is damaged or cut short. Save or send it again.")
 
 
+def locked(name: str) -> GistmillError:
+    message = f"{name} is locked, and `password` opens only PDFs. Send an unlocked copy."
+    return GistmillError("password_required", message)
+
+
 def format_within(file: Path, name: str, context: Context) -> str:
     with opened(file, name, context) as package:
         is_ooxml = "[Content_Types].xml" in package or package.main_part() in package
@@ -181,4 +215,8 @@ def format_within(file: Path, name: str, context: Context) -> str:
         if is_ooxml:
             return _ROOTS.get(package.root_name(package.main_part()), "office")
         kind = next(package.chunks("mimetype"), b"") if "mimetype" in package else b""
-        return "spreadsheet" if b"spreadsheet" in kind else "office"
+        if b"spreadsheet" in kind:
+            return "spreadsheet"
+        if b"opendocument.text" in kind or b"opendocument.presentation" in kind:
+            return "opendocument"
+        return "epub" if "META-INF/container.xml" in package else "office"

@@ -10,7 +10,7 @@ import warnings
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -46,6 +46,8 @@ _SIGN_OFF = re.compile(
     r"|.*(©|all rights reserved|our newsletter|click here|follow (us|him|her|them) on)",
     re.IGNORECASE,
 )
+_PARTS = frozenset("ul ol li dl dt dd table thead tbody tfoot tr td th blockquote".split())
+_DEEPEST_PART = 12
 _PROSE_CHARACTERS = 60
 _MOSTLY_LINKS = 0.8
 _SHORTEST_ARTICLE = 250
@@ -125,7 +127,7 @@ def _locate(passages: Sequence[Passage], stretches: Sequence[Stretch]) -> Placed
                 # The page's own text has the line breaks, and trafilatura's lacks inline clutter.
                 is_same = passage.text.split() == shown.text.split()
                 text = shown.text if is_same else passage.text
-                last, stretch = place, Stretch(Passage(text, shown.kind), element, linked)
+                last, stretch = place, Stretch(shown._replace(text=text), element, linked)
         located.append((last, stretch))
     return located
 
@@ -138,16 +140,19 @@ def _own_text(stretches: Sequence[Stretch]) -> Placed:
         if stretch.linked < 0.5
         and not any(map(_is_around, (stretch.element, *stretch.element.iterancestors())))
     ]
-    holders = {stretch.element.getparent() for _, stretch in own if _is_prose(stretch)}
+    prose = (s for _, s in own if _is_prose(s) and not _SIGN_OFF.match(s.passage.text[:250]))
+    holders = {stretch.element.getparent() for stretch in prose}
     return [
         (place, stretch)
         for place, stretch in own
-        if not holders or holders.intersection(islice(stretch.element.iterancestors(), 3))
+        if not holders
+        or stretch.element.tag in _PARTS
+        or holders.intersection(islice(stretch.element.iterancestors(), 3))
     ]
 
 
 def _is_prose(stretch: Stretch) -> bool:
-    text, kind = stretch.passage
+    text, kind, _ = stretch.passage
     is_long = len(text) > _PROSE_CHARACTERS or ends_sentence(text)
     return kind == "paragraph" and is_long and stretch.linked < 0.5
 
@@ -158,7 +163,7 @@ def _setting(element: Element) -> _Setting:
 
 
 def _missed(stretches: Sequence[Stretch], body: Sequence[int]) -> Iterator[int]:
-    """Places of paragraphs in the body's own containers, or in ones like them nearby."""
+    """Places of paragraphs, lists and tables in the body's containers, or in ones like them."""
     first, last = min(body), max(body)
     model = stretches[first].element
     verdicts = {stretches[place].element.getparent(): True for place in body}
@@ -166,15 +171,42 @@ def _missed(stretches: Sequence[Stretch], body: Sequence[int]) -> Iterator[int]:
     tops = [place for place, stretch in enumerate(stretches) if stretch.element.tag == "h1"]
     start = max((place for place in tops if place < first), default=-1) + 1
     end = min((place for place in tops if place > last), default=len(stretches))
+    is_next_to_body = False
     for place in range(start, end):
         stretch = stretches[place]
         is_heading = stretch.passage.kind == "heading" and first < place < last
+        is_body = False
         if is_heading or (stretch.element.tag == model.tag == "p" and _is_prose(stretch)):
             parent = stretch.element.getparent()
             if parent not in verdicts:
                 verdicts[parent] = _is_alike(parent, model.getparent())
-            if verdicts[parent] and not _is_around(stretch.element):
-                yield place
+            is_body = verdicts[parent] and not _is_around(stretch.element)
+        elif stretch.linked < 0.5 and (holder := _holder(stretch.element)) is not None:
+            # After the text come lists of other stories, partly linked, and of labels.
+            text = stretch.passage.text
+            is_said = not stretch.linked and (
+                ends_sentence(text) or (is_next_to_body and (" | " in text or text.count(" ") > 1))
+            )
+            is_body = (first < place < last or is_said) and verdicts.get(holder, False)
+        if is_body:
+            yield place
+        if stretch.passage.kind != "heading":
+            is_next_to_body = is_body or place == last
+
+
+def _holder(element: Element) -> Element:
+    """What holds the list, table or quotation that an element is part of, if it is part of one."""
+    is_part = False
+    for outer in islice(chain([element], element.iterancestors()), _DEEPEST_PART):
+        is_wrapper = (
+            outer is element or outer.tag == "figure" or (outer.tag == "div" and len(outer) == 1)
+        )
+        if not (is_wrapper or outer.tag in _PARTS):
+            return outer if is_part else None
+        if _is_around(outer):
+            return None
+        is_part = is_part or outer.tag in _PARTS
+    return None
 
 
 def _lead(page: Element, stretches: Sequence[Stretch], first: int) -> list[int]:
@@ -259,6 +291,6 @@ def _is_headline(stretch: Stretch, title: str | None) -> bool:
 
 
 def _is_closing(stretch: Stretch) -> bool:
-    text, kind = stretch.passage
+    text, kind, _ = stretch.passage
     is_label = kind == "paragraph" and len(text) < 30 and not ends_sentence(text)
     return kind == "heading" or is_label or (len(text) < 250 and bool(_SIGN_OFF.match(text)))

@@ -9,10 +9,12 @@ from gistmill_engine.context import Context, Source
 from gistmill_engine.readers.builder import DocumentBuilder
 from gistmill_engine.readers.decoding import text_of
 from gistmill_engine.readers.passages import Passage, add_passages
+from gistmill_engine.readers.runs import settled
 from gistmill_engine.readers.web.article import find_article
-from gistmill_engine.readers.web.markup import Element, parse_html, stretches_of
+from gistmill_engine.readers.web.markup import Element, parse_html, stretches_of, thinned
 from gistmill_engine.readers.web.metadata import details_of
 from gistmill_engine.readers.web.notices import check_for_notice, no_article
+from gistmill_engine.readers.web.shown import keep_shown
 from gistmill_engine.text.blocks import find_blocks
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
@@ -31,9 +33,11 @@ def read(file: Path, source: Source, options: Options, context: Context) -> Docu
 
 def read_page(text: str, source: Source, options: Options, context: Context) -> Document:
     page = parse_html(text, source.name)
-    details = details_of(page, source.url)
     has_scripts = page.find(".//script") is not None
+    keep_shown(page)
+    details = details_of(page, source.url)
     _prune(page)
+    page = thinned(page, source.name)
     _set_as_paragraphs(page)
     stretches = list(stretches_of(page))
     article, read_by = [], "trafilatura"
@@ -53,15 +57,13 @@ def read_page(text: str, source: Source, options: Options, context: Context) -> 
 
 
 def _prune(page: Element) -> None:
-    """Drop code, pictures, menus and note marks. Later steps would copy and search it all."""
-    for element in page.iter("script", "meta", "nav", "footer", "ul", "sup"):
+    """Drop code, pictures and menus. Later steps would copy and search it all."""
+    for element in page.iter("script", "meta", "nav", "footer", "ul"):
         if element.tag == "script":
             # Data for search engines may hold the article.
             is_wanted = element.get("type") == "application/ld+json"
         elif element.tag == "meta":
             is_wanted = element.get("name") == "description"
-        elif element.tag == "sup":
-            is_wanted = not _is_note_mark(element)
         elif element.tag == "ul":
             is_wanted = not _is_menu(element)
         else:
@@ -70,12 +72,6 @@ def _prune(page: Element) -> None:
         if not is_wanted:
             element.tag = "style"
     etree.strip_elements(page, *_TEXTLESS, with_tail=False)
-
-
-def _is_note_mark(raised: Element) -> bool:
-    """After a full stop, "[3]" would hide the end of the sentence. A power is not a link."""
-    text = raised.text_content().strip() if raised.find(".//sup") is None else ""
-    return text.startswith("[") or (0 < len(text) < 12 and raised.find(".//a[@href]") is not None)
 
 
 def _set_as_paragraphs(page: Element) -> None:
@@ -111,4 +107,4 @@ def _newspaper(page: Element, name: str, options: Options) -> list[Passage]:
             return []
         message = f"newspaper needs a further package for the language of {name}."
         raise GistmillError("missing_program", f"{message} Leave `reader` out.") from None
-    return [Passage(line) for line in article.text.split("\n") if line.strip()]
+    return [Passage(settled(line)) for line in article.text.split("\n") if line.strip()]

@@ -9,8 +9,10 @@ from gistmill_engine.context import Context, Source
 from gistmill_engine.readers import limits
 from gistmill_engine.readers.builder import DocumentBuilder
 from gistmill_engine.readers.decoding import text_of
-from gistmill_engine.readers.passages import add_passages, with_speakers
+from gistmill_engine.readers.passages import add_passages
+from gistmill_engine.readers.runs import settled
 from gistmill_engine.readers.web.markup import parse_html, passages_of
+from gistmill_engine.readers.web.shown import keep_shown
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.options import Options
 
@@ -33,10 +35,9 @@ def read(file: Path, source: Source, options: Options, context: Context) -> Docu
         renderer.disable("code")
     rendered = renderer.render(_FOOTNOTE_MARK.sub("", text))
     page = parse_html("<body>" + _NEXT_SPEAKER.sub("<br>", rendered), source.name)
+    keep_shown(page)
     if (heading := page.find(".//h1")) is not None:
-        details.setdefault("title", heading.text_content())
+        details.setdefault("title", settled(heading.text_content()))
     builder = DocumentBuilder()
     add_passages(builder, passages_of(page), source.name, context)
-    return with_speakers(
-        builder.build(name=source.name, format="md", read_by="markdown-it", **details)
-    )
+    return builder.build(name=source.name, format="md", read_by="markdown-it", **details)

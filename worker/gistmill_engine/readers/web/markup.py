@@ -9,6 +9,7 @@ from lxml import etree
 
 from gistmill_engine.readers import limits
 from gistmill_engine.readers.passages import Passage, row_passages
+from gistmill_engine.readers.runs import settled
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import BlockKind
 
@@ -21,14 +22,24 @@ _KINDS: dict[str, BlockKind] = {
     **dict.fromkeys(("li", "item", "dt", "dd"), "item"),
     **dict.fromkeys(("pre", "figcaption", "caption"), "aside"),
 }
+_LEVELS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = {
     *_KINDS,
     *("p", "div", "ul", "ol", "dl", "list", "table", "blockquote", "quote", "hr", "figure"),
     *("article", "section", "main", "header", "footer", "aside", "details", "center", "address"),
     *("body", "nav", "form", "noscript", "tr", "row", "td", "th", "cell"),
 }
-_UNSEEN = {"script", "style", "template", "title", "svg", "rt", "del", "s", "select", "button"}
-_SPACE = re.compile(r"\s+")
+_UNSEEN = {"script", "style", "template", "title", "svg", "select", "button"}
+# What e-books, and then citation managers and wikis, call the parts that are not the work itself.
+APPARATUS = re.compile(
+    r"(?<![^\s:])(?:doc-)?(?:imprint|copyright-page|colophon|title-?page|halftitlepage|toc|loi|lot"
+    r"|index|bibliography|(?:foot|end|rear)notes?)(?!\S)"
+)
+_APPARATUS_CLASS = re.compile(r"(?<!\S)(?:csl-bib-body|footnotes|infobox|navbox|reflist)(?!\S)")
+_NAMED_BY = {"epub:type": APPARATUS, "role": APPARATUS, "class": _APPARATUS_CLASS}
+_HOLDERS = {"body", "section", "div", "aside", "nav", "table", "ol", "ul"}
+_is_crowded = etree.XPath("boolean(/descendant::*[20000])")
+_STYLING = ("span", "font", "b", "i", "u", "em", "strong", "small", "big", "mark", "abbr", "wbr")
 # lxml refuses to move text that holds a control character.
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
 _AS_SPACES = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
@@ -58,6 +69,15 @@ def parse_html(text: str, name: str) -> Element:
     return parser.makeelement("html") if root is None else root
 
 
+def thinned(page: Element, name: str) -> Element:
+    """Each tag that trafilatura removes from a paragraph costs it the paragraph's length."""
+    if not _is_crowded(page):
+        return page
+    etree.strip_tags(page, *_STYLING)
+    # Parsing it again joins the pieces of text that are left side by side.
+    return parse_html(etree.tostring(page, encoding="unicode", method="html"), name)
+
+
 def passages_of(element: Element, kind: BlockKind = "paragraph") -> list[Passage]:
     return [stretch.passage for stretch in stretches_of(element, kind)]
 
@@ -74,7 +94,11 @@ def stretches_of(root: Element, kind: BlockKind = "paragraph") -> Iterator[Stret
         is_block = tag in _BLOCKS or is_code or element is root
         if is_block and line:
             if joined := "".join(line).strip():
-                yield Stretch(Passage(joined, kind), block, linked / len(joined))
+                yield Stretch(
+                    Passage(settled(joined), kind, _LEVELS.get(block.tag)),
+                    block,
+                    linked / len(joined),
+                )
             line, linked = [], 0
         if tag == "a" and element.get("href") is not None:
             links += 1 if event == "start" else -1
@@ -85,8 +109,10 @@ def stretches_of(root: Element, kind: BlockKind = "paragraph") -> Iterator[Stret
         else:
             text = element.text
             if is_block:
-                inner = "aside" if is_code or kind == "aside" else _KINDS.get(tag, kind)
-                blocks.append((element, inner))
+                is_aside = (
+                    is_code or kind == "aside" or (tag in _HOLDERS and _is_apparatus(element))
+                )
+                blocks.append((element, "aside" if is_aside else _KINDS.get(tag, kind)))
             if tag in ("br", "lb"):
                 line.append("\n")
             elif tag in _UNSEEN or (tag in ("tr", "row") and _is_data(element)):
@@ -96,8 +122,23 @@ def stretches_of(root: Element, kind: BlockKind = "paragraph") -> Iterator[Stret
                     cells = [passages_of(cell, kind) for cell in element]
                     yield from (Stretch(row, element) for row in row_passages(cells) if row.text)
         if text and (line or not text.isspace()):
-            line.append(text := _SPACE.sub(" ", text))
+            line.append(text := _collapsed(text))
             linked += len(text) if links else 0
+
+
+def _collapsed(text: str) -> str:
+    text = text.replace("\n", " ")
+    if "  " not in text and "\t" not in text:
+        return text
+    before, after = " " if text[0].isspace() else "", " " if text[-1].isspace() else ""
+    return before + words + after if (words := " ".join(text.split())) else " "
+
+
+def _is_apparatus(element: Element) -> bool:
+    return any(
+        (pattern := _NAMED_BY.get(name)) and pattern.search(value)
+        for name, value in element.items()
+    )
 
 
 def _is_data(row: Element) -> bool:

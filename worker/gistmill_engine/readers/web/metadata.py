@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from gistmill_engine.readers.runs import settled
 from gistmill_engine.readers.web.markup import Element
 
 _TITLES = ("og:title", "twitter:title", "citation_title", "dc.title")
@@ -70,7 +71,7 @@ def _title(page: Element, meta: dict[str, str], article: dict[str, Any]) -> str 
 
 
 def _shown(element: Element) -> str:
-    return " ".join(element.text_content().split())
+    return settled(" ".join(element.text_content().split()))
 
 
 def _authors(page: Element, meta: dict[str, str], article: dict[str, Any]) -> Iterator[str]:

@@ -54,8 +54,8 @@ def check_for_notice(
     if sum(len(passage.text) for passage in article) > _ARTICLE:
         return article, []
     kept = [passage for passage in article if not _cause(passage.text)]
-    left = sum(len(text) for text, _ in kept if _says_something(text))
-    headings = [title or "", *(text for text, kind in page if kind == "heading")][:2]
+    left = sum(len(text) for text, _, _ in kept if _says_something(text))
+    headings = [title or "", *(text for text, kind, _ in page if kind == "heading")][:2]
     headline = next(filter(None, map(_headline_cause, headings)), None)
     causes = {_cause(passage.text) for passage in page}
     cause = headline or next((cause for cause in _NOTICES if cause in causes), None)
@@ -63,7 +63,7 @@ def check_for_notice(
     least = _TEASER if cause == _PAYWALL or len(kept) < len(article) else 1
     if cause and (headline or left < least):
         raise _unreadable(name, cause)
-    said = [text for text, kind in kept if kind != "heading"]
+    said = [text for text, kind, _ in kept if kind != "heading"]
     for reason, pattern in _STAND_INS.items():
         if said and all(map(pattern.match, said)):
             raise _unreadable(name, cause or reason)
