@@ -38,6 +38,13 @@ _FOR_CLUSTER = [
 _FOR_TESTS = [
     Program("espeak-ng", "espeak-ng", "espeak-ng", "tests cannot make speech"),
     Program("chromium", "chromium fonts-noto-core", "chromium", "the page cannot be tested"),
+    Program(
+        "Firefox",
+        "firefox-esr",
+        "firefox",
+        "the page cannot be tested in it",
+        check="command -v firefox-esr || command -v firefox",
+    ),
     Program("curl", "curl", "curl", "the manual's examples cannot be run"),
     Program("nginx", "nginx", "nginx", "the manual's proxy cannot be tested", "nginx"),
     Program(

@@ -14,7 +14,7 @@ FLAGS = [
     "--disable-component-update",
     "--disable-sync",
     "--no-proxy-server",
-    f"--host-resolver-rules=MAP {NETWORK_NAME} 127.0.0.1",
+    f"--host-resolver-rules=MAP {NETWORK_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 PATIENCE_MS = 90_000
 
@@ -36,14 +36,18 @@ def browser():
 
 
 @pytest.fixture
-def visitor(browser, service):
+def device():
+    return {
+        "viewport": {"width": 1280, "height": 800},
+        "permissions": ["clipboard-read", "clipboard-write"],
+    }
+
+
+@pytest.fixture
+def visitor(browser, service, device):
     """A fresh browser tab. Any script error, policy violation or leak fails the test."""
     faults, addresses = [], []
-    with browser.new_context(
-        base_url=service.url,
-        viewport={"width": 1280, "height": 800},
-        permissions=["clipboard-read", "clipboard-write"],
-    ) as context:
+    with browser.new_context(base_url=service.url, **device) as context:
         context.set_default_timeout(PATIENCE_MS)
         context.on("request", lambda request: addresses.append(request.url.partition("#")[0]))
         context.on("weberror", lambda error: faults.append(error.error.stack))

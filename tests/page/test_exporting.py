@@ -4,13 +4,13 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import calls, samples
+from tests.page.files import report
 from tests.page.visits import (
     assert_accessible,
     button,
+    copied,
     copy,
     download,
-    expire,
-    made_again,
     on_the_network,
     open_job,
     sentences,
@@ -25,13 +25,12 @@ def test_copies_and_downloads_follow_the_adjusted_summary(page, service):
     page.get_by_role("slider").press("ArrowRight")
     expect(sentences(page)).to_have_count(2)
     first, second = samples.SENTENCES[:2]
-    for name, copied in (
+    for name, text in (
         ("As a paragraph", f"{first} {second}"),
         ("As bullets", f"- {first}\n- {second}"),
     ):
-        copy(page, name)
-        assert page.evaluate("navigator.clipboard.readText()") == copied
-    assert download(page, "Summary .txt") == f"{first} {second}\n"
+        assert copied(page, name) == text
+    assert download(page, "Summary .txt") == f"- {first}\n- {second}\n"
     assert f"- {second}" in download(page, "Summary as Markdown .md")
     assert len(json.loads(download(page, "Summary as data .json"))["sentences"]) == 2
     assert download(page, "Full text .txt") == samples.ARTICLE
@@ -44,12 +43,30 @@ def test_a_quoted_email_is_shown_and_copied_without_its_marks(page, service):
     assert page.evaluate("navigator.clipboard.readText()") == "- The dam opened on Monday."
 
 
-def test_an_adjusted_summary_downloads_after_the_server_has_dropped_it(page, service):
-    open_job(page, service, calls.submit(service, text=samples.ARTICLE, method="lead", sentences=1))
-    job = made_again(page, lambda: page.get_by_role("slider").press("ArrowRight"), {"sentences": 2})
-    expect(sentences(page)).to_have_count(2)
-    expire(service, job)
-    assert download(page, "Summary .txt") == " ".join(samples.SENTENCES[:2]) + "\n"
+def test_each_tab_is_copied_and_downloaded_with_its_citations(page, service):
+    job = calls.upload(service, "dam.pdf", samples.pdf(), method="lead", sentences=5)
+    open_job(page, service, job)
+    assert copied(page, "With citations").splitlines()[3:] == [
+        f"- {samples.SENTENCES[3]} (p. 1)",
+        f"- {samples.SENTENCES[4]} (p. 2)",
+    ]
+    job = calls.upload(service, "report.md", report(), include="chapters")
+    chapters = open_job(page, service, job)["chapters"]
+    button(page, "Chapters").click()
+    assert f"- Part 2: {chapters[1]['summary']}" in copied(page, "With citations")
+    assert json.loads(download(page, "Chapters as data .json")) == {"chapters": chapters}
+    button(page, "Sentiment").click()
+    verdict = page.get_by_text("Reads as").inner_text()
+    assert f"## {verdict}" in download(page, "Sentiment as Markdown .md")
+
+
+def test_markdown_shows_the_text_as_it_is(page, service):
+    open_job(
+        page, service, calls.submit(service, text="The [dam](x) <b>is</b> *open*.", title="#1")
+    )
+    assert download(page, "Summary as Markdown .md") == (
+        "# \\#1\n\n- The \\[dam\\](x) \\<b\\>is\\</b\\> \\*open\\*.\n"
+    )
 
 
 def test_copying_works_over_plain_http_on_a_network(visitor, service):
@@ -68,7 +85,7 @@ def test_a_copy_that_the_browser_refuses_says_so(page, service):
     open_job(page, service, calls.submit(service, text=samples.ARTICLE))
     page.evaluate("() => { navigator.clipboard.writeText = () => Promise.reject(new Error()); }")
     copy(page, "As a paragraph")
-    expect(page.get_by_text("Download the summary instead.")).to_be_visible()
+    expect(page.get_by_text("Download it instead.")).to_be_visible()
 
 
 @pytest.mark.parametrize("width", [320, 1280])

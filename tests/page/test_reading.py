@@ -1,16 +1,14 @@
-import random
 import re
-from io import BytesIO
 from statistics import correlation
 from typing import get_args
 
 import pytest
 from playwright.sync_api import expect
-from reportlab.pdfgen.canvas import Canvas
 
 from dev.loopback import Reply
 from gistmill_shared.schemas.methods import Method
 from tests import calls, samples
+from tests.page.files import book
 from tests.page.visits import (
     assert_accessible,
     button,
@@ -31,18 +29,6 @@ REVIEWS = (
     "The bathroom was dirty and the rude manager refused a refund.\n\n"
     "It was the worst night ever, with terrible noise and a broken bed."
 )
-
-
-def book(pages):
-    output, shuffling = BytesIO(), random.Random(1)
-    canvas, words = Canvas(output), samples.ARTICLE.lower().replace(".", "").split()
-    for _ in range(pages):
-        for line in range(20):
-            sentence = " ".join(shuffling.sample(words, 13)).capitalize() + "."
-            canvas.drawString(72, 700 - 15 * line - 15 * (line // 5), sentence)
-        canvas.showPage()
-    canvas.save()
-    return output.getvalue()
 
 
 def test_highlights_count_code_points_and_markup_stays_text(page, service):
@@ -75,7 +61,7 @@ def test_adjusting_neither_reads_again_nor_adds_to_the_history(page, service, we
     expect(highlights(page)).to_have_text(samples.SENTENCES[:5])
     page.get_by_label("Method").select_option("auto")
     page.get_by_role("slider").press("Home")
-    page.get_by_label("Question").fill("What do anglers say about salmon?")
+    page.get_by_label("Focus on").fill("What do anglers say about salmon?")
     expect(sentences(page)).to_have_text([samples.SENTENCES[5]])
     assert len(web.received) == 1
     assert newest_job(service)["id"] == job["id"]
@@ -137,8 +123,9 @@ def test_keywords_and_refusals_stay_in_view_beside_a_long_summary(page, service)
     page.locator(".chip").first.click()
     expect(sentences(page).first).to_be_in_viewport()
     sentences(page).last.click()
-    page.get_by_label("Method").select_option("abstractive")
-    expect(page.get_by_role("alert").filter(has_text="hybrid")).to_be_in_viewport()
+    page.route("**/v1/jobs?wait=1", lambda route: route.abort())
+    page.get_by_label("Method").select_option("lead")
+    expect(page.get_by_role("alert").filter(has_text="cannot be reached")).to_be_in_viewport()
 
 
 def test_an_article_links_to_its_original(page, service, web):
@@ -179,7 +166,7 @@ def test_keywords_and_sentiment_are_shown_in_light_and_dark(page, service):
     assert_accessible(page)
     button(page, "Summary").click()
     page.locator(".chip").first.click()
-    expect(page.get_by_label("Question")).to_have_value(result["keywords"][0]["text"])
+    expect(page.get_by_label("Focus on")).to_have_value(result["keywords"][0]["text"])
     expect(page.locator(".sentences")).to_have_attribute("aria-busy", "false")
     button(page, "Options").click()
     for scheme in ("light", "dark"):
@@ -191,8 +178,10 @@ def test_a_rewritten_sentence_leads_to_its_evidence(page, service):
     job = calls.submit(service, text=samples.ARTICLE, method="abstractive", sentences=2)
     result = open_job(page, service, job)
     generated = result["generated"]
-    expect(page.locator(".rewritten > .words")).to_have_text([part["text"] for part in generated])
-    page.locator(".rewritten .evidence .quotation").first.click()
+    expect(
+        page.locator(".sentences > li > .quotation > .words, .claim > summary > .words")
+    ).to_have_text([part["text"] for part in generated])
+    sentences(page).first.click()
     evidence = result["sentences"][generated[0]["support"][0]]
     expect(page.locator("mark[aria-current]")).to_have_text(evidence["text"])
     assert_accessible(page)

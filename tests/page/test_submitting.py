@@ -1,10 +1,8 @@
 import threading
-from io import BytesIO
 from typing import get_args
 
 import pytest
 from playwright.sync_api import expect
-from reportlab.pdfgen.canvas import Canvas
 
 from dev.loopback import Reply
 from gistmill_shared.schemas.methods import Method
@@ -21,7 +19,9 @@ from tests.page.visits import (
     newest_job,
     open_job,
     sentences,
+    slow_uploads,
     text_box,
+    wait_for_draft,
 )
 
 pytestmark = pytest.mark.xdist_group("page")
@@ -36,12 +36,12 @@ def test_the_example_takes_one_click(page):
 
 def test_a_draft_survives_a_reload_and_is_sent_with_its_options(page, service):
     text_box(page).fill(samples.ARTICLE)
-    page.get_by_label("Question").fill("salmon")
+    page.get_by_label("Focus on").fill("salmon")
     page.get_by_role("slider").press("Home")
     button(page, "Options").click()
     page.get_by_label("Method").select_option("tfidf")
     choose(page, {"dam.pdf": samples.pdf()})
-    page.evaluate("import('./page/scripts/draft.js').then(draft => draft.readDraft('text'))")
+    wait_for_draft(page)
     page.reload()
     expect(text_box(page)).to_have_value(samples.ARTICLE)
     button(page, "Remove dam.pdf").click()
@@ -75,11 +75,42 @@ def test_links_and_files_make_one_summary(page, service, web):
     assert [source["name"] for source in sources] == ["dam.pdf", *links]
 
 
-def test_a_link_among_a_few_words_is_said_to_be_text(page):
-    text_box(page).fill("Summarize this https://example.com/dam")
-    expect(page.get_by_text("paste it alone")).to_be_visible()
-    text_box(page).fill(f"{samples.ARTICLE} https://example.com/dam")
-    expect(page.get_by_text("paste it alone")).to_have_count(0)
+@pytest.mark.parametrize(
+    ("typed", "kinds"),
+    [
+        ("{article}\n{link}", ["text", "html"]),
+        ("{link}\n\n{article}", ["text", "html"]),
+        ("Summarize this: ({link}).", ["html"]),
+        ("{bare}", ["html"]),
+        ("{article} See {link} for more. {article}", ["text"]),
+        ("We use Node.js, as report.pdf says.", ["text"]),
+    ],
+)
+def test_a_link_is_fetched_where_that_is_meant(page, service, web, typed, kinds):
+    link = web.serve("/dam", Reply(samples.page()))
+    bare = link.removeprefix("http://")
+    text_box(page).fill(typed.format(article=samples.ARTICLE, link=link, bare=bare))
+    expect(page.get_by_label("Fetch and read")).to_be_visible(visible="{link}" in typed)
+    button(page, "Summarize").click()
+    expect(sentences(page).first).to_be_visible()
+    sources = calls.result_of(service, newest_job(service))["sources"]
+    assert [source["format"] for source in sources] == kinds
+
+
+def test_a_link_among_words_is_fetched_or_not_as_chosen(page, web):
+    text_box(page).fill(f"{samples.ARTICLE}\n{web.url}/signature")
+    page.get_by_label("Fetch and read the link").uncheck()
+    button(page, "Summarize").click()
+    expect(sentences(page).first).to_be_visible()
+    assert not web.received
+
+
+def test_a_bare_host_is_a_link(page):
+    page.route("**/v1/jobs?wait=0", lambda route: route.abort())
+    text_box(page).fill("news.example.test")
+    with page.expect_request("**/v1/jobs?wait=0") as sent:
+        button(page, "Summarize").click()
+    assert sent.value.post_data_json["sources"] == [{"url": "https://news.example.test"}]
 
 
 def test_text_beside_files_is_not_given_to_their_reader(page, service):
@@ -93,27 +124,6 @@ def test_text_beside_files_is_not_given_to_their_reader(page, service):
     assert [source["read_by"] for source in sources] == ["pdfplumber", "text"]
 
 
-def test_what_failed_can_be_changed_and_sent_again(page, service):
-    text_box(page).fill("The ferry stops running in March.")
-    choose(page, {"dam.pdf": samples.pdf(), "noise.bin": bytes(range(256))})
-    page.get_by_label("Question").fill("salmon")
-    button(page, "Summarize").click()
-    button(page, "Change and send again").click()
-    expect(text_box(page)).to_have_value("The ferry stops running in March.")
-    expect(page.get_by_label("Question")).to_have_value("salmon")
-    button(page, "Remove noise.bin").click()
-    button(page, "Summarize").click()
-    expect(page.get_by_text("2 sources", exact=True)).to_be_visible()
-    expect(page.locator("h1")).to_have_text(newest_job(service)["name"])
-
-
-def test_an_option_that_does_not_suit_is_not_tried_again(page, service):
-    job = calls.ended(service, calls.upload(service, "dam.pdf", samples.pdf(), seconds=30))
-    page.goto(f"/#job={job['id']}")
-    expect(page.locator("h1")).to_have_text("An option does not suit this source")
-    expect(page.locator("main").get_by_role("button")).to_have_text(["Delete"])
-
-
 @pytest.mark.parametrize("action", ["Summarize", "Try an example"])
 def test_options_for_reading_files_do_not_stop_text(page, action):
     text_box(page).fill(samples.ARTICLE)
@@ -124,20 +134,8 @@ def test_options_for_reading_files_do_not_stop_text(page, action):
     expect(highlights(page).first).to_be_visible()
 
 
-def test_a_double_click_tries_again_once(page, service, web):
-    job = calls.ended(service, calls.submit(service, url=f"{web.url}/missing"))
-    page.goto(f"/#job={job['id']}")
-    button(page, "Try again").evaluate("button => { button.click(); button.click(); }")
-    expect(page).not_to_have_url(f"/#job={job['id']}")
-    expect(button(page, "Try again")).to_be_enabled()
-    assert service.http.get("/v1/jobs?limit=2").json()["jobs"][1]["id"] == job["id"]
-
-
 def test_an_upload_shows_its_progress_and_can_be_canceled(page, service):
-    network = page.context.new_cdp_session(page)
-    network.send("Network.enable")
-    slow = {"offline": False, "latency": 0, "downloadThroughput": -1, "uploadThroughput": 20_000}
-    network.send("Network.emulateNetworkConditions", slow)
+    slow_uploads(page)
     choose(page, {"slow.txt": samples.ARTICLE.encode() * 2000})
     button(page, "Summarize").click()
     expect(page.locator(".progress")).to_contain_text("%")
@@ -161,20 +159,6 @@ def test_a_running_job_survives_a_reload_and_can_be_canceled_and_run_again(page,
     release.set()
     button(page, "Try again").click()
     expect(page.locator("h1")).to_have_text("The dam opens")
-
-
-def test_a_locked_pdf_asks_for_its_password(page):
-    locked = BytesIO()
-    canvas = Canvas(locked, encrypt="sesame")
-    canvas.drawString(72, 700, samples.SENTENCES[0])
-    canvas.save()
-    choose(page, {"locked.pdf": locked.getvalue()})
-    button(page, "Summarize").click()
-    expect(page.get_by_role("alert")).to_have_text("locked.pdf needs a password.")
-    page.get_by_label("Password").fill("sesame")
-    assert_accessible(page)
-    page.keyboard.press("Enter")
-    expect(sentences(page)).to_have_text([samples.SENTENCES[0]])
 
 
 def test_a_locked_office_file_asks_for_no_password(page):
@@ -209,11 +193,11 @@ def test_a_deleted_job_leaves_the_history(page, service):
     expect(page.locator("h1")).to_have_text("This summary is gone")
 
 
-def test_only_methods_and_languages_that_exist_are_offered(page):
+def test_the_servers_own_methods_and_languages_are_offered(page):
     def offered(name):
         options = page.locator(f"[name={name}] option")
         return set(options.evaluate_all("options => options.map(option => option.value)"))
 
     assert offered("method") == set(get_args(Method))
     assert offered("reader") == set(get_args(Reader))
-    assert offered("language") <= {"", *LANGUAGES}
+    assert offered("language") == {"", *LANGUAGES}

@@ -1,5 +1,7 @@
 """What the page's tests do again and again."""
 
+from itertools import count
+
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -7,6 +9,12 @@ from tests import calls
 
 # The browser maps this name to loopback, but trusts it no more than any other host.
 NETWORK_NAME = "gistmill.test"
+
+STARTS_IN_VIEW = """async element => {
+    for (let frame = 0; frame < 6; frame++) await new Promise(requestAnimationFrame);
+    const { left, top, height } = element.getClientRects()[0];
+    return element.contains(document.elementFromPoint(left + 3, top + Math.min(height / 2, 12)));
+}"""
 
 
 def on_the_network(service):
@@ -89,6 +97,44 @@ def made_again(page, action, has):
 def expire(service, job):
     """Remove a transient job, as the server does an hour after it ends."""
     service.http.delete(f"/v1/jobs/{job['id']}").raise_for_status()
+
+
+def copied(page, name):
+    copy(page, name)
+    return page.evaluate("navigator.clipboard.readText()")
+
+
+def wait_for_draft(page):
+    """The browser's storage works in order, so what it reads now comes after what was written."""
+    page.evaluate("import('./page/scripts/draft.js').then(draft => draft.jobsWithDrafts())")
+
+
+def slow_uploads(page):
+    """Returns what makes them quick again."""
+    network = page.context.new_cdp_session(page)
+    network.send("Network.enable")
+    quick = {"offline": False, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1}
+    network.send("Network.emulateNetworkConditions", quick | {"uploadThroughput": 20_000})
+    return lambda: network.send("Network.emulateNetworkConditions", quick)
+
+
+def assert_every_citation_lands(page, tab):
+    """Each from a fresh load, when the source's sheets have only estimated heights."""
+    quotations = page.locator(".tab:not([hidden]) .quotation")
+    current = page.get_by_label("Source text").locator("[aria-current]").first
+    for index in count():
+        page.reload()
+        button(page, tab).click()
+        expect(quotations.first).to_be_visible()
+        quotations.nth(index).click()
+        expect(current).to_be_attached()
+        assert current.evaluate(STARTS_IN_VIEW), f"{tab} {index} is missed"
+        if index + 1 == quotations.count():
+            return
+
+
+def names_listed(http):
+    return [job["name"] for job in http.get("/v1/jobs").json()["jobs"]]
 
 
 def newest_job(service):

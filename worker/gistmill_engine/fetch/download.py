@@ -43,6 +43,14 @@ _ADVICE = {
     451: "The page is withheld here for legal reasons.",
 }
 
+# By what OpenSSL's message holds, the first that fits.
+_TLS_FAULTS = {
+    "certificate has expired": "its certificate has expired",
+    "mismatch, certificate": "its certificate is for another site",
+    "CERTIFICATE_VERIFY_FAILED": "its certificate is not trusted",
+    "[SSL": "no secure connection could be made",
+}
+
 
 def fetch(source: Source, context: Context) -> Source:
     context.progress("fetching", 0)
@@ -153,6 +161,7 @@ def _broken(name: str, error: Exception) -> GistmillError:
         message = f"{name} broke off or sent an invalid answer. Try again later."
         return GistmillError("fetch_failed", message, _RETRY_SECONDS)
     cause = str(error).rstrip(".")
+    cause = next((plain for sign, plain in _TLS_FAULTS.items() if sign in cause), cause)
     if isinstance(error, httpx2.DecodingError):
         cause = "its compressed answer is damaged"
     return GistmillError("fetch_failed", f"Could not fetch {name}: {cause}. Check the address.")

@@ -14,7 +14,7 @@ export class Adjuster {
   #wanted = null;
   #running = null;
 
-  /** `listener` has `onResult(job, options)`, `onScores`, `onProgress`, `onError` and `onIdle`. */
+  /** `listener` has `onResult(job, options)`, `onScores`, `onProgress`, `onError(error, options)` and `onIdle`. */
   constructor(job, options, listener, signal) {
     Object.assign(this, { job, listener, signal });
     this.#remember(job, options);
@@ -55,13 +55,13 @@ export class Adjuster {
       if (!job) {
         const include = this.#scores.has(scoringKey(options)) ? [] : ["scores"];
         const signal = AbortSignal.any([this.signal, stopping.signal]);
-        job = await summarizeAgain(this.job.id, { ...options, include }, signal, onProgress);
+        job = await summarizeAgain(this.job, { ...options, include }, signal, onProgress);
         this.#remember(job, options);
       }
       this.#show(job, options);
     } catch (error) {
       if (!error.code) throw error;
-      if (options === this.#wanted) this.listener.onError(error);
+      if (options === this.#wanted) this.listener.onError(error, options);
     }
   }
 
@@ -86,6 +86,6 @@ export class Adjuster {
   async #fetchScores({ result }, { method, query, language }) {
     const scoring = { method: result.generated ? "auto" : method, query, language };
     const options = { ...scoring, sentences: 1, include: ["scores"] };
-    return (await summarizeAgain(this.job.id, options, this.signal)).result.scores;
+    return (await summarizeAgain(this.job, options, this.signal)).result.scores;
   }
 }

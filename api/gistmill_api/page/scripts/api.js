@@ -1,6 +1,6 @@
 // Calls to the HTTP API. The key travels only in a header.
 
-import { storedKey } from "./session.js";
+import { key as tabKey, restart } from "./session.js";
 
 const UNREACHABLE = "The server cannot be reached. Check that Gistmill is running, then try again.";
 
@@ -18,7 +18,6 @@ function refusal(status, body) {
   } catch {
     // A proxy in front of the server answers in its own way.
   }
-  if (status === 401) dispatchEvent(new Event("keyrefused"));
   if (problem.code) return new ApiError(problem.code, problem.detail);
   if (status === 413)
     return new ApiError("too_large", "That is more than the server accepts. Try a smaller file.");
@@ -28,12 +27,19 @@ function refusal(status, body) {
   );
 }
 
-async function send(path, { method = "GET", json, signal } = {}) {
-  const headers = { Authorization: `Bearer ${storedKey()}` };
+/** Loading again finds the key refused, and asks for another. */
+function restartIfRefused(error) {
+  if (error.code === "unauthorized") restart();
+  throw error;
+}
+
+async function request(address, apiKey, { method = "GET", json, key, signal } = {}) {
+  const headers = { Authorization: `Bearer ${apiKey}` };
   if (json) headers["Content-Type"] = "application/json";
+  if (key) headers["Idempotency-Key"] = key;
   let response, body;
   try {
-    response = await fetch(`v1/jobs${path}`, {
+    response = await fetch(address, {
       method,
       headers,
       signal,
@@ -48,6 +54,9 @@ async function send(path, { method = "GET", json, signal } = {}) {
   return { body, type: response.headers.get("Content-Type") };
 }
 
+const send = (path, settings) =>
+  request(`v1/jobs${path}`, tabKey, settings).catch(restartIfRefused);
+
 // `response.text()` would drop a leading byte order mark, and so shift every offset.
 const decode = (body) => new TextDecoder("utf-8", { ignoreBOM: true }).decode(body);
 const call = async (path, settings) => decode((await send(path, settings)).body);
@@ -55,11 +64,14 @@ const callJson = async (path, settings) => JSON.parse(await call(path, settings)
 
 export const hasEnded = (job) => job.finished_at !== null;
 
+export const getChoices = async (apiKey) =>
+  JSON.parse(decode((await request("v1/choices", apiKey)).body));
 export const listJobs = (limit) => callJson(`?limit=${limit}`);
 export const getJob = (id, signal) => callJson(`/${id}`, { signal });
-export const submitJob = (json, wait = 0) => callJson(`?wait=${wait}`, { method: "POST", json });
+export const submitJob = (json, { wait = 0, key }) =>
+  callJson(`?wait=${wait}`, { method: "POST", json, key });
 export const cancelJob = (id) => callJson(`/${id}/cancel`, { method: "POST" });
-export const retryJob = (id) => callJson(`/${id}/retry`, { method: "POST" });
+export const retryJob = (id, key) => callJson(`/${id}/retry`, { method: "POST", key });
 export const deleteJob = (id) => call(`/${id}`, { method: "DELETE" });
 export const getText = (id, source, signal) => call(`/${id}/text?source=${source}`, { signal });
 export const getLayout = (id, source, signal) =>
@@ -75,11 +87,12 @@ export async function mediaUrl(id, route, parameters = {}) {
 }
 
 /** Submit a form, with XMLHttpRequest because `fetch` does not report how much has been sent. */
-export function uploadJob(form, onProgress, signal) {
+export function uploadJob(form, key, onProgress, signal) {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
     request.open("POST", "v1/jobs");
-    request.setRequestHeader("Authorization", `Bearer ${storedKey()}`);
+    request.setRequestHeader("Authorization", `Bearer ${tabKey}`);
+    request.setRequestHeader("Idempotency-Key", key);
     request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
     request.onload = () =>
       request.status < 300
@@ -89,14 +102,24 @@ export function uploadJob(form, onProgress, signal) {
       reject(
         new ApiError(
           "unavailable",
-          "The upload broke off. Check that Gistmill is running, and that each file is still there and is not a folder.",
+          "The upload broke off. Check that Gistmill is running, then try again.",
         ),
       );
     request.onabort = () => reject(signal.reason);
     signal.onabort = () => request.abort();
     request.send(form);
-  });
+  }).catch(restartIfRefused);
 }
+
+/**
+ * `post(key)` with an Idempotency-Key that lasts until a reply comes, so a lost one makes no second
+ * job. If the request has been changed since then, it goes under `newKey()`.
+ */
+export const sendOnce = (post, key, newKey) =>
+  post(key).catch((error) => {
+    if (error.code !== "idempotency_conflict") throw error;
+    return post(newKey());
+  });
 
 /** Report the job about once a second until it ends, and null while the server is away. */
 export async function followJob(job, onProgress, signal) {
@@ -120,8 +143,8 @@ export async function followJob(job, onProgress, signal) {
  * Summarize a job's documents again, unlisted. Aborting cancels the work on the server too.
  * `onProgress` is first called only if the answer is slow to come.
  */
-export async function summarizeAgain(id, options, signal, onProgress = () => {}) {
-  let job = await submitJob({ ...options, job: id, transient: true }, 1);
+export async function summarizeAgain({ id }, options, signal, onProgress = () => {}) {
+  let job = await submitJob({ ...options, job: id, transient: true }, { wait: 1 });
   try {
     job = await followJob(job, onProgress, signal);
   } catch (error) {

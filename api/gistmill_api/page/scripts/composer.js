@@ -1,157 +1,157 @@
-// The first screen: text, links or files go in, and a job starts.
+// The first screen: text, links or files go in, and a job starts. It is built once, so an upload
+// carries on while another summary is read, and is there to come back to.
 
-import { submitJob, uploadJob } from "./api.js";
+import { sendOnce, submitJob, uploadJob } from "./api.js";
 import { showControls } from "./controls.js";
-import { html, icon, mount, say, sayError } from "./dom.js";
-import { clearDraft, readDraft, writeDraft } from "./draft.js";
-import { jobLink, refreshHistory } from "./history.js";
+import { html, mount } from "./dom.js";
+import { changeDraft, draft, handOverDraft, openDraft, wouldLoseFiles } from "./draft.js";
+import { checkReadable, fileChip, withAdded } from "./files.js";
+import { eraseJob, jobLink, refreshHistory, showUpload } from "./history.js";
+import { say, sayError, toast } from "./problems.js";
 import { showProgress } from "./progress.js";
-import { describe, formOf, jsonOf, sourcesIn } from "./sources.js";
-import { bytes } from "./wording.js";
+import { isCurrent, randomId } from "./session.js";
+import { describe, formOf, jsonOf, readBox } from "./sources.js";
+import { count } from "./wording.js";
 
 const EXAMPLE_TITLE = "Why cities are digging up their rivers";
-// The browser copies a drafted file to its own storage, which is too slow for a long video.
-const MOST_DRAFTED_BYTES = 50e6;
 
-/** The draft that each job was made from in this tab, in case it fails and has to be changed. */
-export const sentDrafts = new Map();
-
-// Files may be dropped on any view, and wait here until the composer is open.
+const root = html("div");
+// Files may be dropped on any view, and wait here until the form is open and not being sent.
 const arrivals = [];
+let parts, controls, building;
 
-/** Open the composer, and add `files` and any `text` and `options` to what it holds. */
-export function addToComposer(draft) {
-  arrivals.push(draft);
-  dispatchEvent(new Event("arrival"));
+/** Open the composer, and add `files`, or the whole draft of a failed job, to what it holds. */
+export function addToComposer(arrival) {
+  arrivals.push(arrival);
+  if (parts?.fields.disabled) toast("That will be in the form once this upload has ended.");
   if (location.hash) location.hash = "";
+  else if (parts) takeArrivals();
 }
 
-const isSameFile = (one, other) =>
-  ["name", "size", "lastModified"].every((fact) => one[fact] === other[fact]);
+async function takeArrivals() {
+  while (arrivals.length && !parts.fields.disabled) {
+    const { files, text = "", key, ...rest } = arrivals.shift();
+    const joined = draft.text.includes(text) ? [draft.text] : [draft.text, text];
+    change({
+      files: await withAdded(draft.files, files, Boolean(draft.replaces)),
+      text: joined.filter(Boolean).join("\n\n"),
+      ...rest,
+    });
+    fill();
+  }
+}
 
-const warnOfLeaving = (wouldLose, signal) =>
-  addEventListener("beforeunload", (event) => wouldLose() && event.preventDefault(), { signal });
+function change(changes) {
+  changeDraft(changes);
+  draw();
+}
 
-export async function showComposer(main, signal) {
-  let [text = "", files = [], options = {}] = await Promise.all(
-    ["text", "files", "options"].map(readDraft),
+function draw() {
+  const { text, files, fetches } = draft;
+  const { sources, choice } = readBox(text, fetches);
+  const removing = (file) => () => {
+    change({ files: draft.files.filter((other) => other !== file) });
+    parts.choose.focus();
+  };
+  parts.files.replaceChildren(...files.map((file) => fileChip(file, removing(file))));
+  parts.hint.textContent = describe(sources, files);
+  parts.links.hidden = !choice;
+  parts.fetches.checked = choice?.fetches;
+  if (choice)
+    parts.linked.textContent = `Fetch and read the ${choice.links > 1 ? count(choice.links, "link") : "link"} in it`;
+  const lost = draft.lost.filter((name) => !files.some((file) => file.name === name));
+  say(
+    parts.lost,
+    lost.length ? `This browser could not keep ${lost.join(", ")}. Add it again.` : "",
   );
-  if (signal.aborted) return;
-  const parts = mount(main, "composer");
-  const controls = showControls(parts.controls, options, {
-    onChange: (chosen) => writeDraft("options", chosen),
-  });
-  const isTooLargeToDraft = () =>
-    files.reduce((sum, file) => sum + file.size, 0) > MOST_DRAFTED_BYTES;
-  let isSending = false;
+  say(parts.problem);
+}
 
-  function fileChip(file) {
-    const onclick = () => {
-      setFiles(files.filter((other) => other !== file));
-      parts.choose.focus();
-    };
-    const remove = html(
-      "button",
-      { type: "button", class: "button quiet", "aria-label": `Remove ${file.name}`, onclick },
-      icon("close"),
-    );
-    return html(
-      "li",
-      {},
-      html("bdi", {}, file.name),
-      html("span", { class: "note" }, bytes(file.size)),
-      remove,
-    );
+function fill() {
+  parts.text.value = draft.text;
+  controls.write(draft.options);
+  controls.unfoldChosen();
+  draw();
+}
+
+async function upload(form, key) {
+  const sending = new AbortController();
+  const progress = showProgress(parts.sending, () => sending.abort());
+  const show = (share) => {
+    progress.show("Uploading", share);
+    showUpload(share);
+  };
+  [parts.send.hidden, parts.sending.hidden] = [true, false];
+  show(0);
+  progress.focus();
+  try {
+    return await uploadJob(form, key, show, sending.signal);
+  } finally {
+    [parts.send.hidden, parts.sending.hidden] = [false, true];
+    showUpload(null);
   }
+}
 
-  function draw() {
-    parts.files.replaceChildren(...files.map(fileChip));
-    parts.hint.textContent = describe(parts.text.value, files);
-    say(parts.problem);
+function newKey() {
+  changeDraft({ key: randomId() });
+  return draft.key;
+}
+
+async function send(options) {
+  const { text, files, fetches, replaces } = draft;
+  const { sources } = readBox(text, fetches);
+  if (!files.length && !sources.length)
+    throw new Error("Paste some text or a link, or choose a file.");
+  await checkReadable(files);
+  const post = (key) =>
+    files.length
+      ? upload(formOf(files, sources, options), key)
+      : submitJob(jsonOf(sources, options), { key });
+  const job = await sendOnce(post, draft.key, newKey);
+  await Promise.allSettled([handOverDraft(job.id), replaces && eraseJob(replaces)]);
+  fill();
+  return job;
+}
+
+async function sendExample(options) {
+  const text = await (await fetch("page/example.txt")).text();
+  const post = (key) => submitJob(jsonOf([{ text, title: EXAMPLE_TITLE }], options), { key });
+  const job = await sendOnce(post, draft.key, newKey);
+  newKey();
+  return job;
+}
+
+/** The form is locked meanwhile, so that what it shows is what is being sent. */
+async function start(submit) {
+  if (parts.fields.disabled) return;
+  parts.fields.disabled = true;
+  say(parts.problem);
+  try {
+    const job = await submit({ ...controls.read(), include: ["scores"] });
+    if (root.isConnected) location.hash = jobLink(job.id);
+    else refreshHistory();
+  } catch (error) {
+    sayError(parts.problem, error);
+    controls.unfoldNamed(error.message);
+    if (!root.isConnected) toast(error.message);
   }
+  parts.fields.disabled = false;
+  if (!location.hash) parts.text.focus();
+  takeArrivals();
+}
 
-  function setFiles(chosen) {
-    files = chosen;
-    writeDraft("files", isTooLargeToDraft() ? [] : files);
-    draw();
-  }
-
-  const addFiles = (added) =>
-    setFiles([...files, ...added.filter((file) => !files.some((had) => isSameFile(had, file)))]);
-
-  function textChanged() {
-    writeDraft("text", parts.text.value);
-    draw();
-  }
-
-  function takeArrivals() {
-    for (const arrival of arrivals.splice(0)) {
-      addFiles(arrival.files);
-      if (arrival.text && !parts.text.value.includes(arrival.text)) {
-        parts.text.value = [parts.text.value, arrival.text].filter(Boolean).join("\n\n");
-        textChanged();
-      }
-      if (arrival.options) controls.choose(arrival.options);
-    }
-  }
-
-  function upload(form) {
-    const sending = new AbortController();
-    const progress = showProgress(parts.sending, () => sending.abort());
-    [parts.send.hidden, parts.sending.hidden] = [true, false];
-    progress.show("Uploading");
-    progress.focus();
-    return uploadJob(form, (share) => progress.show("Uploading", share), sending.signal);
-  }
-
-  async function send(options) {
-    const draft = { text: parts.text.value, files, options };
-    const sources = sourcesIn(draft.text);
-    if (!files.length && !sources.length)
-      throw new Error("Paste some text or a link, or choose a file.");
-    const job = await (files.length
-      ? upload(formOf(files, sources, options))
-      : submitJob(jsonOf(sources, options)));
-    sentDrafts.set(job.id, draft);
-    if (!signal.aborted) await clearDraft();
-    return job;
-  }
-
-  async function sendExample(options) {
-    const text = await (await fetch("page/example.txt")).text();
-    return submitJob(jsonOf([{ text, title: EXAMPLE_TITLE }], options));
-  }
-
-  async function start(submit) {
-    if (isSending) return;
-    isSending = true;
-    say(parts.problem);
-    const sent = new AbortController();
-    warnOfLeaving(() => files.length, sent.signal);
-    try {
-      const job = await submit({ ...controls.read(), include: ["scores"] });
-      if (signal.aborted) refreshHistory();
-      else location.hash = jobLink(job.id);
-    } catch (error) {
-      // An upload carries on while another summary is being read, and may fail there.
-      if (signal.aborted) throw error;
-      [parts.send.hidden, parts.sending.hidden] = [false, true];
-      sayError(parts.problem, error);
-      parts.text.focus();
-      isSending = false;
-    } finally {
-      sent.abort();
-    }
-  }
-
-  parts.text.value = text;
-  parts.text.oninput = textChanged;
+async function build() {
+  await openDraft();
+  parts = mount(root, "composer");
+  controls = showControls(parts.controls, {}, { onChange: (options) => changeDraft({ options }) });
+  parts.text.oninput = () => change({ text: parts.text.value });
+  parts.fetches.onchange = () => change({ fetches: parts.fetches.checked });
   parts.form.onkeydown = (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) start(send);
   };
   parts.choose.onclick = () => parts.picker.click();
   parts.picker.onchange = () => {
-    addFiles([...parts.picker.files]);
+    addToComposer({ files: [...parts.picker.files] });
     parts.picker.value = "";
   };
   parts.example.onclick = () => start(sendExample);
@@ -159,9 +159,16 @@ export async function showComposer(main, signal) {
     event.preventDefault();
     start(send);
   };
-  addEventListener("arrival", takeArrivals, { signal });
-  warnOfLeaving(isTooLargeToDraft, signal);
-  draw();
+  addEventListener("beforeunload", (event) => {
+    if (isCurrent() && (!parts.sending.hidden || wouldLoseFiles())) event.preventDefault();
+  });
+  fill();
+}
+
+export async function showComposer(main, signal) {
+  await (building ??= build());
+  if (signal.aborted) return;
+  main.replaceChildren(root);
   takeArrivals();
   if (matchMedia("(pointer: fine)").matches) parts.text.focus();
 }

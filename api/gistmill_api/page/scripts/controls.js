@@ -1,43 +1,33 @@
 // The options of a summary, as a slider and fields.
 
+import { choices, labelOf } from "./choices.js";
 import { html, mount } from "./dom.js";
-import { clock, count, languageName, percent } from "./wording.js";
+import { LENGTHS, showLength } from "./length.js";
+import { controlFor, optionsIn } from "./problems.js";
 
-const UNITS = {
-  sentences: {
-    stops: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 15, 20, 25, 30, 40, 50, 75, 100],
-    usual: 5,
-    describe: (amount) => count(amount, "sentence"),
-  },
-  words: {
-    stops: [25, 50, 75, 100, 125, 150, 200, 250, 300, 400, 500, 750, 1000, 1500, 2000],
-    usual: 150,
-    describe: (amount) => `up to ${count(amount, "word")}`,
-  },
-  percent: {
-    stops: [1, 2, 3, 5, 10, 15, 20, 25, 30, 40, 50, 60, 75],
-    usual: 20,
-    describe: (amount) => `${amount}% of the sentences`,
-  },
-  seconds: {
-    stops: [10, 15, 20, 30, 45, 60, 90, 120, 180, 300, 450, 600, 900],
-    usual: 60,
-    describe: (amount) => `up to ${clock(amount)}`,
-  },
-  min_score: {
-    stops: [0.95, 0.9, 0.85, 0.8, 0.75, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2],
-    usual: 0.8,
-    describe: (amount) => `${percent(amount)} of the best or more`,
-  },
-};
-const LANGUAGES =
-  "ar bg bn ca cs da de el en es et fa fi fr gu he hi hr hu id it ja ko lt lv mr ms nl no pl pt ro ru sk sl sv sw ta th tr uk ur vi zh";
 const TYPING_PAUSE_MS = 500;
 
-function listLanguages(select, chosen) {
-  const codes = new Set([...LANGUAGES.split(" "), chosen ?? "en"]);
-  const choices = [...codes].map((code) => html("option", { value: code }, languageName(code)));
-  select.append(...choices.sort((one, other) => one.text.localeCompare(other.text)));
+const option = (value, attributes) => html("option", { value, ...attributes }, labelOf(value));
+
+function listChoices(parent, parts) {
+  for (const { name, writes, english_only } of choices.methods) {
+    const choice = option(name, { "data-english": english_only ? "" : null });
+    if (name === "auto") parts.writers.before(choice);
+    else (writes ? parts.writers : parts.classics).append(choice);
+  }
+  for (const select of parent.querySelectorAll("[data-choices]")) {
+    const listed = choices[select.dataset.choices].map((value) => option(value));
+    if (select.dataset.choices === "languages")
+      listed.sort((one, other) => one.text.localeCompare(other.text));
+    select.append(...listed);
+  }
+}
+
+/** The `options` that have no control. */
+export function withoutControlled(options) {
+  const { content } = document.getElementById("controls");
+  const isOther = ([name]) => !LENGTHS.includes(name) && !controlFor(content, name);
+  return Object.fromEntries(Object.entries(options).filter(isOther));
 }
 
 /**
@@ -50,45 +40,23 @@ export function showControls(parent, initial, { isRead, isHeard, isTimed = true,
   if (isRead) for (const field of parent.querySelectorAll("[data-reading]")) field.remove();
   if (!isRead || matchMedia("(width < 40rem)").matches) parts.more.prepend(parts.method);
   if (!isTimed) parts.seconds.remove();
-  listLanguages(parts.language, initial.language);
+  listChoices(parent, parts);
   if (isHeard) {
     parts.language.disabled = true;
     parts.language.title = "To transcribe it in another language, start a new summary.";
   }
 
   const fields = [...parent.querySelectorAll("[name]")];
-  const question = fields.find((field) => field.name === "query");
-  let unit, amount;
-  let automatic = null;
-  let available = Infinity;
+  const { method, query, balance } = Object.fromEntries(fields.map((field) => [field.name, field]));
+  const length = showLength(parts, changed);
   let typingTimer;
 
-  function stops() {
-    const all = UNITS[unit].stops;
-    return unit === "sentences" && available < all.at(-1)
-      ? [...all.filter((stop) => stop < available), available]
-      : all;
-  }
-
-  function drawLength() {
-    const shown = amount ?? automatic;
-    const distances = stops().map((stop) => Math.abs(stop - (shown ?? UNITS[unit].usual)));
-    parts.unit.value = unit;
-    parts.slider.max = distances.length - 1;
-    parts.slider.value = distances.indexOf(Math.min(...distances));
-    parts.slider.style.setProperty("--filled", parts.slider.value / parts.slider.max || 0);
-    parts.amount.value = shown === null ? "automatic" : UNITS[unit].describe(shown);
-    parts.slider.ariaValueText = parts.amount.value;
-    parts.reset.hidden = amount === null;
-  }
+  const valueOf = (field) => (field.type === "checkbox" ? field.checked : field.value.trim());
+  const isChosen = (field) => (field.options ? field.selectedIndex > 0 : valueOf(field));
 
   function read() {
-    const values = fields.map((field) => [
-      field.name,
-      field.type === "checkbox" ? field.checked : field.value.trim(),
-    ]);
-    const given = values.filter(([name, value]) => value && (value !== "auto" || name === "query"));
-    return Object.fromEntries(amount === null ? given : [[unit, amount], ...given]);
+    const chosen = fields.filter(isChosen).map((field) => [field.name, valueOf(field)]);
+    return { ...length.read(), ...Object.fromEntries(chosen) };
   }
 
   function write(options) {
@@ -96,57 +64,66 @@ export function showControls(parent, initial, { isRead, isHeard, isTimed = true,
       if (field.type === "checkbox") field.checked = Boolean(options[field.name]);
       else field.value = options[field.name] ?? field.options?.[0].value ?? "";
     }
-    unit = Object.keys(UNITS).find((name) => options[name] != null) ?? "sentences";
-    amount = options[unit] ?? null;
-    drawLength();
+    length.write(options);
   }
 
-  function changed() {
+  /** Of two choices that do not go together, the one just made in `field` stands. */
+  function reconcile(field) {
+    if (method.value !== "abstractive") return;
+    if (field === method) [query.value, balance.checked] = ["", false];
+    else if (isChosen(query) || isChosen(balance)) method.value = "hybrid";
+  }
+
+  function changed(event) {
     clearTimeout(typingTimer);
+    reconcile(event?.target);
     if (parent.isConnected) onChange(read());
   }
 
-  function setLength(newUnit, newAmount) {
-    [unit, amount] = [newUnit, newAmount];
-    drawLength();
-    changed();
+  function unfold(isOpen) {
+    parts.more.hidden = !isOpen;
+    parts.toggle.ariaExpanded = isOpen;
   }
 
-  parts.slider.oninput = () => setLength(unit, stops()[parts.slider.value]);
-  parts.unit.onchange = () => setLength(parts.unit.value, UNITS[parts.unit.value].usual);
-  parts.reset.onclick = () => {
-    setLength("sentences", null);
-    parts.slider.focus();
-  };
+  function unfoldFor(controls) {
+    if (controls.some((control) => parts.more.contains(control))) unfold(true);
+    return controls.length > 0;
+  }
+
   for (const field of fields) field.onchange = changed;
-  question.oninput = () => {
+  query.oninput = () => {
     clearTimeout(typingTimer);
     typingTimer = setTimeout(changed, isRead ? TYPING_PAUSE_MS : 0);
   };
-  parts.toggle.onclick = () => {
-    parts.more.hidden = !parts.more.hidden;
-    parts.toggle.ariaExpanded = !parts.more.hidden;
-  };
+  parts.toggle.onclick = () => unfold(parts.more.hidden);
   write(initial);
 
   return {
     read,
     write,
+    endAt: length.endAt,
+    showShare: (words) => (parts.share.textContent = words),
     /** Set the options as if the user had. */
     choose(options) {
       write(options);
       changed();
     },
-    /** Show what "automatic" came to, and offer only what the result's language allows. */
+    /** Offer only what the result's language allows. */
     fitTo(result) {
-      if (amount === null) automatic = (result.generated ?? result.sentences).length;
+      length.cameTo((result.generated ?? result.sentences).length);
       for (const choice of parent.querySelectorAll("[data-english]"))
         choice.disabled = result.language !== "en";
-      drawLength();
     },
-    endAt(sentenceCount) {
-      available = sentenceCount;
-      drawLength();
+    unfoldChosen: () => unfoldFor(fields.filter(isChosen)),
+    /** Bring into view and mark the controls that a message names. False if it names none. */
+    unfoldNamed(message) {
+      const named = optionsIn(message).flatMap((name) => controlFor(parent, name) ?? []);
+      for (const label of parent.querySelectorAll("label"))
+        label.classList.toggle(
+          "named",
+          named.some((control) => label.contains(control)),
+        );
+      return unfoldFor(named);
     },
   };
 }

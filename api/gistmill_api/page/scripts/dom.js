@@ -38,27 +38,6 @@ export function mount(parent, template) {
   return partsOf(parent);
 }
 
-/** Show a message from the server, whose `backticks` mark code. */
-export function say(element, message = "") {
-  element.replaceChildren(
-    ...message.split("`").map((run, index) => (index % 2 ? html("code", {}, run) : run)),
-  );
-  return element;
-}
-
-/** Show why something failed, unless it was only called off. */
-export function sayError(element, error) {
-  if (error.name !== "AbortError") say(element, error.message);
-}
-
-let toastTimer;
-
-export function toast(message) {
-  const element = say(document.getElementById("toast"), message);
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => element.replaceChildren(), 2000 + 50 * message.length);
-}
-
 /** Make `element` the only one under `root` that is marked as current. */
 export function setCurrent(root, element) {
   for (const other of root.querySelectorAll("[aria-current]"))

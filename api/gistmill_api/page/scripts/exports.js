@@ -1,9 +1,11 @@
-// The Copy and Download menus.
+// The Copy and Download menus, which give the tab that is on screen.
 
-import { getExport, getText, outputOf, summarizeAgain } from "./api.js";
-import { html, toast } from "./dom.js";
+import { getExport, getText } from "./api.js";
+import { html } from "./dom.js";
+import { toast } from "./problems.js";
+import { asMarkdown, asText } from "./report.js";
 import { save } from "./saving.js";
-import { lineOf, sourceName } from "./wording.js";
+import { sourceNames } from "./wording.js";
 
 /** A server reached over plain HTTP on a local network gets no `navigator.clipboard`. */
 function copyBySelecting(text) {
@@ -22,11 +24,11 @@ async function copy(text) {
     await (navigator.clipboard?.writeText(text) ?? copyBySelecting(text));
     toast("Copied.");
   } catch {
-    toast("This browser does not let the page copy. Download the summary instead.");
+    toast("This browser does not let the page copy. Download it instead.");
   }
 }
 
-/** `choices()` is asked as the menu opens, since they depend on the source in view. */
+/** `choices()` is asked as the menu opens, since they depend on the tab and the source in view. */
 function fillMenu(menu, choices) {
   function item([label, note, action]) {
     const onclick = () => {
@@ -38,7 +40,9 @@ function fillMenu(menu, choices) {
   }
 
   menu.onbeforetoggle = ({ newState }) => {
-    if (newState === "open") menu.replaceChildren(...choices().map(item));
+    if (newState !== "open") return;
+    menu.replaceChildren(...choices().map(item));
+    if (!menu.children.length) menu.append(html("p", { class: "note" }, "This tab is empty."));
   };
 }
 
@@ -50,7 +54,7 @@ const download = (label, title, ending, content) => [
 
 function sourceDownloads({ id, result }, position, jobTitle) {
   const source = result.sources[position];
-  const title = result.sources.length > 1 ? sourceName(source) : jobTitle;
+  const title = result.sources.length > 1 ? sourceNames(result.sources)[position] : jobTitle;
   const text = (label) => download(label, title, "text.txt", () => getText(id, position));
   const subtitles = (format) =>
     download("Subtitles", title, `subtitles.${format}`, () => getExport(id, format, position));
@@ -59,27 +63,28 @@ function sourceDownloads({ id, result }, position, jobTitle) {
     : [text("Transcript"), subtitles("srt"), subtitles("vtt")];
 }
 
-export function showExports(parts, job, shownSource, signal) {
-  const title = parts.title.textContent;
-  let shown, options;
-  const lines = () =>
-    (shown.result.generated ?? shown.result.sentences).map((sentence) => `- ${lineOf(sentence)}`);
+export function showExports(parts, job, tabs, pane) {
+  const { sources } = job.result;
 
-  function summaryAs(format) {
-    const wanted = options;
-    const again = () => summarizeAgain(job.id, wanted, signal);
-    return outputOf(shown, (id) => getExport(id, format, 0), again);
-  }
-
-  fillMenu(parts.copies, () => [
-    ["As a paragraph", "", () => copy(shown.result.summary)],
-    ["As bullets", "", () => copy(lines().join("\n"))],
-  ]);
-  fillMenu(parts.downloads, () => [
-    download("Summary", title, "summary.txt", () => summaryAs("txt")),
-    download("Summary as Markdown", title, "summary.md", () => summaryAs("md")),
-    download("Summary as data", title, "summary.json", () => JSON.stringify(shown.result, null, 2)),
-    ...sourceDownloads(job, shownSource(), title),
-  ]);
-  return { setSummary: (...summary) => ([shown, options] = summary) };
+  fillMenu(parts.copies, () => {
+    const { view } = tabs;
+    const copying = (label, text) => text && [label, "", () => copy(text)];
+    return [
+      copying("With citations", view && asText(view.lines, sources, true)),
+      copying("As bullets", view && asText(view.lines, sources, false)),
+      copying("As a paragraph", view?.paragraph),
+    ].filter(Boolean);
+  });
+  fillMenu(parts.downloads, () => {
+    const { view, label } = tabs;
+    const title = parts.title.textContent;
+    const file = (kind, ending, text) =>
+      download(label + kind, title, `${label.toLowerCase()}.${ending}`, () => `${text()}\n`);
+    const ofView = [
+      file("", "txt", () => asText(view.lines, sources, true)),
+      file(" as Markdown", "md", () => asMarkdown(title, view.lines, sources)),
+      file(" as data", "json", () => JSON.stringify(view.data, null, 2)),
+    ];
+    return [...(view?.lines.length ? ofView : []), ...sourceDownloads(job, pane.position, title)];
+  });
 }

@@ -1,7 +1,11 @@
-// The list of past jobs.
+// The list of past jobs, which keeps itself up to date while the tab is in view.
 
-import { hasEnded, listJobs } from "./api.js";
-import { html, partsOf, say } from "./dom.js";
+import { deleteJob, listJobs } from "./api.js";
+import { html, partsOf } from "./dom.js";
+import { dropSentDraft } from "./draft.js";
+import { say, toast } from "./problems.js";
+import { forget } from "./session.js";
+import { percent } from "./wording.js";
 
 const STEP = 40;
 const MOST = 1000;
@@ -12,7 +16,7 @@ const drawer = document.getElementById("history");
 const parts = partsOf(drawer);
 let limit = STEP;
 let latest = 0;
-let timer;
+let timer, drawn;
 
 export const jobLink = (id) => `#job=${id}`;
 
@@ -22,9 +26,10 @@ function dayOf(job) {
   return created.toLocaleDateString("en", { dateStyle: "medium" });
 }
 
-function entry(job) {
+function entry(job, hasNamesake) {
   const href = jobLink(job.id);
-  const status = STATUSES[job.status];
+  const time = new Date(job.created_at).toLocaleTimeString([], { timeStyle: "short" });
+  const status = STATUSES[job.status] ?? (hasNamesake && time);
   const link = html(
     "a",
     { href, title: job.name, "aria-current": href === location.hash ? "page" : null },
@@ -35,10 +40,15 @@ function entry(job) {
 }
 
 function draw(jobs) {
+  // Drawing the same again would swallow a click, and lose a screen reader's place.
+  const shown = JSON.stringify([location.hash, jobs.map((job) => [job.id, job.name, job.status])]);
+  if (shown === drawn) return;
+  drawn = shown;
+  const named = Map.groupBy(jobs, (job) => job.name);
   const focused = parts.days.querySelector(":focus")?.hash;
   const days = [...Map.groupBy(jobs, dayOf)].flatMap(([day, group]) => [
     html("h2", {}, day),
-    html("ul", {}, ...group.map(entry)),
+    html("ul", {}, ...group.map((job) => entry(job, named.get(job.name).length > 1))),
   ]);
   parts.days.replaceChildren(...days);
   if (!jobs.length)
@@ -54,15 +64,37 @@ export async function refreshHistory() {
     if (turn !== latest) return;
     draw(page.jobs);
     parts.older.hidden = !page.next_cursor || limit === MOST;
-    if (!page.jobs.every(hasEnded)) timer = setTimeout(refreshHistory, REFRESH_MS);
   } catch (error) {
     if (turn !== latest || error.code === "unauthorized") return;
+    drawn = null;
     if (!parts.days.querySelector("a"))
       parts.days.replaceChildren(say(html("p", { class: "note" }), error.message));
-    timer = setTimeout(refreshHistory, REFRESH_MS);
   }
+  timer = setTimeout(() => document.hidden || refreshHistory(), REFRESH_MS);
 }
 
+/** List an upload, which is no job yet, with the share that has been sent. Null when it has ended. */
+export function showUpload(share) {
+  parts.upload.hidden = share === null;
+  parts.upload.replaceChildren("Uploading", html("small", { class: "running" }, percent(share)));
+}
+
+/** Remove a job from the server, and all that this browser keeps about it. */
+export async function eraseJob(id) {
+  await deleteJob(id);
+  forget(id);
+  await dropSentDraft(id);
+}
+
+export async function confirmErasing(job) {
+  if (!confirm(`Delete “${job.name}” and everything stored with it?`)) return;
+  await eraseJob(job.id);
+  toast("Deleted.");
+  if (location.hash === jobLink(job.id)) location.replace("#");
+  else refreshHistory();
+}
+
+document.addEventListener("visibilitychange", () => latest && !document.hidden && refreshHistory());
 parts.older.onclick = () => {
   limit = Math.min(limit * 2, MOST);
   refreshHistory();

@@ -1,43 +1,62 @@
 // Choosing the view from the address's fragment, which never reaches the server.
 
+import { choices } from "./choices.js";
 import { addToComposer, showComposer } from "./composer.js";
-import { addIcons, toast } from "./dom.js";
-import { clearDraft } from "./draft.js";
+import { addIcons } from "./dom.js";
+import { showFailure } from "./failure.js";
 import { refreshHistory } from "./history.js";
-import { showJob } from "./job.js";
-import { dropKey, dropSession, storedKey } from "./session.js";
-import { KEY_REFUSED, showSignIn, useKey } from "./sign-in.js";
+import { dropFinishedDrafts, showJob } from "./job.js";
+import { toast } from "./problems.js";
+import { isCurrent, key } from "./session.js";
+import { showSignIn, signIn, signOut } from "./sign-in.js";
 
 const shell = document.getElementById("shell");
 const main = document.getElementById("main");
 let view = new AbortController();
 
-function route(problem) {
-  const fragment = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B"));
-  if (fragment.has("key")) {
-    if (!useKey(fragment.get("key"))) problem = KEY_REFUSED;
-    fragment.delete("key");
-    history.replaceState(null, "", fragment.size ? `#${fragment}` : location.pathname);
-  }
+const fragment = () => new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B"));
+
+function clear({ isSignedIn }) {
   view.abort();
   view = new AbortController();
   document.title = "Gistmill";
   main.replaceChildren();
   shell.hidden = false;
-  shell.classList.toggle("signed-out", !storedKey());
-  if (!storedKey()) return showSignIn(main, problem, route);
+  shell.classList.toggle("signed-out", !isSignedIn);
+}
+
+async function enter(offered) {
+  clear({ isSignedIn: false });
+  if (!offered) return showSignIn(main, null, enter);
+  try {
+    await signIn(offered);
+  } catch (error) {
+    if (error.code === "unauthorized") return showSignIn(main, error, enter);
+    return showFailure(main, error, { again: () => enter(offered) });
+  }
+  if (!isCurrent()) return;
+  route();
+  dropFinishedDrafts();
+}
+
+function route() {
+  const named = fragment();
+  if (named.has("key")) {
+    const offered = named.get("key");
+    named.delete("key");
+    history.replaceState(null, "", named.size ? `#${named}` : location.pathname);
+    return enter(offered);
+  }
+  if (!choices.account) return enter(key);
+  clear({ isSignedIn: true });
   refreshHistory();
-  const id = fragment.get("job");
+  const id = named.get("job");
   return id ? showJob(main, encodeURIComponent(id), view.signal) : showComposer(main, view.signal);
 }
 
 addIcons(shell);
 document.getElementById("skip").onclick = () => main.focus();
-document.getElementById("sign-out").onclick = async () => {
-  dropSession();
-  await clearDraft();
-  location.replace(location.pathname);
-};
+document.getElementById("sign-out").onclick = signOut;
 addEventListener("hashchange", () => {
   main.focus({ preventScroll: true });
   scrollTo(0, 0);
@@ -51,10 +70,11 @@ for (const type of ["dragover", "dragleave", "drop"]) {
     if (type === "drop") addToComposer({ files: [...event.dataTransfer.files] });
   });
 }
-addEventListener("keyrefused", () => {
-  if (!storedKey()) return;
-  dropKey();
-  route(KEY_REFUSED);
+// An open popover spreads a clear sheet over the page, so a tap beside it does nothing but close it.
+addEventListener("click", ({ target, clientX: x, clientY: y }) => {
+  if (!target.matches(":popover-open")) return;
+  const { left, right, top, bottom } = target.getBoundingClientRect();
+  if (x < left || x > right || y < top || y > bottom) target.hidePopover();
 });
 // A call that failed where no view has a place to say so.
 addEventListener("unhandledrejection", (event) => {

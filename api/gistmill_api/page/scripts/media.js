@@ -1,6 +1,7 @@
 // An audio or video element that outlives the token in its address.
 
-import { html, say, sayError } from "./dom.js";
+import { html } from "./dom.js";
+import { say, sayError } from "./problems.js";
 
 const UNPLAYABLE =
   "This browser cannot play the file, or the server no longer keeps it. If it is an unusual format, the highlight reel will still play.";

@@ -1,14 +1,15 @@
 // The highlight reel: cut on request from the summary as it stands, then played and downloaded.
 
 import { getReel, mediaUrl, outputOf, summarizeAgain } from "./api.js";
-import { html, icon, sayError } from "./dom.js";
+import { html, icon } from "./dom.js";
 import { mediaElement, play } from "./media.js";
+import { sayError } from "./problems.js";
 import { showProgress } from "./progress.js";
 import { save } from "./saving.js";
 
-export function showReel(section, id, title, signal) {
+export function showReel(section, origin, title, signal) {
   const body = html("div");
-  const problem = html("p", { class: "problem", role: "alert" });
+  const problem = html("div", { class: "problem", role: "alert" });
   section.append(body, problem);
   let options, cutting;
 
@@ -39,7 +40,7 @@ export function showReel(section, id, title, signal) {
     };
     const onclick = async () => {
       const file = await outputOf(job, getReel, again);
-      save(title, `highlights.${file.type.startsWith("audio/") ? "m4a" : "mp4"}`, file.body);
+      save(title(), `highlights.${file.type.startsWith("audio/") ? "m4a" : "mp4"}`, file.body);
     };
     body.replaceChildren(
       media,
@@ -55,9 +56,9 @@ export function showReel(section, id, title, signal) {
     progress.focus();
     const stop = AbortSignal.any([signal, cutting.signal]);
     const wanted = { ...options, include: ["reel"] };
-    const again = () => summarizeAgain(id, wanted, stop);
+    const again = () => summarizeAgain(origin, wanted, stop);
     try {
-      present(await summarizeAgain(id, wanted, stop, progress.showJob), again);
+      present(await summarizeAgain(origin, wanted, stop, progress.showJob), again);
     } catch (error) {
       if (stop.aborted) return;
       offer().focus();

@@ -1,29 +1,44 @@
 // The pane beside the summary: one source at a time, with its strips and its player.
 
 import { getLayout, getText } from "./api.js";
-import { html, say, setCurrent } from "./dom.js";
+import { spanKey } from "./citing.js";
+import { html } from "./dom.js";
+import { Mentions } from "./mentions.js";
 import { countLeading } from "./offsets.js";
 import { showPlayer } from "./player.js";
+import { sayError } from "./problems.js";
 import { SourceText } from "./source-text.js";
 import { showStrips } from "./strips.js";
-import { sourceName } from "./wording.js";
+import { sourceNames } from "./wording.js";
+
+/** The `cited` spans as highlights, in order and apart. The `revealed` one overrides any other. */
+function highlightsOf(cited, revealed) {
+  const isClear = (span) => !revealed || span.end <= revealed.start || span.start >= revealed.end;
+  let reached = 0;
+  return [...cited.filter(isClear), ...(revealed ? [revealed] : [])]
+    .sort((one, other) => one.start - other.start)
+    .filter((span) => span.start >= reached && (reached = span.end))
+    .map((span) => ({ ...span, key: spanKey(span), isCurrent: span === revealed }));
+}
 
 export class SourcePane {
   position = 0;
-  #spans = { sentences: [], scores: [], chapters: [], tones: [] };
+  #spans = { cited: [], scores: [], chapters: [], tones: [] };
   #opening;
   #leaving;
   #view;
   #revealed;
+  #mentions;
 
-  /** `onPick` gets the index of the sentence whose highlight was clicked. */
+  /** `onPick` gets the span whose highlight was clicked. */
   constructor(parts, job, signal, onPick) {
     Object.assign(this, { parts, job, signal, onPick });
     const { sources, language } = job.result;
+    this.#mentions = new Mentions(parts.mentions);
     parts.text.lang = language;
     parts.picker.hidden = sources.length === 1;
     parts.picker.append(
-      ...sources.map((source, value) => html("option", { value }, sourceName(source))),
+      ...sourceNames(sources).map((name, value) => html("option", { value }, name)),
     );
     parts.picker.onchange = () => this.#open(parts.picker.selectedIndex);
     parts.text.onscroll = () => this.#showPlace();
@@ -34,33 +49,56 @@ export class SourcePane {
     this.#open(0);
   }
 
-  /** Replace any of `sentences`, `scores`, `chapters` and `tones`, for all the sources. */
+  /** Replace any of `cited`, `scores`, `chapters` and `tones`, for all the sources. */
   update(spans) {
     Object.assign(this.#spans, spans);
+    if (spans.cited) this.#revealed = null;
     if (!this.#view) return;
-    const here = (name) => this.#spans[name].filter((span) => span.source === this.position);
-    const sentences = this.#spans.sentences
-      .map((sentence, index) => ({ ...sentence, index }))
-      .filter((sentence) => sentence.source === this.position);
-    if (spans.sentences) this.#view.text.highlight(sentences);
-    this.#view.strips.draw(here("scores"), sentences, here("tones"));
-    this.#view.player?.mark(sentences, here("chapters"));
+    const cited = this.#here("cited");
+    this.#highlight();
+    this.#view.strips.draw(this.#here("scores"), cited, this.#here("tones"));
+    this.#view.player?.mark(cited, this.#here("chapters"));
     this.#showPlace();
   }
 
+  /** Scroll to `span`, mark it, and play it. Of a whole section, only the first block is marked. */
   async reveal(span) {
-    await (span.source === this.position ? this.#opening : this.#open(span.source));
-    if (!this.#view || span.source !== this.position) return;
-    const { text, player } = this.#view;
-    const mark = this.parts.text.querySelector(
-      `mark[data-sentence="${this.#spans.sentences.indexOf(span)}"]`,
-    );
+    if (!(await this.#turnTo(span.source))) return;
     this.#revealed = span;
-    setCurrent(this.parts.text, mark ?? text.blockAt(span.start).element);
-    this.parts.source.scrollIntoView({ block: "nearest" });
-    text.scrollTo(span.start);
-    player?.playFrom(span.start_time);
+    this.#highlight();
+    this.#view.text.scrollTo(span.start);
+    this.#view.player?.playFrom(span.start_time ?? this.#view.text.blockAt(span.start).start_time);
     this.#showPlace();
+  }
+
+  /** Mark each mention of `words`, and go to the first. */
+  find(words) {
+    this.#mentions.find(words);
+  }
+
+  /** The mentions last while they are the `query`. If this source has none, `sentences` may. */
+  keepFinding(query, sentences) {
+    if (query !== this.#mentions.words) return this.find("");
+    const elsewhere = this.#mentions.firstElsewhere(sentences);
+    if (elsewhere) this.#turnTo(elsewhere.source);
+  }
+
+  async #turnTo(source) {
+    await (source === this.position && this.#opening ? this.#opening : this.#open(source));
+    return this.#view && source === this.position;
+  }
+
+  #here(name) {
+    return this.#spans[name].filter((span) => span.source === this.position);
+  }
+
+  #highlight() {
+    const { text } = this.#view;
+    const section = this.#revealed?.isSection && text.blockAt(this.#revealed.start).element;
+    this.#view.section?.removeAttribute("aria-current");
+    this.#view.section = section || null;
+    this.#view.section?.setAttribute("aria-current", "true");
+    text.mark("cited", highlightsOf(this.#here("cited"), section ? null : this.#revealed));
   }
 
   #open(position) {
@@ -68,6 +106,7 @@ export class SourcePane {
     this.#leaving = new AbortController();
     this.position = this.parts.picker.selectedIndex = position;
     this.#view = this.#revealed = null;
+    this.#mentions.markIn(null);
     for (const part of ["player", "strips", "place"]) this.parts[part].replaceChildren();
     this.parts.text.replaceChildren(html("p", { class: "note" }, "Loading…"));
     this.#opening = this.#load(position, AbortSignal.any([this.signal, this.#leaving.signal]));
@@ -82,13 +121,10 @@ export class SourcePane {
         [getText, getLayout].map((get) => get(job.id, position, signal)),
       );
     } catch (error) {
-      const again = html(
-        "button",
-        { class: "link", onclick: () => this.#open(position) },
-        "Load it again",
-      );
-      if (!signal.aborted)
-        parts.text.replaceChildren(say(html("p", { class: "problem" }), error.message), again);
+      if (signal.aborted) return;
+      this.#opening = null;
+      const problem = html("div", { class: "problem" });
+      parts.text.replaceChildren(sayError(problem, error, () => this.#open(position)));
       return;
     }
     const text = new SourceText(parts.text, content, layout);
@@ -103,7 +139,8 @@ export class SourcePane {
         onSeek: (time) => text.scrollTo(this.#blockSpokenAt(time).start),
       });
     }
-    this.update(this.#spans);
+    this.#mentions.markIn(text);
+    this.update({});
   }
 
   #blockSpokenAt(time) {
@@ -128,15 +165,14 @@ export class SourcePane {
 
   #clicked(target) {
     if (!getSelection().isCollapsed) return;
-    const mark = target.closest("mark");
-    if (mark) {
-      const index = Number(mark.dataset.sentence);
-      setCurrent(this.parts.text, mark);
-      this.onPick(index);
-      this.#view.player?.playFrom(this.#spans.sentences[index].start_time);
-    } else if (target.dataset.seconds) {
-      this.#view.player?.playFrom(Number(target.dataset.seconds));
-    }
+    const key = target.closest("mark")?.dataset.span;
+    const span = this.#spans.cited.find((one) => spanKey(one) === key);
+    const seconds = span?.start_time ?? target.closest("[data-seconds]")?.dataset.seconds;
+    if (seconds != null) this.#view.player?.playFrom(Number(seconds));
+    if (!span) return;
+    this.#revealed = span;
+    this.#highlight();
+    this.onPick(span);
   }
 
   #showPlace() {

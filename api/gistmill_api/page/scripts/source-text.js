@@ -7,6 +7,8 @@ import { clock, directionOf } from "./wording.js";
 
 const SHEET_CHARACTERS = 5000;
 const CHARACTERS_PER_LINE = 70;
+// More than fill a screen, on each side of the one that is scrolled to.
+const NEAR_SHEETS = 2;
 const PARAGRAPH = /\S[^]*?(?=\n\s*\n|$)/gu;
 
 /** Cut a block longer than a sheet at a line, a sentence or a word, the first that it has. */
@@ -30,9 +32,38 @@ const overlapping = (spans, { start, end }) =>
     countLeading(spans, (span) => span.start < end),
   );
 
+/** The nodes for a stretch: `inner` gives those of any part, and `wrap` encloses each of `spans`. */
+const wrapping = (spans, wrap, inner) => (start, end) => {
+  const nodes = [];
+  for (const span of start < end ? overlapping(spans, { start, end }) : []) {
+    const [from, to] = [Math.max(span.start, start), Math.min(span.end, end)];
+    nodes.push(...inner(start, from), wrap(span, inner(from, to)));
+    start = to;
+  }
+  return [...nodes, ...inner(start, end)];
+};
+
+const citation = ({ key, isCurrent }, nodes) =>
+  html("mark", { "data-span": key, "aria-current": isCurrent || null }, ...nodes);
+
+const mention = (span, nodes) => html("span", { class: "mention" }, ...nodes);
+
+/** The box of the character that is `units` into the text of `element`. */
+function boxAt(element, units) {
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  for (let node; (node = walker.nextNode()); units -= node.length) {
+    if (units >= node.length) continue;
+    const range = new Range();
+    range.setStart(node, units);
+    range.setEnd(node, node.length);
+    return range.getClientRects()[0];
+  }
+}
+
 export class SourceText {
   #sheets = [];
-  #marked = new Map();
+  #layers = { cited: [], mentions: [] };
+  #laidOut = [];
 
   constructor(scroller, content, layout) {
     this.scroller = scroller;
@@ -72,7 +103,8 @@ export class SourceText {
       "data-time": block.start_time == null ? null : clock(block.start_time),
       "data-seconds": block.start_time,
     });
-    this.#write(block, []);
+    block.sheet = this.#sheets.length - 1;
+    this.#write(block);
     sheet.blocks.push(block);
     sheet.element.append(block.element);
   }
@@ -91,29 +123,24 @@ export class SourceText {
     return [...nodes, this.text.slice(start, end)].filter(Boolean);
   }
 
-  #write(block, sentences) {
-    const nodes = [];
-    let written = block.start;
-    for (const sentence of sentences) {
-      const [start, end] = [Math.max(sentence.start, written), Math.min(sentence.end, block.end)];
-      nodes.push(...this.#run(block, written, start));
-      nodes.push(
-        html("mark", { "data-sentence": sentence.index }, ...this.#run(block, start, end)),
-      );
-      written = end;
-    }
-    block.element.replaceChildren(...nodes, ...this.#run(block, written, block.end));
+  #write(block) {
+    const plain = (start, end) => this.#run(block, start, end);
+    const { cited, mentions } = this.#layers;
+    const marked = wrapping(cited, citation, wrapping(mentions, mention, plain));
+    block.element.replaceChildren(...marked(block.start, block.end));
   }
 
-  /** Highlight these sentences and no others. Only the blocks concerned are written again. */
-  highlight(sentences) {
-    const marked = new Map([...this.#marked.keys()].map((block) => [block, []]));
-    for (const sentence of sentences.toSorted((one, other) => one.start - other.start)) {
-      for (const block of overlapping(this.blocks, sentence))
-        marked.set(block, [...(marked.get(block) ?? []), sentence]);
-    }
-    for (const [block, within] of marked) this.#write(block, within);
-    this.#marked = new Map([...marked].filter(([, within]) => within.length));
+  /**
+   * Make these the `cited` spans or the `mentions`. They are in order, and do not overlap. Only the
+   * blocks where something changes are written again.
+   */
+  mark(layer, spans) {
+    const identity = ({ start, end, isCurrent }) => `${start} ${end} ${isCurrent}`;
+    const changed = [...Map.groupBy([...this.#layers[layer], ...spans], identity).values()]
+      .filter((alike) => alike.length === 1)
+      .flatMap(([span]) => overlapping(this.blocks, span));
+    this.#layers[layer] = spans;
+    for (const block of new Set(changed)) this.#write(block);
   }
 
   blockAt(offset) {
@@ -133,18 +160,17 @@ export class SourceText {
   /** Bring the text at `offset` to the upper part of the pane. */
   scrollTo(offset) {
     const block = this.blockAt(offset);
-    const share = Math.max(offset - block.start, 0) / (block.end - block.start);
-    const align = () => {
-      const box = block.element.getBoundingClientRect();
-      const top = this.scroller.getBoundingClientRect().top + this.scroller.clientHeight / 4;
-      this.scroller.scrollTop += box.top + share * box.height - top;
-    };
-    align();
-    // The sheets nearby had only estimated heights, and get their real ones in the next frames.
-    requestAnimationFrame(() => {
-      align();
-      requestAnimationFrame(align);
-    });
+    // A sheet far from the screen has only an estimated height, which would put the text elsewhere.
+    for (const { element } of this.#laidOut) element.classList.remove("near");
+    this.#laidOut = this.#sheets.slice(
+      Math.max(block.sheet - NEAR_SHEETS, 0),
+      block.sheet + NEAR_SHEETS + 1,
+    );
+    for (const { element } of this.#laidOut) element.classList.add("near");
+    const units = this.text.slice(block.start, Math.max(offset, block.start)).length;
+    const box = boxAt(block.element, units) ?? block.element.getBoundingClientRect();
+    const top = this.scroller.getBoundingClientRect().top + this.scroller.clientHeight / 5;
+    this.scroller.scrollTop += box.top - top;
   }
 
   /** The offsets at the top and the bottom of the pane. */

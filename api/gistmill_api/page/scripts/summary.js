@@ -1,23 +1,9 @@
-// The summary's sentences, each a way into the source.
+// The summary's sentences.
 
-import { html, say } from "./dom.js";
-import { directionOf, lineOf, percent, placeOf } from "./wording.js";
-
-/** A button that quotes `span`, and says where in the sources it is. */
-export function quotation(span, result, onclick) {
-  const text = lineOf(span);
-  const place = placeOf(span, result.sources).map((part) =>
-    html("bdi", { class: "place", lang: "en" }, part),
-  );
-  const words = html("span", { class: "words" }, text);
-  return html(
-    "button",
-    { class: "quotation", lang: result.language, dir: directionOf(text), onclick },
-    words,
-    " ",
-    ...place,
-  );
-}
+import { html } from "./dom.js";
+import { say } from "./problems.js";
+import { claimLine, quoteLine } from "./report.js";
+import { percent } from "./wording.js";
 
 /** In characters, which mean the same in every script. `scores` has a span for each sentence. */
 export function sizeOf(result, scores) {
@@ -27,37 +13,26 @@ export function sizeOf(result, scores) {
   return `${share < 0.01 ? "Under 1%" : percent(Math.min(share, 1))} of the original`;
 }
 
-function rewritten({ text, support, unsupported }, result, quote) {
+function replacement({ unsupported }) {
   const caught = unsupported.map((word) => `“${word}”`).join(", ");
-  return html(
-    "li",
-    { class: "rewritten" },
-    html("p", { class: "words", lang: result.language, dir: directionOf(text) }, text),
-    caught &&
-      html(
-        "p",
-        { class: "caution" },
-        `A rewrite was discarded: it said ${caught}, and the source does not.`,
-      ),
-    html("div", { class: "evidence" }, html("h3", {}, "Evidence"), ...support.map(quote)),
-  );
+  const note = `Quoted in place of a sentence that said ${caught}, which the source does not.`;
+  return caught && html("p", { class: "caution" }, note);
 }
 
-export function showSummary(parts, result, revealing) {
-  function quote(index) {
-    const sentence = result.sentences[index];
-    const button = quotation(sentence, result, revealing(sentence));
-    button.dataset.sentence = index;
-    return button;
-  }
-
-  parts.sentences.replaceChildren();
-  for (const [index, sentence] of (result.generated ?? result.sentences).entries()) {
-    parts.sentences.append(
-      result.generated ? rewritten(sentence, result, quote) : html("li", {}, quote(index)),
-    );
-  }
+export function showSummary(parts, result, cite) {
+  const { generated, sentences } = result;
+  const supportOf = ({ support }) => support.map((index) => sentences[index]);
+  const items =
+    generated?.map((one) => [cite.claim(one.text, supportOf(one)), replacement(one)]) ??
+    sentences.map((sentence) => [cite.quote(sentence)]);
+  parts.sentences.replaceChildren(...items.map((item) => html("li", {}, ...item)));
   parts.warnings.replaceChildren(
     ...result.warnings.map(({ message }) => say(html("li", { class: "caution" }), message)),
   );
+  return {
+    cited: sentences,
+    lines: generated?.map((one) => claimLine(one.text, supportOf(one))) ?? sentences.map(quoteLine),
+    paragraph: result.summary,
+    data: result,
+  };
 }

@@ -20,12 +20,27 @@ export const languageName = (code) => new Intl.DisplayNames("en", { type: "langu
 
 export const lineOf = ({ text, unquoted }) => unquoted ?? text.replace(/\s+/g, " ").trim();
 
-export const sourceName = (source) => source.title || source.name;
+const names = new WeakMap();
+
+/** Each source's title, or where sources share that, its file's name, or else that and a number. */
+export function sourceNames(sources) {
+  if (!names.has(sources)) {
+    const titles = Map.groupBy(sources, (source) => source.title);
+    const named = ({ title, name }) => (title && titles.get(title).length === 1 ? title : name);
+    const namesakes = Map.groupBy(sources, named);
+    const numbered = (source) => {
+      const alike = namesakes.get(named(source));
+      return alike.length > 1 ? `${alike.indexOf(source) + 1}. ${named(source)}` : named(source);
+    };
+    names.set(sources, sources.map(numbered));
+  }
+  return names.get(sources);
+}
 
 /** Where a sentence or a chapter is: its page or time, its speaker, and which of several sources. */
 export function placeOf(span, sources) {
   return [
-    sources.length > 1 && sourceName(sources[span.source]),
+    sources.length > 1 && sourceNames(sources)[span.source],
     span.page != null && `p. ${span.page}`,
     span.start_time != null && clock(span.start_time),
     span.speaker,
