@@ -18,7 +18,7 @@ from dev.arguments import data_parser
 from dev.records import records
 from dev.tables import print_table
 from gistmill_engine.context import Source
-from gistmill_engine.finding.query import bm25
+from gistmill_engine.finding.answering.words import bm25
 from gistmill_engine.finding.selection import select
 from gistmill_engine.readers import read_text
 from gistmill_engine.text.analysis import analyse

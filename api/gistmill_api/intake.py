@@ -26,6 +26,7 @@ from gistmill_shared.store.jobs import StoredJob
 from gistmill_shared.store.quotas import require_room
 from gistmill_shared.store.scratch import upload_folder
 from gistmill_shared.store.submitting import NewJob, NewSource, retry_of, submit
+from gistmill_shared.templates import load_template
 
 
 async def accept_one(
@@ -142,6 +143,8 @@ def _source(source: SubmittedSource, settings: Settings) -> NewSource:
 
 def _check(options: JobOptions, sources: Sequence[NewSource], settings: Settings) -> None:
     check_options(options)
+    if options.template:
+        load_template(options.template, settings.template_dir)
     if options.webhook_url:
         check_url(options.webhook_url, settings.allow_networks)
     characters = sum(len(source.text or "") for source in sources)

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from io import BytesIO
 from pathlib import Path, PureWindowsPath
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
@@ -130,6 +130,8 @@ class _Parts(ExitStack):
             self._add_source(FormSource({name: value}))
         elif name == "include":
             fields[name] = f"{fields.get(name, '')},{value}"
+        elif name == "questions":
+            cast(list[str], fields.setdefault(name, [])).append(value)
         elif name in fields:
             raise GistmillError("invalid_request", f"`{name}` is given twice.")
         elif name == "metadata":

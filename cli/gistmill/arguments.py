@@ -15,6 +15,8 @@ class OptionArguments(TypedDict, total=False):
     min_score: float | None
     method: Method
     query: str | None
+    questions: str | Sequence[str]
+    template: str | None
     language: str | None
     include: Extra | Sequence[Extra]
     balance: bool

@@ -215,7 +215,7 @@ def _parts(
             yield name, (None, json.dumps(value))
         elif value is not None:
             yield from (
-                (name, (None, str(one))) for one in (value if name == "include" else [value])
+                (name, (None, str(one))) for one in (value if isinstance(value, list) else [value])
             )
     for item in inputs:
         if isinstance(item, Path):

@@ -5,7 +5,7 @@ import secrets
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from tempfile import gettempdir
 from typing import Unpack
@@ -55,7 +55,7 @@ def run(
     sources = [_source(item, position) for position, item in enumerate(inputs)]
     scratch = Path(gettempdir(), f"gistmill-{secrets.token_hex(8)}")
     try:
-        context = _LocalContext(scratch, on_progress)
+        context = _LocalContext(sources, scratch, on_progress)
         context.owns_process = owns_process
         sources = [_clear_of_event_loop(source, context) for source in sources]
         outcome = pipeline.run(sources, options, context)
@@ -86,16 +86,41 @@ def _clear_of_event_loop(source: Source, context: Context) -> Source:
 
 
 class _LocalContext(Context):
-    def __init__(self, scratch: Path, on_progress: OnProgress | None) -> None:
+    def __init__(
+        self, sources: Sequence[Source], scratch: Path, on_progress: OnProgress | None
+    ) -> None:
         variables = tuple(
             (name, os.environ[name]) for name in os.environ if name.startswith("GISTMILL_")
         )
         super().__init__(_settings(variables), scratch)
-        self._on_progress = on_progress
+        self._on_progress, self._sources = on_progress, sources
 
     def progress(self, stage: Stage, fraction: float) -> None:
         if self._on_progress:
             self._on_progress(stage, fraction)
+
+    def keep_derived(self, position: int, name: str, data: bytes) -> None:
+        self._derived[position, name] = data
+
+    def derived(self, position: int, name: str) -> bytes | None:
+        return self._derived.get((position, name))
+
+    @cached_property
+    def _derived(self) -> dict[tuple[int, str], bytes]:
+        return _derived_from(tuple(map(_identity, self._sources)))
+
+
+@lru_cache(maxsize=1)
+def _derived_from(sources: tuple[object, ...]) -> dict[tuple[int, str], bytes]:
+    """Kept for the latest sources only, so that another question about them is quick."""
+    return {}
+
+
+def _identity(source: Source) -> object:
+    """Equal for the same text or unchanged file. An address may give something new each time."""
+    if source.file and source.file.is_file():
+        return source.file, source.file.stat().st_mtime_ns, source.file.stat().st_size
+    return object() if source.text is None else hash(source.text)
 
 
 @lru_cache(maxsize=1)

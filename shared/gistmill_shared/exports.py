@@ -1,22 +1,26 @@
-"""A result as plain text or Markdown, and a transcript as subtitles."""
+"""A result as plain text or Markdown, its answers as CSV, and a transcript as subtitles."""
 
 import re
 from collections.abc import Callable
 from typing import Literal
 
 from gistmill_shared import captions
+from gistmill_shared.answer_table import Row, answer_table
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
-from gistmill_shared.schemas.results import Chapter, Result, Sentence, unwrapped
+from gistmill_shared.schemas.results import Answer, Chapter, Result, Sentence, unwrapped
 
-Format = Literal["txt", "md", "srt", "vtt"]
+Format = Literal["txt", "md", "csv", "srt", "vtt"]
 
 MEDIA_TYPES: dict[Format, str] = {
     "txt": "text/plain",
     "md": "text/markdown",
+    "csv": "text/csv",
     "srt": "application/x-subrip",
     "vtt": "text/vtt",
 }
+NO_ANSWER = "No answer was found."
+NEEDS_QUESTIONS = "`csv` is a table of answers, so it needs `questions` or a `template`."
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#|~]|^[-+=]")
 _LIST_NUMBER = re.compile(r"^\d+(?=[.)](?: |$))")
 
@@ -24,7 +28,13 @@ _LIST_NUMBER = re.compile(r"^\d+(?=[.)](?: |$))")
 def export(format: Format, result: Result, document: Callable[[], Document | None]) -> str:
     """`document` is called only for subtitles."""
     if format == "txt":
-        return result.summary + "\n"
+        answers = [f"{own.question}\n{own.text or NO_ANSWER}" for own in result.answers or ()]
+        return "\n\n".join([result.summary, *answers]) + "\n"
+    if format == "csv":
+        if not result.answers:
+            raise GistmillError("unsupported_option", NEEDS_QUESTIONS)
+        names = ", ".join(source.name for source in result.sources)
+        return answer_table([Row(names, result.answers)])
     if format == "md":
         return _markdown(result)
     timed = document()
@@ -49,6 +59,14 @@ def place(result: Result, part: Sentence | Chapter) -> str:
     return ", ".join(details)
 
 
+def answer_place(result: Result, answer: Answer) -> str:
+    """Where its best sentence is, with the heading. Empty if there is no answer."""
+    if not answer.answered:
+        return ""
+    best = answer.sentences[0]
+    return ", ".join(filter(None, [place(result, best), best.heading]))
+
+
 def _markdown(result: Result) -> str:
     def item(text: str, part: Sentence | Chapter) -> str:
         where = place(result, part)
@@ -63,6 +81,12 @@ def _markdown(result: Result) -> str:
     if result.generated:
         lines += [_literal(result.summary), "", "## Evidence", ""]
     lines += [item(_literal(sentence.line), sentence) for sentence in result.sentences]
+    if result.answers:
+        lines += ["", "## Answers", ""]
+        for answer in result.answers:
+            said = f"**{_literal(answer.question)}** {_literal(answer.text or NO_ANSWER)}"
+            where = answer_place(result, answer)
+            lines.append(f"- {said} ({_literal(where)})" if where else f"- {said}")
     if result.chapters:
         lines += ["", "## Chapters", ""]
         lines += [

@@ -4,8 +4,9 @@ import pytest
 
 from dev.install import VENV
 from dev.loopback import Reply
+from gistmill_shared.templates import load_template
 from tests import samples
-from tests.docs.examples import MANUAL, blocks, run
+from tests.docs.examples import MANUAL, blocks, only_block, run
 
 pytestmark = pytest.mark.xdist_group("docs")
 
@@ -37,3 +38,8 @@ def test_a_pages_examples_run_in_order(service, web, tmp_path, language, code):
     assert "Left out" not in printed
     for written in re.findall(r"--(?:output|report) (\S+)", code):
         assert (tmp_path / written).stat().st_size
+
+
+def test_the_template_loads(tmp_path):
+    (tmp_path / "lease.toml").write_text(only_block("toml"))
+    assert list(load_template("lease", tmp_path).questions) == ["rent", "notice"]

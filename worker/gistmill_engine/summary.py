@@ -3,26 +3,21 @@
 from collections.abc import Sequence
 from importlib import import_module
 
-from gistmill_engine.arrays import share_of_best
+from gistmill_engine.arrays import Scores, share_of_best
 from gistmill_engine.context import Context
 from gistmill_engine.finding import methods
-from gistmill_engine.finding.query import focus
 from gistmill_engine.finding.selection import Balance, select
 from gistmill_engine.insights import sentiment
 from gistmill_engine.insights.chapters import find_chapters, wants_chapters
 from gistmill_engine.insights.keywords import find_keywords
-from gistmill_engine.text.analysis import analyse
+from gistmill_engine.text.analysis import Analysis, analyse
 from gistmill_engine.text.places import scored_spans, sentence_at
 from gistmill_engine.text.tokens import count_words
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.methods import METHODS
 from gistmill_shared.schemas.options import Options
-from gistmill_shared.schemas.results import Notice, Result, SourceInfo
+from gistmill_shared.schemas.results import Answer, Notice, Result, SourceInfo
 from gistmill_shared.schemas.support import check_language
-
-_QUERY_NOT_FOUND = (
-    "The text has none of the query's words, so this is a general summary. Try others."
-)
 
 
 def summarize(documents: Sequence[Document], options: Options, context: Context) -> Result:
@@ -30,12 +25,10 @@ def summarize(documents: Sequence[Document], options: Options, context: Context)
     check_language(options, analysis.language)
     scores = share_of_best(methods.score(options.method, analysis, context))
     warnings = [warning for document in documents for warning in document.warnings]
-    if options.query:
-        focused = focus(analysis, scores, options.query, context)
-        if focused is None:
-            warnings.append(Notice(code="query_not_found", message=_QUERY_NOT_FOUND))
-        else:
-            scores = focused
+    answers = None
+    if options.query or options.questions or options.template:
+        scores, answers, notices = _ask(analysis, scores, options, context)
+        warnings += notices
     balance = Balance(*sentiment.sides(analysis)) if options.balance else None
     if writer := METHODS[options.method].writer:
         write = import_module(f"gistmill_engine.writing.{writer}").write
@@ -57,7 +50,26 @@ def summarize(documents: Sequence[Document], options: Options, context: Context)
         chapters=find_chapters(analysis) if wants_chapters(documents, options) else None,
         sentiment=mood,
         generated=generated,
+        answers=answers,
     )
+
+
+def _ask(
+    analysis: Analysis, scores: Scores, options: Options, context: Context
+) -> tuple[Scores, list[Answer] | None, list[Notice]]:
+    """The scores turned toward any query, the answers to any questions, and the warnings."""
+    from gistmill_engine.finding.answering.finder import Finder
+    from gistmill_engine.finding.query import focus
+    from gistmill_engine.insights.answers import answer, questions_of
+
+    finder, questions = Finder(analysis, context), questions_of(options, context)
+    query = (options.query or "").strip()
+    found = finder.find_all([question for _, question in questions] + [query] * bool(query))
+    answers = [answer(*own, found[own[1]], finder.passages) for own in questions]
+    warnings: list[Notice] = []
+    if query:
+        scores, warnings = focus(analysis, scores, query, finder, found[query])
+    return scores, answers or None, finder.warnings + warnings
 
 
 def _describe(document: Document) -> SourceInfo:

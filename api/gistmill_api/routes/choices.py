@@ -7,9 +7,11 @@ from pydantic import BaseModel, Field
 
 from gistmill_api.auth import Account
 from gistmill_api.problems import documented
+from gistmill_api.service import Service
 from gistmill_shared.schemas.methods import METHODS
 from gistmill_shared.schemas.options import Reader, SpeechEngine
 from gistmill_shared.schemas.support import LANGUAGES
+from gistmill_shared.templates import template_titles
 
 router = APIRouter(tags=["Jobs"], responses=documented(401, 429, 503))
 
@@ -20,16 +22,22 @@ class MethodChoice(BaseModel):
     english_only: bool
 
 
+class TemplateChoice(BaseModel):
+    name: str
+    title: str
+
+
 class Choices(BaseModel):
     account: str = Field(description="The account that the key belongs to.")
     methods: list[MethodChoice]
     languages: list[str]
     readers: list[str]
     speech_engines: list[str]
+    templates: list[TemplateChoice]
 
 
 @router.get("/v1/choices")
-def get_choices(account: Account) -> Choices:
+def get_choices(account: Account, service: Service) -> Choices:
     """The key's account, and the values that options can take."""
     return Choices(
         account=account,
@@ -40,4 +48,8 @@ def get_choices(account: Account) -> Choices:
         languages=sorted(LANGUAGES),
         readers=list(get_args(Reader)),
         speech_engines=list(get_args(SpeechEngine)),
+        templates=[
+            TemplateChoice(name=name, title=title)
+            for name, title in template_titles(service.settings.template_dir).items()
+        ],
     )

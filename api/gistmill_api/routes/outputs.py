@@ -44,7 +44,7 @@ def export(
     format: exports.Format = "txt",
     source: Position = 0,
 ) -> Response:
-    """The summary (`txt`, `md`), or one source's timed transcript (`srt`, `vtt`)."""
+    """The summary (`txt`, `md`), the answers (`csv`), or a source's transcript (`srt`, `vtt`)."""
     job = Job.model_validate_json(get_job(service.database, account, job_id).json)
     if job.result is None:
         raise GistmillError("not_ready", f"The job is {job.status}, and has no result.")

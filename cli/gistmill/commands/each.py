@@ -17,6 +17,8 @@ from typing import NamedTuple, cast, get_args
 from gistmill.commands.orders import Done, Order, Shape, fulfil
 from gistmill.commands.terminal import coded, complain, exit_code, note, one_line, progress_bar
 from gistmill.inputs import Input, files_in
+from gistmill.writing import require_place, writing
+from gistmill_shared.answer_table import Row, answer_table
 from gistmill_shared.cores import available_cores
 from gistmill_shared.errors import GistmillError
 
@@ -29,25 +31,54 @@ class _Task(NamedTuple):
     output: Path | None
 
 
-def summarize_each(order: Order, inputs: Sequence[Input], folder: Path | None) -> int:
+def summarize_each(order: Order, inputs: Sequence[Input], output: Path | None) -> int:
     """Returns the exit code."""
+    is_table = order.shape == "csv"
+    folder = None if is_table else output
     if folder and not folder.is_dir() and (folder.exists() or folder.suffix[1:] in get_args(Shape)):
         raise GistmillError("invalid_request", f"With --each, --output is a folder, not {folder}.")
     tasks = _plan(inputs, folder, _ENDINGS.get(order.shape) or str(order.shape))
+    if is_table and output:
+        require_place(output, new_folders=True)
+        tasks = _without(output, tasks, inputs)
     waiting = [task for task in tasks if not (task.output and task.output.exists())]
     codes = []
+    rows: dict[str, Row] = {}
     with progress_bar() as draw:
         for count, (task, answer) in enumerate(_run(order, waiting), 1):
             if isinstance(answer, GistmillError):
                 complain(answer, task.name)
                 codes.append(exit_code(answer))
+                rows[task.name] = Row(task.name, (), answer.message)
             else:
                 _show(order, task, answer)
+                rows[task.name] = Row(task.name, answer.answers)
             if draw:
                 draw(f"{count} of {len(waiting)}", count / len(waiting))
+    if is_table:
+        _write(answer_table([rows[task.name] for task in tasks]), output)
     skipped = len(tasks) - len(waiting)
     note(f"{len(waiting) - len(codes)} summarized, {skipped} already there, {len(codes)} failed.")
     return 3 if 3 in codes else int(bool(codes))
+
+
+def _without(table: Path, tasks: list[_Task], inputs: Sequence[Input]) -> list[_Task]:
+    """An earlier run's table may lie in a folder that is walked, and is no source."""
+
+    def is_table(source: Input) -> bool:
+        return isinstance(source, Path) and source.resolve() == table.resolve()
+
+    if any(map(is_table, inputs)):
+        raise GistmillError("invalid_request", f"--output would overwrite {table}.")
+    return [task for task in tasks if not is_table(task.source)]
+
+
+def _write(table: str, file: Path | None) -> None:
+    if file is None:
+        sys.stdout.write(table)
+        return
+    with writing(file, new_folders=True) as unfinished:
+        unfinished.write_bytes(table.encode())
 
 
 def _show(order: Order, task: _Task, done: Done) -> None:
@@ -55,7 +86,7 @@ def _show(order: Order, task: _Task, done: Done) -> None:
         note(f"{task.name}: {warning}")
     if task.output is None and order.shape == "json":
         sys.stdout.write(f'{{"file":{json.dumps(task.name)},{done.printed[1:]}')
-    elif task.output is None:
+    elif task.output is None and order.shape != "csv":
         sys.stdout.write(f"==> {one_line(task.name)} <==\n{done.printed}\n")
     sys.stdout.flush()
 

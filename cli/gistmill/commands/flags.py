@@ -36,6 +36,7 @@ def _flag(name: str) -> inspect.Parameter:
         kind, annotation = list[str] | None, get_args(annotation)[0]
     choices = f" ({', '.join(get_args(annotation))})" if get_origin(annotation) is Literal else ""
     option = typer.Option(
+        *(["--question"] if name == "questions" else []),
         f"--{name.replace('_', '-')}",
         help=f"{(field.description or '').rstrip('.')}{choices}.",
         metavar="N" if name in LENGTHS else "TEXT",

@@ -15,14 +15,14 @@ from gistmill.writing import require_place, writing
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.exports import Format, export
 from gistmill_shared.schemas.options import Options
-from gistmill_shared.schemas.results import Result
+from gistmill_shared.schemas.results import Answer, Result
 
-Shape = Literal["txt", "md", "json", "srt", "vtt", "reel"]
+Shape = Literal["txt", "md", "json", "csv", "srt", "vtt", "reel"]
 Draw = Callable[[str, float], None] | None
 
 # Plain text under one of these names would be a broken file.
 _OTHER_ENDINGS = {
-    *("pdf", "doc", "docx", "odt", "rtf", "epub", "pptx", "xlsx", "csv", "html", "htm"),
+    *("pdf", "doc", "docx", "odt", "rtf", "epub", "pptx", "xlsx", "html", "htm"),
     *("mp3", "wav", "flac", "ogg", "opus", "mov", "mkv", "webm", "avi"),
 }
 
@@ -38,6 +38,7 @@ class Order:
 class Done(NamedTuple):
     printed: str
     warnings: list[str]
+    answers: Sequence[Answer] = ()
 
 
 class _Made(NamedTuple):
@@ -53,8 +54,8 @@ def shape_of(output: Path | None) -> Shape | None:
     if ending in _OTHER_ENDINGS:
         raise GistmillError(
             "invalid_request",
-            f"Gistmill writes no .{ending} files. End --output in .txt, .md, .json, .srt or .vtt, "
-            "or in .mp4 or .m4a for a reel.",
+            f"Gistmill writes no .{ending} files. End --output in .txt, .md, .json, .csv, .srt or "
+            ".vtt, or in .mp4 or .m4a for a reel.",
         )
     return cast(Shape, ending) if ending in get_args(Shape) else None
 
@@ -72,7 +73,7 @@ def fulfil(order: Order, inputs: Sequence[Input], output: Path | None, draw: Dra
             case format:
                 text = made.export(format)
         if output is None:
-            return Done(text, warnings)
+            return Done(text, warnings, made.result.answers or ())
         with writing(output, new_folders=True) as unfinished:
             if order.shape == "reel":
                 made.save_reel(unfinished)

@@ -16,7 +16,9 @@ from gistmill.commands.orders import Order, Shape, fulfil, shape_of
 from gistmill.commands.terminal import note, progress_bar
 from gistmill.inputs import Input, gather
 from gistmill_shared.errors import GistmillError
+from gistmill_shared.exports import NEEDS_QUESTIONS
 from gistmill_shared.schemas.options import Options
+from gistmill_shared.templates import load_template
 
 EXAMPLES = """\b
 Examples:
@@ -25,6 +27,7 @@ Examples:
   cat notes.txt | gistmill summarize - --sentences 3 --json
   gistmill summarize talk.mp4 --seconds 180 --output highlights.mp4
   gistmill summarize papers/ --each --format md --output summaries/
+  gistmill summarize contracts/ --each --template contract --output terms.csv
 
 \b
 Exit codes: 0 done; 1 a source failed; 2 a wrong option;
@@ -63,6 +66,15 @@ def summarize(
     output = Path(target) if target and target != "-" else None
     options = given_options(flags)
     shape = "json" if as_json else format or (None if each else shape_of(output))
+    is_asked = bool(options.get("questions") or options.get("template"))
+    if each and not shape and (output.suffix.lower() == ".csv" if output else is_asked):
+        shape = "csv"
+    if shape == "csv" and not is_asked:
+        raise GistmillError("unsupported_option", NEEDS_QUESTIONS)
+    if "template" in options and not server:  # So that it is refused once, not for each file.
+        from gistmill_shared.settings import load_settings
+
+        load_template(options["template"], load_settings().template_dir)
     if shape == "reel":
         options["include"] = sorted({*options.get("include", []), "reel"})
     if "reel" in options.get("include", []) and (shape != "reel" or output is None):

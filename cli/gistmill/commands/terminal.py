@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from gistmill_shared.errors import Code, GistmillError
-from gistmill_shared.exports import place
+from gistmill_shared.exports import NO_ANSWER, answer_place, place
 from gistmill_shared.schemas.results import Chapter, Generated, Result, Sentence, unwrapped
 from gistmill_shared.schemas.submissions import JobOptions
 
@@ -54,7 +54,8 @@ def complain(error: GistmillError, source: str = "") -> None:
 
 
 def _as_flag(option: re.Match[str]) -> str:
-    return f"--{option[1].replace('_', '-')} {option[2] or ''}".rstrip()
+    name = option[1].replace("_", "-").replace("questions", "question")
+    return f"--{name} {option[2] or ''}".rstrip()
 
 
 def readable(result: Result) -> str:
@@ -73,6 +74,9 @@ def readable(result: Result) -> str:
         lines = [cited(sentence) for sentence in result.generated]
     else:
         lines = [placed(sentence.line, sentence) for sentence in result.sentences]
+    for answer in result.answers or ():
+        where, text = answer_place(result, answer), answer.text or NO_ANSWER
+        lines += ["", answer.question, f"[{where}] {text}" if where else text]
     if result.chapters:
         lines += ["", "Chapters:"]
         lines += [placed(f"{part.title}: {part.summary}", part) for part in result.chapters]

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Literal
 
 from platformdirs import user_cache_path
-from pydantic import BaseModel, Field, IPvAnyNetwork, PositiveFloat, PositiveInt
+from pydantic import BaseModel, DirectoryPath, Field, IPvAnyNetwork, PositiveFloat, PositiveInt
 
 from gistmill_shared.cores import available_cores
 
@@ -37,6 +37,7 @@ class EngineSettings(BaseModel):
     vosk_model: Path | None = None
     rewriting_model: str = "facebook/bart-large-cnn"
     corpus_table: Path | None = None
+    template_dir: DirectoryPath | None = None
     device: Literal["cpu", "cuda"] = "cpu"
     # Cores that one transcription, OCR or rewriting job may use. Unset: all of them.
     threads: PositiveInt | None = None

@@ -15,6 +15,9 @@ Reader = Literal["auto", "pdfplumber", "docx2txt", "newspaper", "ocr"]
 
 LENGTHS = ("percent", "sentences", "words", "seconds", "min_score")
 
+MAX_QUESTIONS = 50
+TEMPLATE_NAME = r"^\w[\w .-]{0,99}$"
+
 Phrase = Annotated[str, Field(min_length=1, max_length=2000), Storable]
 
 
@@ -33,6 +36,10 @@ Language = Annotated[str, Field(pattern="^[A-Za-z]{2}$"), _ANY_CASE, BeforeValid
 Percent = Annotated[float, Field(gt=0, le=100), _if_typed(lambda text: text.removesuffix("%"))]
 Extras = Annotated[
     tuple[Extra, ...], _if_typed(lambda text: text.lower().replace(",", " ").split())
+]
+Question = Annotated[Phrase, _if_typed(str.strip)]
+Questions = Annotated[
+    tuple[Question, ...], Field(max_length=MAX_QUESTIONS), _if_typed(lambda one: [one])
 ]
 
 
@@ -80,6 +87,10 @@ class Options(ReadingOptions):
         "auto", description="How sentences are scored or rewritten."
     )
     query: Phrase | None = Field(None, description="Favour what answers this.")
+    questions: Questions = Field((), description="Questions to answer, beside the summary.")
+    template: Annotated[str, Field(pattern=TEMPLATE_NAME), _ANY_CASE] | None = Field(
+        None, description="A stored list of questions, such as contract, earnings or paper."
+    )
     include: Extras = Field((), description="Extras to add to the result.")
     balance: bool = Field(
         False, description="Show positive and negative passages in about their proportion."

@@ -37,6 +37,9 @@ class Sentence(Span):
     start_time: float | None = None
     end_time: float | None = None
     speaker: str | None = None
+    heading: str | None = Field(
+        default=None, description="The nearest heading or clause title above it."
+    )
     sentiment: float | None = Field(
         default=None, description="With `include=sentiment`: 0 is complaint, and 1 is praise."
     )
@@ -105,6 +108,16 @@ class Generated(BaseModel):
     unsupported: list[str] = Field(description="Names and numbers that the source does not have.")
 
 
+class Answer(BaseModel):
+    name: str | None = Field(default=None, description="Set for a template's question.")
+    question: str
+    answered: bool
+    text: str | None = Field(description="Null where nothing in the text answers the question.")
+    sentences: list[Sentence] = Field(
+        description="Up to three, the best first. With no answer, the nearest misses."
+    )
+
+
 class Result(BaseModel):
     summary: str
     method: Open[Method]
@@ -117,3 +130,4 @@ class Result(BaseModel):
     chapters: list[Chapter] | None = None
     sentiment: Sentiment | None = None
     generated: list[Generated] | None = None
+    answers: list[Answer] | None = None

@@ -1,3 +1,7 @@
+import re
+import subprocess
+import sys
+
 import pytest
 
 import gistmill
@@ -39,6 +43,22 @@ def test_a_query_that_matches_nothing_gives_the_general_summary_and_says_so():
     result = gistmill.summarize(ARTICLE, query="volcano")
     assert result.sentences == gistmill.summarize(ARTICLE).sentences
     assert [warning.code for warning in result.warnings] == ["query_not_found"]
+
+
+def test_a_query_is_matched_by_meaning():
+    result = gistmill.summarize(ARTICLE, sentences=1, query="Who is concerned about fish?")
+    assert (result.summary, result.warnings) == ("A few anglers worry about the salmon.", [])
+
+
+def test_a_question_that_only_shares_words_with_the_text_gets_the_warning():
+    result = gistmill.summarize(ARTICLE, query="How tall is the dam?")
+    assert [warning.code for warning in result.warnings] == ["query_not_found"]
+
+
+def test_a_summary_with_no_question_loads_no_model():
+    code = "import gistmill, sys; gistmill.summarize('It rained.'); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert not re.search("ctranslate2|tokenizers|answering", loaded)
 
 
 def test_a_query_works_in_chinese():

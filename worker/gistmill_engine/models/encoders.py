@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -49,7 +50,7 @@ ENCODERS = {
     "minilm-reranker-multilingual": Published(
         "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1", 488, "questions in many languages", 256
     ),
-    "tinyroberta-squad2": Published("deepset/tinyroberta-squad2", 328, "questions in English", 384),
+    "tinyroberta-squad2": Published("deepset/tinyroberta-squad2", 328, "questions in English", 512),
     "minilm-nli": Published(
         "cross-encoder/nli-MiniLM2-L6-H768", 330, "checking written sentences", 512
     ),
@@ -73,13 +74,14 @@ class Encoder:
         # On Intel's processors, a second, rearranged copy of the weights would double the memory.
         with overrides.variable("CT2_PACKED_GEMM", os.environ.get("CT2_PACKED_GEMM", "0")):
             self._model = ctranslate2.Encoder(
-                str(folder), device, compute_type="int8", intra_threads=threads
+                str(folder), device, compute_type="int8", inter_threads=threads, intra_threads=1
             )
         self._tokenizer: Any = Tokenizer.from_file(str(folder / "tokenizer.json"))
         # So that "[SEP]" in a user's text is only text.
         self._tokenizer.encode_special_tokens = True
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(window)
+        self._threads = threads
         self._longest = window * _CHARACTERS_IN_A_TOKEN
         with np.load(folder / "head.npz") as head:
             self._head: dict[str, Floats] = dict(head)
@@ -121,20 +123,29 @@ class Encoder:
         tokens = [
             self._tokenizer.encode(*(text[: self._longest] for text in texts)) for texts in inputs
         ]
-        results: list[Any] = [None] * len(tokens)
-        done = 0
-        for batch in _batches([len(each) for each in tokens]):
+
+        def run(batch: list[int]) -> dict[int, Any]:
             output = self._model.forward_batch(
                 [tokens[index].ids for index in batch],
                 token_type_ids=[tokens[index].type_ids for index in batch],
             )
-            hidden = output.last_hidden_state.to_device(Device.cpu)
-            for index, states in zip(batch, np.asarray(hidden), strict=True):
-                results[index] = reduce(tokens[index], states[: len(tokens[index])])
-            done += len(batch)
-            if progress:
-                progress(done / len(tokens))
-        return results
+            hidden = np.asarray(output.last_hidden_state.to_device(Device.cpu))
+            return {
+                index: reduce(tokens[index], states[: len(tokens[index])])
+                for index, states in zip(batch, hidden, strict=True)
+            }
+
+        results: dict[int, Any] = {}
+        # A batch to a core: cores that share one spin while they wait for each other.
+        pool = ThreadPoolExecutor(self._threads)
+        try:
+            for done in pool.map(run, _batches([len(each) for each in tokens])):
+                results |= done
+                if progress:
+                    progress(len(results) / len(tokens))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return [results[index] for index in range(len(tokens))]
 
 
 def load_encoder(name: str, context: Context) -> Encoder:

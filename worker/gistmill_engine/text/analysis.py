@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gistmill_engine.arrays import Flags, Integers, Scores
+from gistmill_engine.text.clauses import Clauses
 from gistmill_engine.text.corpus import shipped_table
 from gistmill_engine.text.language import language_of
 from gistmill_engine.text.quoting import without_marks
@@ -159,6 +160,18 @@ class Analysis:
                     headings.append(Heading(document.text[start:end], source, start, row))
         return headings
 
+    def heading_of(self, row: int) -> str | None:
+        """The nearest heading or clause title above the sentence."""
+        source = int(self.sources[row])
+        if source not in self._clauses:
+            starts = self.starts[self.source_rows[source]].tolist()
+            self._clauses[source] = Clauses(self.documents[source], starts)
+        return self._clauses[source].title_at(int(self.starts[row]))
+
+    @cached_property
+    def _clauses(self) -> dict[int, Clauses]:
+        return {}
+
     @cached_property
     def titles(self) -> list[str | None]:
         """Each document's own title, or else the heading that it opens with."""
@@ -198,6 +211,29 @@ def analyse(documents: Sequence[Document], language: str | None = None) -> Analy
     places = _candidates(documents, language, strict=True) or _candidates(documents, language)
     if not places:
         raise GistmillError("no_text", "There is no text to summarize, only white space.")
+    return _analysis_of(documents, language, places)
+
+
+def with_asides(analysis: Analysis) -> Analysis:
+    """With rows for headings, table rows and the like too, which can answer a question."""
+    documents, language = analysis.documents, analysis.language
+    columns = (analysis.sources, analysis.blocks, analysis.starts, analysis.ends)
+    places = set(zip(*(column.tolist() for column in columns), strict=True))
+    places |= {
+        (source, index, start, end)
+        for source, document in enumerate(documents)
+        for index, block in enumerate(document.blocks)
+        if block.kind not in _PROSE
+        for start, end in split_block(document, block, language)
+    }
+    if len(places) == analysis.sentence_count:
+        return analysis
+    return _analysis_of(documents, language, sorted(places))
+
+
+def _analysis_of(
+    documents: Sequence[Document], language: str, places: list[tuple[int, int, int, int]]
+) -> Analysis:
     texts = [
         without_marks(documents[source].text, documents[source].blocks[block], start, end)
         for source, block, start, end in places

@@ -25,6 +25,7 @@ def sentence_at(analysis: Analysis, row: int, score: float) -> Sentence:
         start_time=start_time,
         end_time=end_time,
         speaker=document.speaker_at(start),
+        heading=analysis.heading_of(row),
     )
 
 

@@ -1,0 +1,1 @@
+"""Fitting the weights that rank and decline answers."""

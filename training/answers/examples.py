@@ -1,0 +1,89 @@
+"""The questions to train on. A language model wrote them all, and labelled their answers.
+
+working.tsv asks about documents in the data folder, and was written from their names alone. So
+that it holds none of their text, it marks an answer by the CRC-32 of up to five of its words.
+articles.txt has short articles of our own, with the kind of question that a search box gets.
+translated.txt has some of the questions in other languages.
+"""
+
+import csv
+import re
+import zlib
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from dev.records import records
+from gistmill_engine.context import Context, Source
+from gistmill_engine.readers import read_file, read_text
+from gistmill_shared.schemas.documents import Document
+from gistmill_shared.schemas.options import Options
+
+_FOLDER = Path(__file__).parent
+_MARKED_WORDS = 5
+
+
+class Asked(NamedTuple):
+    question: str
+    # Empty where the document has no answer.
+    marks: frozenset[int]
+
+    def is_answered_by(self, sentence: str) -> bool:
+        words = _words(sentence)
+        return bool(self.marks) and any(
+            _mark(words[start : start + size]) in self.marks
+            for size in range(1, _MARKED_WORDS + 1)
+            for start in range(len(words))
+        )
+
+
+class Example(NamedTuple):
+    kind: str
+    document: Document
+    asked: list[Asked]
+
+
+def working_documents(data: Path, context: Context) -> Iterator[Example]:
+    corpus = data / "work/corpus"
+    texts = {
+        record["name"]: record.get("text") for record in records(corpus / "documents.jsonl.gz")
+    }
+    with (_FOLDER / "working.tsv").open(encoding="utf-8") as lines, TemporaryDirectory() as folder:
+        for name, rows in groupby(csv.DictReader(lines, delimiter="\t"), itemgetter("document")):
+            file = corpus / "files" / name
+            if texts[name]:
+                file = Path(folder, name)
+                file.write_text(texts[name] or "", encoding="utf-8")
+            asked = [
+                Asked(row["question"], frozenset(int(mark, 16) for mark in row["marks"].split()))
+                for row in rows
+            ]
+            yield Example("working", read_file(Source(name, file=file), Options(), context), asked)
+
+
+def articles() -> Iterator[Example]:
+    for entry in (_FOLDER / "articles.txt").read_text(encoding="utf-8").split("\n\n"):
+        text, *lines = entry.splitlines()
+        sentences = text.split(" | ")
+        marks = [_mark(_words(sentence)[-_MARKED_WORDS:]) for sentence in sentences]
+        asked = [
+            Asked(question, frozenset(marks[int(index)] for index in answers.split()))
+            for question, answers in (line.split(" =") for line in lines)
+        ]
+        yield Example("articles", read_text(Source("text", text=" ".join(sentences))), asked)
+
+
+def translations() -> dict[str, str]:
+    lines = (_FOLDER / "translated.txt").read_text(encoding="utf-8").splitlines()
+    return dict(line.split(" = ") for line in lines)
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.lower())
+
+
+def _mark(words: list[str]) -> int:
+    return zlib.crc32(" ".join(words).encode())

@@ -1,0 +1,1 @@
+"""Finding the sentences that answer a question, or that none does."""

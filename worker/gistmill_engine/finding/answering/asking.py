@@ -1,0 +1,41 @@
+"""What can be told from a question alone."""
+
+import re
+
+from gistmill_engine.text.dictionary import lemma_of
+from gistmill_engine.text.language import detect_language
+
+# Common in English questions, and in no other language's.
+_ENGLISH = re.compile(
+    r"(?i)\b(?:what|who|whom|whose|when|where|which|why|how|the|does|did|are|this|there|they|and"
+    r"|with|about|should|you)\b"
+)
+_LATIN = re.compile(r"[\0-\u024f\W]*")
+_WORD = re.compile(r"[^\W\d_]+")
+_OPENS_A_QUESTION = re.compile(
+    r"(?i)(?:wh(?:at|o|om|ose|en|ere|ich|y)|how|is|are|was|were|do|does|did|can|will|has|have)\b"
+)
+_WANTS_A_NUMBER = re.compile(
+    r"(?i)\b(?:how (?:much|many|long|old|big|large|tall|far|often|fast)|what (?:year|date|time"
+    r"|price|percent\w*))\b|^when\b"
+)
+
+
+def is_english(question: str, words_in_english_text: float) -> bool:
+    """The language detector is slow to load, and unsure of a few words, so it is asked last."""
+    if not _LATIN.fullmatch(question):
+        return False
+    if _ENGLISH.search(question) or words_in_english_text == 1:
+        return True
+    if all(word.isascii() and lemma_of(word) for word in _WORD.findall(question.lower())):
+        return True
+    return question.isascii() and len(question.split()) < 4 and detect_language(question) == "en"
+
+
+def is_question(query: str) -> bool:
+    """As opposed to a topic, such as "salmon"."""
+    return query.endswith(("?", "？", "؟")) or bool(_OPENS_A_QUESTION.match(query))
+
+
+def wants_a_number(question: str) -> bool:
+    return bool(_WANTS_A_NUMBER.search(question))

@@ -1,0 +1,92 @@
+"""How the answer to a common question tends to be worded, from wordings.txt.
+
+Searching for a likely answer, not for the question, is HyDE (Gao et al. 2023) with no model.
+"""
+
+import math
+from collections import Counter
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from gistmill_engine.arrays import Scores
+from gistmill_engine.finding.answering.words import stems_of
+from gistmill_engine.models.encoders import Encoder, Floats
+
+# A common question counts for nothing if it is less alike than the first, and fully at the second.
+_UNLIKE, _ALIKE = 0.35, 0.8
+_MOST_ENTRIES, _SHARPNESS = 3, 15
+
+
+class Wording(NamedTuple):
+    answers: tuple[str, ...]
+    weight: float
+
+
+class _Common(NamedTuple):
+    question: str
+    stems: set[str]
+    answers: tuple[str, ...]
+
+
+def likely_wordings(
+    question: str, is_english: bool, encoder: Encoder | None, vector: Floats | None
+) -> list[Wording]:
+    """Their weights add up to at most 1."""
+    measures = [_shared_words(question)] if is_english else []
+    if encoder and vector is not None:
+        measures.append(np.asarray(_vectors(encoder) @ vector, np.float64))
+    if not measures:
+        return []
+    likeness = np.mean(measures, axis=0)
+    best: dict[tuple[str, ...], float] = {}
+    for index in np.argsort(-likeness, kind="stable").tolist():
+        if likeness[index] <= _UNLIKE or len(best) == _MOST_ENTRIES:
+            break
+        best.setdefault(_common()[index].answers, float(likeness[index]))
+    shares = np.exp(_SHARPNESS * np.array(list(best.values())))
+    trust = min((likeness.max() - _UNLIKE) / (_ALIKE - _UNLIKE), 1)
+    return list(map(Wording, best, (trust * shares / shares.sum()).tolist()))
+
+
+def _shared_words(question: str) -> Scores:
+    """Dice's coefficient, in which a word of many questions, such as "agreement", counts little."""
+    uses = _uses()
+
+    def mass(stems: set[str]) -> float:
+        return sum(1 / math.sqrt(uses.get(stem, 2)) for stem in sorted(stems))
+
+    asked = stems_of(question, "en")
+    return np.array(
+        [
+            float(own.question == question)
+            or 2 * mass(asked & own.stems) / max(mass(asked) + mass(own.stems), 1e-9)
+            for own in _common()
+        ]
+    )
+
+
+@cache
+def _common() -> list[_Common]:
+    text = Path(__file__).with_suffix(".txt").read_text(encoding="utf-8")
+    entries = [entry.strip().split("\n> ") for entry in text.split("\n\n") if entry[0] != "#"]
+    return [
+        _Common(question, stems_of(question, "en"), tuple(answers))
+        for questions, *answers in entries
+        for question in questions.split(" | ")
+    ]
+
+
+@cache
+def _uses() -> Counter[str]:
+    """How many entries ask with each word."""
+    return Counter(
+        stem for stem, _ in {(stem, own.answers) for own in _common() for stem in own.stems}
+    )
+
+
+@cache
+def _vectors(encoder: Encoder) -> Floats:
+    return encoder.vectors([own.question for own in _common()])

@@ -1,0 +1,70 @@
+"""A job's questions, and for each the sentences that answer it."""
+
+from itertools import pairwise
+
+from gistmill_engine.context import Context
+from gistmill_engine.finding.answering.finder import Found
+from gistmill_engine.finding.answering.passages import Passages
+from gistmill_engine.text.places import sentence_at
+from gistmill_shared.schemas.options import Options
+from gistmill_shared.schemas.results import Answer
+from gistmill_shared.templates import load_template
+
+_MOST_SENTENCES = 3
+# A sentence with this chance of being the answer is in its text, even if another is likelier.
+_CLOSE_SECOND = 0.3
+
+
+def questions_of(options: Options, context: Context) -> list[tuple[str | None, str]]:
+    """Each one's name and wording: the template's, and then the caller's own."""
+    own = [(None, question) for question in options.questions]
+    if not options.template:
+        return [*own]
+    return [*load_template(options.template, context.settings.template_dir).questions.items(), *own]
+
+
+def answer(name: str | None, question: str, found: Found, passages: Passages) -> Answer:
+    ranked: dict[int, float] = dict(zip(found.rows.tolist(), found.chances.tolist(), strict=True))
+    best = next(iter(ranked))
+    together = [best, *_companions(passages, best)] if found.is_answered else [best]
+    chances = dict.fromkeys(together[:_MOST_SENTENCES], ranked[best])
+    originals = passages.analysis.originals
+    for row, chance in ranked.items():
+        if len(chances) < _MOST_SENTENCES and originals[row] not in originals[list(chances)]:
+            chances[row] = chance
+    said = sorted(row for row in chances if row in together or chances[row] >= _CLOSE_SECOND)
+    is_cut = len(together) > _MOST_SENTENCES
+    return Answer(
+        name=name,
+        question=question,
+        answered=found.is_answered,
+        text=_joined(passages, said) + " …" * is_cut if found.is_answered else None,
+        sentences=[
+            sentence_at(passages.analysis, row, chance * found.confidence)
+            for row, chance in chances.items()
+        ],
+    )
+
+
+def _companions(passages: Passages, row: int) -> list[int]:
+    """What the row leads up to or what leads up to it, and the rest of a list that so begins."""
+    first = passages.sequel(row)
+    if first is None:
+        first = passages.lead_in(row)
+    if first is None:
+        return []
+    rows, last = [first], max(first, row)
+    while abs(first - row) == 1 and len(rows) < _MOST_SENTENCES and passages.list_goes_on(last):
+        rows.append(last := last + 1)
+    return rows
+
+
+def _joined(passages: Passages, rows: list[int]) -> str:
+    text = passages.text(rows[0])
+    for previous, row in pairwise(rows):
+        is_label = passages.kinds[previous] == "heading" and text[-1].isalnum()
+        is_entry = passages.is_listed(previous) or passages.kinds[previous] == "aside"
+        is_bare_item = is_entry and text[-1] not in ".,;:!?"
+        mark = " …" if row > previous + 1 else ":" if is_label else ";" * is_bare_item
+        text += f"{mark} {passages.text(row)}"
+    return text
