@@ -9,6 +9,7 @@ from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
 from gistmill_api.access_log import AccessLog
+from gistmill_api.connections import AnswerAtShutdown
 from gistmill_api.group_commit import GroupCommit
 from gistmill_api.keyring import Keyring
 from gistmill_api.openapi import add_body_schemas
@@ -17,6 +18,7 @@ from gistmill_api.rates import RateLimiter
 from gistmill_api.routes import choices, health, jobs, layout, media, metrics, outputs, webhooks
 from gistmill_api.routes.page import add_page
 from gistmill_api.service import Backend
+from gistmill_api.upload_quota import UploadQuota
 from gistmill_api.waiters import Waiters
 from gistmill_shared.settings import Settings
 from gistmill_shared.store.blobs import Blobs
@@ -40,7 +42,17 @@ def create_app(
         keyring = Keyring(database, settings)
         commits = GroupCommit(database, settings)
         rates = RateLimiter(database, settings.max_requests_per_minute)
-        backend = Backend(settings, database, blobs, waiters, keyring, commits, rates, probes)
+        backend = Backend(
+            settings,
+            database,
+            blobs,
+            waiters,
+            keyring,
+            commits,
+            rates,
+            UploadQuota(settings),
+            probes,
+        )
         with job_ended.connected(waiters.announce):
             yield {"backend": backend}
         stop.set()
@@ -65,9 +77,10 @@ def create_app(
         app.add_middleware(
             CORSMiddleware,
             allow_origins=[origin.rstrip("/") for origin in settings.cors_origins],
-            allow_methods=["GET", "POST", "DELETE"],
+            allow_methods=["GET", "POST", "PATCH", "DELETE"],
             allow_headers=["Authorization", "Content-Type", "Idempotency-Key", "Range"],
             expose_headers=["Content-Disposition", "Location", "Retry-After", "X-Request-Id"],
         )
+    app.add_middleware(AnswerAtShutdown)
     app.add_middleware(AccessLog)
     return app

@@ -11,7 +11,7 @@ from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
-from gistmill_api.bodies import read_json
+from gistmill_api.bodies import SMALL_BYTES, json_of, read_body
 from gistmill_api.service import Backend
 from gistmill_api.uploads import Form, FormSource, read_form
 from gistmill_shared.errors import GistmillError
@@ -23,7 +23,7 @@ from gistmill_shared.settings import Settings
 from gistmill_shared.store.database import OUTAGE
 from gistmill_shared.store.idempotency import Idempotency, is_used
 from gistmill_shared.store.jobs import StoredJob
-from gistmill_shared.store.quotas import require_room
+from gistmill_shared.store.quotas import over_quota, room_left
 from gistmill_shared.store.scratch import upload_folder
 from gistmill_shared.store.submitting import NewJob, NewSource, retry_of, submit
 from gistmill_shared.templates import load_template
@@ -34,14 +34,18 @@ async def accept_one(
 ) -> StoredJob:
     settings = service.settings
     if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
-        submission = parse(Submission, await read_json(request, settings.max_json_bytes))
-        return await _accept_submission(submission, service, account, key)
-    if (size := int(request.headers.get("content-length", 0))) <= settings.max_upload_bytes:
-        await run_in_threadpool(_require_room, size, service, account, key)
-    with upload_folder(settings) as folder:
-        form = await read_form(request, folder, settings)
+        body = await read_body(request, settings)
+        if key is None and len(body) <= SMALL_BYTES:
+            new = _job_of(parse(Submission, json_of(body)), settings)
+            return await service.group_commit.submit(account, new)
+        return await run_in_threadpool(lambda: _accept(json_of(body), service, account, key))
+    room = await run_in_threadpool(_room_for_upload, service, account, key)
+    if room < int(request.headers.get("content-length", 0)) <= settings.max_upload_bytes:
+        raise over_quota(settings)
+    with upload_folder(settings) as folder, service.uploads.counting(account, room) as count:
+        form = await read_form(request, folder, settings, count)
         if not form.sources:
-            return await _accept_submission(parse(Submission, form.fields), service, account, key)
+            return await run_in_threadpool(_accept, form.fields, service, account, key)
         return await run_in_threadpool(_accept_form, form, service, account, key)
 
 
@@ -62,22 +66,17 @@ def accept_retry(job_id: str, service: Backend, account: str, key: str | None) -
     return submit(service.database, service.settings, account, [new], once)[0]
 
 
-async def _accept_submission(
-    submission: Submission, service: Backend, account: str, key: str | None
-) -> StoredJob:
+def _accept(fields: object, service: Backend, account: str, key: str | None) -> StoredJob:
+    submission = parse(Submission, fields)
     new, once = _job_of(submission, service.settings), _idempotency(key, submission)
-    if once is None:
-        return await service.group_commit.submit(account, new)
-    stored = await run_in_threadpool(
-        submit, service.database, service.settings, account, [new], once
-    )
-    return stored[0]
+    return submit(service.database, service.settings, account, [new], once)[0]
 
 
-def _require_room(size: int, service: Backend, account: str, key: str | None) -> None:
-    # A request that is sent again needs none.
-    if not (key and is_used(service.database, account, key)):
-        require_room(service.database, service.settings, account, size)
+def _room_for_upload(service: Backend, account: str, key: str | None) -> int:
+    # A request that is sent again adds nothing to what is stored.
+    if key and is_used(service.database, account, key):
+        return service.settings.max_stored_bytes
+    return room_left(service.database, service.settings, account)
 
 
 def _accept_form(form: Form, service: Backend, account: str, key: str | None) -> StoredJob:

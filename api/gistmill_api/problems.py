@@ -24,6 +24,7 @@ MEDIA_TYPE = "application/problem+json"
 _STATUSES: dict[Code, int] = {
     "unauthorized": 401,
     "not_found": 404,
+    "timeout": 408,
     "not_ready": 409,
     "idempotency_conflict": 409,
     "too_large": 413,
@@ -56,6 +57,8 @@ def problem(
     headers = dict(headers or {})
     if status == 401:
         headers["WWW-Authenticate"] = "Bearer"
+    if status == 408:
+        headers["Connection"] = "close"
     if error.retry_after is not None:
         headers["Retry-After"] = str(math.ceil(error.retry_after))
     title = HTTPStatus(status).phrase

@@ -9,6 +9,7 @@ from fastapi import Depends, Request
 from gistmill_api.group_commit import GroupCommit
 from gistmill_api.keyring import Keyring
 from gistmill_api.rates import RateLimiter
+from gistmill_api.upload_quota import UploadQuota
 from gistmill_api.waiters import Waiters
 from gistmill_shared.settings import Settings
 from gistmill_shared.store.blobs import Blobs
@@ -24,6 +25,7 @@ class Backend:
     keyring: Keyring
     group_commit: GroupCommit
     rates: RateLimiter
+    uploads: UploadQuota
     # What jobs need but submissions do not, by name. Each says whether it is there.
     probes: Mapping[str, Callable[[], bool]]
 

@@ -1,7 +1,7 @@
 """Multipart submissions: files go straight to disk, and the other parts are fields."""
 
-import json
 import re
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from io import BytesIO
@@ -13,7 +13,7 @@ from fastapi.concurrency import run_in_threadpool
 from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import MultipartParser, parse_options_header
 
-from gistmill_api.bodies import limited
+from gistmill_api.bodies import limited, parse_json
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.fields import storable
 from gistmill_shared.schemas.submissions import MAX_SOURCES
@@ -136,7 +136,7 @@ class _Parts(ExitStack):
             raise GistmillError("invalid_request", f"`{name}` is given twice.")
         elif name == "metadata":
             try:
-                fields["metadata"] = json.loads(value)
+                fields["metadata"] = parse_json(value)
             except (ValueError, RecursionError):
                 raise GistmillError("invalid_request", "`metadata` is not JSON.") from None
         else:
@@ -151,7 +151,10 @@ def _label(raw: bytes) -> str:
     return storable(raw.decode(errors="replace"))
 
 
-async def read_form(request: Request, folder: Path, settings: Settings) -> Form:
+async def read_form(
+    request: Request, folder: Path, settings: Settings, count: Callable[[int], None]
+) -> Form:
+    """`count` is told the size of each piece before it is written, and may refuse it."""
     boundary = parse_options_header(request.headers["content-type"])[1].get(b"boundary")
     damaged = GistmillError("invalid_request", "The multipart body is damaged or cut short.")
     if not boundary:
@@ -170,8 +173,8 @@ async def read_form(request: Request, folder: Path, settings: Settings) -> Form:
                     "on_end": parts.end,
                 },
             )
-            body = limited(request, settings.max_upload_bytes, "GISTMILL_MAX_UPLOAD_BYTES")
-            async for chunk in body:
+            async for chunk in limited(request, settings, "max_upload_bytes"):
+                count(len(chunk))
                 await run_in_threadpool(parser.write, chunk)
         except FormParserError:
             raise damaged from None

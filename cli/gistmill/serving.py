@@ -1,5 +1,6 @@
 """Joining the API to its workers, and telling the user how to begin."""
 
+import math
 import resource
 import shlex
 import shutil
@@ -54,6 +55,7 @@ def run_server(host: str, port: int) -> None:
             stack.enter_context(local_workers(settings, database))
         # Imported last, so that the engine processes start meanwhile.
         from gistmill_api.app import create_app
+        from gistmill_api.connections import ImpatientProtocol
 
         app = create_app(settings, database, probes)
         _greet(settings, database, listener)
@@ -61,6 +63,8 @@ def run_server(host: str, port: int) -> None:
             app,
             log_config=None,
             access_log=False,
+            http=ImpatientProtocol,
+            timeout_keep_alive=math.ceil(settings.client_timeout_seconds),
             ws="none",
             proxy_headers=False,
             server_header=False,

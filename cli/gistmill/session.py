@@ -4,13 +4,14 @@ import random
 import time
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from ipaddress import ip_address
 from typing import Any
 
 import httpx2
 
 from gistmill_shared.errors import GistmillError
 
-_PASSING = (429, 502, 503, 504)
+_PASSING = (408, 429, 502, 503, 504)
 _MAX_PAUSE_SECONDS = 60
 
 
@@ -23,14 +24,26 @@ def address_of(url: str) -> httpx2.URL:
     raise GistmillError("invalid_request", f"{url} is not an address like http://127.0.0.1:8000.")
 
 
+def is_this_machine(host: str) -> bool:
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return host.rstrip(".").rpartition(".")[2] == "localhost"
+    address = getattr(address, "ipv4_mapped", None) or address
+    return address.is_loopback or address.is_unspecified
+
+
 class Session:
     def __init__(self, url: str, key: str, retries: int) -> None:
         key = (key or "").strip()
         if not (key and key.isascii() and key.isprintable()):
             raise GistmillError("unauthorized", "The API key is empty or garbled. Copy it again.")
         self._retries = retries
+        address = address_of(url)
         self._http = httpx2.Client(
-            base_url=address_of(url),
+            base_url=address,
+            # Given a transport, it uses no proxy, which would be sent the key and the documents.
+            transport=httpx2.HTTPTransport() if is_this_machine(address.host) else None,
             headers={"Authorization": f"Bearer {key}"},
             # Longer than the longest `wait`.
             timeout=httpx2.Timeout(120, connect=10),

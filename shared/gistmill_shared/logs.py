@@ -25,6 +25,8 @@ _REASONS = (
     "does not exist",
     "failed to resolve host",
     "Name or service not known",
+    "missing or not mounted",
+    "read-only transaction",
     "timeout expired",
     "too many clients",
 )
@@ -35,22 +37,36 @@ def describe(error: BaseException) -> str:
 
     A message may quote a document or a secret, so only the stock phrases in it are shown.
     """
+    return "Caused by ".join(
+        f"{_headline(link)}\n{''.join(traceback.format_tb(link.__traceback__))}"
+        for link in _chain(error)
+    )
+
+
+def reason_for(error: BaseException) -> str | None:
+    """A stock phrase from the error or its causes, which is safe to show to anyone."""
+    return next((reason for link in _chain(error) for reason in _reasons(link)), None)
+
+
+def _reasons(error: BaseException) -> list[str]:
+    message = "".join(traceback.format_exception_only(error))
+    return [reason for reason in _REASONS if reason in message]
+
+
+def _chain(error: BaseException) -> list[BaseException]:
     chain = [error]
     for link in chain:
         causes = [link.__cause__ or link.__context__]
         if isinstance(link, BaseExceptionGroup):
             causes += link.exceptions
         chain += [cause for cause in causes if cause is not None and cause not in chain]
-    return "Caused by ".join(
-        f"{_headline(link)}\n{''.join(traceback.format_tb(link.__traceback__))}" for link in chain
-    )
+    return chain
 
 
 def _headline(error: BaseException) -> str:
     kind = f"{type(error).__module__}.{type(error).__qualname__}".removeprefix("builtins.")
     facts = [f"{name} {code}" for name in _CODES if _is_code(code := getattr(error, name, None))]
-    message = "".join(traceback.format_exception_only(error))
-    facts += [reason for reason in _REASONS if reason in message]
+    facts += _reasons(error)
     return f"{kind}: {', '.join(facts)}" if facts else kind
 
 

@@ -45,6 +45,8 @@ class Settings(BaseSettings, EngineSettings):
     job_timeout_seconds: PositiveFloat = 12 * 3600
     job_memory_bytes: PositiveInt = 4 * 2**30
     max_json_bytes: PositiveInt = 64 * 2**20
+    # Longer than load balancers keep an idle connection, or they would reuse one as it closes.
+    client_timeout_seconds: PositiveFloat = 75
     webhook_timeout_seconds: PositiveFloat = 15
 
     @field_validator("allow_networks", "cors_origins", mode="before")

@@ -1,43 +1,62 @@
-import os
-from pathlib import Path
+import subprocess
+import tarfile
+from contextlib import closing
 
 import pytest
+from sqlalchemy import event
 
-from dev.install import find_program
-from dev.stack import MODES, Stack
+from dev.stack import GISTMILL, MODES, Stack
+from gistmill.backups import back_up
 from tests import samples
 from tests.calls import ended, held_job, result_of, submit, upload
 from tests.docs.examples import blocks, run
+from tests.migrations.snapshots import FOLDER
 
-STEPS = [block.code for block in blocks("sh backup")]
+BACK_UP, RESTORE = (block.code for block in blocks("sh backup"))
 
 
-@pytest.mark.parametrize(
-    ("mode", "back_up", "restore"),
-    list(zip(MODES, STEPS[::2], STEPS[1::2], strict=True)),
-    ids=MODES,
-)
-def test_a_backup_of_a_running_service_restores_jobs_files_and_keys(
-    mode, back_up, restore, tmp_path, web
-):
-    programs = Path(find_program("initdb")).resolve().parent
-    path = {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}"}
-    with Stack(mode, lease_seconds=3) as stack:
+@pytest.mark.parametrize(("old", "new"), [MODES, MODES[::-1]])
+def test_a_running_service_is_restored_into_the_other_mode(old, new, tmp_path, web):
+    with Stack(old, quick_workers=1) as stack:
         key = stack.command("keys", "create", "default")
         done = ended(stack, upload(stack, "report.pdf", samples.pdf()))
         running, release = held_job(stack, web)
-        run("sh", back_up, tmp_path, stack.environment | path)
-        for name, process in stack.processes.items():
-            if name not in ("postgres", "redis"):
-                process.kill()
-        release.set()
-        stack.data_dir.rename(stack.folder / "lost")
-        if mode == "cluster":
-            stack.environment["GISTMILL_DATABASE_URL"] = stack.processes["postgres"].database("new")
-        run("sh", restore, tmp_path, stack.environment | path)
-        stack.revive()
-
+        run("sh", BACK_UP, tmp_path, stack.environment)
+    release.set()
+    assert {path.stat().st_mode & 0o077 for path in (tmp_path / "monday").rglob("*")} == {0}
+    with Stack(new, quick_workers=1) as stack:
+        run("sh", RESTORE, tmp_path, stack.environment)
         assert stack.client(key).get(f"/v1/jobs/{done['id']}").json() == done
         result_of(stack, running)
         read_again = result_of(stack, submit(stack, job=done["id"], reader="pdfplumber"))
         assert read_again["sources"][0]["read_by"] == "pdfplumber"
+        again = [GISTMILL, "restore", tmp_path / "monday"]
+        refused = subprocess.run(again, env=stack.environment, capture_output=True, text=True)
+        assert "has jobs already" in refused.stderr
+
+
+def test_a_job_that_is_deleted_during_a_backup_is_whole_in_it(stack, tmp_path):
+    content = f"{samples.ARTICLE} {tmp_path.name}".encode()
+    job = ended(stack, upload(stack, "dam.txt", content))
+
+    @event.listens_for(stack.database.engine, "after_cursor_execute")
+    def delete_half_way(connection, cursor, statement, *_):
+        if "FROM documents" in statement:
+            assert stack.http.delete(f"/v1/jobs/{job['id']}").status_code == 204
+
+    try:
+        assert back_up(stack.database, tmp_path).lost_files == 0
+    finally:
+        event.remove(stack.database.engine, "after_cursor_execute", delete_half_way)
+    assert stack.http.get(f"/v1/jobs/{job['id']}").status_code == 404
+    assert job["id"].encode() in (tmp_path / "gistmill.db").read_bytes()
+    assert content in [file.read_bytes() for file in (tmp_path / "files").iterdir()]
+
+
+def test_a_copy_of_a_released_data_folder_is_restored_and_left_as_it_was(tmp_path):
+    with tarfile.open(FOLDER / "219e1d9-embedded.tar.xz") as archive:
+        archive.extractall(old := tmp_path / "old", filter="data")
+    before = (old / "gistmill.db").read_bytes()
+    with closing(Stack("embedded")) as unstarted:
+        assert unstarted.command("restore", str(old)) == "Copied 14 jobs and 6 files."
+    assert (old / "gistmill.db").read_bytes() == before

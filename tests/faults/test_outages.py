@@ -6,11 +6,11 @@ from contextlib import closing, contextmanager
 import psutil
 
 from dev.loopback import Reply
-from dev.processes import wait_until
+from dev.processes import frozen, wait_until
 from dev.stack import ENGINE
 from gistmill_shared.store.database import Database
 from tests import samples
-from tests.calls import ended, result_of, submit
+from tests.calls import ended, result_of, submit, upload
 from tests.faults.scenes import LEASE_SECONDS, cluster_only, embedded_only, row_of, scratch
 
 
@@ -115,8 +115,29 @@ def full_disk(processes):
 def test_an_upload_to_a_full_disk_is_refused_and_leaves_nothing(stack):
     with full_disk([psutil.Process(stack.processes["api"].pid)]):
         assert_unavailable(stack.http.post("/v1/jobs", files={"file": ("a.pdf", samples.pdf())}))
+        assert "the data folder (File too large)" in stack.http.get("/readyz").json()["detail"]
     assert not scratch(stack)
     assert not list((stack.data_dir / "files").glob("*"))
+
+
+def test_jobs_wait_while_the_storage_volume_is_away(stack):
+    files = stack.data_dir / "files"
+    result_of(stack, submit(stack, text=samples.ARTICLE))
+    with frozen(stack.members(ENGINE)):
+        jobs = [upload(stack, "dam.pdf", samples.pdf()) for _ in range(3)]
+        elsewhere = files.rename(stack.folder / "elsewhere")
+        files.mkdir()
+    try:
+        for job in jobs:
+            wait_until(lambda: (row := row_of(stack, job)).attempts and row.status != "running")  # noqa: B023
+            assert row_of(stack, job).finished_at is None
+        assert stack.http.delete(f"/v1/jobs/{jobs[0]['id']}").status_code == 204
+    finally:
+        elsewhere.rename(files)
+    for job in jobs[1:]:
+        result_of(stack, job)
+        stack.http.delete(f"/v1/jobs/{job['id']}")
+    wait_until(lambda: not list(files.iterdir()))
 
 
 def test_a_job_that_finds_the_disk_full_waits_for_room(stack, web):

@@ -91,7 +91,7 @@ def test_readiness_names_what_is_missing(stack):
         moved.rename(files)
     assert (response.status_code, response.json()["detail"]) == (
         503,
-        "Cannot use the file storage.",
+        "Cannot use the file storage (missing or not mounted).",
     )
 
 

@@ -1,6 +1,8 @@
 """Whether the service is alive and can take jobs."""
 
 import logging
+from collections.abc import Callable
+from functools import partial
 from typing import Literal
 
 from fastapi import APIRouter
@@ -9,7 +11,9 @@ from pydantic import BaseModel, Field
 from gistmill_api.problems import documented
 from gistmill_api.service import Service
 from gistmill_shared.errors import GistmillError
+from gistmill_shared.logs import reason_for
 from gistmill_shared.schemas.jobs import Queue
+from gistmill_shared.store.blobs import check_writable
 from gistmill_shared.store.database import OUTAGE
 from gistmill_shared.store.leases import is_unattended
 
@@ -35,19 +39,25 @@ async def alive() -> dict[str, str]:
 @router.get("/readyz", responses=documented(503))
 def ready(service: Service) -> Readiness:
     """503 when a job could not be stored, naming what is missing."""
-    needed = []
-    try:
-        unattended = [queue for queue in _JOB_QUEUES if is_unattended(service.database, queue)]
-    except OUTAGE:
-        log.warning("The database is not ready", exc_info=True)
-        needed.append("the database")
-    try:
-        service.blobs.check()
-    except OSError:
-        log.warning("The file store is not ready", exc_info=True)
-        needed.append("the file storage")
-    if needed:
-        raise GistmillError("unavailable", f"Cannot use {' or '.join(needed)}.", retry_after=5)
+    faults, unattended = [], list[Queue]()
+
+    def look_at_database() -> None:
+        service.database.check()
+        unattended.extend(queue for queue in _JOB_QUEUES if is_unattended(service.database, queue))
+
+    checks: dict[str, Callable[[], None]] = {
+        "the database": look_at_database,
+        "the data folder": partial(check_writable, service.settings.data_dir),
+        "the file storage": service.blobs.check,
+    }
+    for part, check in checks.items():
+        try:
+            check()
+        except (*OUTAGE, OSError) as error:
+            log.warning("Cannot use %s", part, exc_info=True)
+            faults.append(f"{part} ({reason})" if (reason := reason_for(error)) else part)
+    if faults:
+        raise GistmillError("unavailable", f"Cannot use {' or '.join(faults)}.", retry_after=5)
     missing = [name for name, is_there in service.probes.items() if not is_there()]
     missing += [f"a worker for the {queue} queue" for queue in unattended]
     return Readiness(status="degraded" if missing else "ready", missing=missing)

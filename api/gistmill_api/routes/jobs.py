@@ -39,7 +39,7 @@ _PAGE_SIZE = 50
 # A loop over pages often begins with `?cursor=`.
 _BLANK_IS_ABSENT = BeforeValidator(lambda value: value or None)
 _SUBMITTED = {200: {"model": Job, "description": "It ended within `wait`"}} | documented(
-    404, 409, 413
+    404, 408, 409, 413
 )
 
 
@@ -87,7 +87,7 @@ async def submit_batch(
 ) -> Response:
     """Submit up to 1,000 jobs, all or none. They come back in the same order."""
     _refuse_options_in_query(request)
-    body = await read_json(request, service.settings.max_json_bytes)
+    body = await read_json(request, service.settings)
     found = await run_in_threadpool(accept_batch, body, service, account, key)
     found = await until_all_ended(service, account, found, wait)
     all_ended = wait and all(job.ended for job in found)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from gistmill.commands import corpus_table, evaluate, jobs, keys, models, service, summarize
+from gistmill.commands import backup, corpus_table, evaluate, jobs, keys, models, service, summarize
 from gistmill.commands.terminal import coded, complain, exit_code
 from gistmill_shared.errors import GistmillError
 
@@ -30,6 +30,8 @@ app.command()(corpus_table.corpus_table)
 app.command()(service.serve)
 app.command()(service.worker)
 app.command()(service.migrate)
+app.command()(backup.backup)
+app.command()(backup.restore)
 app.add_typer(jobs.app, name="jobs")
 app.add_typer(keys.app, name="keys")
 app.add_typer(models.app, name="models")

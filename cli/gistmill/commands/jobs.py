@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from gistmill.commands.connecting import Key, connect
-from gistmill.commands.terminal import note, one_line, readable
+from gistmill.commands.terminal import escaped, note, one_line, readable
 from gistmill_shared.schemas.jobs import Job, Status
 
 app = typer.Typer(help="List, show and cancel a server's jobs.", no_args_is_help=True)
@@ -28,7 +28,7 @@ def list_(
     """Show the newest jobs."""
     with connect(server, key) as client:
         for job in islice(client.jobs(status, page_size=min(limit, 1000)), limit):
-            print(job.model_dump_json() if as_json else _line(job))
+            print(escaped(job.model_dump_json()) if as_json else _line(job))
 
 
 @app.command()
@@ -36,7 +36,7 @@ def show(job: str, as_json: AsJson = False, server: Server = _LOCAL, key: Key = 
     """Show a job, with its summary or the cause of its failure."""
     with connect(server, key) as client:
         found = client.get(job)
-    print(found.model_dump_json() if as_json else _line(found))
+    print(escaped(found.model_dump_json()) if as_json else _line(found))
     if found.error and not as_json:
         print(one_line(f"{found.error.message} ({found.error.code})"))
     if found.result and not as_json:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, cast, get_args
 
 from gistmill.commands.connecting import connect
-from gistmill.commands.terminal import readable
+from gistmill.commands.terminal import escaped, harmless, readable
 from gistmill.inputs import Input, gather
 from gistmill.writing import require_place, writing
 from gistmill_shared.errors import GistmillError
@@ -69,9 +69,9 @@ def fulfil(order: Order, inputs: Sequence[Input], output: Path | None, draw: Dra
             case None | "reel":
                 text = readable(made.result)
             case "json":
-                text = made.result.model_dump_json() + "\n"
+                text = escaped(made.result.model_dump_json()) + "\n"
             case format:
-                text = made.export(format)
+                text = harmless(made.export(format))
         if output is None:
             return Done(text, warnings, made.result.answers or ())
         with writing(output, new_folders=True) as unfinished:

@@ -39,6 +39,16 @@ def one_line(text: str) -> str:
     return _CONTROLS.sub("\ufffd", unwrapped(text))
 
 
+def harmless(text: str) -> str:
+    """The same, with its lines and tabs."""
+    return _CONTROLS.sub(lambda found: found[0] if found[0] in "\n\t" else "\ufffd", text)
+
+
+def escaped(json: str) -> str:
+    """JSON may hold some control characters as they are. Written out, they mean the same."""
+    return _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", json)
+
+
 def note(message: str) -> None:
     clear_bar = "\r\x1b[K" if sys.stderr.isatty() else ""
     print(f"{clear_bar}gistmill: {one_line(message)}", file=sys.stderr)

@@ -35,7 +35,7 @@ _ANY_CASE = _if_typed(str.lower)
 Language = Annotated[str, Field(pattern="^[A-Za-z]{2}$"), _ANY_CASE, BeforeValidator(_two_letters)]
 Percent = Annotated[float, Field(gt=0, le=100), _if_typed(lambda text: text.removesuffix("%"))]
 Extras = Annotated[
-    tuple[Extra, ...], _if_typed(lambda text: text.lower().replace(",", " ").split())
+    tuple[Extra, ...], _if_typed(lambda text: text.lower().replace(",", " ").split(maxsplit=100))
 ]
 Question = Annotated[Phrase, _if_typed(str.strip)]
 Questions = Annotated[

@@ -6,6 +6,7 @@ import os
 import re
 import secrets
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
@@ -24,6 +25,7 @@ from gistmill_shared.store.database import Database
 from gistmill_shared.store.tables import installation
 
 _CHUNK_BYTES = 2**20
+_CHECKED_BYTES = 2**17
 _LARGEST_PUT = 5 * 2**30
 _KEY = re.compile(r"[0-9a-f]{32}(\.\w+)?")
 
@@ -46,6 +48,7 @@ class Blobs:
 
     def __init__(self, settings: Settings, database: Database) -> None:
         self._database = database
+        self._trusted_until = 0.0
         settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         url = urlsplit(settings.storage_url or str(settings.data_dir / "files"))
         self._folder: Path | None = None
@@ -141,9 +144,11 @@ class Blobs:
         if self._folder:
             self._require_mounted(self._folder)
             check_writable(self._folder)
-        else:
+        elif time.monotonic() > self._trusted_until:
             self._store.put(key := self._mark + secrets.token_hex(10), b"check")
             self._store.delete(key)
+            # Anyone may ask, and each request to a bucket is billed.
+            self._trusted_until = time.monotonic() + 2
 
     def _require_mounted(self, folder: Path) -> None:
         """A file that was put in a bare mount point would be hidden when the volume came back."""
@@ -153,8 +158,17 @@ class Blobs:
 
 def check_writable(folder: Path) -> None:
     with TemporaryFile(dir=folder, buffering=0) as file:
-        if file.write(bytes(_CHUNK_BYTES)) < _CHUNK_BYTES:
+        if file.write(bytes(_CHECKED_BYTES)) < _CHECKED_BYTES:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+
+def sync(path: Path) -> None:
+    """Wait until a file, or a folder's list of files, is on the disk."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def _away() -> OSError:
@@ -183,12 +197,8 @@ def _link_durably(file: Path, stored: Path) -> None:
             shutil.copyfile(file, stored)
         stored.chmod(0o600)
         stored.touch()
-        for path in (stored, stored.parent):
-            descriptor = os.open(path, os.O_RDONLY)
-            try:
-                os.fsync(descriptor)
-            finally:
-                os.close(descriptor)
+        sync(stored)
+        sync(stored.parent)
     except OSError:
         stored.unlink(missing_ok=True)
         raise

@@ -120,6 +120,11 @@ class Database:
             connection.exec_driver_sql(begin)
             yield connection
 
+    def check(self) -> None:
+        """Raises one of `OUTAGE` unless it can be written to."""
+        with self.write_once(durable=False) as connection:
+            connection.exec_driver_sql("UPDATE installation SET mark = mark WHERE 1 = 0")
+
     def close(self) -> None:
         self.engine.dispose()
         self._unsynced_engine.dispose()

@@ -37,7 +37,7 @@ def admit(connection: Connection, settings: Settings, account: str, size: int, c
     """Charge the account for jobs not yet inserted, or raise if they do not fit."""
     stored, unfinished = charge(connection, account, size, count)
     if stored > settings.max_stored_bytes:
-        raise _full(settings)
+        raise over_quota(settings)
     if unfinished > settings.max_queued_jobs:
         counted = select(func.count()).where(
             jobs.c.account == account, jobs.c.status.in_(UNFINISHED)
@@ -54,14 +54,13 @@ def admit(connection: Connection, settings: Settings, account: str, size: int, c
         connection.execute(exact)
 
 
-def require_room(database: Database, settings: Settings, account: str, size: int) -> None:
-    """A first look, to refuse an upload before it is sent. `admit` has the last word."""
+def room_left(database: Database, settings: Settings, account: str) -> int:
+    """A first look, to refuse an upload before it is all sent. `admit` has the last word."""
     with database.read() as connection:
         stored = connection.scalar(
             select(_STORED).where(accounts.c.name == account), {"account": account}
         )
-    if (stored or 0) + size > settings.max_stored_bytes:
-        raise _full(settings)
+    return settings.max_stored_bytes - int(stored or 0)
 
 
 def settle_charges(database: Database) -> None:
@@ -79,7 +78,7 @@ def settle_charges(database: Database) -> None:
             )
 
 
-def _full(settings: Settings) -> GistmillError:
+def over_quota(settings: Settings) -> GistmillError:
     return GistmillError(
         "rate_limited",
         f"This would put the account over {settings.max_stored_bytes:,} stored bytes "
