@@ -82,11 +82,19 @@ def with_meanings(rows, meanings):
         "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/ToUnicode 6 0 R>>",
         *(f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream" for stream in streams),
     ]
-    text, table = "%PDF-1.4\n", "xref\n0 7\n0000000000 65535 f \n"
+    return assembled(objects)
+
+
+def assembled(objects):
+    """A PDF of these objects, of which the first is the catalog."""
+    size = len(objects) + 1
+    text, table = "%PDF-1.4\n", f"xref\n0 {size}\n0000000000 65535 f \n"
     for number, body in enumerate(objects, 1):
         table += f"{len(text):010} 00000 n \n"
         text += f"{number} 0 obj\n{body}\nendobj\n"
-    return f"{text}{table}trailer\n<</Size 7/Root 1 0 R>>\nstartxref\n{len(text)}\n%%EOF".encode()
+    return (
+        f"{text}{table}trailer\n<</Size {size}/Root 1 0 R>>\nstartxref\n{len(text)}\n%%EOF".encode()
+    )
 
 
 def read(content, context, **options):
@@ -99,3 +107,16 @@ def blocks(document, *kinds):
     """By default, those that a summary may take from."""
     kinds = kinds or ("paragraph", "item")
     return [document.text[b.start : b.end] for b in document.blocks if b.kind in kinds]
+
+
+def one_page(stream, font="/Subtype/Type1/BaseFont/Helvetica", page="", catalog=""):
+    """A page written by hand, whose only font is /F."""
+    return assembled(
+        [
+            f"<</Type/Catalog/Pages 2 0 R{catalog}>>",
+            "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R{page}"
+            f"/Resources<</Font<</F<</Type/Font{font}>>>>>>>>",
+            f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream",
+        ]
+    )

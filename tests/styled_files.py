@@ -9,6 +9,7 @@ import pptx
 
 from tests import office_files
 from tests.office_files import open_document
+from tests.printing import printed
 
 _RUN = re.compile(r"([-^_?])\{(.*?)\}")
 
@@ -127,6 +128,24 @@ def epub(paragraphs):
     return office_files.epub(["".join(f"<p>{_tagged(each)}</p>" for each in paragraphs)])
 
 
+def pdf(paragraphs):
+    def draw(canvas):
+        for row, each in enumerate(paragraphs):
+            x, y = 72, 640 - 55 * row
+            for sign, words in runs(each):
+                size = 7 if sign in ("^", "_") else 11
+                text = canvas.beginText(x, y + {"^": 4, "_": -2}.get(sign, 0))
+                text.setFont("Helvetica", size)
+                text.setFillGray(sign == "?")
+                text.textOut(words)
+                canvas.drawText(text)
+                start, x = x, x + canvas.stringWidth(words, "Helvetica", size)
+                if sign == "-":
+                    canvas.line(start, y + 3, x, y + 3)
+
+    return printed([draw])
+
+
 WRITERS = {
     write.__name__: write
     for write in (
@@ -141,5 +160,6 @@ WRITERS = {
         html_by_classes,
         markdown,
         epub,
+        pdf,
     )
 }

@@ -170,7 +170,9 @@ FEATURES = {
 
 
 @pytest.mark.parametrize("feature", FEATURES)
-@pytest.mark.parametrize(("format", "reader"), [*product(WRITERS, ["auto"]), ("docx", "docx2txt")])
+@pytest.mark.parametrize(
+    ("format", "reader"), [*product(WRITERS, ["auto"]), ("docx", "docx2txt"), ("pdf", "pdfplumber")]
+)
 def test_styled_text_reads_the_same_in_every_format(format, reader, feature):
     written, shown = FEATURES[feature]
     document = read(WRITERS[format]([*SENTENCES[:4], written, SENTENCES[4]]), reader=reader)
@@ -182,7 +184,7 @@ def test_a_drop_cap_is_the_first_letter_of_its_word(format):
     assert texts(read(WRITERS[format](["T", SENTENCES[0][1:], *SENTENCES[1:]]))) == SENTENCES
 
 
-@pytest.mark.parametrize("format", ["docx", "odt", "rtf", "doc", "html", "markdown", "epub"])
+@pytest.mark.parametrize("format", ["docx", "odt", "rtf", "doc", "html", "markdown", "epub", "pdf"])
 def test_a_transcript_has_its_speakers_in_every_format(format):
     said = list(zip(["ANA", "BO"] * 4, SENTENCES, strict=True))
     assert turns(read(WRITERS[format]([f"({name}) {text}" for name, text in said])))[-8:] == said

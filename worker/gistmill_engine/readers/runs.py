@@ -19,11 +19,12 @@ _FRACTION = re.compile(r"⸌(\d+)(?:⸍[/⁄∕]|[/⁄∕]⸍)(?:⸜(\d+)⸝|(?=
 _SHIFTED = re.compile(r"⸌([^⸌⸍]*)⸍|⸜([^⸜⸝]*)⸝")
 _STRAY = re.compile("[⸌⸍⸜⸝]")
 _EXPONENT = re.compile(r"[-+−–]?(?:\d+(?:[.,/]\d+)?|\d*[a-z](?:[-+−–]\d+)?)")
-_NOTE_MARK = re.compile(r"[\[(]?(?:\d{1,3}(?: ?[,–-] ?\d{1,3})*|[a-z]|[*†‡§]{1,3})[\])]?")
+_NOTE_MARK = re.compile(r"[\[(]?(?:[1-9]\d{0,2}(?: ?[,–-] ?\d{1,3})*|[a-z]|[*†‡§]{1,3})[\])]?")
 _FLAT = re.compile(r"[ao]|e|st|nd|rd|th")
 _LAST_WORD = re.compile(r"(?P<count>\d )?(?P<word>[^\W\d]+)$")
 _NEVER_A_BASE = re.compile(r"(?:[.,;:!?%”’\"»。，、；]|\b(?:19|20)\d\d|\d,\d{3}|[^\W\d]{3}\))$")
 _AMOUNT = re.compile(r"[$£€¥₹] ?[\d.,]*\d$")
+_SIGNS = ("+", "-", "−", "–")
 _CONTEXT = 24
 
 
@@ -48,7 +49,7 @@ def raised(before: str, text: str) -> str:
     """Raised `text`, as it reads after `before`. Where in doubt, it stays a superscript."""
     if _is_note_mark(before, text):
         return ""
-    is_figures = any(map(str.isdigit, text)) and not any(map(str.isalpha, text))
+    is_figures = text in _SIGNS or (any(map(str.isdigit, text)) and not any(map(str.isalpha, text)))
     is_power = before[-1:].isalnum() and _EXPONENT.fullmatch(text) and not _FLAT.fullmatch(text)
     return superscript(text) if is_figures or is_power else text
 
@@ -68,14 +69,15 @@ def lowered(before: str, text: str) -> str:
 def _is_note_mark(before: str, text: str) -> bool:
     if not _NOTE_MARK.fullmatch(text) or (before[-1:].isdigit() and _FLAT.fullmatch(text)):
         return False
-    if text[0] in "[*†‡§":
+    if text[0] in "[*†‡§" or (text[0] == "(" and text[1:-1].isdigit()):
         return bool(before.strip())
     if _AMOUNT.search(before):
         # Prices are also set with their cents raised.
         return len(text) != 2 or "." in before[-3:]
     if last := _LAST_WORD.search(before):
-        is_unit = len(last["word"]) < 4 or (last["count"] and text in ("2", "3"))
-        return not (is_unit or text.isalpha()) or (len(last["word"]) > 1 and "," in text)
+        length = len(last["word"])
+        is_unit = length < 4 or (last["count"] and text in ("2", "3"))
+        return not (is_unit or text.isalpha()) or (length > 1 and "," in text)
     return bool(_NEVER_A_BASE.search(before)) and not (text.isalpha() and before[-2:-1].isdigit())
 
 

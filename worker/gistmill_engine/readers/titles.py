@@ -6,7 +6,8 @@ from gistmill_shared.schemas.documents import Document
 
 # What programs write into a file when nobody gave it a title.
 _MADE_UP = re.compile(
-    r"\.(?:docx?|rtf|odt|pdf|pptx?|xlsx?|txt|tex|dvi|ps|eps|indd|qxd|html?)$|^Microsoft \w+ - "
+    r"\.(?:docx?|rtf|odt|pdf|pptx?|xlsx?|txt|tex|dvi|e?ps|indd|qx[dp]|html?|fm|wpd|pmd|p65|cdr|pub)$"
+    r"|^Microsoft \w+ - "
     r"|^(?:untitled|unknown|no title)(?: title| document)?\W*\d*$|^(?:word )?document ?\d*$"
     r"|^PowerPoint |^Slide \d+$|^title$",
     re.IGNORECASE,

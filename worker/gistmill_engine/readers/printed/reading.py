@@ -8,7 +8,7 @@ from gistmill_engine.context import Context, Source
 from gistmill_engine.readers.limits import check_length, too_large
 from gistmill_engine.readers.printed.layout.assembly import lay_out
 from gistmill_engine.readers.printed.layout.lines import Page
-from gistmill_engine.readers.printed.layout.losses import Loss, report
+from gistmill_engine.readers.printed.layout.losses import Loss, report, report_partial
 from gistmill_engine.readers.printed.ocr import Scan
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.results import Notice
@@ -29,6 +29,7 @@ def read_pages(
     if count > settings.max_pages:
         raise too_large(name, f"has over {settings.max_pages:,} pages", "max_pages")
     losses: list[Loss] = []
+    partial: list[int] = []
     readers: list[str] = []
     missing: Counter[str] = Counter()
 
@@ -38,7 +39,10 @@ def read_pages(
             context.progress("reading", page.number / count)
             if isinstance(page, Loss):
                 losses.append(page)
-            elif page.lines:
+                continue
+            if page.is_partial:
+                partial.append(page.number)
+            if page.lines:
                 readers.append("tesseract" if page.scanned else read_by)
                 missing.update(filter(None, [page.missing_package]))
                 characters += sum([len(line.text) for line in page.lines])
@@ -46,7 +50,7 @@ def read_pages(
                 yield page
 
     document = lay_out(legible(), metadata, name=name, format=format, read_by=read_by)
-    document.warnings = report(losses, len(readers), name)
+    document.warnings = report(losses, len(readers), name) + report_partial(partial, name)
     for package, _ in missing.most_common(1):
         message = (
             f"{name} was read as a related language, so letters may be wrong: install {package}."

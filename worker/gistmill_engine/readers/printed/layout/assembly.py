@@ -23,6 +23,8 @@ def lay_out(pages: Iterable[Page], metadata: Mapping[str, str], **details: objec
     body = body_of(paragraphs)
     assign_roles(paragraphs, body)
     title, author = title_and_author(paragraphs, body, metadata)
+    sizes = {round(paragraph.size) for paragraph in paragraphs if paragraph.kind == "heading"}
+    levels = {size: level for level, size in enumerate(sorted(sizes, reverse=True), 1)}
     builder, page = DocumentBuilder(), 0
     for paragraph in paragraphs:
         if paragraph.page != page:
@@ -33,5 +35,5 @@ def lay_out(pages: Iterable[Page], metadata: Mapping[str, str], **details: objec
             length += len(" ".join(parts[-1].split())) + parts[-1].endswith(" ")
             builder.start_page(number, length)
             parts.append(vocabulary.settle(later))
-        builder.add("".join(parts), paragraph.kind)
+        builder.add("".join(parts), paragraph.kind, level=levels.get(round(paragraph.size)))
     return builder.build(title=title, author=author, **details)

@@ -7,10 +7,9 @@ from itertools import takewhile
 from gistmill_engine.readers.printed.layout.paragraphs import Paragraph
 from gistmill_engine.readers.printed.layout.roles import Body
 from gistmill_engine.readers.printed.layout.spelling import word_count
+from gistmill_engine.readers.titles import could_be_title
 from gistmill_engine.text.blocks import ends_sentence
 
-# What programs write into the metadata when nobody gave a title.
-_MADE_UP = re.compile(r"\.\w{2,4}$|^Microsoft |^untitled|^PowerPoint |^Slide \d|^\S*$", re.I)
 _OPENING = re.compile(
     r"\W*(?:\d\.? )?(?:abstract|introduction|summary|résumé|zusammenfassung)", re.I
 )
@@ -28,7 +27,8 @@ def title_and_author(
     first = list(takewhile(lambda paragraph: paragraph.page == paragraphs[0].page, paragraphs))
     printed = _letters("".join(paragraph.text for paragraph in first))
     title, author = (" ".join(metadata.get(key, "").split()) for key in ("Title", "Author"))
-    if _MADE_UP.search(title):
+    # One word is most often a file's name.
+    if " " not in title or not could_be_title(title):
         title = ""
     if not _names(author):
         author = ""
@@ -57,7 +57,8 @@ def _largest(first: Sequence[Paragraph], body: Body) -> Paragraph | None:
         paragraph
         for index, paragraph in enumerate(first)
         if 3 < len(paragraph.text) < 250
-        and not _OPENING.match(paragraph.text)
+        and could_be_title(paragraph.text)
+        and not (_OPENING.match(paragraph.text) or paragraph.is_row)
         and (paragraph.kind == "heading" or paragraph.size > 1.3 * body.size)
         and (index == 0 or paragraph.size > 1.14 * body.size)
         and not any(len(before.text) > 600 for before in first[:index])

@@ -7,11 +7,15 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
+from gistmill_engine.readers.printed.layout.raised import shifted, without_note_marks
+
 Style = Literal["plain", "bold", "code", "symbols"]
 
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
 # Follows a large initial until the whole document can say whether it is a word by itself.
 AFTER_INITIAL = "\ufdd0"
+# Holds the place of a character that is left out, for as long as others are found by their index.
+GONE = "\u200b"
 _MOST_INITIALS = 30
 UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
 _BOLD = re.compile(r"bold|black|heavy|demi|medi(?!um)|[-.]bd?$|cmb|sfbx|sfsx|ssbx|lin\w+tb", re.I)
@@ -40,6 +44,8 @@ class Page:
     scanned: bool = False
     # For a scan that had to be read as a related language: what has the data of its own.
     missing_package: str | None = None
+    # Some of its lines were not readable, and are left out.
+    is_partial: bool = False
 
 
 @lru_cache(maxsize=256)
@@ -112,7 +118,7 @@ def mend_lines(pieces: Iterable[Line]) -> list[Line]:
     lines: list[Line] = []
     last = Line("", 0, 0, -1e9, 0)
     printed: dict[str, Line] = {}
-    for piece in _with_initials_joined(list(pieces)):
+    for piece in _with_initials_joined([piece for piece in pieces if _has_text(piece)]):
         twin = printed.setdefault(piece.text, piece)
         if twin is not piece:
             if abs(piece.left - twin.left) + abs(piece.y - twin.y) < 2:
@@ -130,10 +136,23 @@ def mend_lines(pieces: Iterable[Line]) -> list[Line]:
             lines[-1] = last = joined(cells)
             last.cells = cells
         else:
-            if len(piece.text) > len(last.text):
+            if len(piece.text) < 12 and piece.size < last.size:
+                piece.text = shifted(piece.text, piece.size, piece.y, last.size, last.y)
+            elif len(piece.text) > len(last.text):
                 last.y, last.size, last.style = piece.y, piece.size, piece.style
             added = " " + piece.text if gap > 0.15 * size else piece.text
             for whole in (last, *last.cells[-1:]):
                 whole.text += added
                 whole.right = max(whole.right, piece.right)
+    for line in lines:
+        for part in (line, *line.cells):
+            part.text = without_note_marks(part.text) or part.text
     return lines
+
+
+def _has_text(piece: Line) -> bool:
+    if GONE in piece.text:
+        piece.text = " ".join(piece.text.replace(GONE, "").split())
+        cells = list(filter(_has_text, piece.cells))
+        piece.cells = cells if len(cells) > 1 else ()
+    return bool(piece.text)

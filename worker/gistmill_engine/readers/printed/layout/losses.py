@@ -33,6 +33,16 @@ def report(losses: Sequence[Loss], pages_read: int, name: str) -> list[Notice]:
     return [Notice(code="unreadable_page", message=message) for message in messages.values()]
 
 
+def report_partial(numbers: Sequence[int], name: str) -> list[Notice]:
+    if not numbers:
+        return []
+    message = (
+        f"Some text on {_named(numbers).lower()} of {name} could not be read, since its font does "
+        "not say which letters it draws. To read it as a scan, send `reader=ocr`."
+    )
+    return [Notice(code="unreadable_page", message=message)]
+
+
 def _named(numbers: Sequence[int]) -> str:
     runs = [
         [number for _, number in run]

@@ -26,6 +26,7 @@ _BULLET = re.compile(
 )
 _SUBSECTION = re.compile(r"\d+(?:\.\d+)+\.? +[^\W\da-z]")
 ITEM = re.compile(r"(?:\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]|\[\w{1,8}\]) |[（(]?\w{1,2}[、）]")
+_SPEAKER = re.compile(r"[A-Z][\w.'’-]{0,20}(?: [A-Z\d][\w.'’-]{0,20}){0,2}: [A-Z]")
 _LEADER = re.compile(r"(?:[.·…_] ?){4}\s*(?:\d+|[ivxl]+)$")
 DANGLING = re.compile(r"(?:[,，、-]| (?:the|an?|of|and|or|to|in|for|by|with|from|that|is|are))$")
 # The share of a column that a ragged margin may leave free for no reason.
@@ -45,6 +46,7 @@ class Paragraph:
     top: float
     bottom: float
     is_caption: bool = False
+    is_row: bool = False
     # Its text on later pages, with their numbers.
     rest: list[tuple[int, str]] = field(default_factory=list)
 
@@ -147,7 +149,7 @@ def _starts_paragraph(above: Line, line: Line, room: float) -> bool:
         return True
     if above.style != line.style and (ended or above.style == "bold" or room > 0):
         return True
-    if ended and line.left - above.left > 0.7 * line.size:
+    if ended and (line.left - above.left > 0.7 * line.size or _SPEAKER.match(text)):
         return True
     if (caption := CAPTION.match(text)) and (ended or caption[0].endswith(":")):
         return True
@@ -168,4 +170,16 @@ def _paragraph(lines: list[Line], full: bool, page: int) -> Paragraph | None:
     if is_caption or first.cells or _LEADER.search(text[-16:]):
         kind = "aside"
     style = first.style if first.style == last.style else "plain"
-    return Paragraph(text, page, size, style, kind, len(lines), full, first.y, last.y, is_caption)
+    return Paragraph(
+        text,
+        page,
+        size,
+        style,
+        kind,
+        len(lines),
+        full,
+        first.y,
+        last.y,
+        is_caption,
+        len(first.cells) > 2,
+    )

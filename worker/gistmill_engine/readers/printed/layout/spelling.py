@@ -8,6 +8,8 @@ from gistmill_engine.text.blocks import ends_sentence
 
 # Stands for a hyphen at a line's end until the whole document can say whether it belongs.
 BREAK = "\ufffe"
+# Stands for the end of a Korean line, which may or may not be the end of a word.
+KOREAN_BREAK = "\ufdd1"
 # Stands for a glyph inside a word whose meaning the file does not record: nearly always a ligature.
 UNKNOWN = "\uffff"
 BULLETS = "•◦▪▫■□●○‣⁃∙·►▶➢➤✓✔❖◆◇"
@@ -69,6 +71,8 @@ def run_on(before: str, after: str) -> str:
         return before[:-1] + (BREAK if last != "\xad" else "")
     if last in "—–/-" and before.rstrip(last)[-1:] not in " ":
         return before
+    if "가" <= last <= "힣" and "가" <= after[0] <= "힣":
+        return before + KOREAN_BREAK
     return before if is_unspaced(last) and is_unspaced(after[0]) else before + " "
 
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
+from gistmill_engine.readers.printed.layout.korean import KoreanBreaks
 from gistmill_engine.readers.printed.layout.lines import AFTER_INITIAL
-from gistmill_engine.readers.printed.layout.spelling import BREAK, UNKNOWN
+from gistmill_engine.readers.printed.layout.spelling import BREAK, KOREAN_BREAK, UNKNOWN
 from gistmill_engine.text.dictionary import lemma_of
 from gistmill_engine.text.language import detect_language
 
@@ -27,6 +28,8 @@ class Vocabulary:
         """Decide each hyphen at a line's end, each large initial and each unknown ligature."""
         if AFTER_INITIAL in text:
             text = _INITIAL.sub(self._with_initial, text)
+        if KOREAN_BREAK in text:
+            text = self._korean.settle(text)
         if BREAK in text:
             first, *pieces = text.split(BREAK)
             parts = [first]
@@ -69,6 +72,10 @@ class Vocabulary:
     def _is_known(self, word: str) -> bool:
         # Summarizing English loads its dictionary anyway. Those of other languages are large.
         return word in self._words or (self._is_english and bool(lemma_of(word)))
+
+    @cached_property
+    def _korean(self) -> KoreanBreaks:
+        return KoreanBreaks(self._texts)
 
     @cached_property
     def _is_english(self) -> bool:

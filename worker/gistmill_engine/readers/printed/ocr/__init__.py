@@ -17,3 +17,5 @@ class Scan:
     dpi: float
     # The language that the page is known or thought to be in.
     language: str | None
+    # Known from a text layer that is garbage. Any other page may be a mere picture.
+    has_writing: bool = False

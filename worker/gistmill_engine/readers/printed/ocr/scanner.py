@@ -60,7 +60,7 @@ class Scanner:
                 if again.sure_letters > reading.sure_letters:
                     reading, pack, picture = again, other, turned
         if reading.confidence < _USABLE:
-            if reading.letters < _FEWEST_LETTERS:
+            if reading.letters < _FEWEST_LETTERS and not scan.has_writing:
                 return Page(scan.number, reading.height, [])
             if self._installed.isdisjoint(wanted):
                 return _missing(scan, wanted[0])

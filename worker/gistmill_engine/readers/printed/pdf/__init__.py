@@ -2,29 +2,31 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pypdfium2
 
 from gistmill_engine.context import Context, Source
 from gistmill_engine.readers.printed.layout.lines import Page
-from gistmill_engine.readers.printed.layout.losses import Loss, too_many_pixels
+from gistmill_engine.readers.printed.layout.losses import Loss
 from gistmill_engine.readers.printed.ocr import Scan
-from gistmill_engine.readers.printed.pdf import pictures
-from gistmill_engine.readers.printed.pdf.garbage import is_garbage, language_shown
-from gistmill_engine.readers.printed.pdf.pdfium import TextLayer
+from gistmill_engine.readers.printed.pdf import forms
+from gistmill_engine.readers.printed.pdf.pages import PageReader
 from gistmill_engine.readers.printed.reading import read_pages
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.options import Options
 
+if TYPE_CHECKING:
+    from gistmill_engine.readers.printed.pdf.plumber import SecondReader
+
 # PDFium keeps all that it has parsed until the file is closed.
 _PAGES_AN_OPENING = 250
 # From this many pages on, reading takes seconds.
 _LONG = {"pdfium": 1000, "pdfplumber": 30}
-# A scan may carry this much real text: a page number, or the stamp of a scanner or a court.
-_LONGEST_STAMP = 200
 # PDFium is not safe in two threads at once, even on different files, and Python callers use them.
 _PDFIUM = threading.Lock()
 
@@ -46,7 +48,10 @@ def _read(file: Path, source: Source, options: Options, context: Context) -> Doc
         if _LONG[reader] <= count <= context.settings.max_pages:
             context.go_slow()
         pages = _pages(file, source.name, count, reader, options, context)
-        return read_pages(pages, count, metadata, source, context, format="pdf", read_by=reader)
+        document = read_pages(pages, count, metadata, source, context, format="pdf", read_by=reader)
+        if count == 1:
+            forms.check_for_stand_in(document.text, source.name)
+        return document
 
     if options.reader != "pdfplumber":
         document = read_with("pdfium")
@@ -88,41 +93,19 @@ def _metadata(pdf: pypdfium2.PdfDocument, key: str) -> str:
 def _pages(
     file: Path, name: str, count: int, reader: str, options: Options, context: Context
 ) -> Iterator[Page | Loss | Scan]:
-    second = None
-    if reader == "pdfplumber":
-        from gistmill_engine.readers.printed.pdf import plumber
+    with ExitStack() as opened:
 
-        second = plumber.pages_of(file, name, options.password)
-    for first in range(0, count, _PAGES_AN_OPENING):
-        with closing(_open(file, name, options.password)) as pdf:
-            for index in range(first, min(first + _PAGES_AN_OPENING, count)):
-                found = next(second, None) if second else None
-                try:
-                    with closing(pdf[index]) as page:
-                        read = _page(page, index + 1, found, options, context)
-                except pypdfium2.PdfiumError:
-                    cause = "The file is damaged there. Export or download it again."
-                    read = found or Loss(index + 1, "corrupt_file", cause)
-                yield read
+        @cache
+        def second() -> "SecondReader":
+            from gistmill_engine.readers.printed.pdf.plumber import SecondReader
 
+            if _LONG["pdfplumber"] <= count:
+                context.go_slow()
+            return opened.enter_context(closing(SecondReader(file, name, options.password)))
 
-def _page(
-    page: pypdfium2.PdfPage, number: int, found: Page | None, options: Options, context: Context
-) -> Page | Loss | Scan:
-    """`found` is the page as the second reader has it, if that is the one in use."""
-    layer, limit = TextLayer(page), context.settings.max_pixels
-    text = " ".join(line.text for line in found.lines) if found else layer.text.strip()
-    if found and options.reader == "auto":
-        # The first reader has been through this file, and so has Tesseract.
-        return Page(number, found.height, [] if is_garbage(text) else found.lines)
-    garbage = is_garbage(text)
-    if text and not garbage and options.reader != "ocr":
-        stamp = len(text) < _LONGEST_STAMP and 0 < pictures.largest_picture(page) <= limit
-        if not (stamp and pictures.is_photographed_paper(page)):
-            return found or Page(number, layer.height, layer.lines())
-    if pictures.largest_picture(page) > limit:
-        return too_many_pixels(number, limit)
-    if pictures.is_blank(page):
-        return Page(number, layer.height, [])
-    language = options.language or (language_shown(text) if garbage else None)
-    return pictures.scan_of(page, number, language, limit)
+        reading = PageReader(second, reader == "pdfplumber", options, context.settings.max_pixels)
+        for first in range(0, count, _PAGES_AN_OPENING):
+            with closing(_open(file, name, options.password)) as pdf:
+                forms.prepare(pdf, name)
+                for index in range(first, min(first + _PAGES_AN_OPENING, count)):
+                    yield reading.page(pdf, index)

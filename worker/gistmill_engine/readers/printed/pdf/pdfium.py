@@ -1,76 +1,41 @@
 """A page's lines from PDFium. For speed, only a few characters of most lines are measured."""
 
-import ctypes
 import re
-from collections import Counter
-from itertools import islice, pairwise, repeat
-from math import hypot
-from operator import attrgetter
+from itertools import islice, pairwise
+from operator import attrgetter, sub
 from statistics import median
 
-import pypdfium2
 import pypdfium2.raw as api
 
 from gistmill_engine.readers.printed.layout.glyphs import RIGHT_TO_LEFT, bidirectional_line
-from gistmill_engine.readers.printed.layout.lines import (
-    UNSPACED,
-    Line,
-    Style,
-    is_unspaced,
-    mend_lines,
-    style_of,
-    wide_gaps,
-)
+from gistmill_engine.readers.printed.layout.lines import UNSPACED, Line, mend_lines, wide_gaps
+from gistmill_engine.readers.printed.pdf import calls
+from gistmill_engine.readers.printed.pdf.characters import HYPHEN
+from gistmill_engine.readers.printed.pdf.corrections import Corrections, with_spaces
+from gistmill_engine.readers.printed.pdf.drawing import Drawing
 
-# PDFium puts this in place of a hyphen and the line break after it.
-_HYPHEN = "\ufffe"
-_HYPHEN_OR_UNKNOWN = re.compile("[\x02\ufffe]")
 _SPACES = re.compile("  *")
 _WORD_STARTS = re.compile(f" +|[{UNSPACED}](?=[^ ])")
-_NOTE_MARK = re.compile(r"\.(?<=[^\W\d]{2}\.)[”’)]?(\d{1,3})(?=\s)")
-_SPACE_AFTER_LIGATURE = re.compile("f[il] (?=[a-z])")
-_POWER = re.compile(r"10(?<![\d.,]10)([−-]?[0-9]{1,2})\b")
-_SUPERSCRIPTS = str.maketrans("0123456789−-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 _TALL = re.compile("[bdhklA-Z0-9]")
 _PROBE_EVERY = 9
 # A low guess, for a bitmap font that has not been measured yet.
 _BITMAP_SIZE = 8
-# By the way the text runs on the sheet: which sides of a character's box (left, top, right,
-# bottom) it starts and ends at, and the sign that makes positions grow along the line.
-_DIRECTIONS = {"east": (0, 2, 1), "north": (3, 1, 1), "west": (2, 0, -1), "south": (1, 3, -1)}
 
 
-class TextLayer:
-    """The text that a page carries. An index into `text` is PDFium's index of that character."""
+class TextLayer(Corrections):
+    """The text that a page carries."""
 
-    def __init__(self, page: pypdfium2.PdfPage) -> None:
-        self._text_page = page.get_textpage()
-        self._handle = self._text_page.raw
-        self._box, self._matrix = (ctypes.c_float * 4)(), (ctypes.c_float * 6)()
-        self._box_out = ctypes.pointer(api.FS_RECTF.from_buffer(self._box))
-        self._matrix_out = ctypes.pointer(api.FS_MATRIX.from_buffer(self._matrix))
-        self._font = ctypes.create_string_buffer(128)
-        self.text = self._characters()
-        self._in_columns = self._is_written_in_columns()
-        self._direction = "south" if self._in_columns else self._main_direction()
-        self._start, self._end, self._sign = _DIRECTIONS[self._direction]
-        self._upright = self._direction in ("east", "west")
-        self._level = 3 if self._upright else 2
-        self._bitmap_size = 0.0
-        # Whether the line last measured ends somewhere that no single line would.
-        self._strays = False
-        left, bottom, right, top = page.get_bbox()
-        self.height: float = top - bottom if self._upright else right - left
-        self._top = {"east": top, "north": left, "west": bottom, "south": right}[self._direction]
+    _bitmap_size = 0.0
+    # Whether the line last measured ends somewhere that no single line would.
+    _strays = False
 
-    def lines(self) -> list[Line]:
+    def lines(self, drawing: Drawing) -> list[Line]:
         """Text at an angle to the rest, such as a stamp or a watermark, is left out."""
-        text = _NOTE_MARK.sub(self._without_note_mark, self.text)
-        text = _SPACE_AFTER_LIGATURE.sub(self._without_false_space, text)
-        text = _POWER.sub(self._raised, text)
+        text, lost_spaces = self._corrected(drawing), self._lost_spaces()
         bidirectional = not text.isascii() and RIGHT_TO_LEFT.search(text)
         lines: list[Line] = []
         unprobed: list[tuple[Line, int]] = []
+        spaced: list[tuple[Line, int]] = []
         size = 0.0
         pieces = self._pieces(text)[::-1]
         while pieces:
@@ -83,6 +48,7 @@ class TextLayer:
             if self._strays and not backwards and (cut := self._missed_break(line, start)):
                 pieces += [(words[cut:], start + cut), (words[:cut].rstrip(" "), start)]
                 continue
+            line.text = words = self._without_struck(line, start, drawing)
             if backwards:
                 line = bidirectional_line(self._shaped_glyphs(line, start))
             elif size < 2:
@@ -92,6 +58,8 @@ class TextLayer:
                 self._find_cells(line, start)
             elif len(words) > 40 and not self._restore_spaces(line, start):
                 unprobed.append((line, start))
+            if lost_spaces and line.text == words:
+                spaced.append((line, start))
             if 0 <= line.y <= self.height + size:
                 lines.append(line)
         # Columns drawn row by row look like full lines, so a sample of those is measured too.
@@ -100,6 +68,8 @@ class TextLayer:
         ):
             for each in unprobed:
                 self._find_cells(*each)
+        for line, start in spaced:
+            line.text = with_spaces(line.text, start, lost_spaces)
         # PDFium puts columns that start level with each other in order from the left.
         return mend_lines(sorted(lines, key=attrgetter("y", "left")) if self._in_columns else lines)
 
@@ -107,68 +77,13 @@ class TextLayer:
         """What PDFium takes for lines, and where each starts."""
         pieces, position = [], 0
         for row in text.split("\r\n"):
-            parts = row.replace(_HYPHEN, "-" + _HYPHEN).split(_HYPHEN) if _HYPHEN in row else (row,)
+            parts = row.replace(HYPHEN, "-" + HYPHEN).split(HYPHEN) if HYPHEN in row else (row,)
             for part in parts:
                 if words := part.strip(" \t\n\xa0"):
                     pieces.append((words, position + part.index(words[0])))
                 position += len(part)
             position += 2
         return pieces
-
-    def _characters(self) -> str:
-        count = self._text_page.count_chars()
-        text: str = self._text_page.get_text_range()
-        if len(text) != count:
-            # PDFium's text leaves out some control characters, which shifts each index after them.
-            codes = map(api.FPDFText_GetUnicode, repeat(self._handle, count), range(count))
-            text = "".join([chr(code) if code < 0x110000 else "\0" for code in codes])
-        return _HYPHEN_OR_UNKNOWN.sub(self._hyphen_or_unknown, text)
-
-    def _hyphen_or_unknown(self, found: re.Match[str]) -> str:
-        return _HYPHEN if api.FPDFText_IsHyphen(self._handle, found.start()) == 1 else "\ufffd"
-
-    def _is_written_in_columns(self) -> bool:
-        """Chinese and Japanese may run down the page, with each character upright."""
-        downward = pairs = 0
-        for index in range(0, len(self.text) - 1, len(self.text) // 12 + 1):
-            if is_unspaced(self.text[index]) and is_unspaced(self.text[index + 1]):
-                first, second = (self._text_page.get_charbox(index + i, loose=True) for i in (0, 1))
-                api.FPDFText_GetMatrix(self._handle, index, self._matrix_out)
-                pairs += 1
-                downward += self._matrix[0] > 0 and first[1] - second[1] > abs(first[0] - second[0])
-        return 2 * downward > pairs
-
-    def _main_direction(self) -> str:
-        votes: Counter[str] = Counter()
-        for index in range(0, len(self.text), len(self.text) // 12 + 1):
-            if not self.text[index].isspace():
-                api.FPDFText_GetMatrix(self._handle, index, self._matrix_out)
-                sign = -1 if api.FPDFText_GetFontSize(self._handle, index) < 0 else 1
-                x, y = sign * self._matrix[0], sign * self._matrix[1]
-                level, upward = ("east" if x > 0 else "west"), ("north" if y > 0 else "south")
-                votes[level if abs(x) >= abs(y) else upward] += 1
-        return max(votes, key=votes.__getitem__, default="east")
-
-    def _type_at(self, index: int) -> tuple[float, float]:
-        """A character's size and baseline. The size is 0 if it runs another way than the page."""
-        api.FPDFText_GetMatrix(self._handle, index, self._matrix_out)
-        a, b, c, d, x, y = self._matrix[:]
-        size = api.FPDFText_GetFontSize(self._handle, index)
-        if not self._upright:
-            y = 2 * self._top - x
-            a, b = (-a, b) if self._in_columns else (b, a)
-        if a * size * self._sign <= 0 or abs(b) > 0.2 * abs(a):
-            return 0, 0
-        return abs(size) * hypot(c, d), (self._top - y) * self._sign
-
-    def _style_at(self, index: int) -> Style:
-        api.FPDFText_GetFontInfo(self._handle, index, self._font, 128, None)
-        return style_of(self._font.value)
-
-    def _edge(self, index: int, side: int) -> float:
-        api.FPDFText_GetLooseCharBox(self._handle, index, self._box_out)
-        edge: float = self._box[side] * self._sign
-        return edge
 
     def _line(self, words: str, start: int, usual_size: float) -> Line | None:
         last = len(words) - 1
@@ -212,7 +127,8 @@ class TextLayer:
             return False
         edge, begins, ends = self._edge, self._start, self._end
         spaces = [space.span() for space in _SPACES.finditer(line.text)]
-        gaps = [edge(start + b, begins) - edge(start + a - 1, ends) for a, b in spaces]
+        lefts, rights = self._edges([start + index for a, b in spaces for index in (a - 1, b)])
+        gaps = list(map(sub, lefts[1::2], rights[::2]))
         if cuts := [spaces[index] for index in wide_gaps(gaps, line.size)]:
             line.cells = [
                 Line(
@@ -228,12 +144,9 @@ class TextLayer:
         return bool(cuts)
 
     def _glyphs(self, line: Line, start: int) -> list[Line]:
-        glyphs = []
-        for index, character in enumerate(line.text, start):
-            left = self._edge(index, self._start)
-            right = self._box[self._end] * self._sign
-            glyphs.append(Line(character, left, right, line.y, line.size, line.style))
-        return glyphs
+        edges = self._edges(range(start, start + len(line.text)))
+        glyphs = zip(line.text, *edges, strict=True)
+        return [Line(*glyph, line.y, line.size, line.style) for glyph in glyphs]
 
     def _shaped_glyphs(self, line: Line, start: int) -> list[Line]:
         """PDFium reverses right-to-left text letter by letter, even inside one ligature."""
@@ -261,46 +174,27 @@ class TextLayer:
         """Put spaces in by the gaps between the glyphs, and take them out."""
         self._find_cells(line, start)
         parts, right, spaced = [], 1e9, False
-        for index, character in enumerate(line.text, start):
+        edges = self._edges(range(start, start + len(line.text)))
+        for character, begins, ends in zip(line.text, *edges, strict=True):
             if character == " ":
                 spaced = True
                 continue
-            gap = self._edge(index, self._start) - right
+            gap = begins - right
             is_space = abs(gap) >= widest_kern if spaced else gap > narrowest_space
             parts.append(" " + character if is_space else character)
-            right, spaced = self._box[self._end] * self._sign, False
+            right, spaced = ends, False
         line.text = "".join(parts)
 
     def _size_bitmap_line(self, line: Line, start: int) -> None:
         """Bitmap fonts state no size, so it is judged by the height of the tall letters."""
         tops = []
         for letter in islice(_TALL.finditer(line.text), 7):
-            api.FPDFText_GetLooseCharBox(self._handle, start + letter.start(), self._box_out)
+            calls.character_box(self._address, start + letter.start(), self._box_out)
             top = self._box[1] if self._upright else 2 * self._top - self._box[0]
             tops.append((self._top - top) * self._sign)
         if len(tops) > 1 or (tops and not self._bitmap_size):
             self._bitmap_size = (line.y - median(tops)) / 0.7
         line.size = max(self._bitmap_size or 2 * (line.right - line.left) / len(line.text), 2)
-
-    def _raised(self, found: re.Match[str]) -> str:
-        """Ten to the sixth is not 106."""
-        if self._is_smaller(found):
-            return found[0].removesuffix(found[1]) + found[1].translate(_SUPERSCRIPTS)
-        return found[0]
-
-    def _is_smaller(self, found: re.Match[str]) -> bool:
-        return self._type_at(found.start(1))[0] < 0.85 * self._type_at(found.start())[0]
-
-    def _without_false_space(self, found: re.Match[str]) -> str:
-        """Some files pad a ligature with a space that takes no room."""
-        gap = self._edge(found.end(), self._start) - self._edge(found.end() - 2, self._end)
-        return found[0][:2] + "\u200b" if abs(gap) < 0.7 else found[0]
-
-    def _without_note_mark(self, found: re.Match[str]) -> str:
-        """A footnote's number after a full stop would hide the end of the sentence."""
-        if self._is_smaller(found):
-            return found[0].removesuffix(found[1]).ljust(len(found[0]))
-        return found[0]
 
 
 def _may_span_columns(row: Line) -> bool:

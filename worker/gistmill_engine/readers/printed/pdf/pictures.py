@@ -48,8 +48,10 @@ def is_photographed_paper(page: pypdfium2.PdfPage) -> bool:
     return sum(tones[150:]) > 0.7 * sum(tones) and sum(edges[12:]) > 0.015 * sum(edges)
 
 
-def scan_of(page: pypdfium2.PdfPage, number: int, language: str | None, max_pixels: int) -> Scan:
-    return Scan(number, *_drawn(page, min(MOST_PIXELS, max_pixels)), language)
+def scan_of(
+    page: pypdfium2.PdfPage, number: int, language: str | None, max_pixels: int, has_writing: bool
+) -> Scan:
+    return Scan(number, *_drawn(page, min(MOST_PIXELS, max_pixels)), language, has_writing)
 
 
 def _pictures(page: pypdfium2.PdfPage) -> Iterator[pypdfium2.PdfImage]:

@@ -3,7 +3,8 @@
 import logging
 import re
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,33 +13,66 @@ from pdfplumber.utils.exceptions import MalformedPDFException, PdfminerException
 
 from gistmill_engine.overrides import overriding
 from gistmill_engine.readers.printed.layout.glyphs import RIGHT_TO_LEFT, bidirectional_line
-from gistmill_engine.readers.printed.layout.lines import Line, Page, line_of, mend_lines, style_of
+from gistmill_engine.readers.printed.layout.lines import GONE, Line, line_of, mend_lines, style_of
+from gistmill_engine.readers.printed.layout.raised import shifted
+from gistmill_engine.readers.printed.pdf.drawing import Drawing
 from gistmill_shared.errors import GistmillError
 
 _UNMAPPED = re.compile(r"\(cid:(\d+)\)")
 
 
-def pages_of(file: Path, name: str, password: str | None) -> Iterator[Page]:
-    log = logging.getLogger("pdfminer")
-    try:
-        # It logs a line for each oddity in a file, which is of no use to whoever sent it.
-        with overriding(log.name, lambda: log.level, log.setLevel, logging.ERROR):
-            yield from _pages(file, password)
-    except (MalformedPDFException, PdfminerException) as error:
-        message = f"pdfplumber cannot read {name}. Export it again, or try `reader=ocr`."
-        raise GistmillError("corrupt_file", message) from error
+class SecondReader:
+    """Opens the file when its first page is asked for."""
+
+    def __init__(self, file: Path, name: str, password: str | None) -> None:
+        self._file, self._name, self._password = file, name, password
+        self._open = ExitStack()
+
+    def close(self) -> None:
+        self._open.close()
+
+    def lines(self, index: int, drawing: Drawing | None) -> list[Line]:
+        log = logging.getLogger("pdfminer")
+        try:
+            # It logs a line for each oddity in a file, which is of no use to whoever sent it.
+            with overriding(log.name, lambda: log.level, log.setLevel, logging.ERROR):
+                pages = self._pdf.pages[index : index + 1]
+                return _lines(pages[0], drawing) if pages else []
+        except (MalformedPDFException, PdfminerException) as error:
+            message = f"pdfplumber cannot read {self._name}. Export it again, or try `reader=ocr`."
+            raise GistmillError("corrupt_file", message) from error
+
+    @cached_property
+    def _pdf(self) -> Any:
+        stream = self._open.enter_context(self._file.open("rb"))
+        return self._open.enter_context(pdfplumber.open(stream, password=self._password))
 
 
-def _pages(file: Path, password: str | None) -> Iterator[Page]:
-    with file.open("rb") as opened, pdfplumber.open(opened, password=password) as pdf:
-        for page in pdf.pages:
-            with closing(page):
-                # With its defaults it reads straight across columns, and misses narrow spaces.
-                words = page.extract_words(
-                    use_text_flow=True, x_tolerance_ratio=0.15, return_chars=True
-                )
-                lines = mend_lines(_line(row) for row in _rows(words))
-                yield Page(page.page_number, float(page.height), lines)
+def _lines(page: Any, drawing: Drawing | None) -> list[Line]:
+    with closing(page):
+        _correct(page.chars, drawing)
+        # With its defaults it reads straight across columns, and misses narrow spaces.
+        words = page.extract_words(use_text_flow=True, x_tolerance_ratio=0.15, return_chars=True)
+        return mend_lines(_line(row) for row in _rows(words))
+
+
+def _correct(glyphs: list[dict[str, Any]], drawing: Drawing | None) -> None:
+    base, unseen = None, drawing.unseen_areas() if drawing else []
+    for glyph in glyphs:
+        size, baseline = glyph["size"], glyph["matrix"][5]
+        rules = drawing.rules_through(baseline, size) if drawing and glyph["text"] != " " else []
+        text = glyph["text"]
+        middle = (glyph["x0"] + glyph["x1"]) / 2
+        is_unseen = any(area.holds(middle, baseline + 0.1 * size) for area in unseen)
+        if (is_unseen and text != " ") or any(rule.left <= middle <= rule.right for rule in rules):
+            glyph["text"] = GONE
+        elif base and abs(glyph["x0"] - base["x1"]) < 3 * base["size"]:
+            glyph["text"] = shifted(text, size, -baseline, base["size"], -base["matrix"][5])
+        if base and glyph["text"] not in (text, GONE):
+            # So that it stays in its word.
+            glyph["top"], glyph["doctop"] = base["top"], base["doctop"]
+        elif text not in ",/" or not base:
+            base = glyph
 
 
 def _rows(words: list[dict[str, Any]]) -> Iterator[list[dict[str, Any]]]:
