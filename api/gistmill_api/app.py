@@ -15,7 +15,17 @@ from gistmill_api.keyring import Keyring
 from gistmill_api.openapi import add_body_schemas
 from gistmill_api.problems import answer_with_problems
 from gistmill_api.rates import RateLimiter
-from gistmill_api.routes import choices, health, jobs, layout, media, metrics, outputs, webhooks
+from gistmill_api.routes import (
+    choices,
+    health,
+    jobs,
+    layout,
+    mcp,
+    media,
+    metrics,
+    outputs,
+    webhooks,
+)
 from gistmill_api.routes.page import add_page
 from gistmill_api.service import Backend
 from gistmill_api.upload_quota import UploadQuota
@@ -68,7 +78,7 @@ def create_app(
         redirect_slashes=False,
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
-    for routes in (jobs, choices, layout, outputs, media, webhooks, health, metrics):
+    for routes in (jobs, choices, layout, outputs, media, webhooks, health, metrics, mcp):
         app.include_router(routes.router)
     add_page(app)
     answer_with_problems(app)

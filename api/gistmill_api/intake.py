@@ -38,14 +38,14 @@ async def accept_one(
         if key is None and len(body) <= SMALL_BYTES:
             new = _job_of(parse(Submission, json_of(body)), settings)
             return await service.group_commit.submit(account, new)
-        return await run_in_threadpool(lambda: _accept(json_of(body), service, account, key))
+        return await run_in_threadpool(lambda: accept_fields(json_of(body), service, account, key))
     room = await run_in_threadpool(_room_for_upload, service, account, key)
     if room < int(request.headers.get("content-length", 0)) <= settings.max_upload_bytes:
         raise over_quota(settings)
     with upload_folder(settings) as folder, service.uploads.counting(account, room) as count:
         form = await read_form(request, folder, settings, count)
         if not form.sources:
-            return await run_in_threadpool(_accept, form.fields, service, account, key)
+            return await run_in_threadpool(accept_fields, form.fields, service, account, key)
         return await run_in_threadpool(_accept_form, form, service, account, key)
 
 
@@ -66,7 +66,7 @@ def accept_retry(job_id: str, service: Backend, account: str, key: str | None) -
     return submit(service.database, service.settings, account, [new], once)[0]
 
 
-def _accept(fields: object, service: Backend, account: str, key: str | None) -> StoredJob:
+def accept_fields(fields: object, service: Backend, account: str, key: str | None) -> StoredJob:
     submission = parse(Submission, fields)
     new, once = _job_of(submission, service.settings), _idempotency(key, submission)
     return submit(service.database, service.settings, account, [new], once)[0]

@@ -7,6 +7,7 @@ from pydantic import Field
 from pydantic.json_schema import models_json_schema
 
 from gistmill_api.problems import Problem
+from gistmill_shared.schemas.changes import JobChanges
 from gistmill_shared.schemas.submissions import Batch, JobOptions
 
 _REFERENCE = "#/components/schemas/{model}"
@@ -39,6 +40,14 @@ BATCH_BODY = {
         },
     }
 }
+CHANGES_BODY = {
+    "requestBody": {
+        "required": True,
+        "content": {
+            "application/json": {"schema": {"$ref": _REFERENCE.format(model="JobChanges")}}
+        },
+    }
+}
 
 
 class Upload(JobOptions):
@@ -56,7 +65,7 @@ def add_body_schemas(app: FastAPI) -> None:
     def describe() -> dict[str, Any]:
         document = describe_routes()
         _, bodies = models_json_schema(
-            [(model, "validation") for model in (Batch, Upload, Problem)],
+            [(model, "validation") for model in (Batch, JobChanges, Upload, Problem)],
             ref_template=_REFERENCE,
         )
         document["components"]["schemas"] |= bodies["$defs"]

@@ -17,8 +17,9 @@ from gistmill_shared.store.blobs import Blobs, sync
 from gistmill_shared.store.database import FILE_NAME, Database
 from gistmill_shared.store.file_removal import FILE_COLUMNS, keeping_files
 
-# Each install has its own.
-_OWN_TABLES = (tables.installation, tables.pending_deletes)
+# Each install has its own, and builds its own search index.
+_OWN_TABLES = (tables.installation, tables.pending_deletes, tables.search_entries)
+_OWN_COLUMNS = ("needs_indexing", "search_entry")
 _ROWS_AT_ONCE = 20
 
 
@@ -106,7 +107,11 @@ def _copy_rows(
         if table in _OWN_TABLES:
             continue
         # Numbers that the database gives out are given out again, in the same order.
-        columns = [column for column in table.c if column is not table.autoincrement_column]
+        columns = [
+            column
+            for column in table.c
+            if column is not table.autoincrement_column and column.name not in _OWN_COLUMNS
+        ]
         files = [column.name for column in FILE_COLUMNS if column.table is table]
         found = select(*columns).order_by(*table.primary_key)
         rows = source.execute(found.execution_options(yield_per=_ROWS_AT_ONCE)).mappings()

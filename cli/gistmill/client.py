@@ -139,16 +139,30 @@ class Client:
             if on_progress:
                 on_progress(job)
 
-    def jobs(self, status: Status | None = None, *, page_size: int = 100) -> Iterator[Job]:
-        """Every job, newest first and without results, fetched a page at a time."""
-        query: dict[str, object] = {"limit": page_size, **({"status": status} if status else {})}
+    def jobs(
+        self, status: Status | None = None, *, query: str | None = None, page_size: int = 100
+    ) -> Iterator[Job]:
+        """Newest first and without results. With a `query`, those that hold all its words."""
+        given = {"limit": page_size, "status": status, "q": query}
+        wanted = {name: value for name, value in given.items() if value}
         while True:
-            reply = self._session.call("GET", "/v1/jobs", params=query)
+            reply = self._session.call("GET", "/v1/jobs", params=wanted)
             page = JobPage.model_validate_json(reply.content)
             yield from page.jobs
             if page.next_cursor is None:
                 return
-            query["cursor"] = page.next_cursor
+            wanted["cursor"] = page.next_cursor
+
+    def rename(
+        self,
+        job: Job | str,
+        name: str | None = None,
+        *,
+        speaker_names: Mapping[str, str] | None = None,
+    ) -> Job:
+        """Rename the job, or its speakers, as in `{"Speaker 1": "Ana"}`."""
+        changes = _json({"name": name, "speaker_names": dict(speaker_names or {})})
+        return Job.model_validate_json(self._session.call("PATCH", _path(job), **changes).content)
 
     def cancel(self, job: Job | str) -> Job:
         return Job.model_validate_json(self._session.call("POST", f"{_path(job)}/cancel").content)

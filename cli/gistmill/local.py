@@ -5,6 +5,7 @@ import secrets
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from tempfile import gettempdir
@@ -15,6 +16,7 @@ from gistmill.inputs import WHAT_TO_GIVE, Given, Input, Urls, gather
 from gistmill_engine import pipeline
 from gistmill_engine.context import Context, Source
 from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.engine_settings import EngineSettings
 from gistmill_shared.schemas.fields import parse, storable
 from gistmill_shared.schemas.jobs import Stage
@@ -48,8 +50,9 @@ def run(
     on_progress: OnProgress | None = None,
     *,
     owns_process: bool = False,
+    documents: Sequence[Document] = (),
 ) -> Iterator[pipeline.Outcome]:
-    """The outcome's reel lasts until the block ends."""
+    """The outcome's reel lasts until the block ends. `documents` are the inputs, already read."""
     if not inputs:
         raise GistmillError("invalid_request", WHAT_TO_GIVE)
     sources = [_source(item, position) for position, item in enumerate(inputs)]
@@ -58,6 +61,8 @@ def run(
         context = _LocalContext(sources, scratch, on_progress)
         context.owns_process = owns_process
         sources = [_clear_of_event_loop(source, context) for source in sources]
+        for position, document in enumerate(documents):
+            sources[position] = replace(sources[position], document=document)
         outcome = pipeline.run(sources, options, context)
         for described, document in zip(outcome.result.sources, outcome.documents, strict=True):
             described.text = document.text

@@ -11,7 +11,9 @@ from gistmill_shared.store.tables import schema
 def test_the_migrations_make_exactly_the_tables(stack):
     stack.command("migrate")
     with stack.database.read() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), schema) == []
+        # The full-text index is made differently on each database.
+        others = {"include_name": lambda name, *_: not (name or "").startswith("search_index")}
+        assert compare_metadata(MigrationContext.configure(connection, opts=others), schema) == []
 
 
 def test_a_server_refuses_a_newer_schema(stack):

@@ -1,5 +1,6 @@
 """What the engine is given to work on, and how it reports back to whoever runs it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,6 +25,8 @@ class Source:
     document: Document | None = None
     # What was read with other options. A reader may use the parts that they do not change.
     outdated: Document | None = None
+    # What the caller has named its speakers.
+    speaker_names: Mapping[str, str] | None = None
 
 
 class Context:

@@ -33,6 +33,8 @@ def run(sources: Sequence[Source], options: Options, context: Context) -> Outcom
         source, document = (
             (given, given.document) if given.document else _read(given, options, context)
         )
+        if given.speaker_names:
+            document = document.with_speakers(given.speaker_names)
         originals.append(source)
         documents.append(document)
         if wants_reel:

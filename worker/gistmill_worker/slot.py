@@ -213,6 +213,7 @@ class Slot:
                 file=self._blobs.local_file(row.blob, scratch) if _needs_file(lease, row) else None,
                 position=row.position,
                 checkpoint=row.checkpoint,
+                speaker_names=row.speaker_names and json.loads(row.speaker_names),
             )
             for row in lease.sources
         ]

@@ -16,6 +16,7 @@ from gistmill_shared.store.blobs import Blobs
 from gistmill_shared.store.database import OUTAGE, Database
 from gistmill_shared.store.events import work_queued
 from gistmill_shared.store.file_removal import STRAY_SECONDS, remove_noted, remove_strays
+from gistmill_shared.store.search import index_settled
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +38,7 @@ def start_sweeping(
         remove_expired = partial(retention.remove_expired, settings, database, blobs)
         chores.append((partial(quotas.settle_charges, database), SWEEP_SECONDS))
         chores.append((remove_expired, retention.period(settings)))
+        chores.append((partial(index_settled, database), SCRATCH_SECONDS))
         chores.append((database.tend, SWEEP_SECONDS))
         chores.append((partial(remove_noted, database, blobs), SCRATCH_SECONDS))
         chores.append((partial(remove_strays, database, blobs), STRAY_SECONDS))

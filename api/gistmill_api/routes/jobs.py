@@ -11,15 +11,17 @@ from gistmill_api.auth import Account
 from gistmill_api.bodies import read_json
 from gistmill_api.intake import accept_batch, accept_one, accept_retry
 from gistmill_api.long_polling import get_when_ended, until_all_ended, until_ended
-from gistmill_api.openapi import BATCH_BODY, SUBMISSION_BODY
+from gistmill_api.openapi import BATCH_BODY, CHANGES_BODY, SUBMISSION_BODY
 from gistmill_api.problems import documented
 from gistmill_api.service import Backend, Service
 from gistmill_shared.errors import GistmillError
-from gistmill_shared.schemas.fields import Storable
+from gistmill_shared.schemas.changes import JobChanges
+from gistmill_shared.schemas.fields import Storable, parse
 from gistmill_shared.schemas.jobs import Job, JobPage, Jobs, Status
 from gistmill_shared.store import jobs
 from gistmill_shared.store.deleting import delete_jobs
 from gistmill_shared.store.jobs import StoredJob
+from gistmill_shared.store.renaming import rename
 
 log = logging.getLogger(__name__)
 router = APIRouter(prefix="/v1/jobs", tags=["Jobs"], responses=documented(401, 422, 429, 503))
@@ -36,6 +38,7 @@ IdempotencyKey = Annotated[
     ),
 ]
 _PAGE_SIZE = 50
+_SEARCH = "Only jobs whose name, file names or text hold all these words."
 # A loop over pages often begins with `?cursor=`.
 _BLANK_IS_ABSENT = BeforeValidator(lambda value: value or None)
 _SUBMITTED = {200: {"model": Job, "description": "It ended within `wait`"}} | documented(
@@ -110,10 +113,11 @@ def list_jobs(
     status: Annotated[Status | None, _BLANK_IS_ABSENT] = None,
     limit: Annotated[int | None, Query(ge=1, le=1000), _BLANK_IS_ABSENT] = _PAGE_SIZE,
     cursor: Annotated[str | None, Query(pattern="^job_[0-9a-f]+$"), _BLANK_IS_ABSENT] = None,
+    q: Annotated[str | None, Query(max_length=1000, description=_SEARCH), Storable] = None,
 ) -> Response:
     """Newest first, without results."""
     limit = limit or _PAGE_SIZE
-    found = jobs.list_jobs(service.database, account, status, limit + 1, cursor)
+    found = jobs.list_jobs(service.database, account, status, limit + 1, cursor, q and q.strip())
     next_cursor = f'"{found[limit - 1].id}"' if len(found) > limit else "null"
     return _json(f'{{{_listed(found[:limit])},"next_cursor":{next_cursor}}}')
 
@@ -122,6 +126,21 @@ def list_jobs(
 async def get_job(job_id: JobId, account: Account, service: Service, wait: Wait = 0) -> Response:
     """The job. With `wait`, as soon as it ends."""
     return _json((await get_when_ended(service, account, job_id, wait)).json)
+
+
+@router.patch(
+    "/{id}",
+    response_model=Job,
+    responses=documented(404, 408, 409, 413),
+    openapi_extra=CHANGES_BODY,
+)
+async def change_job(
+    request: Request, job_id: JobId, account: Account, service: Service
+) -> Response:
+    """Rename the job, or its speakers in all that is read from it and from jobs that reuse it."""
+    changes = parse(JobChanges, await read_json(request, service.settings))
+    await run_in_threadpool(rename, service.database, account, job_id, changes)
+    return _json((await run_in_threadpool(jobs.get_job, service.database, account, job_id)).json)
 
 
 @router.post("/{id}/cancel", response_model=Job, responses=documented(404))

@@ -6,7 +6,17 @@ from typing import Annotated
 
 import typer
 
-from gistmill.commands import backup, corpus_table, evaluate, jobs, keys, models, service, summarize
+from gistmill.commands import (
+    backup,
+    corpus_table,
+    evaluate,
+    jobs,
+    keys,
+    mcp,
+    models,
+    service,
+    summarize,
+)
 from gistmill.commands.terminal import coded, complain, exit_code
 from gistmill_shared.errors import GistmillError
 
@@ -27,6 +37,7 @@ Examples:
 app.command(epilog=summarize.EXAMPLES)(summarize.summarize)
 app.command()(evaluate.evaluate)
 app.command()(corpus_table.corpus_table)
+app.command()(mcp.mcp)
 app.command()(service.serve)
 app.command()(service.worker)
 app.command()(service.migrate)

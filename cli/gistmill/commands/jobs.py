@@ -8,9 +8,12 @@ import typer
 
 from gistmill.commands.connecting import Key, connect
 from gistmill.commands.terminal import escaped, note, one_line, readable
+from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.jobs import Job, Status
 
-app = typer.Typer(help="List, show and cancel a server's jobs.", no_args_is_help=True)
+app = typer.Typer(
+    help="List, search, show, rename and cancel a server's jobs.", no_args_is_help=True
+)
 
 _LOCAL = "http://127.0.0.1:8000"
 Server = Annotated[str, typer.Option(envvar="GISTMILL_SERVER", metavar="URL")]
@@ -20,6 +23,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print each job as a line o
 @app.command("list")
 def list_(
     status: Status | None = None,
+    query: Annotated[str | None, typer.Option(metavar="WORDS", help="In its name or text.")] = None,
     limit: Annotated[int, typer.Option(min=1)] = 20,
     as_json: AsJson = False,
     server: Server = _LOCAL,
@@ -27,7 +31,7 @@ def list_(
 ) -> None:
     """Show the newest jobs."""
     with connect(server, key) as client:
-        for job in islice(client.jobs(status, page_size=min(limit, 1000)), limit):
+        for job in islice(client.jobs(status, query=query, page_size=min(limit, 1000)), limit):
             print(escaped(job.model_dump_json()) if as_json else _line(job))
 
 
@@ -51,6 +55,24 @@ def cancel(job: str, server: Server = _LOCAL, key: Key = None) -> None:
     print(_line(found))
     if found.status != "canceled":
         note("It had already ended, so nothing was canceled.")
+
+
+@app.command()
+def rename(
+    job: str,
+    name: Annotated[str | None, typer.Argument()] = None,
+    speaker: Annotated[
+        list[str] | None, typer.Option(metavar="OLD=NEW", help='Such as "Speaker 1=Ana".')
+    ] = None,
+    server: Server = _LOCAL,
+    key: Key = None,
+) -> None:
+    """Rename a job, or its speakers."""
+    names = dict(pair.partition("=")[::2] for pair in speaker or ())
+    if not (name or names) or not all(names.values()):
+        raise GistmillError("invalid_request", "Give a new name, or --speaker OLD=NEW.")
+    with connect(server, key) as client:
+        print(_line(client.rename(job, name, speaker_names=names)))
 
 
 def _line(job: Job) -> str:

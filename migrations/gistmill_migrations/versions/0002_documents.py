@@ -1,4 +1,4 @@
-"""Each document in a row of its own, which jobs share; the store's mark; deletes that wait."""
+"""Each document in a row of its own, which jobs share; search; deletes that wait."""
 
 import hashlib
 import json
@@ -8,6 +8,7 @@ from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
+from sqlalchemy.dialects.postgresql import TSVECTOR
 
 revision = "0002"
 down_revision = "0001"
@@ -35,6 +36,8 @@ def upgrade() -> None:
         sources.drop_column("document")
         sources.create_foreign_key("sources_document_id_fk", "documents", ["document_id"], ["id"])
     op.create_index("sources_by_document", "sources", ["document_id"])
+    op.add_column("sources", sa.Column("speaker_names", sa.Text()))
+    _add_search(is_postgresql)
     _count_again("octet_length({})" if is_postgresql else "length(CAST({} AS BLOB))")
     if is_postgresql:
         op.execute(
@@ -44,6 +47,48 @@ def upgrade() -> None:
         op.execute(f"{_ON_CHARGE} EXECUTE FUNCTION note_charge()")
     else:
         op.execute(f"{_ON_CHARGE} BEGIN {_NOTE_CHARGE}; END")
+
+
+def _add_search(is_postgresql: bool) -> None:
+    """The server fills it in afterwards."""
+    op.add_column(
+        "jobs", sa.Column("needs_indexing", sa.Boolean(), nullable=False, server_default=sa.true())
+    )
+    op.add_column("jobs", sa.Column("search_entry", sa.BigInteger()))
+    for name, columns, where in (
+        ("jobs_to_index", ["account", "id"], "needs_indexing AND NOT transient"),
+        ("jobs_to_search", ["account", "id", "search_entry"], "search_entry IS NOT NULL"),
+        ("jobs_by_entry", ["search_entry"], "search_entry IS NOT NULL"),
+    ):
+        op.create_index(
+            name, "jobs", columns, sqlite_where=sa.text(where), postgresql_where=sa.text(where)
+        )
+    op.create_table(
+        "search_entries",
+        sa.Column("id", sa.BigInteger() if is_postgresql else sa.Integer(), primary_key=True),
+        sa.Column("digest", sa.Text(), nullable=False, unique=True),
+        sa.Column("terms", TSVECTOR() if is_postgresql else sa.Text(), nullable=False),
+    )
+    if is_postgresql:
+        op.execute("CREATE INDEX search_index ON search_entries USING gin (terms)")
+        return
+    op.execute("""
+        CREATE VIRTUAL TABLE search_index USING fts5(
+            terms, content=search_entries, content_rowid=id,
+            tokenize=ascii, detail=none, columnsize=0
+        )
+    """)
+    op.execute("""
+        CREATE TRIGGER search_entries_add AFTER INSERT ON search_entries BEGIN
+            INSERT INTO search_index (rowid, terms) VALUES (NEW.id, NEW.terms);
+        END
+    """)
+    op.execute("""
+        CREATE TRIGGER search_entries_remove AFTER DELETE ON search_entries BEGIN
+            INSERT INTO search_index (search_index, rowid, terms)
+            VALUES ('delete', OLD.id, OLD.terms);
+        END
+    """)
 
 
 def _add_tables() -> None:

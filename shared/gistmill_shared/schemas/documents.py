@@ -1,8 +1,9 @@
 """A source once it has been read: clean text, and where each part of it came from."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Mapping
 from operator import itemgetter
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel
 
@@ -66,6 +67,14 @@ class Document(BaseModel):
     warnings: list[Notice] = []
     # The reading options that it depends on. `language` is among them only for speech and scans.
     read_with: dict[str, Any] = {}
+
+    def with_speakers(self, names: Mapping[str, str]) -> Self:
+        """A copy in which these speakers have other names."""
+        blocks = [
+            block._replace(speaker=names.get(block.speaker or "", block.speaker))
+            for block in self.blocks
+        ]
+        return self.model_copy(update={"blocks": blocks})
 
     def page_at(self, offset: int) -> int | None:
         if not self.pages:

@@ -12,6 +12,7 @@ from gistmill_shared.store.events import job_ended
 from gistmill_shared.store.file_removal import note_unused, remove_noted
 from gistmill_shared.store.idempotency import keep_for_the_rest
 from gistmill_shared.store.quotas import charge
+from gistmill_shared.store.search import forget_unused
 from gistmill_shared.store.tables import jobs, sources
 
 
@@ -22,7 +23,10 @@ def delete_jobs(database: Database, blobs: Blobs, account: str, ids: Sequence[st
         owned, held = _lock(connection, account, ids)
         keep_for_the_rest(connection, owned)
         removing = delete(jobs).where(jobs.c.id.in_(owned))
-        removed = connection.execute(removing.returning(jobs.c.reel, jobs.c.made_bytes)).all()
+        removed = connection.execute(
+            removing.returning(*jobs.c["reel", "made_bytes", "search_entry"])
+        ).all()
+        forget_unused(connection, [job.search_entry for job in removed])
         freed = sum(job.made_bytes for job in removed)
         freed += delete_unused(connection, {own.document_id for own in held if own.document_id})
         charge(connection, account, -freed)

@@ -41,7 +41,14 @@ def ending(*conditions: ColumnElement[bool]) -> Update:
     return (
         update(jobs)
         .where(*conditions)
-        .values(finished_at=Now(), stage=None, lease_until=None, password=None, partial=None)
+        .values(
+            finished_at=Now(),
+            stage=None,
+            lease_until=None,
+            password=None,
+            partial=None,
+            needs_indexing=True,
+        )
         .returning(
             *jobs.c["id", "account", "status", "error_code", "webhook_url"],
             _Notify().label("notified"),

@@ -13,9 +13,11 @@ from gistmill_shared.schemas.jobs import UNFINISHED, Job, Status
 from gistmill_shared.schemas.results import Notice
 from gistmill_shared.store.database import Database
 from gistmill_shared.store.endings import end_jobs, ending
+from gistmill_shared.store.search import holding
 from gistmill_shared.store.tables import documents, jobs, sources
 
-SHOWN = [column for column in jobs.c if column.name not in ("password", "result", "partial")]
+_UNSHOWN = ("password", "result", "partial", "needs_indexing", "search_entry")
+SHOWN = [column for column in jobs.c if column.name not in _UNSHOWN]
 
 _OWNED = (jobs.c.id == bindparam("job_id")) & (jobs.c.account == bindparam("owner"))
 _GET = select(*SHOWN, jobs.c.result).where(_OWNED)
@@ -80,9 +82,16 @@ def get_jobs(connection: Connection, ids: Sequence[str]) -> list[StoredJob]:
 
 
 def list_jobs(
-    database: Database, account: str, status: Status | None, limit: int, before: str | None
+    database: Database,
+    account: str,
+    status: Status | None,
+    limit: int,
+    before: str | None,
+    query: str | None = None,
 ) -> list[StoredJob]:
-    page = select(*SHOWN).filter_by(account=account, transient=False)
+    # Previews are never indexed.
+    wanted = holding(database, account, query) if query else ~jobs.c.transient
+    page = select(*SHOWN).filter_by(account=account).where(wanted)
     page = page.order_by(jobs.c.id.desc()).limit(limit)
     if status:
         page = page.where(jobs.c.status == status)
@@ -94,7 +103,7 @@ def list_jobs(
 
 def get_source(database: Database, account: str, job_id: str, position: int) -> StoredSource:
     source = (
-        select(sources.c.name, sources.c.blob, documents.c.text, documents.c.content)
+        select(*sources.c["name", "blob", "speaker_names"], *documents.c["text", "content"])
         .join_from(sources, jobs)
         .outerjoin(documents, (documents.c.id == sources.c.document_id) & ~sources.c.is_outdated)
         .where(_OWNED, sources.c.position == position)
@@ -104,6 +113,8 @@ def get_source(database: Database, account: str, job_id: str, position: int) -> 
     if row is None:
         raise GistmillError("not_found", "There is no such job or source in this account.")
     document = Document.model_validate_json(row.content) if row.content else None
+    if document and row.speaker_names:
+        document = document.with_speakers(json.loads(row.speaker_names))
     return StoredSource(row.name, row.text, row.blob, document)
 
 

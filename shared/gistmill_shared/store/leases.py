@@ -144,15 +144,16 @@ class Lease:
     def save_document(
         self, position: int, content: str, title: str | None, read_with: dict[str, Any]
     ) -> bool:
-        """The first source's title names the job, unless it was submitted with one."""
-        renamed = {}
-        if title and title.strip() and position == 0 and not self.sources[0].title:
-            renamed["name"] = job_name(title, len(self.sources))
+        """The first source's title names the job, unless it has been given a name."""
         new, size = document_id(self.job.id, position), len(content.encode())
         row = {"id": new, "size": size, "content": content, "read_with": json.dumps(read_with)}
         with self.database.write() as connection:
-            if not self._hold(connection, **renamed):
+            if not self._hold(connection):
                 return False
+            if title and title.strip() and position == 0 and not self.sources[0].title:
+                first, count = self.sources[0].name, len(self.sources)
+                unnamed = update(jobs).filter_by(id=self.job.id, name=job_name(first, count))
+                connection.execute(unnamed.values(name=job_name(title, count)))
             # Not twice, if the answer to a first try was lost.
             if (outdated := self._document_id(connection, position)) != new:
                 connection.execute(insert(documents), row)
@@ -207,12 +208,10 @@ class Lease:
         failed = self._end(_END.where(_SPENT), **_crashed(cause))
         return failed or self._requeue(self.queue, crashes=jobs.c.crashes + 1)
 
-    def _hold(self, connection: Connection, **job: str) -> bool:
+    def _hold(self, connection: Connection) -> bool:
         """Lock the account's row, and then the job's, until the commit."""
         charge(connection, self.job.account, 0)
-        return bool(
-            connection.execute(_RENEW, self._held | job | {"seconds": self.seconds}).rowcount
-        )
+        return bool(connection.execute(_RENEW, self._held | {"seconds": self.seconds}).rowcount)
 
     def _save(self, connection: Connection, save: Update, position: int, **source: object) -> bool:
         return bool(connection.execute(save, source | {"id": self.job.id, "at": position}).rowcount)

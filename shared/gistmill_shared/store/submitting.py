@@ -163,6 +163,7 @@ def _source_rows(job: NewJob) -> Iterator[dict[str, object]]:
             "checkpoint": None,
             "document_id": document_id(job.id, position) if is_text else None,
             "is_outdated": False,
+            "speaker_names": None,
         }
 
 

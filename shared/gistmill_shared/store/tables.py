@@ -16,7 +16,9 @@ from sqlalchemy import (
     Text,
     false,
     text,
+    true,
 )
+from sqlalchemy.dialects.postgresql import TSVECTOR
 
 schema = MetaData(
     naming_convention={
@@ -25,6 +27,10 @@ schema = MetaData(
         "uq": "%(table_name)s_%(column_0_name)s_unique",
     }
 )
+
+
+TO_INDEX = "needs_indexing AND NOT transient"
+INDEXED = "search_entry IS NOT NULL"
 
 
 def _partial_index(name: str, *columns: str, where: str) -> Index:
@@ -119,6 +125,12 @@ jobs = Table(
     _partial_index("jobs_transient", "finished_at", where="transient"),
     _partial_index("jobs_by_origin", "preview_of", where="preview_of IS NOT NULL"),
     _partial_index("jobs_by_reel", "reel", where="reel IS NOT NULL"),
+    # Its name or its documents have changed since `search_entry` was set.
+    Column("needs_indexing", Boolean, nullable=False, server_default=true()),
+    Column("search_entry", BigInteger),
+    _partial_index("jobs_to_index", "account", "id", where=TO_INDEX),
+    _partial_index("jobs_to_search", "account", "id", "search_entry", where=INDEXED),
+    _partial_index("jobs_by_entry", "search_entry", where=INDEXED),
 )
 
 # A job's end would otherwise wait for its account's row, which every submission locks.
@@ -141,6 +153,16 @@ documents = Table(
     # One of these: submitted text, or as JSON the Document that was read from a file.
     Column("text", Text),
     Column("content", Text),
+)
+
+# Shared by the jobs that have the same names and documents, and deleted with the last of them.
+# The full-text index of `terms` is `search_index`, which each database makes in its own way.
+search_entries = Table(
+    "search_entries",
+    schema,
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    Column("digest", Text, nullable=False, unique=True),
+    Column("terms", Text().with_variant(TSVECTOR, "postgresql"), nullable=False),
 )
 
 derived = Table(
@@ -168,6 +190,8 @@ sources = Table(
     # The document was read with other options, and has yet to be replaced.
     Column("is_outdated", Boolean, nullable=False, server_default=false()),
     Index("sources_by_document", "document_id"),
+    # As JSON, the names that its document's speakers were given.
+    Column("speaker_names", Text),
     _partial_index("sources_by_blob", "blob", where="blob IS NOT NULL"),
 )
 

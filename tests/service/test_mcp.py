@@ -1,0 +1,88 @@
+"""Both transports, with the SDK's own client."""
+
+import asyncio
+import os
+import re
+from contextlib import AsyncExitStack
+
+import httpx2
+import pytest
+from mcp import Client, StdioServerParameters
+from mcp.client.streamable_http import streamable_http_client
+
+from dev.stack import GISTMILL
+from gistmill_api.assistants.tools import _report
+from gistmill_shared.schemas.jobs import Job
+from tests import samples
+from tests.calls import held_job
+
+
+def talk(conversation, *, http=None, command=None, mode="auto"):
+    async def connected():
+        async with AsyncExitStack() as opened:
+            if command is None:
+                own = httpx2.AsyncClient(headers=http.headers, trust_env=False, timeout=120)
+                await opened.enter_async_context(own)
+                server = streamable_http_client(str(http.base_url.join("/mcp")), http_client=own)
+            else:
+                server = StdioServerParameters(command=GISTMILL, args=command, env=dict(os.environ))
+            client = await opened.enter_async_context(Client(server, mode=mode))
+
+            async def call(tool, fails=False, **arguments):
+                result = await client.call_tool(tool, arguments)
+                assert result.is_error == fails, result
+                return result.content[0].text
+
+            await conversation(
+                call, {tool.name: tool for tool in (await client.list_tools()).tools}
+            )
+
+    asyncio.run(connected())
+
+
+async def summarize_search_and_ask(call, **source):
+    summary = await call("summarize", sentences=2, query=None, **source)
+    (job,) = re.findall(r"job_\w+", summary)
+    assert sum(sentence in summary for sentence in samples.SENTENCES) == 2
+    assert await call("get_result", job=job) == summary
+    assert (await call("search", query="dam")).startswith(job)
+    assert "No job" in await call("search", query="dam xylophone")
+    answer = await call("ask", job=job, questions=["When did the dam open?"])
+    assert f"A: {samples.SENTENCES[0]}" in answer
+    assert "`sentences`" in await call("summarize", fails=True, text="Hi.", sentences=0)
+    return summary
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+def test_over_http_with_a_key_and_no_paths(stack, mode):
+    async def conversation(call, tools):
+        assert set(tools) == {"summarize", "ask", "search", "get_result"}
+        assert not any("path" in tool.input_schema["properties"] for tool in tools.values())
+        await summarize_search_and_ask(call, text=samples.ARTICLE)
+        assert "takes no `path`" in await call("summarize", fails=True, path=__file__)
+        assert "http" in await call("summarize", fails=True, url=f"file://{__file__}")
+        assert "no such job" in await call("get_result", fails=True, job=anothers)
+
+    anothers = stack.http.post("/v1/jobs", json={"text": "Mine."}).json()["id"]
+    talk(conversation, http=stack.client(stack.command("keys", "create", mode)), mode=mode)
+    assert stack.client("wrong").post("/mcp", json={}).status_code == 401
+
+
+@pytest.mark.parametrize("on_server", [False, True])
+@pytest.mark.parametrize(
+    "stack", [pytest.param("embedded", marks=pytest.mark.xdist_group("embedded"))], indirect=True
+)
+def test_over_stdio_with_a_file(stack, on_server, tmp_path):
+    async def conversation(call, _):
+        assert "(p. " in await summarize_search_and_ask(call, path=str(tmp_path / "dam.pdf"))
+        assert "no file" in await call("summarize", fails=True, path=str(tmp_path / "gone.pdf"))
+
+    (tmp_path / "dam.pdf").write_bytes(samples.pdf())
+    server = ["--server", stack.url, "--key", stack.key] if on_server else []
+    talk(conversation, command=["mcp", *server])
+
+
+def test_a_long_job_says_how_to_get_its_result(stack, web):
+    job, release = held_job(stack, web)
+    release.set()
+    assert f"Call get_result with job {job['id']}" in _report(Job.model_validate(job), str)
