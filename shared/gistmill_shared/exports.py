@@ -8,7 +8,16 @@ from gistmill_shared import captions
 from gistmill_shared.answer_table import Row, answer_table
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
-from gistmill_shared.schemas.results import Answer, Chapter, Result, Sentence, unwrapped
+from gistmill_shared.schemas.results import (
+    Answer,
+    Chapter,
+    Minute,
+    Minutes,
+    Result,
+    Sentence,
+    Theme,
+    unwrapped,
+)
 
 Format = Literal["txt", "md", "csv", "srt", "vtt"]
 
@@ -21,6 +30,8 @@ MEDIA_TYPES: dict[Format, str] = {
 }
 NO_ANSWER = "No answer was found."
 NEEDS_QUESTIONS = "`csv` is a table of answers, so it needs `questions` or a `template`."
+NO_MINUTES = "None found."
+NO_THEMES = "Nothing is said often enough to be a theme."
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#|~]|^[-+=]")
 _LIST_NUMBER = re.compile(r"^\d+(?=[.)](?: |$))")
 
@@ -45,7 +56,7 @@ def export(format: Format, result: Result, document: Callable[[], Document | Non
     return captions.srt(timed) if format == "srt" else captions.vtt(timed)
 
 
-def place(result: Result, part: Sentence | Chapter) -> str:
+def place(result: Result, part: Sentence | Chapter, with_speaker: bool = True) -> str:
     """Where a sentence or a chapter is, such as "report.pdf, p. 3" or "12:05, Ana"."""
     details = [result.sources[part.source].name] if len(result.sources) > 1 else []
     if part.page:
@@ -54,7 +65,7 @@ def place(result: Result, part: Sentence | Chapter) -> str:
         minutes, seconds = divmod(int(part.start_time), 60)
         hours = f"{minutes // 60}:{minutes % 60:02}" if minutes >= 60 else minutes
         details.append(f"{hours}:{seconds:02}")
-    if isinstance(part, Sentence) and part.speaker:
+    if isinstance(part, Sentence) and part.speaker and with_speaker:
         details.append(part.speaker)
     return ", ".join(details)
 
@@ -67,20 +78,53 @@ def answer_place(result: Result, answer: Answer) -> str:
     return ", ".join(filter(None, [place(result, best), best.heading]))
 
 
+def minute_lists(minutes: Minutes) -> list[tuple[str, list[Minute]]]:
+    return [("Decisions", minutes.decisions), ("Actions", minutes.actions)]
+
+
+def owner_and_due(minute: Minute) -> str:
+    """Such as "Ana, due Friday". Empty if it has neither."""
+    return ", ".join(filter(None, [minute.owner, minute.due and f"due {minute.due}"]))
+
+
+def theme_figures(theme: Theme) -> str:
+    return ", ".join(filter(None, [f"{theme.count:,} ({theme.share:.0%})", theme.sentiment]))
+
+
+def _minute(minute: Minute) -> str:
+    lead, text = owner_and_due(minute), _literal(minute.text)
+    return f"**{_literal(lead)}**: {text}" if lead else text
+
+
 def _markdown(result: Result) -> str:
-    def item(text: str, part: Sentence | Chapter) -> str:
-        where = place(result, part)
+    def item(text: str, part: Sentence | Chapter, with_speaker: bool = True) -> str:
+        where = place(result, part, with_speaker)
         return f"- {text} ({_literal(where)})" if where else f"- {text}"
 
     first = result.sources[0]
     title = first.title or first.name
-    lines = [
-        f"# {_literal(title) if len(result.sources) == 1 and title != 'text' else 'Summary'}",
-        "",
-    ]
+    if len(result.sources) > 1 or title == "text":
+        title = "Minutes" if result.minutes else "Summary"
+    lines = [f"# {_literal(title)}", ""]
+    sentences = result.sentences
+    if result.minutes:
+        for heading, minutes in minute_lists(result.minutes):
+            listed = [item(_minute(minute), minute.sentences[0], False) for minute in minutes]
+            lines += [f"## {heading}", "", *(listed or [NO_MINUTES]), ""]
+        # Whoever is sent the minutes should not find a plan that was dropped among them.
+        undone = {(s.source, s.start) for each in result.minutes.reversed for s in each.sentences}
+        sentences = [own for own in sentences if (own.source, own.start) not in undone]
+    if result.themes is not None:
+        lines += ["## Themes", ""] + [NO_THEMES] * (not result.themes)
+        for theme in result.themes:
+            lines.append(f"- **{_literal(theme.title)}**: {theme_figures(theme)}")
+            lines += ["  " + item(f"“{_literal(own.line)}”", own) for own in theme.sentences]
+        lines.append("")
+    if len(lines) > 2:
+        lines += ["## Summary", ""]
     if result.generated:
         lines += [_literal(result.summary), "", "## Evidence", ""]
-    lines += [item(_literal(sentence.line), sentence) for sentence in result.sentences]
+    lines += [item(_literal(sentence.line), sentence) for sentence in sentences]
     if result.answers:
         lines += ["", "## Answers", ""]
         for answer in result.answers:

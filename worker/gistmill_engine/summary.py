@@ -16,7 +16,7 @@ from gistmill_engine.text.tokens import count_words
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.methods import METHODS
 from gistmill_shared.schemas.options import Options
-from gistmill_shared.schemas.results import Answer, Notice, Result, SourceInfo
+from gistmill_shared.schemas.results import Answer, Minutes, Notice, Result, SourceInfo, Theme
 from gistmill_shared.schemas.support import check_language
 
 
@@ -37,6 +37,7 @@ def summarize(documents: Sequence[Document], options: Options, context: Context)
         rows, generated = select(analysis, scores, options, balance), None
     sentences = [sentence_at(analysis, row, scores[row]) for row in rows]
     mood = sentiment.find_sentiment(analysis, sentences) if "sentiment" in options.include else None
+    minutes, themes = _minutes_and_themes(analysis, options, context, warnings)
     lines = [own.text for own in generated] if generated else [own.line for own in sentences]
     return Result(
         summary=" ".join(lines),
@@ -49,6 +50,8 @@ def summarize(documents: Sequence[Document], options: Options, context: Context)
         scores=scored_spans(analysis, scores) if "scores" in options.include else None,
         chapters=find_chapters(analysis) if wants_chapters(documents, options) else None,
         sentiment=mood,
+        minutes=minutes,
+        themes=themes,
         generated=generated,
         answers=answers,
     )
@@ -70,6 +73,26 @@ def _ask(
     if query:
         scores, warnings = focus(analysis, scores, query, finder, found[query])
     return scores, answers or None, finder.warnings + warnings
+
+
+def _minutes_and_themes(
+    analysis: Analysis, options: Options, context: Context, warnings: list[Notice]
+) -> tuple[Minutes | None, list[Theme] | None]:
+    """Each is imported only when it is asked for, to spare a plain summary the time."""
+    minutes = themes = None
+    if {"minutes", "themes"} & set(options.include):
+        from gistmill_engine.insights.likeness import Likeness
+
+        likeness = Likeness(analysis, context, warnings)
+    if "minutes" in options.include:
+        from gistmill_engine.insights.minutes import find_minutes
+
+        minutes = find_minutes(analysis, likeness, context)
+    if "themes" in options.include:
+        from gistmill_engine.insights.themes import find_themes
+
+        themes = find_themes(analysis, likeness, context)
+    return minutes, themes
 
 
 def _describe(document: Document) -> SourceInfo:

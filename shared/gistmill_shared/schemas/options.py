@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 from gistmill_shared.schemas.fields import Request, Storable
 from gistmill_shared.schemas.methods import Method
 
-Extra = Literal["chapters", "sentiment", "scores", "reel"]
+Extra = Literal["chapters", "sentiment", "minutes", "themes", "scores", "reel"]
 SpeechEngine = Literal["auto", "vosk", "whisper"]
 Reader = Literal["auto", "pdfplumber", "docx2txt", "newspaper", "ocr"]
 

@@ -100,6 +100,38 @@ class Sentiment(BaseModel):
     most_negative: list[Sentence]
 
 
+class Minute(BaseModel):
+    """A decision or an action. `owner` and `due` are in the source's words, or null."""
+
+    text: str
+    owner: str | None = None
+    due: str | None = None
+    sentences: list[Sentence]
+
+
+class Minutes(BaseModel):
+    decisions: list[Minute]
+    actions: list[Minute]
+    reversed: list[Minute] = Field(default=[], description="Decisions that a later one undid.")
+
+
+class Member(BaseModel):
+    """A whole row, message or source."""
+
+    source: int
+    start: int
+    end: int
+
+
+class Theme(BaseModel):
+    title: str
+    count: int
+    share: float = Field(description="Of all the rows, messages or sources.")
+    sentiment: Open[Tone] | None = Field(description="Null unless the text is English.")
+    sentences: list[Sentence] = Field(description="Typical quotes, the most typical first.")
+    members: list[Member]
+
+
 class Generated(BaseModel):
     """A rewritten sentence, and its evidence."""
 
@@ -129,5 +161,7 @@ class Result(BaseModel):
     scores: list[Span] | None = None
     chapters: list[Chapter] | None = None
     sentiment: Sentiment | None = None
+    minutes: Minutes | None = None
+    themes: list[Theme] | None = None
     generated: list[Generated] | None = None
     answers: list[Answer] | None = None

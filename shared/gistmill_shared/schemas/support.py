@@ -47,6 +47,7 @@ def check_language(options: Options, language: str) -> None:
     for is_asked, feature, advice in (
         (METHODS[options.method].is_english_only, f"The method `{options.method}`", "Use `auto`"),
         ("sentiment" in options.include, "`include=sentiment`", "Leave it out"),
+        ("minutes" in options.include, "`include=minutes`", "Leave it out"),
         (options.balance, "`balance`", "Leave it out"),
     ):
         if is_asked:

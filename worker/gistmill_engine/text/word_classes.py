@@ -52,6 +52,15 @@ def phrase_roles(analysis: Analysis) -> tuple[Flags, Flags, Flags, Flags]:
     )
 
 
+def is_noun(word: str) -> bool:
+    """Whether a lower-case English word can be one."""
+    return _english_class(word) <= _NOUN_OR_VERB
+
+
+def is_adjective(word: str) -> bool:
+    return _english_class(word) == _ADJECTIVE
+
+
 def class_by_ending(word: str) -> str:
     if word.endswith(("ed", "ly")):
         return "other"

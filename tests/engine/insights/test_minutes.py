@@ -1,0 +1,156 @@
+import pytest
+
+import gistmill
+from gistmill_engine.insights.minutes.dates import due_in
+from gistmill_engine.insights.minutes.owners import People
+from gistmill_shared.exports import export
+
+MEETING = """\
+Priya Nair: Okay, thanks for joining. Can everyone hear me?
+Tom Becker: I benchmarked both databases, and Postgres handled the load fine.
+Priya Nair: Then let's go with Postgres for the event store.
+Luis Ortega: Sounds good.
+Priya Nair: Tom, can you write up the migration plan by Thursday?
+Tom Becker: Yes, I'll have it done by then.
+Priya Nair: Next, the launch. We'll launch on March 3.
+Luis Ortega: Um, I'll, I'll send the screenshots to the agency tomorrow.
+Tom Becker: We might want to look at a mobile app next year.
+Priya Nair: We decided to keep the free tier at 5 projects.
+Luis Ortega: The security audit can't start until March 5.
+Priya Nair: That changes things. We're moving the launch to March 17.
+Tom Becker: And the operations team won't run another Postgres cluster.
+Priya Nair: Change of plan: we'll use DynamoDB instead.
+Priya Nair: Luis will book the audit.
+Luis Ortega: Will do.
+"""
+
+
+def summarized(text):
+    return gistmill.summarize(text, include=["minutes"], language="en", percent=100)
+
+
+def said(*turns):
+    opening = ["Ana: Good morning.", "Ben: Morning.", "Cy: Hello.", "Ana: It rained.", "Ben: Yes."]
+    return summarized("\n".join([*opening, *turns])).minutes
+
+
+def texts(items):
+    return [item.text for item in items]
+
+
+def test_actions_have_their_owner_date_and_sentences():
+    actions = summarized(MEETING).minutes.actions
+    assert [(each.owner, each.due, each.text) for each in actions] == [
+        ("Tom Becker", "Thursday", "Write up the migration plan by Thursday."),
+        ("Luis Ortega", "tomorrow", "Send the screenshots to the agency tomorrow."),
+        ("Luis Ortega", None, "Luis will book the audit."),
+    ]
+    assert [MEETING[own.start : own.end] for own in actions[0].sentences] == [
+        "Tom, can you write up the migration plan by Thursday?",
+        "Yes, I'll have it done by then.",
+    ]
+
+
+def test_a_reversed_decision_does_not_stand():
+    minutes = summarized(MEETING).minutes
+    assert texts(minutes.decisions) == [
+        "We decided to keep the free tier at 5 projects.",
+        "We're moving the launch to March 17.",
+        "Change of plan: we'll use DynamoDB instead.",
+    ]
+    assert len(minutes.reversed) == 2
+
+
+@pytest.mark.parametrize(
+    ("first", "later"),
+    [
+        ("Let's hold the offsite in Lisbon.", "Let's hold it in Porto instead of Lisbon."),
+        ("We're going with Paywise for payroll.", "We can't use Paywise, so we'll keep Sage."),
+        ("We agreed to release on Friday.", "The release is postponed until next Tuesday."),
+        ("We'll set the price at $12.", "Scratch that, we'll keep it at $10."),
+        ("We decided to run the workshop in May.", "The workshop is cancelled."),
+    ],
+)
+def test_ways_to_reverse_a_decision(first, later):
+    minutes = said(f"Ana: {first}", "Ben: There is some bad news.", f"Ana: {later}")
+    assert (texts(minutes.reversed), texts(minutes.decisions)) == ([first], [later])
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("We agreed to hire two support engineers.", "We agreed to hire one designer."),
+        ("We decided to cap the offsite at $9,000.", "We'll go by train instead of flying."),
+        ("We'll launch the beta on 3 May.", "We'll launch the paid plan on 20 June."),
+    ],
+)
+def test_like_decisions_both_stand(pair):
+    assert texts(said(*(f"Ana: {each}" for each in pair)).decisions) == list(pair)
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        ["Ana: Shall we drop the free plan?", "Ben: No, it brings in half our customers."],
+        ["Ana: I move that we close the pool on Mondays.", "Ben: The motion fails."],
+        ["Ana: We haven't decided on the logo yet.", "Ben: Maybe we could ask the agency."],
+        ["Ana: Let me share my screen.", "Ben: I sent the figures yesterday."],
+    ],
+)
+def test_what_was_refused_left_open_or_done_is_not_listed(turns):
+    minutes = said(*turns)
+    assert minutes.decisions == minutes.actions == []
+
+
+def test_an_open_request_belongs_to_whoever_takes_it():
+    (action,) = said("Ana: Can someone review my patch?", "Cy: I can do it this afternoon.").actions
+    assert (action.owner, action.due) == ("Cy", "this afternoon")
+
+
+def test_a_note_takers_lists_are_taken_at_their_word():
+    notes = "The roof was discussed.\n\nAction items:\n\n- Sol to obtain three estimates by 4 May\n"
+    (action,) = summarized(notes).minutes.actions
+    assert (action.owner, action.due) == ("Sol", "4 May")
+
+
+@pytest.mark.parametrize(
+    ("text", "due"),
+    [
+        ("I'll send it by end of day Thursday.", "end of day Thursday"),
+        ("Book the room for Friday by 3pm tomorrow.", "3pm tomorrow"),
+        ("I'll do it before the 15th.", "before the 15th"),
+        ("We'll set it up within two weeks.", "within two weeks"),
+        ("I'll book a table for Friday.", None),
+        ("I'll circulate Monday's notes.", None),
+        ("I'll ask April about the March figures.", None),
+    ],
+)
+def test_a_due_date_is_told_from_other_dates(text, due):
+    assert due_in(text) == due
+
+
+@pytest.mark.parametrize(
+    ("text", "owner"),
+    [
+        ("@ben can you post it?", "Ben Okoro"),
+        ("Can you post it, Ben?", "Ben Okoro"),
+        ("Dina and Ben will run the interviews.", "Dina and Ben Okoro"),
+        ("Also, can you post it?", None),
+        ("Someone needs to tell Ben.", None),
+        ("Invoices will be sent on Monday.", None),
+    ],
+)
+def test_an_owner_is_only_whoever_is_named_as_one(text, owner):
+    assert People(["Ana", "Ben Okoro"]).named_in(text) == owner
+
+
+def test_the_markdown_can_be_sent_as_it_is():
+    markdown = export("md", summarized(MEETING), lambda: None)
+    assert markdown.startswith("# Minutes\n\n## Decisions\n\n- We decided to keep the free tier")
+    assert "- **Tom Becker, due Thursday**: Write up the migration plan by Thursday.\n" in markdown
+    assert "launch on March 3" not in markdown
+
+
+def test_other_languages_are_refused():
+    with pytest.raises(gistmill.GistmillError, match="only on English"):
+        gistmill.summarize("Wir haben das Projekt heute beschlossen.", include=["minutes"])

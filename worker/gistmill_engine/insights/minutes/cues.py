@@ -1,0 +1,84 @@
+"""Classes of wording that promise, ask, propose or settle. The model learns what each is worth."""
+
+import re
+
+from gistmill_engine.insights.minutes.dates import WHEN
+
+_FUTURE = r"(?:'ll| will| shall|(?:'m|'re|'s| am| are| is) (?:going to|gonna))"
+WORK = """
+    add amend analyse analyze announce archive arrange ask assign book brief bring build buy call
+    cancel chase check circulate clean collect compile complete confirm contact coordinate cover
+    create deliver deploy design dig distribute document draft draw email escalate file finalise
+    finalize find finish fix follow forward get handle implement inform install investigate invite
+    issue look loop mail merge message migrate negotiate notify obtain open order organise organize
+    own patch pay phone ping post prepare present print process produce provide publish pull push
+    put raise reach rebook redo refund register remind rename renew reply report rerun research
+    reserve review revise rewrite ring run schedule send set share sign sort speak submit take talk
+    tell test train translate update upload verify work write
+""".split()
+_VERB = f"(?:{'|'.join(WORK)})"
+_CUES = {
+    "promise": rf"\bi{_FUTURE}\b|\bi (?:can|need to|have to|plan to|should|owe)\b|\blet me\b"
+    rf"|^(?:will|happy to) {_VERB}\b",
+    "taken": r"\bwill do\b|(?:^|i'm )on it\b|\bleave (?:it|that) (?:with|to) me|consider it done",
+    "assign": r"(?-i:\b(?!I\b|We\b|It\b|Th|You\b|Wh)[A-Z]\w+)"
+    rf"(?:{_FUTURE}(?: also)? (?!be\b|not\b)\w| owns\b)"
+    rf"|^(?-i:[A-Z]\w+(?: [A-Z]\w+)?) to {_VERB}\b"
+    r"|\b(?:responsible for|volunteered|in charge of|assigned to|(?:asked|directed) to)\b",
+    "request": r"\b(?:can|could|would|will) (?:you|someone|somebody|everyone)\b|\b(?:please|pls"
+    r"|(?:need|like|want) you to|make sure|remember to|don't forget|are you able|who can)\b"
+    rf"|\byou(?:{_FUTURE}| need to| have to) {_VERB}\b|\bevery(?:one|body) (?:needs|must|should)",
+    "propose": r"\blet's\b|\b(?:shall|should|can|could|why don't) we\b|\bhow about\b"
+    r"|\bi(?:'d)? (?:suggest|propose|move|recommend|vote|say)\b|\bwe should\b|\bmy proposal\b",
+    "plan": rf"\bwe{_FUTURE}\b|\bwe won't\b|\bwe(?:'re| are) (?:not|no longer) \w+ing\b"
+    r"|\bthe plan is\b|\bfrom now on\b|\bgoing forward\b",
+    "doing": r"\bwe(?:'re| are) (?:also |now )?(?!going to)\w+ing\b",
+    "need": r"\bwe (?:need|have) to\b|\bwe must\b",
+    "settled": r"\b(?:decided|decision|agreed|we agree|approv(?:ed?|ing)|settled|consensus|resolved"
+    r"|adopted|rejected|chosen?|picked|signed off|confirmed|carrie[sd]|final (?:call|answer)"
+    r"|green light|voted|opted|turned down|conclusion|a go|made the call|motion passe[sd]"
+    r"|is set for)\b|it is\.$",
+    "choice": r"\b(?:go(?:ing)? (?:with|for|ahead)|stick(?:ing)? (?:with|to)|stays?|us(?:e|ing)"
+    r"|(?:keep|dropp?|switch|cutt?|skipp?|hold|launch|shipp?)(?:ing)?|(?:hir|rais|replac)(?:e|ing)"
+    r"|lock|freeze|cap|pause|pick|adopt|extend|limit|split|disable|remove|offer|renew|default"
+    r"|aim for|target|set|stop|reduce|increase|lower|charge|accept|prioriti[sz]e|focus on)\b",
+    "moved": r"\b(?:postpon|defer|reschedul|delay)\w+|\b(?:mov|push|slip|shift|chang|bring)\w*"
+    r"(?: [\w'-]+){0,4} (?:to|back|forward)\b|\b(?:is|are) now\b|\bnew (?:date|deadline|plan)\b",
+    "dropped": r"\b(?:cancel+(?:ed|ing)|scrap+(?:ed|ing)?|call(?:ed|ing)? off|is off|hold off"
+    r"|(?:can't|cannot|won't|not going to) (?:use|go with)|no longer|not going (?:ahead|with)"
+    r"|no need|abandon\w*|shelv\w+|withdr[ae]w\w*|rescind\w*)\b",
+    "reversal": r"\b(?:scratch that|change of plans?|chang\w+ (?:my|our) minds?|second thoughts?"
+    r"|after all|revers(?:e|ed|ing)|overrul\w+|never mind|forget (?:that|what|about|the)"
+    r"|(?:ignore|disregard) (?:my|that|what)|take that back|supersed\w+|correction"
+    r"|(?:go|going|switch\w*) back to|instead(?! of))\b",
+    "contrast": r"\b(?:instead of|rather than|actually)\b|, not\b",
+    "hedge": r"\b(?:maybe|might|perhaps|probably|possibly|if|whether|not sure|wonder|hope\w*|guess"
+    r"|would|could(?! you)|don't know|one option|leaning|unless|depends)\b",
+    "open": r"(?:n't|\b(?:not|no|nothing|never|to|before|once|until))(?: \w+){0,2} "
+    r"(?:decided?|decision|agreed?|approved?|consensus|final|settled)\b|\byet\b",
+    "procedure": r"\b(?:screen|slides?\b(?! ready| by)|agenda|hear me|mute|move on|get started"
+    r"|start with|wrap up|recap|hand over|walk you|show you|tell you|explain|next (?:item|topic)"
+    r"|be (?:honest|quick|brief|late|back|away|off|out|there|on)|see|think|say|drop off|a break"
+    r"|let (?:me|us) know|point out|attached|feel free|hesitate|note that|come back to)\b",
+    "past": r"\b(?:yesterday|already|last (?:week|month|year|time)|ago|was|were|did)\b",
+    "work": rf"\b{_VERB}\b",
+    "question": r"\?\W*$",
+    "yes": r"^\W*(?:yes|yep|yeah|yup|sure|ok(?:ay)?|agreed?|i agree|fine|great|perfect|good|right"
+    r"|absolutely|definitely|of course|certainly|deal|second(?:ed)?|no problem|no objections?"
+    r"|approved|(?:that )?(?:sounds (?:good|great|fine|like a plan)|makes sense|works)|let's do)\b"
+    r"|^\+1|^👍",
+    "no": r"^\W*(?:no\b(?! problem| objection| worries)|nope|nah|not )|\bi disagree|\brather not\b"
+    r"|\bi don't think\b|\b(?:i|we) (?:can't|cannot)\b|\b(?:won't|doesn't) work\b",
+    "defeated": r"\b(?:motion|proposal|amendment) (?:fails|failed|is (?:defeated|lost|withdrawn))",
+}
+# A sentence with none of these is seldom an action, and one with none of those seldom a decision.
+TASK = frozenset({"promise", "taken", "assign", "request", "need", "plan"})
+CHOICE = frozenset({"propose", "plan", "settled", "choice", "moved", "dropped", "reversal"})
+_PATTERNS = {name: re.compile(form, re.IGNORECASE) for name, form in _CUES.items()} | {"when": WHEN}
+# Nobody's decision is longer, and the rest of such a sentence would only cost time.
+_CHARACTERS_READ = 600
+
+
+def cues_of(text: str) -> frozenset[str]:
+    text = text[:_CHARACTERS_READ]
+    return frozenset(name for name, pattern in _PATTERNS.items() if pattern.search(text))
