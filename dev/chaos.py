@@ -21,8 +21,9 @@ import httpx2
 
 from dev.loopback import LoopbackServer, Reply
 from dev.processes import Process, send_signal, wait_until
-from dev.stack import ENGINE, MODES, POOL_PROCESS, Mode, Stack
+from dev.stack import ENGINE, MODES, QUICK_WORKER, Mode, Stack
 from dev.tables import print_table
+from gistmill_shared.store.database import OUTAGE
 
 LEASE_SECONDS = 3
 # How long nothing may happen before what is left counts as stuck or undelivered.
@@ -34,6 +35,11 @@ _CHANGED = "new.finished_at IS NOT NULL OR old.finished_at IS NOT NULL"
 _NOTE = "INSERT INTO endings VALUES (new.id);"
 _TRIGGER = f"CREATE TRIGGER noting AFTER UPDATE ON jobs FOR EACH ROW WHEN ({_CHANGED})"
 _ENDED_TWICE = "SELECT job_id FROM endings GROUP BY job_id HAVING count(*) > 1"
+_AN_HOUR_BACK = (
+    "UPDATE jobs SET run_at = run_at + 3600, lease_until = lease_until + 3600 "
+    "WHERE finished_at IS NULL",
+    "UPDATE webhooks SET run_at = run_at + 3600",
+)
 _AUDIT: dict[Mode, list[str]] = {
     "embedded": [f"{_TRIGGER} BEGIN {_NOTE} END"],
     "cluster": [
@@ -74,17 +80,26 @@ def _faults(stack: Stack, chance: random.Random) -> dict[str, Callable[[], None]
         process.kill()
         time.sleep(chance.uniform(0, LEASE_SECONDS + 1))
 
+    def set_the_clock_back() -> None:
+        """As the database would then see it: every deadline is an hour further off."""
+        for statement in _AN_HOUR_BACK:
+            # It may lose a deadlock with a worker.
+            with suppress(*OUTAGE), stack.database.write() as connection:
+                connection.exec_driver_sql(statement)
+        worker.kill()
+
     worker = stack.processes["api" if stack.mode == "embedded" else "quick-worker"]
     faults: dict[str, Callable[[], None]] = {
         "kill an engine": partial(kill_one, worker, ENGINE),
         "kill the workers": worker.kill,
         "stop the workers": worker.stop,
         "freeze the workers": partial(freeze, worker),
+        "set the clock back, and kill the workers": set_the_clock_back,
     }
     if stack.mode == "cluster":
         redis, postgres = stack.processes["redis"], stack.processes["postgres"]
         faults |= {
-            "kill a pool process": partial(kill_one, worker, POOL_PROCESS),
+            "kill one queue's worker": partial(kill_one, worker, QUICK_WORKER),
             "kill the API": stack.processes["api"].kill,
             "kill Redis": partial(kill_and_pause, redis),
             "freeze Redis": partial(freeze, redis),
@@ -99,14 +114,20 @@ def _shuffled_forever(names: list[str], chance: random.Random) -> Iterator[str]:
         yield from chance.sample(names, len(names))
 
 
-def _submit(stack: Stack, hook: str, number: int) -> str:
-    """Send it until it is accepted, as a careful client would. Every tenth is an upload."""
+def _text(number: int) -> str:
     chance = random.Random(number)
-    text = " ".join(" ".join(chance.choices(_WORDS, k=12)).capitalize() + "." for _ in range(40))
-    fields = {"webhook_url": f"{hook}?{number}", "language": "en"}
+    return " ".join(" ".join(chance.choices(_WORDS, k=12)).capitalize() + "." for _ in range(40))
+
+
+def _submit(stack: Stack, site: str, number: int) -> str:
+    """Send it until it is accepted, as a careful client would. Some are uploads or links."""
+    text = _text(number)
+    fields = {"webhook_url": f"{site}/hook?{number}", "language": "en"}
     body: dict[str, Any] = {"json": {"text": text, **fields}}
     if number % 10 == 0:
         body = {"files": {"file": ("notes.txt", text.encode())}, "data": fields}
+    elif number % 10 == 5:
+        body = {"json": {"url": f"{site}/page?{number}", **fields}}
     deadline = time.monotonic() + PATIENCE_SECONDS
     while time.monotonic() < deadline:
         with suppress(httpx2.TransportError):
@@ -118,13 +139,18 @@ def _submit(stack: Stack, hook: str, number: int) -> str:
 
 
 class _Receiver(LoopbackServer):
-    """It refuses the first webhook of every twentieth job."""
+    """It refuses the first webhook of every twentieth job, and is slow to serve a page."""
 
     def __init__(self, jobs: int) -> None:
         super().__init__()
         self.taken: Counter[int] = Counter()
         self._to_refuse = set(range(0, jobs, 20))
         self.routes = {f"/hook?{number}": partial(self._take, number) for number in range(jobs)}
+        self.routes |= {f"/page?{number}": partial(self._page, number) for number in range(jobs)}
+
+    def _page(self, number: int, _: BaseHTTPRequestHandler) -> Reply:
+        time.sleep(0.2)
+        return Reply(_text(number).encode())
 
     def _take(self, number: int, _: BaseHTTPRequestHandler) -> Reply:
         if number in self._to_refuse:
@@ -162,7 +188,7 @@ def run(mode: Mode, jobs: int, faults: int, seed: int) -> Report:
 
         choices = _faults(stack, chance)
         names = _shuffled_forever(list(choices), chance)
-        submit = partial(_submit, stack, f"{receiver.url}/hook")
+        submit = partial(_submit, stack, receiver.url)
         accepted: list[Future[str]] = []
         with ThreadPoolExecutor(8) as clients:
             # Each fault strikes part of the way through a burst of jobs.
@@ -181,7 +207,7 @@ def _report(stack: Stack, receiver: _Receiver, ids: list[str], faults: int) -> R
     answers = [stack.http.get(f"/v1/jobs/{job_id}") for job_id in ids]
     found = [answer.raise_for_status().json() for answer in answers if answer.status_code != 404]
     reported = defaultdict(list)
-    for request in list(receiver.received):
+    for request in [own for own in list(receiver.received) if own.body]:
         job = json.loads(request.body)["data"]
         reported[job["id"]].append(job)
     twice = {row[0] for row in _rows(stack, _ENDED_TWICE)}

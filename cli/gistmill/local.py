@@ -60,7 +60,6 @@ def run(
     try:
         context = _LocalContext(sources, scratch, on_progress)
         context.owns_process = owns_process
-        sources = [_clear_of_event_loop(source, context) for source in sources]
         for position, document in enumerate(documents):
             sources[position] = replace(sources[position], document=document)
         outcome = pipeline.run(sources, options, context)
@@ -69,25 +68,6 @@ def run(
         yield outcome
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
-
-
-def _clear_of_event_loop(source: Source, context: Context) -> Source:
-    """A fetch runs an event loop, so where one runs already (a notebook) it needs a thread."""
-    if source.url is None:
-        return source
-    import asyncio
-    from concurrent.futures import ThreadPoolExecutor
-
-    from gistmill_engine.fetch.download import fetch
-
-    try:
-        asyncio.get_running_loop()
-    except RuntimeError:
-        return source
-    pool = ThreadPoolExecutor(1)
-    download = pool.submit(fetch, source, context)
-    pool.shutdown(wait=False)  # An interrupt is not to wait for the download.
-    return download.result()
 
 
 class _LocalContext(Context):

@@ -1,7 +1,6 @@
 """Joining the API to its workers, and telling the user how to begin."""
 
 import math
-import resource
 import shlex
 import shutil
 import signal
@@ -9,22 +8,20 @@ import socket
 import sys
 import threading
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from functools import partial
 
 import uvicorn
 from filelock import FileLock, Timeout
 
-from gistmill.opening import open_database
+from gistmill.opening import allow_many_sockets, open_database
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.garbage_collection import spare_collections
 from gistmill_shared.logs import start_logging
 from gistmill_shared.settings import Settings, load_settings
 from gistmill_shared.store import accounts
 from gistmill_shared.store.database import Database
-from gistmill_shared.store.events import work_queued
 
-_OPEN_FILES = 65_536
 _EXAMPLE = (
     '{"text": "The river dam opened on Monday. The dam powers two towns and forty farms. '
     'A band played at noon.", "sentences": 1}'
@@ -34,19 +31,21 @@ _EXAMPLE = (
 def run_server(host: str, port: int) -> None:
     settings = load_settings()
     start_logging()
-    _allow_many_sockets()
+    allow_many_sockets()
     database = open_database(settings)
     # uvicorn raises the signal again once it has stopped, and the workers must stop after it.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with ExitStack() as stack:
         listener = stack.enter_context(_listen(host, port))
         if settings.broker_url:
-            from gistmill_worker.broker import Publisher, celery_app
+            from gistmill_worker.broker import answers, celery_app
+            from gistmill_worker.publisher import Publisher
             from gistmill_worker.sweeper import start_sweeping
 
             start_sweeping(settings, database, [], threading.Event())
-            work_queued.connect(Publisher(celery_app(settings)).wake)
-            probes = {"redis": partial(_redis_answers, settings.broker_url)}
+            celery = celery_app(settings)
+            Publisher(celery, database).start()
+            probes = {"redis": partial(answers, celery)}
         else:
             from gistmill_worker.embedded import local_workers
 
@@ -84,28 +83,8 @@ class _Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def _allow_many_sockets() -> None:
-    """The usual 1,024 would not hold a thousand waiting clients."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
-    with suppress(ValueError):
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
-
-
 def _is_installed(program: str) -> bool:
     return shutil.which(program) is not None
-
-
-def _redis_answers(url: str) -> bool:
-    import redis
-
-    try:
-        with redis.Redis.from_url(
-            url, socket_timeout=1, socket_connect_timeout=1, retry=None
-        ) as client:
-            return bool(client.ping())
-    except redis.RedisError:
-        return False
 
 
 def _listen(host: str, port: int) -> socket.socket:

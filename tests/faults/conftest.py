@@ -3,8 +3,11 @@
 import pytest
 
 from dev.stack import Stack
+from gistmill_shared.store.accounts import DEFAULT_ACCOUNT
+from gistmill_shared.store.blobs import Blobs
+from gistmill_shared.store.deleting import delete_jobs
 from tests.conftest import VOSK_KOREAN
-from tests.faults.scenes import BOTH_MODES, LEASE_SECONDS, Download
+from tests.faults.scenes import BOTH_MODES, LEASE_SECONDS, Download, Reading
 
 
 @pytest.fixture(scope="session")
@@ -30,8 +33,23 @@ def stack(request, stack_in):
 
 
 @pytest.fixture
+def reading(stack, web):
+    held = Reading(stack, web)
+    yield held
+    held.release()
+    delete_jobs(
+        stack.database, Blobs(stack.settings, stack.database), DEFAULT_ACCOUNT, [held.job["id"]]
+    )
+
+
+@pytest.fixture
 def download(stack, web):
-    """A running job, half of the way through its download."""
     held = Download(stack, web)
     yield held
-    held.release.set()
+    held.release()
+
+
+@pytest.fixture(params=["reading", "download"])
+def held(request, stack):
+    """A job in a slot, and then one that waits on the network."""
+    return request.getfixturevalue(request.param)

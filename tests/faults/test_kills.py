@@ -1,6 +1,8 @@
 import signal
 import socket
+import threading
 import time
+from functools import partial
 
 import pytest
 
@@ -12,28 +14,43 @@ from tests.calls import ended, result_of, submit, upload
 from tests.faults.scenes import (
     cluster_only,
     embedded_only,
-    engine_at,
     process_of,
     row_of,
     scratch,
 )
 
 
-def test_a_job_survives_its_engine_being_killed(stack, download):
-    download.engine.kill()
-    assert download.finish()["attempts"] == 2
+def test_a_job_survives_its_engine_being_killed(stack, reading):
+    reading.holder.kill()
+    assert reading.finish()["attempts"] == 2
 
 
 @cluster_only
-def test_a_job_survives_its_pool_process_being_killed(stack, download):
-    engine = download.engine
+def test_a_job_survives_its_queues_worker_being_killed(stack, reading):
+    engine = reading.holder
     engine.parent().kill()
     wait_until(lambda: is_gone(engine))
-    assert download.finish()["attempts"] == 2
+    assert reading.finish()["attempts"] == 2
+
+
+@cluster_only
+def test_readiness_names_a_worker_that_died_in_the_middle_of_a_job(stack, reading):
+    assert stack.http.get("/readyz").json()["missing"] == []
+    queue = row_of(stack, reading.job).queue
+    for name in ("quick-worker", "slow-worker"):
+        stack.processes[name].kill()
+    missing = wait_until(lambda: stack.http.get("/readyz").json()["missing"])
+    assert (missing, row_of(stack, reading.job).status) == (
+        [f"a worker for the {queue} queue"],
+        "running",
+    )
+    stack.revive()
+    reading.finish()
+    assert stack.http.get("/readyz").json()["missing"] == []
 
 
 def test_a_job_survives_its_worker_being_killed_with_all_its_children(stack, download):
-    process_of(stack, download.engine).kill()
+    process_of(stack, download.holder).kill()
     assert scratch(stack)
     stack.revive()
     assert download.finish()["attempts"] == 2
@@ -79,55 +96,58 @@ def test_killing_the_api_loses_no_accepted_job_and_leaves_no_half_upload(stack):
 
 
 @cluster_only
-def test_a_worker_frozen_past_its_lease_writes_nothing_when_it_wakes(stack, download):
-    engine = download.engine
+def test_a_worker_frozen_past_its_lease_writes_nothing_when_it_wakes(stack, reading):
+    engine = reading.holder
     with process_of(stack, engine).frozen():
         spare = stack.launch(
-            "spare", [GISTMILL, "worker", "--queues", row_of(stack, download.job).queue]
+            "spare", [GISTMILL, "worker", "--queues", row_of(stack, reading.job).queue]
         )
-        download.release.set()
-        result_of(stack, download.job)
-        first = ended(stack, download.job)
+        reading.release()
+        result_of(stack, reading.job)
+        first = ended(stack, reading.job)
         spare.stop()
         del stack.processes["spare"]
     # The one slot takes this job only once it is done with the old one.
     result_of(stack, submit(stack, text=samples.ARTICLE))
-    assert download.finish() == first
+    assert reading.finish() == first
     assert first["attempts"] == 2
 
 
 @embedded_only
-def test_a_job_carries_on_after_the_whole_service_was_frozen_past_its_lease(stack, download):
+def test_a_job_carries_on_after_the_whole_service_was_frozen_past_its_lease(stack, reading):
     with stack.processes["api"].frozen():
-        expired = row_of(stack, download.job).lease_until
+        expired = row_of(stack, reading.job).lease_until
         wait_until(lambda: time.time() > expired + 1)
-    wait_until(lambda: (row_of(stack, download.job).lease_until or 0) > expired + 3)
-    assert download.finish()["attempts"] == 1
+    wait_until(lambda: (row_of(stack, reading.job).lease_until or 0) > expired + 3)
+    assert reading.finish()["attempts"] == 1
 
 
-@pytest.mark.parametrize("everyone", [False, True], ids=["as Docker does", "as systemd does"])
-def test_sigterm_hands_a_job_back_within_ten_seconds_at_no_cost(stack, download, everyone):
-    worker = process_of(stack, download.engine)
+@pytest.mark.parametrize(
+    ("held", "everyone"),
+    [("reading", False), ("reading", True), ("download", False)],
+    ids=["as Docker does", "as systemd does", "in a download"],
+    indirect=["held"],
+)
+def test_sigterm_hands_a_job_back_within_ten_seconds_at_no_cost(stack, held, everyone):
+    worker = process_of(stack, held.holder)
     family = worker.family()
     send_signal(family if everyone else family[:1], signal.SIGTERM)
     wait_until(lambda: not worker.is_running, seconds=10)
-    row = row_of(stack, download.job)
+    row = row_of(stack, held.job)
     assert (row.status, row.attempts, row.crashes) == ("queued", 0, 0)
     assert worker.exit_code == 0
     assert not scratch(stack)
     wait_until(lambda: all(map(is_gone, family)))
     stack.revive()
-    assert download.finish()["attempts"] == 1
+    assert held.finish()["attempts"] == 1
 
 
-def test_an_input_that_always_crashes_fails_alone_with_the_cause(stack, web):
-    def crash_the_reader(_):
-        wait_until(lambda: engine_at(stack, web)).send_signal(signal.SIGKILL)
-        return Reply(samples.page())
-
-    poison = submit(stack, url=web.serve("/page", crash_the_reader))
+def test_an_input_that_always_crashes_fails_alone_with_the_cause(stack, reading):
     others = [submit(stack, text=samples.ARTICLE) for _ in range(3)]
-    failed = ended(stack, poison)
+    for _ in range(3):
+        (engine := reading.holder).kill()
+        wait_until(partial(is_gone, engine))
+    failed = ended(stack, poison := reading.job)
     assert (failed["error"]["code"], failed["attempts"]) == ("crashed", 3)
     assert "signal 9" in failed["error"]["message"]
     assert f'"job": "{poison["id"]}"' in stack.logs()
@@ -136,13 +156,31 @@ def test_an_input_that_always_crashes_fails_alone_with_the_cause(stack, web):
         assert ended(stack, job)["attempts"] == 1
 
 
-def test_deleting_a_running_job_stops_it_and_leaves_no_byte(stack, web):
+def test_deleting_a_running_job_ends_its_engine(stack, reading):
+    engine = reading.holder
+    assert stack.http.delete(f"/v1/jobs/{reading.job['id']}").status_code == 204
+    wait_until(lambda: is_gone(engine))
+    result_of(stack, submit(stack, text=samples.ARTICLE))
+
+
+def test_deleting_a_job_stops_its_download_and_leaves_no_byte(stack, web):
     word = "Xylographically"
-    held = web.serve("/held", lambda handler: handler.rfile.read(1) and None)
-    job = submit(stack, sources=[{"text": f"{word} speaking, it is secret."}, {"url": held}])
-    engine = wait_until(lambda: engine_at(stack, web))
+    hung_up = threading.Event()
+    held = web.serve("/held", lambda handler: handler.rfile.read(1) or hung_up.set())
+    page = web.serve("/page", Reply(f"{word} put, it is secret.".encode()))
+    job = submit(stack, sources=[{"text": f"{word} speaking."}, {"url": page}, {"url": held}])
+    wait_until(
+        lambda: (
+            len(web.received) == 2
+            and any(
+                word.encode() in file.read_bytes()
+                for file in stack.data_dir.glob("files/*")
+                if file.is_file()
+            )
+        )
+    )
     assert stack.http.delete(f"/v1/jobs/{job['id']}").status_code == 204
-    wait_until(lambda: is_gone(engine) and not scratch(stack))
+    wait_until(lambda: hung_up.is_set() and not scratch(stack))
     files = [file for file in stack.data_dir.rglob("*") if file.is_file()]
     assert not [file for file in files if word.encode() in file.read_bytes()]
     assert stack.http.get(f"/v1/jobs/{job['id']}").status_code == 404

@@ -7,7 +7,7 @@ import psutil
 
 from dev.loopback import Reply
 from dev.processes import frozen, wait_until
-from dev.stack import ENGINE
+from dev.stack import ENGINE, QUICK_WORKER
 from gistmill_shared.store.database import Database
 from tests import samples
 from tests.calls import ended, result_of, submit, upload
@@ -29,14 +29,19 @@ def assert_unavailable(answer):
 
 
 @cluster_only
-def test_jobs_are_taken_while_redis_is_down_and_run_once_it_restarts_empty(stack, download):
+def test_jobs_are_taken_and_run_while_redis_is_down_and_once_it_restarts_empty(stack, reading):
     jobs = submit_many(stack)
     stack.processes["redis"].kill()
     jobs += submit_many(stack)
-    stack.revive()
-    assert download.finish()["attempts"] == 1
+    reading.release()
     for job in jobs:
         result_of(stack, job)
+    result_of(stack, submit(stack, text=samples.ARTICLE))
+    assert stack.http.get("/readyz").json()["missing"] == ["redis"]
+    assert reading.finish()["attempts"] == 1
+    stack.revive()
+    wait_until(lambda: not stack.http.get("/readyz").json()["missing"])
+    result_of(stack, submit(stack, text=samples.ARTICLE))
 
 
 @cluster_only
@@ -48,29 +53,29 @@ def test_jobs_are_taken_while_redis_is_frozen(stack):
 
 
 @cluster_only
-def test_work_finished_while_postgres_is_away_is_kept(stack, download):
+def test_work_finished_while_postgres_is_away_is_kept(stack, held):
     queued = submit_many(stack)
     stack.processes["postgres"].kill()
     back_at = time.time() + LEASE_SECONDS + 1
     assert_unavailable(stack.http.post("/v1/jobs", json={"text": samples.ARTICLE}))
-    download.release.set()
+    held.release()
     wait_until(lambda: time.time() > back_at)
     stack.revive()
-    assert download.finish()["attempts"] == 1
+    assert held.finish()["attempts"] == 1
     for job in queued:
         result_of(stack, job)
 
 
 @cluster_only
-def test_requests_are_refused_and_work_is_kept_while_postgres_is_frozen(stack, download):
+def test_requests_are_refused_and_work_is_kept_while_postgres_is_frozen(stack, reading):
     with stack.processes["postgres"].frozen():
         # A connection that was used a moment ago is trusted, and would wait for the thaw.
         settled = time.time() + 1
-        download.release.set()
+        reading.release()
         wait_until(lambda: time.time() > settled)
         assert_unavailable(stack.http.post("/v1/jobs", json={"text": samples.ARTICLE}))
         assert_unavailable(stack.http.get("/readyz"))
-    download.finish()
+    reading.finish()
     result_of(stack, submit(stack, text=samples.ARTICLE))
 
 
@@ -140,22 +145,23 @@ def test_jobs_wait_while_the_storage_volume_is_away(stack):
     wait_until(lambda: not list(files.iterdir()))
 
 
-def test_a_job_that_finds_the_disk_full_waits_for_room(stack, web):
+@cluster_only
+def test_a_download_that_finds_the_disk_full_waits_for_room(stack, web):
     result_of(stack, submit(stack, text=samples.ARTICLE))
-    with full_disk(stack.members(ENGINE)):
+    with full_disk(stack.members(QUICK_WORKER)):
         job = submit(stack, url=web.serve("/page", Reply(samples.page())))
-        wait_until(lambda: (row := row_of(stack, job)).attempts and row.status != "running")
+        wait_until(lambda: row_of(stack, job).delay)
         assert row_of(stack, job).finished_at is None
     result_of(stack, job)
 
 
 @embedded_only
-def test_work_finished_while_the_database_is_full_is_kept(stack, download):
+def test_work_finished_while_the_database_is_full_is_kept(stack, reading):
     with full_disk([psutil.Process(stack.processes["api"].pid)]):
         assert_unavailable(stack.http.post("/v1/jobs", json={"text": samples.ARTICLE}))
-        download.release.set()
-        expired = row_of(stack, download.job).lease_until
+        reading.release()
+        expired = row_of(stack, reading.job).lease_until
         wait_until(lambda: time.time() > expired + 2)
-        assert stack.http.get(f"/v1/jobs/{download.job['id']}").json()["status"] == "running"
-    download.finish()
-    assert ended(stack, download.job)["attempts"] == 1
+        assert stack.http.get(f"/v1/jobs/{reading.job['id']}").json()["status"] == "running"
+    reading.finish()
+    assert ended(stack, reading.job)["attempts"] == 1

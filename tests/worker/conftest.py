@@ -34,6 +34,21 @@ def opened_store(request):
 
 
 @pytest.fixture
+def own_store(tmp_path):
+    """Opens a new SQLite store with other settings."""
+    opened = []
+
+    def open_store(**settings):
+        opened.append(store := Store(data_dir=tmp_path / "data", **settings))
+        migrate(store.database)
+        return store
+
+    yield open_store
+    for store in opened:
+        store.database.close()
+
+
+@pytest.fixture
 def store(opened_store):
     """A real database with no jobs, and no workers but the test."""
     with opened_store.database.write() as connection:

@@ -6,18 +6,6 @@ from gistmill_shared.store.deleting import delete_jobs
 from gistmill_shared.store.tables import accounts, sources, webhooks
 
 
-def test_ten_thousand_queued_jobs_do_not_starve_another_accounts_one(store):
-    crowd = store.add(10_000, "ben")
-    (early,), (late,) = store.add(account="ana"), store.add(account="cy")
-    taken, after = [], "ben"
-    for _ in range(5):
-        lease = store.claim(after=after)
-        taken.append(lease.job.id)
-        after = lease.job.account
-    assert taken[:2] == [late, early]
-    assert set(taken[2:]) <= set(crowd)
-
-
 def test_an_accounts_jobs_run_oldest_first_and_a_postponed_one_waits(store):
     first, second, third = (store.add()[0] for _ in range(3))
     lease = store.claim()
@@ -32,7 +20,7 @@ def test_an_accounts_jobs_run_oldest_first_and_a_postponed_one_waits(store):
 def test_racing_workers_never_claim_the_same_job(store):
     ids = store.add(40) + store.add(40, "ben")
     with ThreadPoolExecutor(8) as workers:
-        claimed = list(workers.map(lambda _: store.claim(after="ana"), ids))
+        claimed = list(workers.map(lambda _: store.claim(), ids))
     assert sorted(lease.job.id for lease in claimed) == ids
 
 
@@ -42,11 +30,11 @@ def test_a_worker_that_lost_its_lease_writes_nothing(store):
     leases.reap(store.database)
     current = store.claim()
     before = [store.rows(), store.rows(sources), store.rows(accounts)]
-    assert not stale.renew("reading", 0.5)
+    assert not stale.renew(leases.Standing("reading", 0.5))
     assert not stale.save_checkpoint(0, "half")
     assert not stale.save_document(0, "{}", "A title", {})
     assert not stale.save_derived(0, "vectors", b"1")
-    assert not stale.save_recording(0, "key", 100)
+    assert not stale.save_download(0, "{}", "key", 100)
     assert not stale.save_reel("key", 100)
     assert not stale.succeed("{}")
     assert not stale.fail(GistmillError("no_text", "Empty."))

@@ -1,20 +1,16 @@
 import os
-import threading
 import time
 
 import pytest
-from sqlalchemy import select, update
+from sqlalchemy import update
 
-from dev.loopback import Reply
 from dev.processes import wait_until
 from dev.stack import ENGINE, MODES, Stack
-from gistmill_migrations import migrate
 from gistmill_shared.store.events import work_queued
 from gistmill_shared.store.tables import jobs
-from gistmill_worker.slot import Slot
 from tests import samples
 from tests.calls import ended, result_of, submit, upload
-from tests.worker.stores import Store
+from tests.worker.stores import working
 
 SETTINGS = {
     "quick_workers": 2,
@@ -42,25 +38,6 @@ def test_an_input_that_never_ends_fails_alone_with_the_cause(stack, web):
     assert "GISTMILL_JOB_TIMEOUT_SECONDS" in error["message"]
 
 
-def test_a_batch_is_spread_over_all_slots(stack, web):
-    queues = []
-
-    def note_what_runs():
-        with stack.database.read() as connection:
-            queues.extend(connection.scalars(select(jobs.c.queue).filter_by(status="running")))
-
-    both = threading.Barrier(2, note_what_runs)
-
-    def once_the_other_has_come(_):
-        both.wait(60)
-        return Reply(samples.page())
-
-    batch = {"jobs": [{"url": web.serve("/page", once_the_other_has_come)}] * 2}
-    for job in stack.http.post("/v1/jobs/batch", json=batch).json()["jobs"]:
-        result_of(stack, job)
-    assert queues == ["quick", "quick"]
-
-
 def test_an_idle_slow_engine_gives_its_memory_back(stack):
     job = submit(stack, text=samples.ARTICLE)
     ended(stack, job)
@@ -81,18 +58,15 @@ def test_the_sweeper_removes_uploads_and_jobs_past_their_time(stack):
     wait_until(lambda: stack.http.get(f"/v1/jobs/{job['id']}").status_code == 404)
 
 
-def test_a_job_that_needs_too_much_memory_fails_and_one_whose_file_has_gone_too(tmp_path):
-    store, stop = Store(data_dir=tmp_path, job_memory_bytes=2**20), threading.Event()
-    migrate(store.database)
+def test_a_job_that_needs_too_much_memory_fails_and_one_whose_file_has_gone_too(own_store):
+    store = own_store(job_memory_bytes=2**20)
     # Reading a pipe that nobody writes to keeps the engine busy until it is measured.
-    os.mkfifo(tmp_path / "files/pipe")
+    os.mkfifo(store.settings.data_dir / "files/pipe")
     store.add(blob="pipe")
     store.add(blob="gone")
     woken = []
-    slot = Slot(store.settings, store.database, "quick", stop)
-    with work_queued.connected(woken.append):
-        slot.work(stop.set)
-    slot.close()
+    with working(store, quick=1) as worker, work_queued.connected(woken.append):
+        worker.wake("quick")
+        wait_until(lambda: all(job.finished_at for job in store.rows()))
     assert [job.error_code for job in store.rows()] == ["too_large", "not_found"]
     assert woken == ["quick"], "With a second job due, it wakes another slot"
-    store.database.close()

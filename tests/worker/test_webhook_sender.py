@@ -1,15 +1,26 @@
+import json
+import socket
+import threading
 import time
+import tracemalloc
 from collections import Counter
+from contextlib import ExitStack
 from email.utils import formatdate
+from functools import partial
+from http.client import parse_headers
 
 import pytest
+import standardwebhooks
 from sqlalchemy import update
 
+from dev.loopback import Reply
+from dev.processes import wait_until
 from gistmill_shared.store import webhooks
 from gistmill_shared.store.tables import accounts, deliveries
 from gistmill_shared.store.tables import webhooks as owed
 from gistmill_shared.store.webhooks import SHARES, Attempt, claim_webhooks
 from gistmill_worker.webhook_sender import retry_delay
+from tests.worker.stores import working
 
 
 def test_retries_are_spread_at_random_over_about_three_days():
@@ -70,3 +81,45 @@ def test_the_old_secret_stops_signing_after_a_day(store):
     with store.database.write() as connection:
         connection.execute(update(accounts).values(webhook_secret_rotated_at=time.time() - 86_500))
     assert claim_webhooks(store.database, [], 60)[0].secrets == [new]
+
+
+def test_names_that_hang_delay_no_other_webhook(own_store, web, monkeypatch):
+    store, release, hanging = own_store(allow_networks="127.0.0.1/32"), threading.Event(), []
+    numeric = partial(socket.getaddrinfo, flags=socket.AI_NUMERICHOST)
+
+    def look_up(host, *arguments, **options):
+        if str(host).endswith(".hangs.test"):
+            hanging.append(host)
+            release.wait(120)
+        return numeric(host, *arguments, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", look_up)
+    with working(store, webhooks=1):
+        for number in range(80):
+            store.add_ended(webhook_url=f"http://{number}.hangs.test/")
+        wait_until(lambda: len(set(hanging)) == 80)
+        store.add_ended(account="ben", webhook_url=web.serve("/hook", Reply()))
+        wait_until(lambda: web.received)
+        release.set()
+
+
+def test_large_webhooks_that_hang_are_not_kept_in_memory(own_store):
+    store, count = own_store(allow_networks="127.0.0.1/32", webhook_timeout_seconds=120), 16
+    result = json.dumps({"summary": "Ω" + "a" * 2_000_000}, ensure_ascii=False)
+    with socket.create_server(("127.0.0.1", 0)) as receiver, ExitStack() as stack:
+        receiver.settimeout(90)
+        for _ in range(count):
+            store.add(webhook_url=f"http://127.0.0.1:{receiver.getsockname()[1]}/")
+            store.claim().succeed(result)
+        tracemalloc.start()
+        stack.callback(tracemalloc.stop)
+        stack.enter_context(working(store, webhooks=1)).wake("webhooks")
+        connections = [stack.enter_context(receiver.accept()[0]) for _ in range(count)]
+        assert tracemalloc.get_traced_memory()[0] < count * len(result) / 3
+        with connections[0].makefile("rb") as request:
+            request.readline()
+            headers = parse_headers(request)
+            body = request.read(int(headers["content-length"]))
+    secret = store.rows(accounts)[0].webhook_secret
+    sent = standardwebhooks.Webhook(secret).verify(body, dict(headers))
+    assert sent["data"]["result"] == json.loads(result)

@@ -1,12 +1,40 @@
 """What the engine is given to work on, and how it reports back to whoever runs it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.engine_settings import EngineSettings
 from gistmill_shared.schemas.jobs import Stage
+
+
+@dataclass(frozen=True)
+class Link:
+    """Where a source's file is to be downloaded from, or where it came from in the end."""
+
+    url: str
+    headers: dict[str, str] = field(default_factory=dict)
+    # For whoever asked for it to know it by, in a later run.
+    note: str = ""
+    # How many pages have sent the browser on to it.
+    hops: int = 0
+
+
+@dataclass(frozen=True)
+class HttpRequest:
+    method: str
+    url: str
+    headers: dict[str, str] = field(default_factory=dict)
+    body: bytes | None = None
+
+
+@dataclass(frozen=True)
+class HttpReply:
+    status: int
+    headers: list[tuple[str, str]]
+    body: bytes
 
 
 @dataclass(frozen=True)
@@ -27,6 +55,9 @@ class Source:
     outdated: Document | None = None
     # What the caller has named its speakers.
     speaker_names: Mapping[str, str] | None = None
+    link: Link | None = None
+    # Why `link` could not be downloaded.
+    failure: GistmillError | None = None
 
 
 class Context:
@@ -50,11 +81,18 @@ class Context:
     def go_slow(self) -> None:
         """Call before work of many seconds. On the quick queue this moves the job, and raises."""
 
-    def keep_recording(self, source: Source) -> None:
-        """Keep a downloaded recording, for playing it and for cutting reels."""
+    def leave_to_download(self, sources: Sequence[Source]) -> None:
+        """Call before downloading. A worker raises, and runs the job again once it has them."""
+
+    def reply_to(self, request: HttpRequest) -> HttpReply | None:
+        """None if the caller is to send it. A worker raises, and runs the job again to answer."""
+        return None
 
     def keep_checkpoint(self, source: Source, checkpoint: str) -> None:
-        """Keep work so far. A later run finds it in `source.checkpoint`."""
+        """Keep work so far. A later run finds it in `source.checkpoint`.
+
+        A worker may raise here to let another job through, and run this one again afterwards.
+        """
 
     def keep_document(self, source: Source, document: Document) -> None:
         """Keep what was read. A later run finds it in `source.document`."""

@@ -1,10 +1,11 @@
 """The one way through the engine: sources, documents, a result."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from gistmill_engine.context import Context, Source
+from gistmill_engine.fetch.links import download_links, fetch
 from gistmill_engine.media.reel import make_reel, require_recording
 from gistmill_engine.readers import check_suits, read_file, read_text
 from gistmill_engine.readers.limits import check_length
@@ -29,7 +30,7 @@ def run(sources: Sequence[Source], options: Options, context: Context) -> Outcom
     documents: list[Document] = []
     originals: list[Source] = []
     wants_reel = "reel" in options.include
-    for given in sources:
+    for given in download_links(sources, context):
         source, document = (
             (given, given.document) if given.document else _read(given, options, context)
         )
@@ -52,13 +53,8 @@ def _read(source: Source, options: Options, context: Context) -> tuple[Source, D
     """The source, with its file if that had to be downloaded, and what it says."""
     if source.text is not None:
         return source, read_text(source)
-    downloaded = source.file is None
-    if downloaded:
-        from gistmill_engine.fetch.download import fetch
-
+    if source.url:
         source = fetch(source, context)
     document = read_file(source, options, context)
-    if downloaded and document.media_type:
-        context.keep_recording(replace(source, document=document))
     context.keep_document(source, document)
     return source, document

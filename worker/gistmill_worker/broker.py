@@ -1,96 +1,93 @@
-"""Redis's part: a message says only that a queue has work, so losing one loses nothing.
+"""How Celery reaches Redis, and shares it safely with other applications."""
 
-A Celery task wakes a slot, which then stays awake while jobs keep coming. An awake slot listens
-for wake-ups on a list in Redis, which costs a small part of what a task does.
-"""
+import os
+import ssl
+from typing import Any
+from urllib.parse import parse_qsl, urlsplit
 
-import logging
-import threading
-import time
-
-import redis
 from celery import Celery
+from kombu import Queue as CeleryQueue
 
-from gistmill_shared.schemas.jobs import Queue
+from gistmill_shared.errors import GistmillError
 from gistmill_shared.settings import Settings
 
-log = logging.getLogger(__name__)
-
-DRAIN_TASK = "gistmill.drain"
+# Before every key and channel.
+PREFIX = "gistmill:"
+# Holds a slow job whose turn has come. Workers read their queues in the order of the alphabet.
+NEXT = "next"
+QUEUES = (NEXT, "quick", "slow", "webhooks")
 _TIMEOUTS = {"socket_timeout": 3, "socket_connect_timeout": 3}
-_BUSY_SECONDS = 0.01
 
 
 def celery_app(settings: Settings) -> Celery:
-    app = Celery("gistmill", broker=settings.broker_url)
+    if not settings.broker_url:
+        raise GistmillError(
+            "invalid_request",
+            "A worker needs GISTMILL_DATABASE_URL and GISTMILL_BROKER_URL. On one machine, "
+            "`gistmill serve` runs its own workers.",
+        )
+    # They are some other application's, and Celery would put them before what it is told here.
+    for name in [name for name in os.environ if name.startswith("CELERY_")]:
+        del os.environ[name]
+    url, options = _address(settings.broker_url)
+    # Left to itself, Celery checks no certificate.
+    verified = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
+    app = Celery("gistmill", broker=url, fixups=[])
     app.conf.update(
         broker_connection_max_retries=None,
         broker_connection_retry_on_startup=True,
-        broker_transport_options=_TIMEOUTS,
+        broker_transport_options={
+            "global_keyprefix": PREFIX,
+            "priority_steps": [0],
+            "queue_order_strategy": "sorted",
+            **_TIMEOUTS,
+            **options,
+        },
+        broker_use_ssl=verified if url.startswith("rediss:") else False,
+        task_default_queue="quick",
         task_ignore_result=True,
         task_publish_retry=False,
+        task_queues=[CeleryQueue(name, routing_key=name) for name in QUEUES],
+        # A task stays in Redis, where it can be counted, until a slot is free for it.
         worker_disable_prefetch=True,
-        # A slot's task lasts as long as there is work, and must not count against the others.
+        # A task may outlast a lost connection by hours, and must not count against the others.
         worker_enable_prefetch_count_reduction=False,
-        worker_enable_remote_control=False,
         worker_hijack_root_logger=False,
-        worker_pool_start_method="spawn",
+        # A slot only waits for its engine, so a process for each would be memory wasted.
+        worker_pool="threads",
         worker_prefetch_multiplier=1,
-        # Less, and a replacement process that starts slowly is killed again and again.
-        worker_proc_alive_timeout=60,
         worker_redirect_stdouts=False,
     )
     return app
 
 
-def _wakeup_list(queue: Queue) -> str:
-    return f"gistmill:wakeups:{queue}"
+def _address(url: str) -> tuple[str, dict[str, Any]]:
+    """Celery's form of the URL, and the options that it cannot take from one."""
+    scheme = url.partition("://")[0]
+    if scheme in ("redis", "rediss"):
+        return url, {}
+    if scheme != "sentinel":
+        message = "GISTMILL_BROKER_URL begins with redis://, rediss:// or sentinel://."
+        raise GistmillError("invalid_request", message)
+    # The login, database and query may be given with any one of the sentinels.
+    parts = [urlsplit(own if "://" in own else f"//{own}") for own in url.split(";") if own]
+    login = max((part.netloc.rpartition("@")[0] for part in parts), key=len)
+    database = max((part.path for part in parts), key=len)
+    query = {name: value for part in parts for name, value in parse_qsl(part.query)}
+    hosts = (part.netloc.rpartition("@")[2] for part in parts)
+    return ";".join(f"sentinel://{login}{login and '@'}{host}{database}" for host in hosts), {
+        "master_name": query.get("master_name", "mymaster"),
+        "sentinel_kwargs": {"password": query.get("sentinel_password"), "retry": None, **_TIMEOUTS},
+    }
 
 
-class Publisher:
-    """Publishes from its own thread, so that no request or job ever waits on Redis."""
-
-    def __init__(self, app: Celery) -> None:
-        self._app = app
-        self._redis = redis.Redis.from_url(app.conf.broker_url, retry=None, **_TIMEOUTS)
-        self._pending: set[Queue] = set()
-        self._has_pending = threading.Event()
-        threading.Thread(target=self._run, daemon=True).start()
-
-    def wake(self, queue: Queue) -> None:
-        self._pending.add(queue)
-        self._has_pending.set()
-
-    def wait(self, queue: Queue) -> bool:
-        """Listen for a wake-up for a second. Without Redis, the caller had better look anyway."""
+def answers(app: Celery) -> bool:
+    """Whether Redis does, within a second or so."""
+    hasty = {"socket_timeout": 1, "socket_connect_timeout": 1}
+    options = app.conf.broker_transport_options | hasty
+    with app.connection_for_write(transport_options=options) as connection:
         try:
-            return self._redis.blpop([_wakeup_list(queue)], timeout=1) is not None
-        except redis.RedisError:
-            time.sleep(1)
-            return True
-
-    def _run(self) -> None:
-        while self._has_pending.wait():
-            self._has_pending.clear()
-            try:
-                answers = [self._send(self._pending.pop()) for _ in range(len(self._pending))]
-                if not all(answers):
-                    time.sleep(_BUSY_SECONDS)
-            except Exception as error:
-                kind = type(error).__name__
-                log.warning("Cannot reach the broker (%s); the sweeper will catch up", kind)
-                time.sleep(1)
-
-    def _send(self, queue: Queue) -> bool:
-        """False if no slot was listening. A task then wakes one, unless one is waiting to."""
-        wakeups = _wakeup_list(queue)
-        # Not a transaction: a listener takes the wake-up as soon as it is pushed.
-        steps = self._redis.pipeline(transaction=False)
-        steps.lpush(wakeups, 1)
-        steps.ltrim(wakeups, 0, 0)
-        steps.exists(wakeups)
-        steps.exists(queue)
-        *_, is_unanswered, task_waits = steps.execute()
-        if is_unanswered and not task_waits:
-            self._app.send_task(DRAIN_TASK, [queue], queue=queue)
-        return not is_unanswered
+            connection.ensure_connection(max_retries=0)
+        except Exception:
+            return False
+    return True

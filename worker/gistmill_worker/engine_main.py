@@ -6,14 +6,17 @@ import logging
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from multiprocessing.connection import Connection
 from pathlib import Path
+from typing import cast
 
 from gistmill_engine import pipeline
-from gistmill_engine.context import Context, Source
+from gistmill_engine.context import Context, HttpReply, HttpRequest, Source
 from gistmill_engine.programs import die_with_parent
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.garbage_collection import spare_collections
@@ -24,6 +27,7 @@ from gistmill_shared.schemas.fields import storable
 from gistmill_shared.schemas.jobs import Stage
 from gistmill_shared.schemas.options import Options
 from gistmill_worker import messages
+from gistmill_worker.replies import Failure, Replies
 
 _PROGRESS_SECONDS = 0.2
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -37,6 +41,12 @@ class _ReportingContext(Context):
         self._slot = slot
         self._stage: Stage | None = None
         self._reported = 0.0
+        self._stored_replies = task.replies
+        self._exchanges: Counter[str] = Counter()
+
+    @cached_property
+    def _replies(self) -> Replies:
+        return Replies.stored_as(self._stored_replies)
 
     def progress(self, stage: Stage, fraction: float) -> None:
         if stage != self._stage or time.monotonic() - self._reported > _PROGRESS_SECONDS:
@@ -47,17 +57,32 @@ class _ReportingContext(Context):
         if not self._is_slow:
             raise messages.NeedsSlowQueue
 
-    def keep_recording(self, source: Source) -> None:
-        assert source.file
-        self._send(messages.KeepRecording(source.position, source.file))
+    def leave_to_download(self, sources: Sequence[Source]) -> None:
+        raise messages.NeedsDownloads({own.position: own.link for own in sources if own.link})
+
+    def reply_to(self, request: HttpRequest) -> HttpReply:
+        # Not by its query or its body, which may hold the time or a random number.
+        place = f"{request.method} {request.url.partition('?')[0]}"
+        self._exchanges[place] += 1
+        key = f"{self._exchanges[place]} {place}"
+        reply = self._replies.exchanges.get(key)
+        if isinstance(reply, Failure):
+            raise reply.error()
+        if reply is None:
+            raise messages.NeedsExchange(key, request)
+        return reply
 
     def keep_checkpoint(self, source: Source, checkpoint: str) -> None:
         self._send(messages.KeepCheckpoint(source.position, checkpoint))
+        if self._slot.recv():
+            raise messages.GaveWay
 
     def keep_document(self, source: Source, document: Document) -> None:
-        stored = document.model_dump_json()
+        stored, is_recording = document.model_dump_json(), bool(document.media_type)
         self._send(
-            messages.KeepDocument(source.position, stored, document.title, document.read_with)
+            messages.KeepDocument(
+                source.position, stored, document.title, document.read_with, is_recording
+            )
         )
 
     def keep_derived(self, position: int, name: str, data: bytes) -> None:
@@ -73,24 +98,40 @@ class _ReportingContext(Context):
 
 
 def _sources(task: messages.Task) -> Iterator[Source]:
+    failures = Replies.stored_as(task.replies).failed_downloads if task.replies else {}
     for source, stored in zip(task.sources, task.documents, strict=True):
         document = Document.model_validate_json(stored) if stored else None
+        if failure := failures.get(source.position):
+            source = replace(source, file=None, link=failure.link, failure=failure.error())
         if source.position in task.outdated:
             yield replace(source, outdated=document)
         else:
             yield replace(source, document=document) if document else source
 
 
-def _run(task: messages.Task, context: Context) -> messages.EngineVerdict:
+def _summarize(task: messages.Task, context: Context) -> messages.Succeeded:
+    options = Options.model_validate_json(task.options)
+    options = options.model_copy(update={"password": task.password})
+    outcome = pipeline.run(list(_sources(task)), options, context)
+    return messages.Succeeded(outcome.result.model_dump_json(), outcome.reel)
+
+
+def _format_of(source: Source) -> messages.Format:
+    from gistmill_engine.readers.detection import format_of
+
+    assert source.file
+    return messages.Format(format_of(source.file, source.name, charset=source.charset))
+
+
+def _answer(
+    task: messages.Task | messages.TellFormat, settings: EngineSettings, slot: Connection
+) -> messages.Message:
     try:
-        options = Options.model_validate_json(task.options)
-        sources = list(_sources(task))
-        outcome = pipeline.run(
-            sources, options.model_copy(update={"password": task.password}), context
-        )
-        return messages.Succeeded(outcome.result.model_dump_json(), outcome.reel)
-    except messages.NeedsSlowQueue as verdict:
-        return verdict
+        if isinstance(task, messages.TellFormat):
+            return _format_of(task.source)
+        return _summarize(task, _ReportingContext(settings, task, slot))
+    except messages.Pause as verdict:
+        return cast(messages.EngineVerdict, verdict)
     except GistmillError as error:
         cause = storable(describe(error)) if error.__cause__ or error.__context__ else None
         return messages.Refused(error.code, storable(error.message), error.retry_after, cause)
@@ -115,8 +156,7 @@ def main() -> None:
         spare_collections()
         slot.send_bytes(messages.encode(messages.Ready()))
         while True:
-            task: messages.Task = slot.recv()
-            slot.send_bytes(messages.encode(_run(task, _ReportingContext(settings, task, slot))))
+            slot.send_bytes(messages.encode(_answer(slot.recv(), settings, slot)))
 
 
 if __name__ == "__main__":

@@ -9,13 +9,14 @@ import re
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import Pipe
 
 import psutil
 
 from gistmill_shared.schemas.engine_settings import EngineSettings
-from gistmill_worker.messages import Message, Ready, Task, decode
+from gistmill_worker.messages import Message, Ready, Task, TellFormat, decode
 
 # It parses strangers' files, so it gets only what finds programs, libraries, fonts and models.
 _PASSED_ON = re.compile(
@@ -27,6 +28,8 @@ _PASSED_ON = re.compile(
     | HF_(HOME|ENDPOINT) | HF_HUB_(CACHE|OFFLINE|DISABLE_[A-Z_]+|[A-Z]+_TIMEOUT)""",
     re.VERBOSE,
 )
+# An engine dies with the thread that started it, and this one lasts as long as the process.
+_STARTER = ThreadPoolExecutor(1)
 
 
 class EngineDied(Exception):
@@ -41,7 +44,8 @@ class EngineProcess:
         }
         module = ["-P", "-W", "ignore", "-m", "gistmill_worker.engine_main"]
         with theirs:
-            self._process = subprocess.Popen(
+            starting = _STARTER.submit(
+                subprocess.Popen,
                 [sys.executable, *module, str(theirs.fileno())],
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
@@ -49,6 +53,7 @@ class EngineProcess:
                 env={"OPENBLAS_NUM_THREADS": "1", **environment},
                 start_new_session=True,
             )
+            self._process: subprocess.Popen[bytes] = starting.result()
             own = {name: getattr(settings, name) for name in EngineSettings.model_fields}
             self._pipe.send(EngineSettings(**own))
         # None until it is ready.
@@ -59,7 +64,7 @@ class EngineProcess:
         """Negative for a signal, and None while it lives."""
         return self._process.poll()
 
-    def send(self, message: Task | bytes | None) -> None:
+    def send(self, message: Task | TellFormat | bytes | bool | None) -> None:
         try:
             self._pipe.send(message)
         except OSError:

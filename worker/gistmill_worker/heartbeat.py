@@ -14,7 +14,7 @@ from gistmill_shared.store.database import OUTAGE
 from gistmill_shared.store.leases import Lease
 from gistmill_worker.engine_process import EngineProcess
 from gistmill_worker.messages import NeedsSlowQueue
-from gistmill_worker.stages import Stages
+from gistmill_worker.report import Report
 
 log = logging.getLogger(__name__)
 
@@ -30,13 +30,19 @@ class Released:
 Interruption = GistmillError | NeedsSlowQueue | Released
 
 
+def timed_out(settings: Settings) -> GistmillError:
+    limit = settings.job_timeout_seconds
+    message = f"The job ran for over {limit:,.0f} s (GISTMILL_JOB_TIMEOUT_SECONDS)."
+    return GistmillError("timeout", message)
+
+
 class Run:
     """One job in one slot."""
 
     def __init__(self, lease: Lease, engine: EngineProcess) -> None:
         self.lease = lease
         self.engine = engine
-        self.stages = Stages(lease.job.progress)
+        self.report = Report(lease)
         self.started = time.monotonic()
         self.interruption: Interruption | None = None
         self._needs_engine = True
@@ -73,7 +79,7 @@ class Heartbeat:
                     with suppress(*OUTAGE):
                         self._check(run)
                 except Exception:
-                    log.exception("Could not check on a job", extra={"job": run.lease.job.id})
+                    log.exception("Could not check on a job", extra={"job": run.lease.id})
 
     def _check(self, run: Run) -> None:
         seconds = time.monotonic() - run.started
@@ -81,19 +87,18 @@ class Heartbeat:
         if seconds > self._interval:
             if self._stop.is_set() and run.interrupt(Released()):
                 run.lease.hand_back(run.lease.queue)
-                log.info("Job handed back", extra={"job": run.lease.job.id})
+                log.info("Job handed back", extra={"job": run.lease.id})
             elif limit := self._limit_reached(run, seconds):
                 run.interrupt(limit)
             elif run.engine.exit_code is not None:
                 # A process that it forked would otherwise keep the slot waiting for an answer.
                 run.engine.kill()
-        if not run.lease.renew(run.stages.current or "reading", run.stages.progress):
+        if not run.lease.renew(run.report.standing):
             run.interrupt(Released())
 
     def _limit_reached(self, run: Run, seconds: float) -> Interruption | None:
-        if seconds > (limit := self._settings.job_timeout_seconds):
-            message = f"The job ran for over {limit:,.0f} s (GISTMILL_JOB_TIMEOUT_SECONDS)."
-            return GistmillError("timeout", message)
+        if seconds > self._settings.job_timeout_seconds:
+            return timed_out(self._settings)
         if run.engine.memory() > (limit := self._settings.job_memory_bytes):
             message = f"The job needs over {limit:,} bytes of memory (GISTMILL_JOB_MEMORY_BYTES)."
             return GistmillError("too_large", message)

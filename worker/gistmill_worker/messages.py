@@ -10,7 +10,7 @@ from typing import Any, get_args
 
 from pydantic import TypeAdapter, with_config
 
-from gistmill_engine.context import Source
+from gistmill_engine.context import HttpRequest, Link, Source
 from gistmill_shared.errors import Code, GistmillError
 from gistmill_shared.schemas.jobs import Stage
 
@@ -25,8 +25,22 @@ class Task:
     outdated: list[int]
     options: str
     password: str | None
+    # As JSON, a `Replies`.
+    replies: str | None
     scratch: Path
     is_slow: bool
+
+
+@dataclass(frozen=True)
+class TellFormat:
+    """Of a file that is still arriving. The engine answers with a Format, or a Refused."""
+
+    source: Source
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
 
 
 @dataclass(frozen=True)
@@ -43,13 +57,14 @@ class Progress:
 
 
 @dataclass(frozen=True)
-class KeepRecording:
-    position: int
-    file: Path
+class Show:
+    sentences: list[str]
 
 
 @dataclass(frozen=True)
 class KeepCheckpoint:
+    """The slot answers whether the job is to give way to another."""
+
     position: int
     checkpoint: str
 
@@ -60,6 +75,7 @@ class KeepDocument:
     document: str
     title: str | None
     read_with: dict[str, Any]
+    is_recording: bool
 
 
 @dataclass(frozen=True)
@@ -84,9 +100,31 @@ class Succeeded:
     reel: Path | None
 
 
+class Pause(BaseException):
+    """The job is to be run again. Not an Exception, which a reader would take for damage."""
+
+
 @dataclass
-class NeedsSlowQueue(BaseException):
-    """Not an Exception, so that no reader's handler mistakes it for a damaged file."""
+class NeedsSlowQueue(Pause):
+    pass
+
+
+@dataclass
+class GaveWay(Pause):
+    pass
+
+
+@dataclass
+class NeedsDownloads(Pause):
+    # By the source's position.
+    links: dict[int, Link]
+
+
+@dataclass
+@with_config(ser_json_bytes="base64", val_json_bytes="base64")
+class NeedsExchange(Pause):
+    key: str
+    request: HttpRequest
 
 
 @dataclass(frozen=True)
@@ -113,10 +151,11 @@ class StorageFailed:
     """The disk is full, or the file store is away."""
 
 
-Keep = KeepRecording | KeepCheckpoint | KeepDocument | KeepDerived
-EngineVerdict = Succeeded | Refused | NeedsSlowQueue | Raised | StorageFailed
+Keep = KeepCheckpoint | KeepDocument | KeepDerived
+Need = NeedsDownloads | NeedsExchange
+EngineVerdict = Succeeded | Refused | NeedsSlowQueue | GaveWay | Need | Raised | StorageFailed
 Verdict = EngineVerdict | GistmillError
-Message = Ready | Progress | WantDerived | Keep | EngineVerdict
+Message = Ready | Progress | Show | Format | WantDerived | Keep | EngineVerdict
 
 _KINDS = get_args(Message)
 

@@ -13,15 +13,18 @@ from gistmill_shared.schemas.jobs import Queue
 from gistmill_shared.settings import Settings
 from gistmill_shared.store import leases, quotas, retention, scratch
 from gistmill_shared.store.blobs import Blobs
+from gistmill_shared.store.clock import correct_for_clock
 from gistmill_shared.store.database import OUTAGE, Database
 from gistmill_shared.store.events import work_queued
 from gistmill_shared.store.file_removal import STRAY_SECONDS, remove_noted, remove_strays
+from gistmill_shared.store.queues import has_work
 from gistmill_shared.store.search import index_settled
 
 log = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 1
 SCRATCH_SECONDS = 5
+CLOCK_SECONDS = 3
 
 
 def start_sweeping(
@@ -33,6 +36,7 @@ def start_sweeping(
     ]
     if queues:
         chores.append((_Sweep(settings, database, queues), SWEEP_SECONDS))
+        chores.append((partial(correct_for_clock, database), CLOCK_SECONDS))
     if "quick" in queues:
         blobs = Blobs(settings, database)
         remove_expired = partial(retention.remove_expired, settings, database, blobs)
@@ -44,7 +48,11 @@ def start_sweeping(
         chores.append((partial(remove_strays, database, blobs), STRAY_SECONDS))
     # A thread each, so that listing a large bucket never keeps a lost job waiting.
     for chore, seconds in chores:
-        threading.Thread(target=_repeat, args=(chore, seconds, stop), daemon=True).start()
+        repeat(chore, seconds, stop)
+
+
+def repeat(chore: Callable[[], None], seconds: float, stop: threading.Event) -> None:
+    threading.Thread(target=_repeat, args=(chore, seconds, stop), daemon=True).start()
 
 
 def _repeat(chore: Callable[[], None], seconds: float, stop: threading.Event) -> None:
@@ -69,7 +77,7 @@ class _Sweep:
     def __call__(self) -> None:
         try:
             for queue in self._queues:
-                if leases.has_work(self._database, queue):
+                if has_work(self._database, queue):
                     work_queued.send(queue)
             # The wall clock, since it alone runs on while a laptop sleeps.
             if time.time() - self._looked > SWEEP_SECONDS + self._lease_seconds / 2:

@@ -5,10 +5,13 @@ import logging
 import random
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from datetime import UTC, datetime
+from io import BytesIO
+from tempfile import TemporaryFile
+from typing import IO
 
 import httpx2
 import standardwebhooks
@@ -20,7 +23,8 @@ from gistmill_shared.schemas.fields import storable
 from gistmill_shared.settings import Settings
 from gistmill_shared.store import webhooks
 from gistmill_shared.store.database import OUTAGE, Database
-from gistmill_shared.store.webhooks import Attempt, Webhook
+from gistmill_shared.store.jobs import StoredJob, get_job
+from gistmill_shared.store.webhooks import SMALL_BYTES, Attempt, Webhook
 
 log = logging.getLogger(__name__)
 
@@ -46,18 +50,18 @@ class WebhookSender:
         self._stop = stop
         self._sending: dict[asyncio.Task[None], Webhook] = {}
         self._unrecorded: list[Attempt] = []
+        # One large result is in memory at a time.
+        self._spooler = ThreadPoolExecutor(1)
 
     def work(self, wait: Callable[[], bool]) -> None:
         """Send webhooks until none has come for a while. `wait` is true when one may have."""
-        asyncio.run(self._serve(wait))
+        with self._spooler:
+            asyncio.run(self._serve(wait))
 
     async def _serve(self, wait: Callable[[], bool]) -> None:
-        # Names are looked up in these threads, and a dead name server holds one for seconds.
-        threads = ThreadPoolExecutor(2 * webhooks.MAX_IN_FLIGHT)
-        asyncio.get_running_loop().set_default_executor(threads)
-        networks, deadline = self._settings.allow_networks, self._settings.webhook_timeout_seconds
+        deadline = self._settings.webhook_timeout_seconds
         changed = asyncio.Event()
-        async with guarded_client(networks, deadline) as client:
+        async with guarded_client(self._settings, deadline) as client:
             dispatching = asyncio.create_task(self._dispatch(client, changed))
             worked = time.monotonic()
             while not (self._stop.is_set() or dispatching.done()):
@@ -115,7 +119,7 @@ class WebhookSender:
         status = retry_after = error = delay = None
         try:
             async with asyncio.timeout(self._settings.webhook_timeout_seconds):
-                response = await _post(client, webhook)
+                response = await self._send(client, webhook)
             status, retry_after = response.status_code, response.headers.get("retry-after")
             if not response.is_success:
                 error = f"The receiver answered {status}."
@@ -123,6 +127,8 @@ class WebhookSender:
             error = "The receiver took too long to answer."
         except GistmillError as refusal:
             error = refusal.message
+        except OUTAGE:
+            return  # It falls due again when its claim runs out.
         except Exception as cause:
             error = storable(f"Could not reach the receiver: {str(cause) or type(cause).__name__}")
         if error:
@@ -131,21 +137,53 @@ class WebhookSender:
             log.info("A webhook was not taken", extra=details)
         self._unrecorded.append(Attempt(webhook, status, error and error[:300], delay))
 
+    async def _send(self, client: httpx2.AsyncClient, webhook: Webhook) -> httpx2.Response:
+        if webhook.is_small:
+            body: IO[bytes] = BytesIO()
+            headers = _write_signed(webhook, webhook.job, body)
+        else:
+            loop = asyncio.get_running_loop()
+            body, headers = await loop.run_in_executor(self._spooler, self._spool, webhook)
+        with body:
+            return await _post(client, webhook.url, headers, body)
 
-async def _post(client: httpx2.AsyncClient, webhook: Webhook) -> httpx2.Response:
+    def _spool(self, webhook: Webhook) -> tuple[IO[bytes], dict[str, str]]:
+        """To a file with no name, so that a receiver which hangs holds no memory."""
+        job = get_job(self._database, webhook.account, webhook.job.id)
+        with ExitStack() as on_failure:
+            file = on_failure.enter_context(TemporaryFile(dir=self._settings.data_dir))
+            headers = _write_signed(webhook, job, file)
+            on_failure.pop_all()
+        return file, headers
+
+
+async def _post(
+    client: httpx2.AsyncClient, url: str, headers: dict[str, str], body: IO[bytes]
+) -> httpx2.Response:
     """The answer's body is never read."""
-    job = webhook.job
+
+    async def pieces() -> AsyncIterator[bytes]:
+        while piece := body.read(SMALL_BYTES):
+            yield piece
+
+    # Every account shares this client, and none may be sent another's cookies.
+    client.cookies.clear()
+    async with client.stream("POST", url, content=pieces(), headers=headers) as response:
+        return response
+
+
+def _write_signed(webhook: Webhook, job: StoredJob, file: IO[bytes]) -> dict[str, str]:
+    """Write the body, and return its headers."""
     ended = datetime.fromtimestamp(webhook.finished_at, UTC).isoformat()
     body = f'{{"type":"job.{job.status}","timestamp":"{ended}","data":{job.json}}}'
     message_id, now = job.id.replace("job_", "msg_"), datetime.now(UTC)
     signatures = (standardwebhooks.Webhook(s).sign(message_id, now, body) for s in webhook.secrets)
-    headers = {
+    length = file.write(body.encode())
+    file.seek(0)
+    return {
         "content-type": "application/json",
+        "content-length": str(length),
         "webhook-id": message_id,
         "webhook-timestamp": str(int(now.timestamp())),
         "webhook-signature": " ".join(signatures),
     }
-    # Every account shares this client, and none may be sent another's cookies.
-    client.cookies.clear()
-    async with client.stream("POST", webhook.url, content=body, headers=headers) as response:
-        return response

@@ -15,7 +15,7 @@ from gistmill_shared.logs import reason_for
 from gistmill_shared.schemas.jobs import Queue
 from gistmill_shared.store.blobs import check_writable
 from gistmill_shared.store.database import OUTAGE
-from gistmill_shared.store.leases import is_unattended
+from gistmill_shared.store.queues import is_unattended
 
 log = logging.getLogger(__name__)
 router = APIRouter(tags=["Health"])

@@ -28,18 +28,12 @@ def worker(
     ] = None,
 ) -> None:
     """Run a Celery worker of a cluster."""
-    from gistmill.opening import open_database
+    from gistmill.opening import allow_many_sockets, open_database
     from gistmill_shared.logs import start_logging
     from gistmill_shared.schemas.jobs import Queue
     from gistmill_shared.settings import load_settings
 
     settings = load_settings()
-    if not settings.broker_url:
-        raise GistmillError(
-            "invalid_request",
-            "A worker needs GISTMILL_DATABASE_URL and GISTMILL_BROKER_URL. On one machine, "
-            "`gistmill serve` runs its own workers.",
-        )
     known: dict[Queue, int] = {
         "quick": concurrency or settings.quick_workers,
         "slow": concurrency or settings.slow_workers,
@@ -49,16 +43,13 @@ def worker(
     if not asked or asked - set(known):
         raise GistmillError("invalid_request", f"--queues takes any of {', '.join(known)}.")
     slots = {queue: count for queue, count in known.items() if queue in asked}
+    # First, since it refuses to load without a cluster's settings.
+    from gistmill_worker.cluster import run_workers
+
     start_logging()
+    allow_many_sockets()
     open_database(settings).close()
-    if len(slots) > 1:
-        from gistmill_worker.supervisor import supervise
-
-        supervise(slots)
-    else:
-        from gistmill_worker.cluster import run_worker
-
-        run_worker(*slots.popitem())
+    run_workers(slots)
 
 
 def migrate() -> None:

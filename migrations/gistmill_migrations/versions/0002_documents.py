@@ -26,6 +26,9 @@ def upgrade() -> None:
     is_postgresql = connection.dialect.name == "postgresql"
     _add_tables()
     op.add_column("jobs", sa.Column("partial", sa.Text()))
+    op.add_column("jobs", sa.Column("replies", sa.Text()))
+    _add_delays()
+    op.add_column("sources", sa.Column("link", sa.Text()))
     op.add_column("sources", sa.Column("document_id", sa.Text()))
     op.add_column(
         "sources", sa.Column("is_outdated", sa.Boolean(), nullable=False, server_default=sa.false())
@@ -89,6 +92,14 @@ def _add_search(is_postgresql: bool) -> None:
             VALUES ('delete', OLD.id, OLD.terms);
         END
     """)
+
+
+def _add_delays() -> None:
+    """Whatever is waiting to be tried again is given the longest wait that it could have."""
+    for table in ("jobs", "webhooks"):
+        op.add_column(table, sa.Column("delay", sa.Double(), nullable=False, server_default="0"))
+    op.execute("UPDATE jobs SET delay = 21600 WHERE status = 'queued' AND attempts > 0")
+    op.execute("UPDATE webhooks SET delay = 103680 WHERE run_at IS NOT NULL AND tries > 0")
 
 
 def _add_tables() -> None:

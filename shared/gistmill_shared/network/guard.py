@@ -3,16 +3,19 @@
 import asyncio
 import socket
 import ssl
+import threading
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache, partial
+from concurrent.futures import Future
+from contextlib import suppress
+from functools import cache
 
 import httpx2
 
 from gistmill_shared.network.addresses import Network, check_addresses
+from gistmill_shared.schemas.engine_settings import EngineSettings
 
-# Look-ups block a thread. With their own, slow name servers hold up nothing else.
-_LOOKUPS = ThreadPoolExecutor(64, thread_name_prefix="lookup")
+# Those under way. Each has a thread, since in a pool the names that hang would hold up the rest.
+_LOOKUPS: dict[str, Future[list[str]]] = {}
 # A dead address, often the IPv6 one, must leave time to try the next.
 _FALLBACK_SECONDS = 4
 
@@ -42,12 +45,24 @@ class _GuardedTransport(httpx2.AsyncHTTPTransport):
 
 
 async def _addresses_of(host: str) -> list[str]:
-    look_up = partial(socket.getaddrinfo, host, None, type=socket.SOCK_STREAM)
+    new: Future[list[str]] = Future()
+    # Others may be waiting for it too, so it must not be canceled along with this request.
+    new.set_running_or_notify_cancel()
+    if (lookup := _LOOKUPS.setdefault(host, new)) is new:
+        threading.Thread(target=_look_up, args=(host, new), daemon=True).start()
+    if addresses := await asyncio.wrap_future(lookup):
+        return addresses
+    raise httpx2.ConnectError(f"the name {host} was not found")
+
+
+def _look_up(host: str, lookup: Future[list[str]]) -> None:
+    found = []
     try:
-        found = await asyncio.get_running_loop().run_in_executor(_LOOKUPS, look_up)
-    except (OSError, UnicodeError) as error:
-        raise httpx2.ConnectError(f"the name {host} was not found") from error
-    return list(dict.fromkeys(str(entry[4][0]) for entry in found))
+        with suppress(OSError, UnicodeError):
+            found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
+    finally:
+        del _LOOKUPS[host]
+        lookup.set_result(list(dict.fromkeys(str(entry[4][0]) for entry in found)))
 
 
 def _pinned(request: httpx2.Request, address: str, timeouts: object) -> httpx2.Request:
@@ -67,11 +82,15 @@ def trusted_certificates() -> ssl.SSLContext:
     return httpx2.create_ssl_context()
 
 
-def guarded_client(networks: Sequence[Network], timeout: float) -> httpx2.AsyncClient:
+def guarded_client(settings: EngineSettings, timeout: float | None) -> httpx2.AsyncClient:
     """A client that ignores proxy settings, since a proxy would connect for it unchecked."""
+    contact = f"; +{settings.contact}" if settings.contact else ""
     return httpx2.AsyncClient(
-        transport=_GuardedTransport(networks),
+        transport=_GuardedTransport(settings.allow_networks),
         trust_env=False,
         timeout=timeout,
-        headers={"User-Agent": "Mozilla/5.0 (compatible; Gistmill)", "Connection": "close"},
+        headers={
+            "User-Agent": f"Mozilla/5.0 (compatible; Gistmill{contact})",
+            "Connection": "close",
+        },
     )

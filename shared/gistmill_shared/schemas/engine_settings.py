@@ -33,6 +33,8 @@ class EngineSettings(BaseModel):
     max_pixels: PositiveInt = 150_000_000
     max_recording_hours: PositiveFloat = 24
     fetch_timeout_seconds: PositiveFloat = 30
+    # Goes into a header, between brackets.
+    contact: str | None = Field(default=None, pattern=r"^[!-'*-~][ -'*-~]*$")
     whisper_model: WhisperSize = "base"
     vosk_model: Path | None = None
     rewriting_model: str = "facebook/bart-large-cnn"

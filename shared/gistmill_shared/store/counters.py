@@ -20,6 +20,7 @@ COUNTERS = {
     "job_failures": ("code", "Jobs that failed."),
     "webhook_deliveries": ("outcome", "Attempts to send a webhook."),
     "requests_refused": ("code", "Requests that were refused."),
+    "clock_corrections": ("kind", "Deadlines moved because the database's clock was set back."),
 }
 STAGE_BUCKETS = (0.01, 0.1, 1, 10, 60, 600, 3600, float("inf"))
 _FLUSH_SECONDS = 1

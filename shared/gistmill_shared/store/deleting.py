@@ -30,7 +30,7 @@ def delete_jobs(database: Database, blobs: Blobs, account: str, ids: Sequence[st
         freed = sum(job.made_bytes for job in removed)
         freed += delete_unused(connection, {own.document_id for own in held if own.document_id})
         charge(connection, account, -freed)
-        files = [job.reel for job in removed if job.reel] + _release(connection, account, held)
+        files = [job.reel for job in removed if job.reel] + release_files(connection, account, held)
         note_unused(database, connection, files)
         return owned, files
 
@@ -50,7 +50,7 @@ def delete_originals(database: Database, blobs: Blobs, account: str, ids: Sequen
         owned, held = _lock(connection, account, ids)
         with_file = sources.c.job_id.in_(owned) & sources.c.blob.is_not(None)
         connection.execute(update(sources).where(with_file).values(blob=None, size=0))
-        note_unused(database, connection, files := _release(connection, account, held))
+        note_unused(database, connection, files := release_files(connection, account, held))
         return files
 
     remove_noted(database, blobs, database.write_to_make_room(remove))
@@ -70,7 +70,9 @@ def _lock(
     return owned, list(connection.execute(held))
 
 
-def _release(connection: Connection, account: str, held: list[Row[*tuple[Any, ...]]]) -> list[str]:
+def release_files(
+    connection: Connection, account: str, held: list[Row[*tuple[Any, ...]]]
+) -> list[str]:
     """Refund and return the files that no other job shares."""
     sizes = {source.blob: source.size for source in held if source.blob}
     free = [

@@ -47,6 +47,7 @@ def ending(*conditions: ColumnElement[bool]) -> Update:
             lease_until=None,
             password=None,
             partial=None,
+            replies=None,
             needs_indexing=True,
         )
         .returning(

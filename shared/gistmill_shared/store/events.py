@@ -32,5 +32,7 @@ class Event(Generic[Subject]):
 
 
 work_queued = Event[Queue]()
+# With the job's id, for a cluster, where each slow job is a task of its own.
+slow_job_queued = Event[str]()
 # With the job's id. Deleting a job ends it too.
 job_ended = Event[str]()

@@ -16,7 +16,7 @@ from gistmill_shared.store.endings import end_jobs, ending
 from gistmill_shared.store.search import holding
 from gistmill_shared.store.tables import documents, jobs, sources
 
-_UNSHOWN = ("password", "result", "partial", "needs_indexing", "search_entry")
+_UNSHOWN = ("password", "result", "partial", "replies", "delay", "needs_indexing", "search_entry")
 SHOWN = [column for column in jobs.c if column.name not in _UNSHOWN]
 
 _OWNED = (jobs.c.id == bindparam("job_id")) & (jobs.c.account == bindparam("owner"))

@@ -3,13 +3,15 @@
 import json
 import logging
 import secrets
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 from sqlalchemy import (
-    ColumnElement,
     Connection,
+    Executable,
     FromClause,
     Row,
     Select,
@@ -17,7 +19,6 @@ from sqlalchemy import (
     bindparam,
     func,
     insert,
-    literal_column,
     select,
     update,
 )
@@ -25,55 +26,30 @@ from sqlalchemy import (
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.jobs import Queue, Stage
 from gistmill_shared.store.database import Database, Now
+from gistmill_shared.store.deleting import release_files
 from gistmill_shared.store.documents import add_derived, delete_unused, document_id, get_derived
 from gistmill_shared.store.endings import end_jobs, ending
-from gistmill_shared.store.events import work_queued
+from gistmill_shared.store.events import slow_job_queued, work_queued
+from gistmill_shared.store.file_removal import note_unused
+from gistmill_shared.store.queues import RUNNING, first_due
 from gistmill_shared.store.quotas import charge
 from gistmill_shared.store.submitting import job_name
-from gistmill_shared.store.tables import documents, jobs, sources, webhooks
+from gistmill_shared.store.tables import documents, jobs, sources
 
 log = logging.getLogger(__name__)
 
 MAX_CRASHES = 3
-_UNATTENDED_SECONDS = 15
 
-# Spelt out, since a planner uses a partial index only when it can see the value.
-_QUEUED = jobs.c.status == literal_column("'queued'")
-_RUNNING = jobs.c.status == literal_column("'running'")
-_HELD = (jobs.c.id == bindparam("job_id")) & (jobs.c.claim == bindparam("held")) & _RUNNING
-
-
-def _first_due(*conditions: ColumnElement[bool]) -> Select[Any]:
-    """One seek in the `jobs_queued` index, however many jobs wait and however many have ended."""
-    due = (_QUEUED, jobs.c.queue == bindparam("from_queue"), jobs.c.run_at <= Now())
-    first = select(jobs.c.id).where(*due, *conditions).order_by(jobs.c.account, jobs.c.run_at)
-    return first.limit(literal_column("1")).correlate(None)
-
-
-# The oldest job of the next account in the alphabet that has one, starting again after the last.
-_NEXT_IN_TURN = func.coalesce(
-    *(
-        first.with_for_update(skip_locked=True).scalar_subquery()
-        for first in (_first_due(jobs.c.account > bindparam("after")), _first_due())
-    )
+_HELD = (jobs.c.id == bindparam("job_id")) & (jobs.c.claim == bindparam("held")) & RUNNING
+_CLAIMED = (
+    *("id", "account", "claim", "attempts", "progress"),
+    *("options", "password", "webhook_url", "partial", "replies"),
 )
-_CLAIM = (
-    update(jobs)
-    .where(jobs.c.id == _NEXT_IN_TURN)
-    .values(
-        status="running",
-        claim=bindparam("drawn"),
-        attempts=jobs.c.attempts + 1,
-        lease_until=Now() + bindparam("seconds"),
-        started_at=func.coalesce(jobs.c.started_at, Now()),
-    )
-)
-_CLAIMED = ("id", "account", "claim", "attempts", "progress", "options", "password", "webhook_url")
 
 
 def _with_sources(job: FromClause) -> Select[*tuple[Any, ...]]:
     """A row for each of the job's sources, which also says whether another job is due."""
-    next_job = _first_due(jobs.c.id != job.c.id).correlate(job).scalar_subquery()
+    next_job = first_due(jobs.c.id != job.c.id).correlate(job).scalar_subquery()
     return (
         select(
             *job.c[_CLAIMED], sources, *documents.c["text", "content"], next_job.label("next_job")
@@ -83,9 +59,26 @@ def _with_sources(job: FromClause) -> Select[*tuple[Any, ...]]:
     )
 
 
-# PostgreSQL claims and reads in one statement, which saves a round trip. SQLite takes two.
-_CLAIM_AND_READ = _with_sources(_CLAIM.returning(*jobs.c[_CLAIMED]).cte("claimed"))
-_CLAIM_ALONE = _CLAIM.returning(jobs.c.id)
+@cache
+def _claim(columns: tuple[str, ...], *, and_read: bool) -> Executable:
+    """Of the first job that is due, among those with the wanted value in each of `columns`."""
+    first = first_due(*(jobs.c[name] == bindparam(f"wanted_{name}") for name in columns))
+    claiming = (
+        update(jobs)
+        .where(jobs.c.id == first.with_for_update(skip_locked=True).scalar_subquery())
+        .values(
+            status="running",
+            claim=bindparam("drawn"),
+            attempts=jobs.c.attempts + 1,
+            lease_until=Now() + bindparam("seconds"),
+            started_at=func.coalesce(jobs.c.started_at, Now()),
+        )
+    )
+    if and_read:
+        return _with_sources(claiming.returning(*jobs.c[_CLAIMED]).cte("claimed"))
+    return claiming.returning(jobs.c.id)
+
+
 _READ = _with_sources(select(jobs).filter_by(id=bindparam("job_id")).subquery())
 _RENEW = update(jobs).where(_HELD).values(lease_until=Now() + bindparam("seconds"))
 _MADE = jobs.c.made_bytes + bindparam("size")
@@ -98,14 +91,18 @@ _SAVE_REEL = (
 _SAVE = update(sources).filter_by(job_id=bindparam("id"), position=bindparam("at"))
 _END = ending(_HELD)
 _SUCCEED = _END.values(made_bytes=_MADE)
-_REQUEUE = update(jobs).values(status="queued", stage=None, lease_until=None)
+_REQUEUE = update(jobs).values(status="queued", stage=None, lease_until=None, delay=0)
 _SPENT = jobs.c.crashes + 1 >= MAX_CRASHES
-_LOST = select(jobs.c.id).where(_RUNNING).order_by(jobs.c.lease_until)
+_LOST = select(jobs.c.id).where(RUNNING).order_by(jobs.c.lease_until)
 _EXPIRED = _LOST.where(jobs.c.lease_until < Now())
-_DUE_JOB = _first_due()
-_DUE_WEBHOOK = (
-    select(webhooks.c.job_id).where(webhooks.c.run_at <= Now()).order_by(webhooks.c.run_at).limit(1)
-)
+
+
+class Standing(NamedTuple):
+    """What a running job shows. `partial` is JSON."""
+
+    stage: Stage | None
+    progress: float
+    partial: str | None = None
 
 
 @dataclass(frozen=True)
@@ -115,11 +112,26 @@ class Lease:
     database: Database
     seconds: float
     queue: Queue
-    sources: list[Row[*tuple[Any, ...]]]
+    id: str
+    claim: int
+    account: str
+    attempts: int
+    has_webhook: bool
+    has_password: bool
+    # Each row has the job's columns too. A job that waits lets go of them, for they hold its text.
+    sources: Sequence[Row[*tuple[Any, ...]]]
+
+    @classmethod
+    def of(
+        cls, database: Database, seconds: float, queue: Queue, rows: Sequence[Row[*tuple[Any, ...]]]
+    ) -> Self:
+        job = rows[0]
+        held = (job.id, job.claim, job.account, job.attempts)
+        has = (job.webhook_url is not None, job.password is not None)
+        return cls(database, seconds, queue, *held, *has, sorted(rows, key=attrgetter("position")))
 
     @property
     def job(self) -> Row[*tuple[Any, ...]]:
-        """Each source's row has the job's columns too."""
         return self.sources[0]
 
     @property
@@ -128,12 +140,20 @@ class Lease:
 
     @property
     def _held(self) -> dict[str, Any]:
-        return {"job_id": self.job.id, "held": self.job.claim}
+        return {"job_id": self.id, "held": self.claim}
 
-    def renew(self, stage: Stage | None, progress: float) -> bool:
-        values = {"seconds": self.seconds, "stage": stage, "progress": progress}
+    def read_again(self) -> Self | None:
+        """With its sources as they are now. None if it has been deleted."""
+        with self.database.read() as connection:
+            rows = connection.execute(_READ, {"from_queue": self.queue, "job_id": self.id}).all()
+        return replace(self, sources=sorted(rows, key=attrgetter("position"))) if rows else None
+
+    def renewal(self, standing: Standing) -> dict[str, Any]:
+        return self._held | {"seconds": self.seconds} | standing._asdict()
+
+    def renew(self, standing: Standing) -> bool:
         with self.database.write_once(durable=False) as connection:
-            return bool(connection.execute(_RENEW, self._held | values).rowcount)
+            return bool(connection.execute(_RENEW, self.renewal(standing)).rowcount)
 
     def save_checkpoint(self, position: int, checkpoint: str) -> bool:
         with self.database.write() as connection:
@@ -142,17 +162,23 @@ class Lease:
             )
 
     def save_document(
-        self, position: int, content: str, title: str | None, read_with: dict[str, Any]
+        self,
+        position: int,
+        content: str,
+        title: str | None,
+        read_with: dict[str, Any],
+        *,
+        drops_file: bool = False,
     ) -> bool:
         """The first source's title names the job, unless it has been given a name."""
-        new, size = document_id(self.job.id, position), len(content.encode())
+        new, size = document_id(self.id, position), len(content.encode())
         row = {"id": new, "size": size, "content": content, "read_with": json.dumps(read_with)}
         with self.database.write() as connection:
             if not self._hold(connection):
                 return False
             if title and title.strip() and position == 0 and not self.sources[0].title:
                 first, count = self.sources[0].name, len(self.sources)
-                unnamed = update(jobs).filter_by(id=self.job.id, name=job_name(first, count))
+                unnamed = update(jobs).filter_by(id=self.id, name=job_name(first, count))
                 connection.execute(unnamed.values(name=job_name(title, count)))
             # Not twice, if the answer to a first try was lost.
             if (outdated := self._document_id(connection, position)) != new:
@@ -161,28 +187,27 @@ class Lease:
                     connection, _SAVE, position, document_id=new, is_outdated=False, checkpoint=None
                 )
                 freed = delete_unused(connection, [outdated] if outdated else [])
-                charge(connection, self.job.account, size - freed)
+                charge(connection, self.account, size - freed)
+            if drops_file:
+                self._replace_file(connection, position, blob=None, size=0, link=None)
         return True
 
     def save_derived(self, position: int, name: str, data: bytes) -> bool:
         with self.database.write() as connection:
             document = self._hold(connection) and self._document_id(connection, position)
             if document:
-                charge(connection, self.job.account, add_derived(connection, document, name, data))
+                charge(connection, self.account, add_derived(connection, document, name, data))
         return bool(document)
 
     def derived(self, position: int, name: str) -> bytes | None:
-        return get_derived(self.database, self.job.id, position, name)
+        return get_derived(self.database, self.id, position, name)
 
-    def save_recording(self, position: int, blob: str, size: int) -> bool:
+    def save_download(self, position: int, link: str, blob: str, size: int) -> bool:
+        """It takes the place of any earlier one."""
         with self.database.write() as connection:
-            once = _SAVE.filter_by(blob=None)
-            saved = self._hold(connection) and self._save(
-                connection, once, position, blob=blob, size=size
-            )
-            if saved:
-                charge(connection, self.job.account, size)
-        return saved
+            if held := self._hold(connection):
+                self._replace_file(connection, position, blob=blob, size=size, link=link)
+        return held
 
     def save_reel(self, blob: str, size: int) -> bool:
         with self.database.write_once() as connection:
@@ -196,12 +221,16 @@ class Lease:
     def fail(self, error: GistmillError) -> bool:
         return self._end(_END, **_failure(error))
 
-    def hand_back(self, queue: Queue) -> bool:
+    def hand_back(self, queue: Queue, **values: object) -> bool:
         """Requeue the job at no cost to it: the attempt is not counted."""
-        return self._requeue(queue, attempts=jobs.c.attempts - 1)
+        return self._requeue(queue, attempts=jobs.c.attempts - 1, **values)
+
+    def give_way(self) -> bool:
+        """Hand the job back, behind those of its account that are waiting."""
+        return self.hand_back(self.queue, run_at=Now())
 
     def postpone(self, seconds: float) -> bool:
-        return self._requeue(self.queue, run_at=Now() + seconds)
+        return self._requeue(self.queue, run_at=Now() + seconds, delay=seconds)
 
     def crash(self, cause: str) -> bool:
         """Requeue the job, or fail it if it has crashed too often."""
@@ -210,14 +239,23 @@ class Lease:
 
     def _hold(self, connection: Connection) -> bool:
         """Lock the account's row, and then the job's, until the commit."""
-        charge(connection, self.job.account, 0)
+        charge(connection, self.account, 0)
         return bool(connection.execute(_RENEW, self._held | {"seconds": self.seconds}).rowcount)
 
     def _save(self, connection: Connection, save: Update, position: int, **source: object) -> bool:
-        return bool(connection.execute(save, source | {"id": self.job.id, "at": position}).rowcount)
+        return bool(connection.execute(save, source | {"id": self.id, "at": position}).rowcount)
+
+    def _replace_file(self, connection: Connection, position: int, **file: Any) -> None:
+        earlier = select(*sources.c["blob", "size"]).filter_by(job_id=self.id, position=position)
+        old = connection.execute(earlier).one()
+        # Not twice, if the answer to a first try was lost.
+        if old.blob != file["blob"]:
+            self._save(connection, _SAVE, position, **file)
+            charge(connection, self.account, file["size"])
+            note_unused(self.database, connection, release_files(connection, self.account, [old]))
 
     def _document_id(self, connection: Connection, position: int) -> str | None:
-        found = select(sources.c.document_id).filter_by(job_id=self.job.id, position=position)
+        found = select(sources.c.document_id).filter_by(job_id=self.id, position=position)
         document: str | None = connection.scalar(found)
         return document
 
@@ -225,8 +263,8 @@ class Lease:
         return end_jobs(
             self.database,
             statement,
-            may_have_webhooks=self.job.webhook_url is not None,
-            may_have_passwords=self.job.password is not None,
+            may_have_webhooks=self.has_webhook,
+            may_have_passwords=self.has_password,
             **self._held,
             **values,
         )
@@ -235,6 +273,8 @@ class Lease:
         requeue = _REQUEUE.where(_HELD).values(queue=queue, **values)
         with self.database.write_once() as connection:
             held = bool(connection.execute(requeue, self._held).rowcount)
+        if held and queue == "slow" and "delay" not in values:
+            slow_job_queued.send(self.id)
         work_queued.send(queue)
         return held
 
@@ -248,21 +288,30 @@ def _crashed(cause: str) -> dict[str, Any]:
     return _failure(GistmillError("crashed", message))
 
 
-def claim(database: Database, queue: Queue, seconds: float, after: str = "") -> Lease | None:
-    """Accounts take turns: `after` is the account of the caller's last job."""
+def claim(database: Database, queue: Queue, seconds: float, **wanted: str) -> Lease | None:
+    """An account's oldest job that is due. `wanted` may name the `account`, or the job's `id`."""
     # A power cut that undoes a claim only leaves the job queued, so it need not wait for the
     # disk. That is also why the claim is random: a counter could give out one number twice.
-    drawn = secrets.randbits(31)
-    values = {"from_queue": queue, "after": after, "seconds": seconds, "drawn": drawn}
+    values: dict[str, object] = {
+        "from_queue": queue,
+        "seconds": seconds,
+        "drawn": secrets.randbits(31),
+    }
+    values |= {f"wanted_{name}": value for name, value in wanted.items()}
+    # PostgreSQL claims and reads in one statement, which saves a round trip. SQLite takes two.
+    claiming = _claim(tuple(wanted), and_read=database.is_postgresql)
     with database.write_once(durable=False) as connection:
-        if database.is_postgresql:
-            rows = list(connection.execute(_CLAIM_AND_READ, values))
-        elif claimed := connection.scalars(_CLAIM_ALONE, values).all():
-            rows = list(connection.execute(_READ, values | {"job_id": claimed[0]}))
-        else:
-            return None
-    rows.sort(key=attrgetter("position"))
-    return Lease(database, seconds, queue, rows) if rows else None
+        rows = list(connection.execute(claiming, values))
+        if rows and not database.is_postgresql:
+            rows = list(connection.execute(_READ, {"from_queue": queue, "job_id": rows[0].id}))
+    return Lease.of(database, seconds, queue, rows) if rows else None
+
+
+def renew_all(database: Database, due: Sequence[tuple[Lease, Standing]]) -> None:
+    """In one write. `claims` tells which of them are still held."""
+    values = [lease.renewal(standing) for lease, standing in due]
+    with database.write_once(durable=False) as connection:
+        connection.execute(_RENEW, values)
 
 
 def reap(database: Database, *, unexpired_too: bool = False) -> None:
@@ -285,19 +334,3 @@ def claims(database: Database) -> list[tuple[str, int]]:
     """The id and claim of every running job."""
     with database.read() as connection:
         return [(job.id, job.claim) for job in connection.execute(_LOST.add_columns(jobs.c.claim))]
-
-
-def has_work(database: Database, queue: Queue) -> bool:
-    due = _DUE_WEBHOOK if queue == "webhooks" else _DUE_JOB
-    with database.read() as connection:
-        return connection.scalar(due, {"from_queue": queue}) is not None
-
-
-def is_unattended(database: Database, queue: Queue) -> bool:
-    """Whether a job has long been due while nothing on its queue runs."""
-    overdue = _first_due(jobs.c.run_at < Now() - _UNATTENDED_SECONDS)
-    running = _LOST.where(jobs.c.queue == queue).limit(1)
-    with database.read() as connection:
-        return not connection.scalar(running) and bool(
-            connection.scalar(overdue, {"from_queue": queue})
-        )

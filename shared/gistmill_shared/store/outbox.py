@@ -22,5 +22,5 @@ def owe_webhooks(
             {"job_id": job.id, "account": job.account, "host": host, "endpoint": host + url.path}
         )
     owe = database.upsert(webhooks).values(run_at=Now())
-    afresh = {"tries": 0, "run_at": Now()}
+    afresh = {"tries": 0, "run_at": Now(), "delay": 0}
     connection.execute(owe.on_conflict_do_update(index_elements=["job_id"], set_=afresh), rows)

@@ -50,4 +50,7 @@ class Reusable:
             if must_read and not (source.blob or source.url):
                 raise GistmillError("not_found", f"{source.name} is no longer kept. Send it again.")
             checkpoint = source.checkpoint if must_read and may_resume else None
+            if source.url and source.document_id is None and checkpoint is None:
+                # A download that could not be read is fetched afresh.
+                row |= {"blob": None, "size": 0, "link": None}
             yield row | {"job_id": job_id, "is_outdated": is_outdated, "checkpoint": checkpoint}

@@ -117,6 +117,10 @@ jobs = Table(
     Column("result", Text),
     # As JSON, what a running job has written so far.
     Column("partial", Text),
+    # As JSON, what servers have answered an unfinished job. Its next run is given them.
+    Column("replies", Text),
+    # How much of `run_at` is a wait on purpose. It shows a clock that was set back.
+    Column("delay", Double, nullable=False, server_default="0"),
     Index("jobs_by_account", "account", "id"),
     Index("jobs_by_status", "account", "status", "id"),
     _partial_index("jobs_queued", "queue", "account", "run_at", where="status = 'queued'"),
@@ -189,6 +193,8 @@ sources = Table(
     Column("document_id", Text, ForeignKey("documents.id")),
     # The document was read with other options, and has yet to be replaced.
     Column("is_outdated", Boolean, nullable=False, server_default=false()),
+    # As JSON, where `blob` was downloaded from.
+    Column("link", Text),
     Index("sources_by_document", "document_id"),
     # As JSON, the names that its document's speakers were given.
     Column("speaker_names", Text),
@@ -206,6 +212,8 @@ webhooks = Table(
     Column("tries", Integer, nullable=False, default=0),
     # Null once the webhook has arrived or been given up.
     Column("run_at", Double),
+    # As in `jobs`.
+    Column("delay", Double, nullable=False, server_default="0"),
     _partial_index("webhooks_due", "run_at", where="run_at IS NOT NULL"),
 )
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, Double, bindparam, case, insert, select, update
+from sqlalchemy import Connection, Double, bindparam, case, func, insert, select, update
 
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.jobs import Delivery
@@ -21,6 +21,8 @@ OVERLAP_SECONDS = 24 * 3600
 # A receiver that hangs can fill its own share and no more.
 MAX_IN_FLIGHT = 512
 SHARES = {"endpoint": 32, "host": 96, "account": 256}
+# A larger result is not read along with hundreds of others.
+SMALL_BYTES = 65_536
 
 # A column of SHARES, and a value in it.
 Share = tuple[str, str]
@@ -36,12 +38,15 @@ _DUE = (
     .with_for_update(skip_locked=True)
 )
 _CHOSEN = webhooks.c.job_id.in_(bindparam("ids", expanding=True))
-_HOLD = update(webhooks).where(_CHOSEN).values(run_at=Now() + bindparam("seconds"))
+_SECONDS = bindparam("seconds", type_=Double)
+_HOLD = update(webhooks).where(_CHOSEN).values(run_at=Now() + _SECONDS, delay=_SECONDS)
 _OVERLAPPING = accounts.c.webhook_secret_rotated_at > Now() - OVERLAP_SECONDS
+_IS_SMALL = jobs.c.made_bytes <= SMALL_BYTES
 _CONTENTS = (
     select(
         *SHOWN,
-        jobs.c.result,
+        case((_IS_SMALL, jobs.c.result)).label("result"),
+        _IS_SMALL.label("is_small"),
         webhooks.c.tries,
         webhooks.c.run_at.label("held_until"),
         accounts.c.webhook_secret,
@@ -54,14 +59,18 @@ _CONTENTS = (
 _RESCHEDULE = (
     update(webhooks)
     .where(webhooks.c.job_id == bindparam("job"), webhooks.c.run_at == bindparam("held_until"))
-    .values(tries=webhooks.c.tries + 1, run_at=Now() + bindparam("retry_in", type_=Double))
+    .values(tries=webhooks.c.tries + 1, run_at=Now() + _SECONDS, delay=func.coalesce(_SECONDS, 0))
 )
 _RECORD = insert(deliveries).values(at=Now())
 
 
 @dataclass(frozen=True)
 class Webhook:
+    """`job` is without its result unless it `is_small`."""
+
     job: StoredJob
+    is_small: bool
+    account: str
     url: str
     secrets: list[str]
     finished_at: float
@@ -94,6 +103,8 @@ def claim_webhooks(database: Database, sending: Sequence[Webhook], seconds: floa
     return [
         Webhook(
             stored_job(row),
+            row.is_small,
+            row.account,
             row.webhook_url,
             list(filter(None, (row.webhook_secret, row.previous_secret))),
             row.finished_at,
@@ -142,7 +153,7 @@ def record_attempts(database: Database, attempts: Sequence[Attempt]) -> None:
             connection.execute(
                 _RESCHEDULE,
                 [
-                    {"job": job_id, "held_until": a.webhook.held_until, "retry_in": a.retry_in}
+                    {"job": job_id, "held_until": a.webhook.held_until, "seconds": a.retry_in}
                     for job_id, a in kept
                 ],
             )

@@ -9,23 +9,21 @@ import brotli
 import pytest
 
 from dev.loopback import Reply
-from gistmill_engine.context import Context, Source
-from gistmill_engine.fetch import download
+from gistmill_engine.context import Context, HttpRequest, Source
+from gistmill_engine.fetch.links import download_links, exchange, fetch
 from gistmill_engine.readers import read_file
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.engine_settings import EngineSettings
 from gistmill_shared.schemas.options import Options
 from tests import samples
-from tests.reading import QuickContext, WentSlow, texts
+from tests.reading import texts
 
 
 @pytest.fixture
 def get(tmp_path):
-    def get(url, context_type=Context, **settings):
-        context = context_type(
-            EngineSettings(allow_networks=["127.0.0.1/32"], **settings), tmp_path
-        )
-        return read_file(download.fetch(Source(url, url=url), context), Options(), context)
+    def get(url, **settings):
+        context = Context(EngineSettings(allow_networks=["127.0.0.1/32"], **settings), tmp_path)
+        return read_file(fetch(Source(url, url=url), context), Options(), context)
 
     return get
 
@@ -56,7 +54,13 @@ OK = b"HTTP/1.0 200 OK\r\n\r\n"
 
 @pytest.mark.parametrize(
     ("coding", "compress"),
-    [("gzip", gzip.compress), ("deflate", zlib.compress), ("br", brotli.compress)],
+    [
+        ("gzip", gzip.compress),
+        ("X-Gzip", gzip.compress),
+        ("deflate", zlib.compress),
+        ("br", brotli.compress),
+        ("none", bytes),
+    ],
 )
 def test_a_compressed_page_is_read(get, web, coding, compress):
     url = web.serve("/", Reply(compress(samples.page()), headers={"Content-Encoding": coding}))
@@ -163,11 +167,54 @@ def test_an_oversized_body_is_refused_while_it_arrives(failure, web, route, sett
     assert f"GISTMILL_{setting.upper()}" in error.message
 
 
-def test_only_a_long_download_leaves_the_quick_queue(get, web, monkeypatch):
-    assert get(web.serve("/", Reply(samples.page())), QuickContext).blocks
-    for headers in ({"Content-Length": str(2**30)}, {"Content-Type": "video/mp4"}):
-        with pytest.raises(WentSlow):
-            get(web.serve("/", Reply(headers=headers)), QuickContext)
-    monkeypatch.setattr(download, "_QUICK_SECONDS", 0.1)
-    with pytest.raises(WentSlow):
-        get(web.serve("/", endless(OK, b"a", 0.02)), QuickContext)
+def test_a_compression_that_cannot_be_undone_is_named(failure, web):
+    error = failure(
+        web.serve("/", Reply(b"\x1f\x9d\x90", headers={"Content-Encoding": "compress"}))
+    )
+    assert (error.code, "compressed as compress" in error.message) == ("fetch_failed", True)
+
+
+def test_a_part_of_a_page_never_passes_for_the_whole(get, failure, web):
+    page = samples.page()
+    for headers in ({"Content-Range": f"bytes 0-{len(page) - 1}/{len(page) * 2}"}, {}):
+        error = failure(web.serve("/", Reply(page, 206, headers)))
+        assert (error.code, "only a part" in error.message) == ("fetch_failed", True)
+    whole = {"Content-Range": f"bytes 0-{len(page) - 1}/{len(page)}"}
+    assert texts(get(web.serve("/", Reply(page, 206, whole)))) == samples.SENTENCES
+
+
+def test_a_forwarding_page_passes_its_cookie_to_its_own_site(get, web):
+    web.serve("/article", Reply(samples.page()))
+    page = b"<meta http-equiv='refresh' content='0; URL=/article'>"
+    get(web.serve("/", Reply(page, headers={"Set-Cookie": "seen=1"})))
+    assert web.received[-1].headers["cookie"] == "seen=1"
+
+
+def test_the_user_agent_carries_the_operators_contact(get, web):
+    get(web.serve("/", Reply(samples.page())), contact="mailto:ops@example.com")
+    agent = web.received[0].headers["user-agent"]
+    assert agent == "Mozilla/5.0 (compatible; Gistmill; +mailto:ops@example.com)"
+    with pytest.raises(ValueError, match="contact"):
+        EngineSettings(contact="ops\r\nX-Other: 1")
+
+
+def test_links_are_downloaded_at_once_and_each_fails_alone(context, web):
+    both = threading.Barrier(2)
+    held = web.serve("/", lambda _: Reply(samples.page()) if both.wait(60) >= 0 else None)
+    urls = [held, f"{web.url}/gone", held]
+    got = download_links(
+        [Source(url, url=url, position=at) for at, url in enumerate(urls)], context
+    )
+    assert [bool(source.file) for source in got] == [True, False, True]
+    assert "404" in got[1].failure.message
+
+
+def test_an_exchange_gives_the_answer_as_it_came(context, web):
+    url = web.serve("/", Reply(b"elsewhere", 302, {"Location": "/other"}))
+    reply = exchange(HttpRequest("POST", url, {"X-Asked": "1"}, b"which?"), context)
+    assert (reply.status, reply.body, dict(reply.headers)["location"]) == (
+        302,
+        b"elsewhere",
+        "/other",
+    )
+    assert [(seen.body, seen.headers["x-asked"]) for seen in web.received] == [(b"which?", "1")]

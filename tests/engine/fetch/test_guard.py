@@ -11,7 +11,7 @@ import trustme
 
 from dev.loopback import LoopbackServer, Reply
 from gistmill_engine.context import Context, Source
-from gistmill_engine.fetch.download import fetch
+from gistmill_engine.fetch.links import fetch
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.network.guard import guarded_client, trusted_certificates
 from gistmill_shared.schemas.engine_settings import EngineSettings
@@ -44,7 +44,7 @@ def names(monkeypatch):
 
 def get(*urls, networks=ALLOWED):
     async def ask():
-        async with guarded_client(networks, 10) as client:
+        async with guarded_client(EngineSettings(allow_networks=networks), 10) as client:
             return [(await client.get(url)).text for url in urls]
 
     return asyncio.run(ask())

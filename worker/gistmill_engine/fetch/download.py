@@ -1,38 +1,43 @@
-"""Downloading a source's URL to a file."""
+"""Downloading links to files. A worker runs this outside its engines, so it parses no content."""
 
 import asyncio
-import html
 import re
 import ssl
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import aclosing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 import httpx2
 
-from gistmill_engine.context import Context, Source
+from gistmill_engine.context import HttpReply, HttpRequest, Source
+from gistmill_engine.fetch.redirects import MAX_REDIRECTS, redirects_too_often
 from gistmill_engine.readers import limits
-from gistmill_engine.readers.detection import HEAD_BYTES, format_of_head
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.network.guard import guarded_client
 from gistmill_shared.network.retry_after import seconds_asked
+from gistmill_shared.schemas.engine_settings import EngineSettings
 
-MAX_REDIRECTS = 20
+# The format of a file that is still arriving, from its first bytes.
+FormatOf = Callable[[Source], Awaitable[str]]
+
+_AT_ONCE = 32
+_AT_ONCE_FROM_A_HOST = 8
 _DEADLINE_SECONDS = 4 * 3600
 # A server must send this much in each `fetch_timeout_seconds`, so dripping does not keep it alive.
 _STEP_BYTES = 32_768
-_QUICK_SECONDS = 5
-_QUICK_BYTES = 32 * 2**20
+# A smaller file may as well arrive whole before its format is told.
+_SMALL_BYTES = 16 * 2**20
+_HEAD_BYTES = 65_536
 _RETRY_SECONDS = 3
 _LONGEST_RETRY_SECONDS = 6 * 3600
 
 _ACCEPT = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}
-_RECORDINGS = ("audio/", "video/")
-# Link shorteners answer with a tiny page that sends the browser on.
-_FORWARDING_PAGE_BYTES = 2048
-_REFRESH = re.compile(
-    rb"""<meta(?=[^>]*http-equiv=["']?refresh)[^>]*content=["'] *\d *; *url *= *'?([^"'>]+)""",
-    re.IGNORECASE,
-)
+# An exchange's answer is kept in memory, and in the job's row.
+_MOST_REPLY_BYTES = 16 * 2**20
+_OLD_CODINGS = {"x-gzip": "gzip", "x-deflate": "deflate"}
+_COMPRESSIONS = {"compress", "x-compress", "bzip2", "xz", "zstd"}
 _ADVICE = {
     401: "The page needs a login. Save it from your browser and send the file.",
     402: "The page is behind a paywall. Save it from your browser and send the file.",
@@ -52,91 +57,156 @@ _TLS_FAULTS = {
 }
 
 
-def fetch(source: Source, context: Context) -> Source:
-    context.progress("fetching", 0)
-    try:
-        return asyncio.run(_watched(source, context))
-    except (TimeoutError, httpx2.TimeoutException):
-        raise GistmillError(
-            "timeout",
-            f"{source.name} answered too slowly or not at all. Try again, or raise "
-            "GISTMILL_FETCH_TIMEOUT_SECONDS.",
-        ) from None
-    except (httpx2.HTTPError, httpx2.InvalidURL, ssl.SSLError, UnicodeError) as error:
-        raise _broken(source.name, error) from None
+class Downloader:
+    """For one account's links, which take turns so as not to flood a site."""
 
+    def __init__(self, settings: EngineSettings, format_of: FormatOf) -> None:
+        self._settings = settings
+        self._format_of = format_of
+        self._room = asyncio.Semaphore(_AT_ONCE)
+        self._hosts: defaultdict[str, asyncio.Semaphore] = defaultdict(
+            lambda: asyncio.Semaphore(_AT_ONCE_FROM_A_HOST)
+        )
 
-async def _watched(source: Source, context: Context) -> Source:
-    download = asyncio.create_task(_follow(source, context))
-    await asyncio.wait([download], timeout=_QUICK_SECONDS)
-    if not download.done():
-        context.go_slow()
-    return await asyncio.wait_for(download, _DEADLINE_SECONDS)
+    async def download(
+        self, source: Source, folder: Path, progress: Callable[[float], None]
+    ) -> Source:
+        """The source with its link's file, or with the failure."""
+        assert source.link
+        target = replace(source, file=folder / f"download-{source.position}", failure=None)
+        try:
+            with _explained(source.name):
+                host = httpx2.URL(source.link.url).host
+                async with self._hosts[host], self._room, asyncio.timeout(_DEADLINE_SECONDS):
+                    return await self._follow(target, progress)
+        except GistmillError as failure:
+            return replace(source, file=None, failure=failure)
 
+    async def exchange(self, request: HttpRequest) -> HttpReply:
+        """One request and its answer, whatever the status. No redirect is followed."""
+        with _explained("the link"):
+            host = httpx2.URL(request.url).host
+        with _explained(host):
+            async with (
+                self._hosts[host],
+                self._room,
+                asyncio.timeout(self._settings.fetch_timeout_seconds),
+                guarded_client(self._settings, None) as client,
+                client.stream(
+                    request.method, request.url, headers=request.headers, content=request.body
+                ) as response,
+            ):
+                _settle_coding(response, host)
+                body = bytearray()
+                async for chunk in response.aiter_bytes():
+                    body += chunk
+                    if len(body) > _MOST_REPLY_BYTES:
+                        message = f"{host} answered with over {_MOST_REPLY_BYTES:,} bytes."
+                        raise GistmillError("too_large", message)
+        for outdated in ("Content-Encoding", "Content-Length"):
+            response.headers.pop(outdated, None)
+        return HttpReply(response.status_code, response.headers.multi_items(), bytes(body))
 
-async def _follow(source: Source, context: Context) -> Source:
-    """Redirects are followed here because the client would read each one's body into memory."""
-    settings = context.settings
-    file = context.scratch() / f"download-{source.position}"
-    async with guarded_client(settings.allow_networks, settings.fetch_timeout_seconds) as client:
-        request = client.build_request("GET", source.url or "", headers=_ACCEPT)
-        for _ in range(MAX_REDIRECTS + 1):
-            async with asyncio.timeout(settings.fetch_timeout_seconds) as patience:
-                response = await client.send(request, stream=True)
-                try:
+    async def _follow(self, source: Source, progress: Callable[[float], None]) -> Source:
+        """Redirects are followed here because the client would read each one's body into memory."""
+        link, seconds = source.link, self._settings.fetch_timeout_seconds
+        assert link
+        async with guarded_client(self._settings, seconds) as client:
+            request = client.build_request("GET", link.url, headers=_ACCEPT | link.headers)
+            for _ in range(MAX_REDIRECTS + 1):
+                async with (
+                    asyncio.timeout(seconds) as patience,
+                    aclosing(await client.send(request, stream=True)) as response,
+                ):
                     if response.next_request:
                         request = response.next_request
                         continue
                     if not response.is_success:
                         raise _refused(source.name, response)
-                    await _save(response, file, source.name, context, patience)
-                finally:
-                    await response.aclose()
-            if not (onward := _forwarded_to(file, request.url)):
-                return replace(source, file=file, charset=response.charset_encoding)
-            request = client.build_request("GET", onward, headers=_ACCEPT)
-    message = f"{source.name} redirects more than {MAX_REDIRECTS} times. Check the address."
-    raise GistmillError("fetch_failed", message)
+                    _require_whole(response, source.name)
+                    _settle_coding(response, source.name)
+                    source = replace(source, charset=response.charset_encoding)
+                    await self._save(response, source, progress, patience)
+                # What a browser would send this site next, should the page send it on.
+                cookie = client.build_request("GET", request.url).headers.get("Cookie")
+                headers = {"Cookie": cookie} if cookie else {}
+                return replace(source, link=replace(link, url=str(request.url), headers=headers))
+        raise redirects_too_often(source.name)
+
+    async def _save(
+        self,
+        response: httpx2.Response,
+        source: Source,
+        progress: Callable[[float], None],
+        patience: asyncio.Timeout,
+    ) -> None:
+        settings, name = self._settings, source.name
+        length = response.headers.get("Content-Length", "")
+        promised = int(length) if length.isdecimal() else 0
+        is_packed = response.headers.get("Content-Encoding", "identity") != "identity"
+        small = min(_SMALL_BYTES, settings.max_document_bytes, settings.max_text_characters)
+        format, credited = None, 0
+        # The most generous limit applies until the format is told.
+        limits.check_size(promised, "recording", name, settings)
+        assert source.file
+        with source.file.open("wb") as output:
+            async for chunk in response.aiter_bytes():
+                output.write(chunk)
+                size = output.tell()
+                if not format and size >= _HEAD_BYTES and max(size, promised) > small:
+                    output.flush()
+                    patience.reschedule(None)
+                    format, credited = await self._format_of(source), 0
+                limits.check_size(max(size, promised), format or "recording", name, settings)
+                if is_packed:
+                    limits.check_unpacked(size, name, settings)
+                    # One read can unpack to a great deal, and other downloads share this thread.
+                    await asyncio.sleep(0)
+                if size - credited >= _STEP_BYTES and not patience.expired():
+                    credited = size
+                    now = asyncio.get_running_loop().time()
+                    patience.reschedule(now + settings.fetch_timeout_seconds)
+                if promised:
+                    progress(min(response.num_bytes_downloaded / promised, 1))
 
 
-async def _save(
-    response: httpx2.Response, file: Path, name: str, context: Context, patience: asyncio.Timeout
-) -> None:
-    settings = context.settings
-    length = response.headers.get("Content-Length", "")
-    promised = int(length) if length.isdecimal() else 0
-    # The most generous limit applies until enough has come to tell the format.
-    format, head, credited = "recording", b"", 0
-    limits.check_size(promised, format, name, settings)
-    if promised > _QUICK_BYTES or response.headers.get("Content-Type", "")[:6] in _RECORDINGS:
-        context.go_slow()
-    with file.open("wb") as output:
-        async for chunk in response.aiter_bytes():
-            size = output.tell() + len(chunk)
-            if len(head) < HEAD_BYTES and len(head := (head + chunk)[:HEAD_BYTES]) == HEAD_BYTES:
-                format = format_of_head(head, name, charset=response.charset_encoding)
-            limits.check_size(max(size, promised), format, name, settings)
-            if response.headers.get("Content-Encoding", "identity") != "identity":
-                limits.check_unpacked(size, name, settings)
-            output.write(chunk)
-            if size - credited >= _STEP_BYTES and not patience.expired():
-                credited = size
-                patience.reschedule(
-                    asyncio.get_running_loop().time() + settings.fetch_timeout_seconds
-                )
-            if promised:
-                context.progress("fetching", min(response.num_bytes_downloaded / promised, 1))
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (TimeoutError, httpx2.TimeoutException):
+        raise GistmillError(
+            "timeout",
+            f"{name} answered too slowly or not at all. Try again, or raise "
+            "GISTMILL_FETCH_TIMEOUT_SECONDS.",
+        ) from None
+    except (httpx2.HTTPError, httpx2.InvalidURL, ssl.SSLError, UnicodeError) as error:
+        raise _broken(name, error) from None
 
 
-def _forwarded_to(file: Path, url: httpx2.URL) -> httpx2.URL | None:
-    if file.stat().st_size > _FORWARDING_PAGE_BYTES:
-        return None
-    page = file.read_bytes()
-    found = _REFRESH.search(page)
-    if not found or len(re.sub(rb"(?is)<script.*?</script>|<[^>]*>", b" ", page).split()) > 40:
-        return None
-    onward = url.join(html.unescape(found[1].decode(errors="replace")).strip())
-    return None if onward == url else onward
+def _require_whole(response: httpx2.Response, name: str) -> None:
+    """No range is asked for, but some servers and caches send one all the same."""
+    stated = response.headers.get("Content-Range", "")
+    if response.status_code == httpx2.codes.PARTIAL_CONTENT:
+        whole = re.fullmatch(r"bytes[ =]0-(\d{1,18})/(\d{1,18})", stated.strip())
+        if not whole or int(whole[1]) + 1 != int(whole[2]):
+            raise GistmillError(
+                "fetch_failed",
+                f"{name} answered 206 Partial Content, with only a part of the file. Save it from "
+                "your browser and send the file.",
+            )
+
+
+def _settle_coding(response: httpx2.Response, name: str) -> None:
+    """The client would pass on, still packed, a coding that it does not know by that name."""
+    named = response.headers.get_list("Content-Encoding", split_commas=True)
+    codings = [_OLD_CODINGS.get(own, own) for own in map(str.lower, named)]
+    offered = response.request.headers.get_list("Accept-Encoding", split_commas=True)
+    for coding in _COMPRESSIONS.intersection(codings).difference(offered):
+        message = f"{name} came compressed as {coding}, which was not asked for. Send the file."
+        raise GistmillError("fetch_failed", message)
+    if codings:
+        response.headers["Content-Encoding"] = ", ".join(codings)
 
 
 def _refused(name: str, response: httpx2.Response) -> GistmillError:
