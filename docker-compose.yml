@@ -79,7 +79,27 @@ services:
     <<: *worker
     command: [gistmill, worker, --queues, slow]
 
+  # A server for `written`. Add GISTMILL_LLM_URL=http://llm:8080/v1 to .env, and start it with:
+  #   docker compose --profile llm up --detach
+  llm:
+    profiles: [llm]
+    image: ghcr.io/ggml-org/llama.cpp:server
+    restart: unless-stopped
+    environment:
+      LLAMA_ARG_HF_REPO: ibm-granite/granite-4.0-micro-GGUF:Q4_K_M
+      LLAMA_ARG_HOST: 0.0.0.0
+      LLAMA_ARG_PORT: "8080"
+      LLAMA_ARG_N_PARALLEL: "2"
+      LLAMA_ARG_CTX_SIZE: "8192"
+      LLAMA_CACHE: /models
+    volumes:
+      - llm:/models
+    healthcheck:
+      test: [CMD, curl, --fail, "http://127.0.0.1:8080/health"]
+      start_period: 10m
+
 volumes:
   data:
+  llm:
   models:
   postgres:

@@ -28,7 +28,7 @@ from gistmill_engine import pipeline
 from gistmill_engine.context import Context, Source
 from gistmill_engine.readers import read_text
 from gistmill_engine.text.analysis import analyse
-from gistmill_engine.writing.seq2seq import load_model
+from gistmill_engine.writing.seq2seq.model import load_model
 from gistmill_shared.schemas.engine_settings import EngineSettings
 from gistmill_shared.schemas.options import Options
 from gistmill_shared.schemas.results import Result

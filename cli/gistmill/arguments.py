@@ -5,6 +5,7 @@ from typing import TypedDict
 
 from gistmill_shared.schemas.methods import Method
 from gistmill_shared.schemas.options import Extra, Reader, SpeechEngine
+from gistmill_shared.schemas.results import Style
 
 
 class OptionArguments(TypedDict, total=False):
@@ -17,6 +18,9 @@ class OptionArguments(TypedDict, total=False):
     query: str | None
     questions: str | Sequence[str]
     template: str | None
+    style: Style
+    instructions: str | None
+    output_language: str | None
     language: str | None
     include: Extra | Sequence[Extra]
     balance: bool

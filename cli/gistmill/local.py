@@ -24,6 +24,7 @@ from gistmill_shared.schemas.options import Options
 from gistmill_shared.schemas.results import Result
 
 OnProgress = Callable[[Stage, float], None]
+OnSentences = Callable[[Sequence[str]], None]
 
 
 def summarize(
@@ -48,6 +49,7 @@ def run(
     inputs: Sequence[Input],
     options: Options,
     on_progress: OnProgress | None = None,
+    on_sentences: OnSentences | None = None,
     *,
     owns_process: bool = False,
     documents: Sequence[Document] = (),
@@ -58,7 +60,7 @@ def run(
     sources = [_source(item, position) for position, item in enumerate(inputs)]
     scratch = Path(gettempdir(), f"gistmill-{secrets.token_hex(8)}")
     try:
-        context = _LocalContext(sources, scratch, on_progress)
+        context = _LocalContext(sources, scratch, on_progress, on_sentences)
         context.owns_process = owns_process
         for position, document in enumerate(documents):
             sources[position] = replace(sources[position], document=document)
@@ -72,20 +74,31 @@ def run(
 
 class _LocalContext(Context):
     def __init__(
-        self, sources: Sequence[Source], scratch: Path, on_progress: OnProgress | None
+        self,
+        sources: Sequence[Source],
+        scratch: Path,
+        on_progress: OnProgress | None,
+        on_sentences: OnSentences | None,
     ) -> None:
         variables = tuple(
             (name, os.environ[name]) for name in os.environ if name.startswith("GISTMILL_")
         )
         super().__init__(_settings(variables), scratch)
         self._on_progress, self._sources = on_progress, sources
+        self._on_sentences = on_sentences
 
     def progress(self, stage: Stage, fraction: float) -> None:
         if self._on_progress:
             self._on_progress(stage, fraction)
 
+    def show(self, sentences: Sequence[str]) -> None:
+        if self._on_sentences:
+            self._on_sentences(sentences)
+
     def keep_derived(self, position: int, name: str, data: bytes) -> None:
-        self._derived[position, name] = data
+        # A caller who asks again for a written summary means the model to be asked again.
+        if not name.startswith("written-"):
+            self._derived[position, name] = data
 
     def derived(self, position: int, name: str) -> bytes | None:
         return self._derived.get((position, name))

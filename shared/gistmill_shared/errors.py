@@ -23,6 +23,7 @@ Code = Literal[
     "fetch_failed",
     "missing_program",
     "missing_model",
+    "model_failed",
     "timeout",
     "crashed",
 ]

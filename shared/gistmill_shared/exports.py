@@ -16,6 +16,7 @@ from gistmill_shared.schemas.results import (
     Result,
     Sentence,
     Theme,
+    set_out,
     unwrapped,
 )
 
@@ -123,7 +124,8 @@ def _markdown(result: Result) -> str:
     if len(lines) > 2:
         lines += ["## Summary", ""]
     if result.generated:
-        lines += [_literal(result.summary), "", "## Evidence", ""]
+        written = set_out((_literal(own.text) for own in result.generated), result.style)
+        lines += [written, "", "## Evidence", ""]
     lines += [item(_literal(sentence.line), sentence) for sentence in sentences]
     if result.answers:
         lines += ["", "## Answers", ""]

@@ -32,6 +32,7 @@ class Settings(BaseSettings, EngineSettings):
     broker_url: str | None = Field(default=None, repr=False)
     storage_url: str | None = Field(default=None, repr=False)
     api_key: SecretStr | None = None
+    llm_key: SecretStr | None = None
     cors_origins: tuple[str, ...] = ()
     max_queued_jobs: PositiveInt = 100_000
     max_stored_bytes: PositiveInt = 2**40

@@ -24,7 +24,8 @@ def tame(value):
     for name in ("url", "webhook_url"):
         if kept.get(name) is not None:
             kept[name] = SCENE["page"]
-    if kept.get("method") in ("abstractive", "hybrid"):
+    is_written = "method" not in kept and (kept.get("instructions") or kept.get("output_language"))
+    if is_written or kept.get("method") in ("abstractive", "hybrid", "written"):
         kept["method"] = "lead"
     return kept
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from gistmill_engine.context import Context
 from gistmill_engine.models.encoders import ENCODERS, encoder_folder
 from gistmill_engine.readers.speech import vosk_model, whisper_model
-from gistmill_engine.writing import folders
+from gistmill_engine.writing.chat import local
+from gistmill_engine.writing.seq2seq import folders
 from gistmill_shared.errors import GistmillError
 
 _LANGUAGES = {"vosk-en": "English", "vosk-hi": "Hindi"}
@@ -43,6 +44,9 @@ def catalogue() -> dict[str, Entry]:
         name: Entry("rewriting", _REWRITER_MEGABYTES[name], partial(folders.rewriting_folder, name))
         for name in folders.PUBLISHED
     }
+    rewriters[local.DEFAULT_NAME] = Entry(
+        "written summaries", local.DEFAULT_MEGABYTES, partial(local.model_file, local.DEFAULT_NAME)
+    )
     encoders = {
         name: Entry(published.purpose, published.megabytes, partial(encoder_folder, name))
         for name, published in ENCODERS.items()
@@ -55,6 +59,8 @@ def install(name: str, context: Context) -> Path:
     entries = catalogue()
     if name in entries:
         return entries[name].install(context)
+    if name.endswith(".gguf"):
+        return local.model_file(name, context)
     if "/" in name or "--" in name:
         return folders.rewriting_folder(name, context)
     raise GistmillError(

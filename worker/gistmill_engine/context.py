@@ -1,10 +1,11 @@
 """What the engine is given to work on, and how it reports back to whoever runs it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.chat import ChatReply, ChatRequest
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.engine_settings import EngineSettings
 from gistmill_shared.schemas.jobs import Stage
@@ -87,6 +88,18 @@ class Context:
     def reply_to(self, request: HttpRequest) -> HttpReply | None:
         """None if the caller is to send it. A worker raises, and runs the job again to answer."""
         return None
+
+    def show(self, sentences: Sequence[str]) -> None:
+        """Report all the summary's sentences that have been written and checked so far."""
+
+    def chat(self, requests: Sequence[ChatRequest]) -> Iterator[ChatReply]:
+        """The replies of the operator's server, in order, each as it grows and then finished.
+
+        A worker raises instead, asks the server itself, and runs the job again with the replies.
+        """
+        from gistmill_shared.network.chat_server import ChatServer
+
+        return ChatServer.of(self.settings).stream(requests)
 
     def keep_checkpoint(self, source: Source, checkpoint: str) -> None:
         """Keep work so far. A later run finds it in `source.checkpoint`.

@@ -1,7 +1,6 @@
 """From documents to a Result."""
 
 from collections.abc import Sequence
-from importlib import import_module
 
 from gistmill_engine.arrays import Scores, share_of_best
 from gistmill_engine.context import Context
@@ -16,7 +15,15 @@ from gistmill_engine.text.tokens import count_words
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.methods import METHODS
 from gistmill_shared.schemas.options import Options
-from gistmill_shared.schemas.results import Answer, Minutes, Notice, Result, SourceInfo, Theme
+from gistmill_shared.schemas.results import (
+    Answer,
+    Minutes,
+    Notice,
+    Result,
+    SourceInfo,
+    Theme,
+    set_out,
+)
 from gistmill_shared.schemas.support import check_language
 
 
@@ -30,18 +37,25 @@ def summarize(documents: Sequence[Document], options: Options, context: Context)
         scores, answers, notices = _ask(analysis, scores, options, context)
         warnings += notices
     balance = Balance(*sentiment.sides(analysis)) if options.balance else None
-    if writer := METHODS[options.method].writer:
-        write = import_module(f"gistmill_engine.writing.{writer}").write
-        rows, generated = write(analysis, scores, options, context, balance)
+    brief = None
+    if METHODS[options.method].writer:
+        from gistmill_engine.writing.brief import Brief
+        from gistmill_engine.writing.compose import compose
+
+        is_unanswered = any(warning.code == "query_not_found" for warning in warnings)
+        asked = options.model_copy(update={"query": None}) if is_unanswered else options
+        brief = Brief(analysis, scores, asked, context, balance)
+        rows, generated = compose(brief)
     else:
         rows, generated = select(analysis, scores, options, balance), None
     sentences = [sentence_at(analysis, row, scores[row]) for row in rows]
     mood = sentiment.find_sentiment(analysis, sentences) if "sentiment" in options.include else None
     minutes, themes = _minutes_and_themes(analysis, options, context, warnings)
     lines = [own.text for own in generated] if generated else [own.line for own in sentences]
-    return Result(
-        summary=" ".join(lines),
+    result = Result(
+        summary=set_out(lines, options.style),
         method=options.method,
+        style=options.style,
         language=analysis.language,
         sentences=sentences,
         keywords=find_keywords(analysis),
@@ -55,6 +69,13 @@ def summarize(documents: Sequence[Document], options: Options, context: Context)
         generated=generated,
         answers=answers,
     )
+    if brief:
+        if options.method == "written":
+            from gistmill_engine.writing.chat.items import word_items
+
+            word_items(brief, result)
+        result.warnings += {warning.message: warning for warning in brief.warnings}.values()
+    return result
 
 
 def _ask(

@@ -9,16 +9,17 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, cast, get_args
 
 from gistmill.commands.connecting import connect
-from gistmill.commands.terminal import escaped, harmless, readable
+from gistmill.commands.terminal import Bar, escaped, harmless, readable
 from gistmill.inputs import Input, gather
 from gistmill.writing import require_place, writing
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.exports import Format, export
+from gistmill_shared.schemas.jobs import Job
 from gistmill_shared.schemas.options import Options
 from gistmill_shared.schemas.results import Answer, Result
 
 Shape = Literal["txt", "md", "json", "csv", "srt", "vtt", "reel"]
-Draw = Callable[[str, float], None] | None
+Draw = Bar | None
 
 # Plain text under one of these names would be a broken file.
 _OTHER_ENDINGS = {
@@ -86,13 +87,19 @@ def fulfil(order: Order, inputs: Sequence[Input], output: Path | None, draw: Dra
 def _here(order: Order, inputs: Sequence[Input], draw: Draw) -> Iterator[_Made]:
     from gistmill.local import run
 
+    show = draw.show if draw else None
     options = Options(**order.options)
-    with run(gather(inputs, None, None), options, draw, owns_process=True) as outcome:
+    with run(gather(inputs, None, None), options, draw, show, owns_process=True) as outcome:
         yield _Made(
             outcome.result,
             lambda format: export(format, outcome.result, lambda: outcome.documents[0]),
             lambda file: shutil.copyfile(outcome.reel or "", file),
         )
+
+
+def _draw_job(draw: Bar, job: Job) -> None:
+    draw.show(job.partial or [])
+    draw(job.stage or job.status, job.progress)
 
 
 @contextmanager
@@ -102,9 +109,7 @@ def _on_server(order: Order, inputs: Sequence[Input], draw: Draw) -> Iterator[_M
     with connect(order.server or "", order.key) as client:
         job = client.submit(inputs, **order.options)
         try:
-            job = client.wait(
-                job, on_progress=draw and (lambda job: draw(job.stage or job.status, job.progress))
-            )
+            job = client.wait(job, on_progress=partial(_draw_job, draw) if draw else None)
         except KeyboardInterrupt:
             with suppress(GistmillError):
                 client.cancel(job)

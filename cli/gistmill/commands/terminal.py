@@ -3,9 +3,12 @@
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from textwrap import wrap
+from typing import Any
+from unicodedata import east_asian_width
 
 from gistmill_shared.errors import Code, GistmillError
 from gistmill_shared.exports import (
@@ -29,6 +32,7 @@ _EXIT_CODES: dict[Code, int] = {
     "unavailable": 3,
 }
 _OPTION = re.compile(f"`({'|'.join(JobOptions.model_fields)})(?:=(\\w+)|\\.\\d+)?`")
+_MOST_ROWS = 16
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -93,6 +97,8 @@ def readable(result: Result) -> str:
         lines = [cited(sentence) for sentence in result.generated]
     else:
         lines = [placed(sentence.line, sentence) for sentence in result.sentences]
+    if result.style == "bullets":
+        lines = [f"- {line}" for line in lines]
     for answer in result.answers or ():
         where, text = answer_place(result, answer), answer.text or NO_ANSWER
         lines += ["", answer.question, f"[{where}] {text}" if where else text]
@@ -114,9 +120,32 @@ def readable(result: Result) -> str:
     return "".join(one_line(line) + "\n" for line in lines)
 
 
+class Bar:
+    """A stage and its progress, under the sentences that have been written so far."""
+
+    def __init__(self, bar: Any) -> None:
+        self._bar = bar
+        self._rows: list[str] = []
+
+    def __call__(self, stage: str, fraction: float) -> None:
+        self._bar.set_description_str(stage.replace("_", " "), refresh=False)
+        self._bar.update(min(fraction, 1) - self._bar.n)
+
+    def show(self, sentences: Sequence[str]) -> None:
+        """They are wrapped here, since erasing them takes a count of their rows."""
+        is_wide = any(east_asian_width(letter) in "WF" for letter in "".join(sentences))
+        width = max(self._bar.ncols // (2 if is_wide else 1), 1)
+        rows = [row for own in sentences for row in wrap(one_line(own), width)][-_MOST_ROWS:]
+        if rows != self._rows:
+            up = f"\x1b[{len(self._rows)}A" if self._rows else ""
+            print(f"\r{up}\x1b[J", *(f"{row}\n" for row in rows), sep="", end="", file=sys.stderr)
+            sys.stderr.flush()
+            self._rows = rows
+
+
 @contextmanager
-def progress_bar() -> Iterator[Callable[[str, float], None] | None]:
-    """A function that draws a stage and its progress, or None if there is no terminal."""
+def progress_bar() -> Iterator[Bar | None]:
+    """None if there is no terminal."""
     if not sys.stderr.isatty():
         yield None
         return
@@ -128,9 +157,8 @@ def progress_bar() -> Iterator[Callable[[str, float], None] | None]:
     with tqdm(
         total=1, bar_format=layout, leave=False, delay=0.3, miniters=0, ncols=width, nrows=24
     ) as bar:
-
-        def draw(stage: str, fraction: float) -> None:
-            bar.set_description_str(stage.replace("_", " "), refresh=False)
-            bar.update(min(fraction, 1) - bar.n)
-
-        yield draw
+        drawn = Bar(bar)
+        try:
+            yield drawn
+        finally:
+            drawn.show([])

@@ -2,9 +2,18 @@
 
 from pathlib import Path
 from typing import Literal
+from urllib.parse import urlsplit
 
 from platformdirs import user_cache_path
-from pydantic import BaseModel, DirectoryPath, Field, IPvAnyNetwork, PositiveFloat, PositiveInt
+from pydantic import (
+    BaseModel,
+    DirectoryPath,
+    Field,
+    IPvAnyNetwork,
+    PositiveFloat,
+    PositiveInt,
+    field_validator,
+)
 
 from gistmill_shared.cores import available_cores
 
@@ -38,11 +47,28 @@ class EngineSettings(BaseModel):
     whisper_model: WhisperSize = "base"
     vosk_model: Path | None = None
     rewriting_model: str = "facebook/bart-large-cnn"
+    llm_url: str | None = None
+    llm_model: str | None = None
+    llm_context: int | None = Field(default=None, ge=512)
+    llm_timeout_seconds: PositiveFloat = 600
     corpus_table: Path | None = None
     template_dir: DirectoryPath | None = None
     device: Literal["cpu", "cuda"] = "cpu"
     # Cores that one transcription, OCR or rewriting job may use. Unset: all of them.
     threads: PositiveInt | None = None
+
+    @field_validator("llm_url")
+    @classmethod
+    def _plain_address(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        parts = urlsplit(url.strip())
+        if parts.scheme not in ("http", "https") or not parts.hostname:
+            raise ValueError("Give a whole address, such as http://127.0.0.1:11434/v1")
+        if "@" in parts.netloc or parts.query:
+            raise ValueError("Give the address alone, and put any key in GISTMILL_LLM_KEY")
+        path = parts.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
+        return f"{parts.scheme}://{parts.netloc}{path}"
 
     @property
     def cores(self) -> int:

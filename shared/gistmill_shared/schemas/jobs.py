@@ -23,6 +23,9 @@ class Job(BaseModel):
     status: Open[Status]
     stage: Open[Stage] | None
     progress: float
+    partial: list[str] | None = Field(
+        default=None, description="While a model writes: the sentences that are checked so far."
+    )
     attempts: int
     created_at: datetime
     started_at: datetime | None

@@ -8,7 +8,7 @@ class MethodEntry(NamedTuple):
 
     # In `finding.methods`, with a `score(analysis, context)`.
     scorer: str
-    # In `writing`, with a `write(analysis, scores, options, context, balance)`. None: it quotes.
+    # In `writing`, with a `write(brief)`. None: it quotes.
     writer: str | None = None
     is_english_only: bool = False
 
@@ -24,8 +24,9 @@ METHODS = {
     "lda": MethodEntry("lda"),
     "naive-bayes": MethodEntry("naive_bayes", is_english_only=True),
     "lead": MethodEntry("lead"),
-    "abstractive": MethodEntry("auto", writer="rewrite", is_english_only=True),
-    "hybrid": MethodEntry("auto", writer="rewrite", is_english_only=True),
+    "abstractive": MethodEntry("auto", writer="seq2seq.rewrite", is_english_only=True),
+    "hybrid": MethodEntry("auto", writer="seq2seq.rewrite", is_english_only=True),
+    "written": MethodEntry("auto", writer="chat.writer"),
 }
 QUOTING_METHODS = tuple(name for name, entry in METHODS.items() if not entry.writer)
 

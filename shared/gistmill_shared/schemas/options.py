@@ -8,12 +8,14 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from gistmill_shared.schemas.fields import Request, Storable
 from gistmill_shared.schemas.methods import Method
+from gistmill_shared.schemas.results import Style
 
 Extra = Literal["chapters", "sentiment", "minutes", "themes", "scores", "reel"]
 SpeechEngine = Literal["auto", "vosk", "whisper"]
 Reader = Literal["auto", "pdfplumber", "docx2txt", "newspaper", "ocr"]
 
 LENGTHS = ("percent", "sentences", "words", "seconds", "min_score")
+FOR_WRITTEN = ("instructions", "output_language")
 
 MAX_QUESTIONS = 50
 TEMPLATE_NAME = r"^\w[\w .-]{0,99}$"
@@ -91,6 +93,13 @@ class Options(ReadingOptions):
     template: Annotated[str, Field(pattern=TEMPLATE_NAME), _ANY_CASE] | None = Field(
         None, description="A stored list of questions, such as contract, earnings or paper."
     )
+    style: Annotated[Style, _ANY_CASE] = Field("paragraph", description="How to set it out.")
+    instructions: Phrase | None = Field(
+        None, description="Your own words to the model. With no method, it means `written`."
+    )
+    output_language: Language | None = Field(
+        None, description="ISO 639-1 code of the summary. With no method, it means `written`."
+    )
     include: Extras = Field((), description="Extras to add to the result.")
     balance: bool = Field(
         False, description="Show positive and negative passages in about their proportion."
@@ -98,6 +107,12 @@ class Options(ReadingOptions):
     password: Phrase | None = Field(
         None, repr=False, description="For a PDF. Never returned, and erased when the job ends."
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _written_if_implied(cls, values: Any) -> Any:
+        is_implied = isinstance(values, dict) and any(map(values.get, FOR_WRITTEN))
+        return {"method": "written", **values} if is_implied else values
 
     @field_validator(*LENGTHS, mode="before")
     @classmethod

@@ -1,5 +1,6 @@
 """What a summary consists of."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -9,10 +10,17 @@ from gistmill_shared.schemas.methods import Method
 
 Tone = Literal["positive", "negative", "neutral"]
 
+Style = Literal["paragraph", "bullets"]
+
 
 def unwrapped(text: str) -> str:
     """A stretch of a source's text, on one line."""
     return " ".join(text.split())
+
+
+def set_out(lines: Iterable[str], style: Style) -> str:
+    """A summary's sentences as a paragraph, or as a list with one to a line."""
+    return "\n".join(f"- {line}" for line in lines) if style == "bullets" else " ".join(lines)
 
 
 class Span(BaseModel):
@@ -138,6 +146,9 @@ class Generated(BaseModel):
     text: str
     support: list[int] = Field(description="Indexes into `sentences`.")
     unsupported: list[str] = Field(description="Names and numbers that the source does not have.")
+    replaced: Notice | None = Field(
+        default=None, description="Why `text` is the source's own, where the model's failed."
+    )
 
 
 class Answer(BaseModel):
@@ -153,6 +164,7 @@ class Answer(BaseModel):
 class Result(BaseModel):
     summary: str
     method: Open[Method]
+    style: Open[Style] = "paragraph"
     language: str
     sentences: list[Sentence]
     keywords: list[Keyword]

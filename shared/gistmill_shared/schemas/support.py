@@ -6,7 +6,7 @@ the language.
 
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.methods import METHODS
-from gistmill_shared.schemas.options import Options
+from gistmill_shared.schemas.options import FOR_WRITTEN, Options
 
 # Those with a stop-word list, a stemmer, lemmas, rules for splitting sentences, or speech to text.
 LANGUAGES = frozenset(
@@ -31,6 +31,18 @@ def check_options(options: Options) -> None:
             "`seconds` and `min_score` measure chosen sentences, not rewritten ones. With "
             f"`{options.method}`, use `words`, `sentences` or `percent`.",
         )
+    if options.output_language and options.output_language not in LANGUAGES:
+        raise GistmillError(
+            "unsupported_language",
+            f"`{options.output_language}` is not a supported `output_language`. Use one of: "
+            f"{', '.join(sorted(LANGUAGES))}.",
+        )
+    for name in FOR_WRITTEN:
+        if getattr(options, name) and options.method != "written":
+            raise GistmillError(
+                "unsupported_option",
+                f"`{name}` needs `method=written`, not `{options.method}`. Leave `method` out.",
+            )
     if options.method == "abstractive" and (options.query or options.balance):
         raise GistmillError(
             "unsupported_option",

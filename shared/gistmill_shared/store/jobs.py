@@ -16,7 +16,7 @@ from gistmill_shared.store.endings import end_jobs, ending
 from gistmill_shared.store.search import holding
 from gistmill_shared.store.tables import documents, jobs, sources
 
-_UNSHOWN = ("password", "result", "partial", "replies", "delay", "needs_indexing", "search_entry")
+_UNSHOWN = ("password", "result", "replies", "delay", "needs_indexing", "search_entry")
 SHOWN = [column for column in jobs.c if column.name not in _UNSHOWN]
 
 _OWNED = (jobs.c.id == bindparam("job_id")) & (jobs.c.account == bindparam("owner"))
@@ -57,6 +57,7 @@ def stored_job(row: Row[*tuple[Any, ...]]) -> StoredJob:
     values = dict(row._mapping)
     metadata, result = values.pop("metadata"), values.pop("result", None)
     values["options"] = json.loads(row.options)
+    values["partial"] = row.partial and json.loads(row.partial)
     if row.webhook_url:
         values["options"]["webhook_url"] = row.webhook_url
     if row.transient:

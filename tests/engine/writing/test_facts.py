@@ -1,6 +1,6 @@
 import pytest
 
-from gistmill_engine.writing.facts import Facts
+from gistmill_engine.writing.checking.facts import Facts
 
 FACTS = Facts(
     "José Müller's dam cost £20 million and took twenty-five months. It feeds 1,200 homes and "

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from gistmill_engine.context import Context
-from gistmill_engine.writing.folders import rewriting_folder
-from gistmill_engine.writing.seq2seq import Seq2Seq
+from gistmill_engine.writing.seq2seq.folders import rewriting_folder
+from gistmill_engine.writing.seq2seq.model import Seq2Seq
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.engine_settings import EngineSettings
 

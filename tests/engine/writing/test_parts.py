@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gistmill_engine.writing.parts import Seam, Tokenized, cut, size_of
+from gistmill_engine.writing.seq2seq.parts import Seam, Tokenized, cut, size_of
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)

@@ -4,9 +4,10 @@ import pytest
 
 from gistmill_engine import pipeline
 from gistmill_engine.context import Source
-from gistmill_engine.writing.seq2seq import Seq2Seq
+from gistmill_engine.writing.seq2seq.model import Seq2Seq
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.options import Options
+from gistmill_shared.schemas.results import set_out
 from tests import samples
 from tests.reading import Watching
 from tests.samples import ARTICLE, SENTENCES
@@ -52,7 +53,7 @@ def rewritten(context, *texts, method="abstractive", **options):
     sources = [t if isinstance(t, Source) else Source("text", text=t) for t in texts]
     outcome = pipeline.run(sources, Options(method=method, **options), context)
     result = outcome.result
-    assert result.summary == " ".join(sentence.text for sentence in result.generated)
+    assert result.summary == set_out([own.text for own in result.generated], result.style)
     assert all(sentence.support for sentence in result.generated)
     cited = {index for sentence in result.generated for index in sentence.support}
     assert cited == set(range(len(result.sentences)))

@@ -1,11 +1,10 @@
-from gistmill_engine.writing.seq2seq import Draft
 from gistmill_engine.writing.wording import Capitals, sentences_of
 
 
 def test_t5s_spacing_and_case_are_mended():
     capitals = Capitals(["The bill was sent by Ana Okafor to NASA.", "Then Bill paid for an iPad."])
-    passage = Draft("ana okafor sent the bill to nasa . it opened. an ipad costs 3.5 more")
-    assert [capitals.restore(sentence) for sentence in sentences_of(passage)] == [
+    passage = "ana okafor sent the bill to nasa . it opened. an ipad costs 3.5 more"
+    assert [capitals.restore(sentence) for sentence in sentences_of(passage, is_cut_off=False)] == [
         "Ana Okafor sent the bill to NASA.",
         "It opened.",
         "An iPad costs 3.5 more.",
@@ -13,5 +12,5 @@ def test_t5s_spacing_and_case_are_mended():
 
 
 def test_a_sentence_that_was_cut_off_is_dropped():
-    passage = Draft("Dr. Okafor opened the dam. It will supply the", is_cut_off=True)
-    assert sentences_of(passage) == ["Dr. Okafor opened the dam."]
+    passage = "Dr. Okafor opened the dam. It will supply the"
+    assert sentences_of(passage, is_cut_off=True) == ["Dr. Okafor opened the dam."]

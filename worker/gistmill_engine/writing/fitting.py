@@ -1,18 +1,53 @@
-"""Choosing among the rewritten sentences so that the summary is of the length asked for."""
+"""Choosing among the written sentences so that the summary is of the length asked for."""
 
 from collections.abc import Sequence
 
 from gistmill_engine.arrays import Scores
 from gistmill_engine.text.tokens import count_words, terms_of
-from gistmill_engine.writing.evidence import Claim
+from gistmill_engine.writing.brief import Brief
+from gistmill_engine.writing.checking.references import opens_with_pronoun
+from gistmill_engine.writing.claims import Claim, quoted
 
 _REPEAT_SHARE = 0.8
 
 
+class Tally:
+    """A summary as it fills, with nothing said twice. `room` is in words or in sentences."""
+
+    def __init__(self, brief: Brief, room: int) -> None:
+        self.room = room
+        self.claims: list[Claim] = []
+        self._brief = brief
+        self._terms: list[set[str]] = []
+
+    def is_repeat(self, claim: Claim) -> bool:
+        """What was caught in a repeat is noted on the sentence that it repeats."""
+        terms = self._terms_of(claim)
+        for at, earlier in enumerate(self.claims):
+            if len(terms & self._terms[at]) >= _REPEAT_SHARE * len(terms):
+                caught = dict.fromkeys([*earlier.unsupported, *claim.unsupported])
+                self.claims[at] = earlier._replace(unsupported=list(caught))
+                return True
+        return False
+
+    def add(self, claim: Claim) -> bool:
+        """Whether there was room for it."""
+        cost = count_words(claim.text) if self._brief.options.words else 1
+        if cost > self.room:
+            return False
+        self.room -= cost
+        self.claims.append(claim)
+        self._terms.append(self._terms_of(claim))
+        return True
+
+    def _terms_of(self, claim: Claim) -> set[str]:
+        return set(terms_of(claim.text, self._brief.language)) or {claim.text}
+
+
 def fit(
-    passages: Sequence[Sequence[Claim]], most: int, in_words: bool, relevance: Scores | None
+    brief: Brief, passages: Sequence[Sequence[Claim]], relevance: Scores | None = None
 ) -> list[Claim]:
-    """At most `most` words or sentences, in the order written, with nothing said twice.
+    """As many as the length allows, in the order written.
 
     Each passage gives its first sentence before any gives its second, so that all of the text has
     a say. Given the rows' `relevance` to a query, that decides instead.
@@ -27,16 +62,32 @@ def fit(
         merit = 0 if relevance is None else relevance[claims[place].rows].max()
         return -merit, place[1]
 
-    kept: dict[tuple[int, int], set[str]] = {}
-    for place in sorted(claims, key=turn):
-        claim = claims[place]
-        terms = set(terms_of(claim.text, "en"))
-        said = (at for at in kept if len(terms & kept[at]) >= _REPEAT_SHARE * len(terms))
-        cost = count_words(claim.text) if in_words else 1
-        if earlier := next(said, None):
-            caught = dict.fromkeys(claims[earlier].unsupported + claim.unsupported)
-            claims[earlier] = claims[earlier]._replace(unsupported=list(caught))
-        elif cost <= most:
-            kept[place] = terms
-            most -= cost
-    return [claims[place] for place in sorted(kept)]
+    tally = Tally(brief, brief.options.words or len(brief.extract))
+    places = [
+        place
+        for place in sorted(claims, key=turn)
+        if not tally.is_repeat(claims[place]) and tally.add(claims[place])
+    ]
+    kept = dict(zip(places, tally.claims, strict=True))
+    return [kept[place] for place in sorted(kept)]
+
+
+def made_up(brief: Brief, claims: Sequence[Claim]) -> list[Claim]:
+    """Where the model wrote too few sentences, the best of `auto`'s that say something else."""
+    if brief.options.words and claims:
+        return list(claims)
+    used = {row for claim in claims for row in claim.rows}
+    told = {claim.rows[0] for claim in claims}
+    claims = list(claims)
+    spare = sorted(
+        set(brief.extract) - told, key=lambda row: (row in used, -brief.scores[row], row)
+    )
+    for row in spare[: max(len(brief.extract) - len(claims), 0)]:
+        # Never before a sentence that leans on the one before it.
+        later = (
+            at
+            for at, claim in enumerate(claims)
+            if at and claim.rows[0] > row and not opens_with_pronoun(claim.text)
+        )
+        claims.insert(next(later, len(claims)), quoted(brief.analysis, row))
+    return claims

@@ -5,14 +5,16 @@ from collections.abc import Iterable
 
 from gistmill_engine.text.sentences import split_block
 from gistmill_engine.text.stop_words import stop_words
-from gistmill_engine.writing.seq2seq import Draft
 from gistmill_shared.schemas.documents import Block, Document
 from gistmill_shared.schemas.results import unwrapped
 
-_CLOSED = re.compile(r"""[.!?…]['"’”)\]»]*$""")
+_CLOSED = re.compile(r"""[.!?…。！？।؟۔።։]['"’”“)\]»」]*$""")
 # T5 sets its full stops apart, and begins the next sentence in lower case.
 _LOOSE_STOP = re.compile(r"\s+([.!?])(?=\s|$)")
 _STOP_BEFORE_LOWER_CASE = re.compile(r"(?<=[^\W\d]{4}\.) (?=[a-z])")
+# BART leaves out the stop after a quotation, and begins some sentences as a news site's labels.
+_QUOTATION_ENDS = re.compile(r'(?<=[\w.])" (?=[A-Z]|"[A-Z])')
+_LABEL = re.compile(r"\bNEW: ")
 _FIRST_WORD = re.compile(r"^(\W*)([a-z]+)\b")
 _WORD = re.compile(r"[^\W\d_]+")
 
@@ -23,18 +25,23 @@ def closed(sentence: str) -> str:
     return sentence if _CLOSED.search(sentence) else sentence.rstrip(",;:-–— ") + "."
 
 
-def sentences_of(passage: Draft) -> list[str]:
-    text = _LOOSE_STOP.sub("\\1\n", passage.text)
-    if text.lstrip()[:1].islower():
-        text = _STOP_BEFORE_LOWER_CASE.sub("\n", text)
+def split(text: str, language: str) -> list[str]:
+    """Its sentences. None goes past the end of a line."""
     document = Document(name="", format="text", read_by="", text=text, blocks=[])
-    sentences = [
+    return [
         text[start:end]
         for line in re.finditer(".+", text)
-        for start, end in split_block(document, Block(*line.span()), "en")
+        for start, end in split_block(document, Block(*line.span()), language)
     ]
-    if passage.is_cut_off:
-        sentences = sentences[:-1]
+
+
+def sentences_of(passage: str, is_cut_off: bool) -> list[str]:
+    """Of what BART or T5 wrote."""
+    text = _LOOSE_STOP.sub("\\1\n", passage)
+    text = _QUOTATION_ENDS.sub('"\n', _LABEL.sub("", text))
+    if text.lstrip()[:1].islower():
+        text = _STOP_BEFORE_LOWER_CASE.sub("\n", text)
+    sentences = split(text, "en")[: -1 if is_cut_off else None]
     return [closed(sentence) for sentence in sentences if any(map(str.isalnum, sentence))]
 
 

@@ -57,7 +57,7 @@ class Facts:
         spans += [
             found.span()
             for found in _NUMBER.finditer(sentence)
-            if found[0].lower() not in _HARDLY_NUMBERS and self._numbers.isdisjoint(_values(found))
+            if found[0].lower() not in _HARDLY_NUMBERS and self.numbers.isdisjoint(_values(found))
         ]
         spans += [
             (at, at + 1)
@@ -76,15 +76,15 @@ class Facts:
         return sign in self._text or any(map(self._has_word, _CURRENCIES[sign].split("|")))
 
     def _has_word(self, word: str) -> bool:
-        plain = _plain(word)
-        return not self._words.isdisjoint((plain, plain + "s", plain.removesuffix("s")))
+        bare = plain(word)
+        return not self._words.isdisjoint((bare, bare + "s", bare.removesuffix("s")))
 
     @cached_property
     def _words(self) -> set[str]:
-        return set(map(_plain, set(_WORD.findall(self._text))))
+        return set(map(plain, set(_WORD.findall(self._text))))
 
     @cached_property
-    def _numbers(self) -> set[Decimal]:
+    def numbers(self) -> set[Decimal]:
         return {value for found in _NUMBER.finditer(self._text) for value in _values(found)}
 
 
@@ -122,6 +122,6 @@ def _values(found: re.Match[str]) -> set[Decimal]:
     return {value, value * _SUFFIXES.get((found["suffix"] or "").lower(), 1)}
 
 
-def _plain(word: str) -> str:
+def plain(word: str) -> str:
     """Without case, stops or accents."""
     return "".join(filter(str.isalpha, unicodedata.normalize("NFKD", word.casefold())))

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 
-from gistmill_engine.writing.parts import Seam, Tokenized, cut, size_of
-from gistmill_engine.writing.seq2seq import TOKENS_IN_A_WORD, Seq2Seq
+from gistmill_engine.writing.seq2seq.model import TOKENS_IN_A_WORD, Seq2Seq
+from gistmill_engine.writing.seq2seq.parts import Seam, Tokenized, cut, size_of
 from gistmill_engine.writing.wording import sentences_of
 
 # What these models write well at one go. A longer summary is a passage for each part of the text.
@@ -39,7 +39,7 @@ def draft(
         )
         passages = []
         for part, is_long in zip(parts, long, strict=True):
-            texts = sentences_of(next(written)) if is_long else [line.text for line in part]
+            texts = sentences_of(*next(written)) if is_long else [line.text for line in part]
             passages.append([text for text in texts if text])
             done += step
             progress(min(done, 1))

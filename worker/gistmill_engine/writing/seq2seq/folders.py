@@ -60,7 +60,7 @@ def _build(
 ) -> None:
     from safetensors import SafetensorError
 
-    from gistmill_engine.writing.conversion import FAMILIES, convert
+    from gistmill_engine.writing.seq2seq.conversion import FAMILIES, convert
 
     def either(usual: list[str], older: list[str]) -> list[str]:
         try:

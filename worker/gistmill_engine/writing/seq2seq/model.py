@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from gistmill_engine import overrides
 from gistmill_engine.context import Context
-from gistmill_engine.writing.folders import rewriting_folder, unusable
+from gistmill_engine.writing.seq2seq.folders import rewriting_folder, unusable
 
 TOKENS_IN_A_WORD = 4 / 3
 # BART's own limits, 56 and 142 tokens, are these shares of the 60 words that it likes to write.

@@ -1,0 +1,141 @@
+"""Fits the weights in `writing/checking/entailment.py`, and prints them.
+
+    python -m training.entailment DATA_DIR
+
+Half of the weight goes to SummEdits' sentences. The other half goes to sentences made from news
+stories: whole, shortened and joined ones and editors' highlights, and those with a fault put in.
+"""
+
+import random
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+
+from dev.arguments import data_parser
+from dev.records import records
+from gistmill_engine.context import Context, Source
+from gistmill_engine.models.encoders import load_encoder
+from gistmill_engine.readers import read_text
+from gistmill_engine.text.analysis import analyse
+from gistmill_engine.text.tokens import terms_of
+from gistmill_engine.writing.checking.entailment import signs
+from gistmill_engine.writing.checking.facts import Facts
+from gistmill_engine.writing.checking.support import Passages
+from gistmill_engine.writing.wording import split
+from gistmill_shared.schemas.engine_settings import EngineSettings
+
+_STORIES = 70
+# Of the true sentences. That settles the first weight.
+_SHARE_KEPT = 0.88
+_SENTENCES_OF_A_TEXT = 3
+_JOINTS = frozenset("was were is are has have had said will in after to with for".split())
+_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+(?: [A-Z][a-z]+)*")
+_NUMBER = re.compile(r"\d[\d,.]*\d|\d")
+_AUXILIARY = re.compile(r"\b(was|were|is|are|has|have|had|will|would|could|did)( not)?\b")
+
+
+class Example(NamedTuple):
+    claim: str
+    is_true: bool
+    kind: str
+
+
+def edited(folder: Path, dice: random.Random) -> Iterator[tuple[str, list[Example]]]:
+    """A false summary's false sentence is known where all its others are in a true summary."""
+    by_text = defaultdict(list)
+    for row in records(folder / "faithfulness/summedits.train.jsonl.gz"):
+        by_text[row["text"]].append((split(row["claim"], "en"), row["faithful"]))
+    for text, summaries in by_text.items():
+        true = {sentence for sentences, is_true in summaries if is_true for sentence in sentences}
+        new = [set(sentences) - true for sentences, _ in summaries]
+        false = {sentence for own in new if len(own) == 1 for sentence in own}
+        count = min(len(true), len(false), _SENTENCES_OF_A_TEXT)
+        yield (
+            text,
+            [
+                Example(sentence, own is true, "edited")
+                for own in (true, false)
+                for sentence in dice.sample(sorted(own), count)
+            ],
+        )
+
+
+def made_from_news(folder: Path, dice: random.Random) -> Iterator[tuple[str, list[Example]]]:
+    for story in dice.sample(records(folder / "summaries/news.train.jsonl.gz"), _STORIES):
+        text = story["text"]
+        sentences = [own for own in split(text, "en")[1:20] if 12 <= len(own.split()) <= 35]
+        if len(sentences) < 6:
+            continue
+        first, second, third, fourth = dice.sample(sentences, 4)
+        copies = [
+            first,
+            max(second.split(", "), key=len).rstrip(".") + ".",
+            f"{max(third.split(', '), key=len).rstrip('.')}, and {fourth}",
+        ]
+        # An editor's highlight may tell what the story does not.
+        terms = set(terms_of(text, "en"))
+        highlights = [
+            own
+            for own in split(story["summary"], "en")
+            if len(set(terms_of(own, "en")) - terms) <= 1
+        ][:2]
+        examples = [Example(own, True, "copied") for own in copies]
+        examples += [Example(own, True, "highlight") for own in highlights]
+        for kind, originals in (("copied", copies[:2]), ("highlight", highlights)):
+            faulty = (_with_a_fault(own, text, dice) for own in originals)
+            examples += [Example(own, False, kind) for own in faulty if own]
+        spliced = (_spliced(dice.sample(sentences, 2), dice) for _ in range(6))
+        examples += [Example(own, False, "spliced") for own in spliced if own][:2]
+        yield text, examples
+
+
+def _with_a_fault(sentence: str, text: str, dice: random.Random) -> str | None:
+    """Another of the text's names or numbers, or a "not" more or less."""
+    faulty = []
+    for pattern in (_NAME, _NUMBER):
+        others = sorted({own for own in pattern.findall(text) if own.split()[-1] not in sentence})
+        if others and pattern.search(sentence):
+            faulty.append(pattern.sub(dice.choice(others), sentence, count=1))
+    if _AUXILIARY.search(sentence):
+        faulty.append(_AUXILIARY.sub(lambda verb: verb[1] + " not" * (not verb[2]), sentence, 1))
+    return dice.choice(faulty) if faulty else None
+
+
+def _spliced(pair: list[str], dice: random.Random) -> str | None:
+    """The start of one sentence and the end of another, joined at a word that both have."""
+    start, end = map(str.split, pair)
+    joints = sorted(_JOINTS.intersection(start[2:], end[1:-4]))
+    if not joints:
+        return None
+    joint = dice.choice(joints)
+    return " ".join(start[: start.index(joint, 2)] + end[end.index(joint, 1) :])
+
+
+def main() -> None:
+    folder, dice = data_parser().parse_args().data, random.Random(1)
+    context = Context(EngineSettings(), Path())
+    encoder, judge = load_encoder("minilm", context), load_encoder("minilm-nli", context)
+    rows, groups = [], []
+    for text, examples in [*edited(folder, dice), *made_from_news(folder, dice)]:
+        analysis, facts = analyse([read_text(Source("text", text=text))], "en"), Facts(text)
+        passages = Passages(analysis, range(analysis.sentence_count), encoder)
+        for claim, is_true, kind in examples:
+            if (support := passages.behind(claim)) and not facts.lacks(claim):
+                rows.append(signs(judge, analysis, claim, support))
+                groups.append(2 * (kind == "edited") + is_true)
+    table, group = np.array(rows), np.array(groups)
+    truth, shares = 2 * (group % 2) - 1, 1 / np.bincount(group)[group]
+    weights = minimize(
+        lambda own: shares @ np.logaddexp(0, -truth * (table @ own)), np.zeros(table.shape[1])
+    ).x
+    weights[0] -= np.quantile(table[truth > 0] @ weights, 1 - _SHARE_KEPT)
+    print(weights.round(2).tolist())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Instruction models, which write the method `written`."""

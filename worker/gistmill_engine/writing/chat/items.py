@@ -1,0 +1,97 @@
+"""Wording a result's answers, minutes and themes. One that fails the check stays a quotation."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from operator import itemgetter
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from gistmill_engine.text.analysis import Analysis
+from gistmill_engine.text.tokens import tokenize
+from gistmill_engine.writing.brief import Brief
+from gistmill_engine.writing.chat import prompts
+from gistmill_engine.writing.chat.model import model_for
+from gistmill_engine.writing.chat.replies import sentences_in
+from gistmill_engine.writing.compose import remembered
+from gistmill_shared.schemas.chat import ChatReply
+from gistmill_shared.schemas.results import Result, Sentence
+
+_WORDS = 30
+
+
+class _Worded(Protocol):
+    text: str | None
+    sentences: list[Sentence]
+
+
+class _Item(NamedTuple):
+    holder: _Worded
+    task: str
+    most_sentences: int = 1
+
+
+def word_items(brief: Brief, result: Result) -> None:
+    if not (items := list(_items(result))):
+        return
+    asked = repr([(item.task, list(map(_place, item.holder.sentences))) for item in items])
+    texts = remembered(brief, asked, list[str], lambda: _written(brief, items))
+    for item, text in zip(items, texts, strict=True):
+        item.holder.text = text or item.holder.text or item.holder.sentences[0].line
+
+
+def _items(result: Result) -> Iterator[_Item]:
+    for answer in result.answers or ():
+        if answer.answered:
+            task = f"Using only the text, answer in one or two full sentences: {answer.question}"
+            yield _Item(answer, task, 2)
+
+
+def _written(brief: Brief, items: Sequence[_Item]) -> list[str]:
+    """Empty for those that are to stay as they are."""
+    model = model_for(brief)
+    quoted = {_place(own): own for item in items for own in item.holder.sentences}
+    row_of = {place: row for row, place in enumerate(sorted(quoted))}
+    brief = replace(
+        brief, analysis=_analysis_of(brief.analysis, list(map(quoted.__getitem__, row_of)))
+    )
+    rows = [sorted({row_of[_place(own)] for own in item.holder.sentences}) for item in items]
+    requests = [
+        prompts.request(brief, own, item.task, _WORDS * item.most_sentences, model.window)
+        for item, own in zip(items, rows, strict=True)
+    ]
+    fitting = [index for index, request in enumerate(requests) if model.spare(request) >= 0]
+
+    def is_enough(position: int, reply: ChatReply) -> bool:
+        brief.context.progress("summarizing", 1)
+        # A server's first sentences may be reasoning, with no tag before it.
+        count = len(sentences_in(reply, brief.language))
+        return model.is_local and count >= items[fitting[position]].most_sentences
+
+    texts = [""] * len(items)
+    replies = model.ask([requests[index] for index in fitting], is_enough)
+    for index, reply in zip(fitting, replies, strict=True):
+        sentences = sentences_in(reply, brief.language)[: items[index].most_sentences]
+        claims = map(brief.checker.against(rows[index]), sentences)
+        if reply.finish in ("stop", "enough") and all(own and not own.fault for own in claims):
+            texts[index] = " ".join(sentences)
+    return texts
+
+
+def _place(sentence: Sentence) -> tuple[int, int, int]:
+    return sentence.source, sentence.start, sentence.end
+
+
+def _analysis_of(whole: Analysis, sentences: Sequence[Sentence]) -> Analysis:
+    """With these as its rows. An answer may be a heading or a table's row, which `whole` lacks."""
+    texts = [own.line for own in sentences]
+    sources, starts, ends = np.array(list(map(_place, sentences))).T
+    blocks = [
+        bisect_right(whole.documents[own.source].blocks, own.start, key=itemgetter(0)) - 1
+        for own in sentences
+    ]
+    tokens = tokenize(texts, whole.language)
+    return Analysis(
+        whole.documents, whole.language, texts, sources, starts, ends, np.array(blocks), tokens
+    )

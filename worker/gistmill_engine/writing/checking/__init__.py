@@ -1,0 +1,101 @@
+"""Citing and checking a written sentence, whichever model wrote it."""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import cache, cached_property, partial
+
+from gistmill_engine.context import Context
+from gistmill_engine.models.encoders import Encoder, load_encoder
+from gistmill_engine.models.store import carrying_on
+from gistmill_engine.text.analysis import Analysis
+from gistmill_engine.text.language import language_of
+from gistmill_engine.writing.checking import entailment, references
+from gistmill_engine.writing.checking.conditions import drops_condition
+from gistmill_engine.writing.checking.facts import Facts
+from gistmill_engine.writing.checking.foreign_facts import ForeignFacts
+from gistmill_engine.writing.checking.support import Passages, Support
+from gistmill_engine.writing.claims import Claim, Fault, quoted
+from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.results import Notice
+
+# The sentence, or its best support in its place, or None if it has no support at all.
+Check = Callable[[str], Claim | None]
+
+# Under both, a sentence is about something else.
+_LEAST_LIKENESS, _LEAST_COVER = 0.3, 0.3
+# Where no model can judge entailment, a sentence must reach one of these.
+_ENOUGH_LIKENESS, _ENOUGH_COVER = 0.55, 0.5
+
+
+class Checker:
+    """For sentences in `language`. Without its models it checks words, and adds to `warnings`."""
+
+    def __init__(
+        self, analysis: Analysis, language: str, context: Context, warnings: list[Notice]
+    ) -> None:
+        self._analysis, self._language = analysis, language
+        self._languages = {analysis.language}
+        if len(analysis.documents) > 1:
+            self._languages |= {language_of([own], None) for own in analysis.documents}
+        self._is_english = self._languages | {language} == {"en"}
+        self._encoder: Encoder | None = None
+        self._judge: Encoder | None = None
+        try:
+            name = "minilm" if self._is_english else "minilm-multilingual"
+            self._encoder = load_encoder(name, context)
+            self._judge = load_encoder("minilm-nli", context) if self._is_english else None
+        except GistmillError as error:
+            # A translation has few words of its source.
+            if language not in self._languages:
+                raise
+            warnings.append(carrying_on(error, "Sentences were checked by their words alone."))
+
+    def against(self, rows: Sequence[int], misread: Collection[int] = ()) -> Check:
+        """`rows` are what the model read, and `misread` those that it lacks a token for."""
+        passages = Passages(self._analysis, rows, self._encoder)
+        read = self._facts_of("\n".join(self._analysis.texts[row] for row in rows))
+        return cache(partial(self._check, passages, read, frozenset(misread)))
+
+    def following(self, earlier: Sequence[Claim], claim: Claim) -> Claim:
+        """The claim, unless its "he" or "she" would be someone else after the `earlier` ones."""
+        return references.resolved(self._analysis, earlier, claim) if self._is_english else claim
+
+    def _check(
+        self, passages: Passages, read: Facts | ForeignFacts, misread: frozenset[int], sentence: str
+    ) -> Claim | None:
+        support = passages.behind(sentence)
+        if not support or (support.likeness < _LEAST_LIKENESS and support.cover < _LEAST_COVER):
+            return None
+        # A whole book is searched only when the part that was read falls short.
+        unsupported = read.lacks(sentence) and self._whole.lacks(sentence)
+        fault: Fault
+        if unsupported:
+            fault = "unsupported_facts"
+        elif misread.intersection(support.rows):
+            fault = "misread"
+        elif self._is_english and drops_condition(sentence, self._analysis.texts[support.rows[0]]):
+            fault = "condition_dropped"
+        elif self._follows(sentence, support):
+            return Claim(sentence, support.rows)
+        else:
+            fault = "not_supported"
+        replacement = quoted(self._analysis, support.rows[0])
+        return replacement._replace(unsupported=unsupported, fault=fault)
+
+    def _follows(self, sentence: str, support: Support) -> bool:
+        if self._judge:
+            return entailment.follows(self._judge, self._analysis, sentence, support)
+        is_near = not self._is_english and support.likeness >= _ENOUGH_LIKENESS
+        return is_near or support.cover >= _ENOUGH_COVER
+
+    @cached_property
+    def _whole(self) -> Facts | ForeignFacts:
+        texts = []
+        for document in self._analysis.documents:
+            speakers = {block.speaker for block in document.blocks}
+            texts += [document.text, document.title, document.name, *speakers]
+        return self._facts_of("\n".join(filter(None, texts)))
+
+    def _facts_of(self, text: str) -> Facts | ForeignFacts:
+        if self._is_english:
+            return Facts(text)
+        return ForeignFacts(text, self._languages, self._language)

@@ -1,0 +1,49 @@
+"""Whether an English sentence follows from its support, as a small entailment model judges."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gistmill_engine.arrays import Scores
+from gistmill_engine.models.encoders import Encoder
+from gistmill_engine.text.analysis import Analysis
+from gistmill_engine.text.cohesion import points_back
+from gistmill_engine.writing.checking.support import Support
+from gistmill_engine.writing.claims import speaker_of
+from gistmill_engine.writing.wording import closed
+
+# For `signs`, from `python -m training.entailment`.
+_WEIGHTS = np.array([-0.7, 0.17, -0.35, -1.92])
+
+
+def follows(judge: Encoder, analysis: Analysis, sentence: str, support: Support) -> bool:
+    return bool(signs(judge, analysis, sentence, support) @ _WEIGHTS > 0)
+
+
+def signs(judge: Encoder, analysis: Analysis, sentence: str, support: Support) -> Scores:
+    """1, the log odds of entailment and of contradiction, and how much is stitched together.
+
+    The model is too easily satisfied by phrases that are copied from several sentences, and too
+    strict with a paraphrase.
+    """
+    ((against, entailed, neutral),) = judge.pair_logits(
+        [(_premise(analysis, support.rows), sentence)]
+    )
+    return np.array(
+        [
+            1,
+            entailed - np.logaddexp(against, neutral),
+            against - np.logaddexp(entailed, neutral),
+            support.copied**4 * (len(support.rows) > 1),
+        ]
+    )
+
+
+def _premise(analysis: Analysis, rows: Sequence[int]) -> str:
+    """The rows in order, with who says each, and after any that they point back to."""
+    before = {row - 1 for row in rows if points_back(analysis, row)}
+    lines = []
+    for row in sorted({*rows, *before}):
+        text, speaker = closed(analysis.texts[row]), speaker_of(analysis, row)
+        lines.append(f'{speaker} said: "{text}"' if speaker else text)
+    return " ".join(lines)

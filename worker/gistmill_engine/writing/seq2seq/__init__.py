@@ -1,0 +1,1 @@
+"""BART and T5, which write the methods `abstractive` and `hybrid`."""
