@@ -21,6 +21,7 @@ from gistmill_engine.programs import die_with_parent
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.garbage_collection import spare_collections
 from gistmill_shared.logs import describe
+from gistmill_shared.schemas.chat import ChatReply, ChatRequest
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.engine_settings import EngineSettings
 from gistmill_shared.schemas.fields import storable
@@ -57,6 +58,9 @@ class _ReportingContext(Context):
         if not self._is_slow:
             raise messages.NeedsSlowQueue
 
+    def show(self, sentences: Sequence[str]) -> None:
+        self._send(messages.Show([storable(sentence) for sentence in sentences]))
+
     def leave_to_download(self, sources: Sequence[Source]) -> None:
         raise messages.NeedsDownloads({own.position: own.link for own in sources if own.link})
 
@@ -71,6 +75,13 @@ class _ReportingContext(Context):
         if reply is None:
             raise messages.NeedsExchange(key, request)
         return reply
+
+    def chat(self, requests: Sequence[ChatRequest]) -> Iterator[ChatReply]:
+        known = {reply.request: reply for reply in self._replies.chats}
+        yield from (known[request] for request in requests if request in known)
+        finished = {request for request, reply in known.items() if reply.finish}
+        if open_ones := [own for own in dict.fromkeys(requests) if own not in finished]:
+            raise messages.NeedsChat(open_ones)
 
     def keep_checkpoint(self, source: Source, checkpoint: str) -> None:
         self._send(messages.KeepCheckpoint(source.position, checkpoint))

@@ -3,6 +3,8 @@
 import asyncio
 import json
 import time
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from weakref import WeakValueDictionary
@@ -10,16 +12,22 @@ from weakref import WeakValueDictionary
 from gistmill_engine.context import Link, Source
 from gistmill_engine.fetch.download import Downloader
 from gistmill_shared.errors import GistmillError
+from gistmill_shared.network.chat_server import ChatServer
+from gistmill_shared.schemas.chat import ChatReply, ChatRequest
+from gistmill_shared.store.database import OUTAGE
 from gistmill_shared.store.leases import Lease
 from gistmill_shared.store.scratch import job_folder
 from gistmill_worker import messages
 from gistmill_worker.keeper import Keeper, retry_delay
+from gistmill_worker.preparing import task_of
 from gistmill_worker.replies import Failure, Origin, Replies
 from gistmill_worker.report import Report
 from gistmill_worker.side_engine import SideEngine
 
 # For each source. An engine that asks for something new every time would otherwise never end.
 _MOST_ROUNDS = 100
+_CHATS_AT_ONCE = 4
+_PREVIEW_SECONDS = 1
 
 
 @dataclass
@@ -27,6 +35,7 @@ class _Share:
     """An account's own line for the network, so that its backlog holds up no other's."""
 
     downloader: Downloader
+    chats: asyncio.Semaphore
 
 
 _shares: WeakValueDictionary[tuple[Keeper, str], _Share] = WeakValueDictionary()
@@ -49,7 +58,7 @@ class Errand:
     async def run(self) -> str:
         """The job's replies, as they are to be stored. Raises GistmillError to fail it."""
         downloader = Downloader(self._keeper.settings, partial(_format_of, self._engine))
-        new = _Share(downloader)
+        new = _Share(downloader, asyncio.Semaphore(_CHATS_AT_ONCE))
         share = _shares.setdefault((self._keeper, self.lease.account), new)
         replies = Replies.stored_as(self._stored_replies)
         replies.rounds += 1
@@ -66,6 +75,9 @@ class Errand:
                     if retry_delay(error, self.lease.attempts):
                         raise
                     replies.exchanges[key] = Failure.of(error)
+            case messages.NeedsChat(requests):
+                async with share.chats:
+                    replies.chats += await self._chat(requests, replies)
         return replies.model_dump_json()
 
     async def _download_all(
@@ -109,6 +121,53 @@ class Errand:
         origin = Origin(link=source.link, charset=source.charset).model_dump_json()
         self._keeper.store(source.file, partial(self.lease.save_download, source.position, origin))
         source.file.unlink()
+
+    async def _chat(self, requests: Sequence[ChatRequest], replies: Replies) -> list[ChatReply]:
+        """Meanwhile the job is run now and then on the words so far, to show its sentences."""
+        heard: dict[ChatRequest, ChatReply] = {}
+        has_news = asyncio.Event()
+
+        def hear(reply: ChatReply) -> None:
+            heard[reply.request] = reply
+            if not reply.request.is_probe:
+                has_news.set()
+
+        async def preview() -> None:
+            pause: float = _PREVIEW_SECONDS
+            while True:
+                await asyncio.sleep(pause)
+                await has_news.wait()
+                has_news.clear()
+                began = time.monotonic()
+                so_far = replies.model_copy(update={"chats": [*replies.chats, *heard.values()]})
+                await asyncio.to_thread(self._preview, so_far)
+                pause = max(_PREVIEW_SECONDS, time.monotonic() - began)
+
+        previewing = asyncio.create_task(preview())
+        try:
+            return await ChatServer.of(self._keeper.settings).ask(requests, hear)
+        finally:
+            previewing.cancel()
+
+    def _preview(self, replies: Replies) -> None:
+        def hear(message: messages.Message) -> bytes | None:
+            if isinstance(message, messages.WantDerived):
+                return self._keeper.derived(self.lease, message)
+            if isinstance(message, messages.Show):
+                shown.append(message)
+            elif isinstance(message, messages.Progress) and message.stage == "summarizing":
+                self.report.hear(message)
+            return None
+
+        shown: list[messages.Show] = []
+        with suppress(*OUTAGE):
+            if lease := self.lease.read_again():
+                task = task_of(lease, {}, self._scratch)
+                self._engine.ask(
+                    replace(task, replies=replies.model_dump_json(), is_slow=False), hear
+                )
+        if shown:
+            self.report.hear(shown[-1])
 
 
 async def _format_of(engine: SideEngine, source: Source) -> str:

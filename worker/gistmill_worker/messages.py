@@ -12,6 +12,7 @@ from pydantic import TypeAdapter, with_config
 
 from gistmill_engine.context import HttpRequest, Link, Source
 from gistmill_shared.errors import Code, GistmillError
+from gistmill_shared.schemas.chat import ChatRequest
 from gistmill_shared.schemas.jobs import Stage
 
 
@@ -127,6 +128,11 @@ class NeedsExchange(Pause):
     request: HttpRequest
 
 
+@dataclass
+class NeedsChat(Pause):
+    requests: list[ChatRequest]
+
+
 @dataclass(frozen=True)
 class Refused:
     """A GistmillError."""
@@ -152,7 +158,7 @@ class StorageFailed:
 
 
 Keep = KeepCheckpoint | KeepDocument | KeepDerived
-Need = NeedsDownloads | NeedsExchange
+Need = NeedsDownloads | NeedsExchange | NeedsChat
 EngineVerdict = Succeeded | Refused | NeedsSlowQueue | GaveWay | Need | Raised | StorageFailed
 Verdict = EngineVerdict | GistmillError
 Message = Ready | Progress | Show | Format | WantDerived | Keep | EngineVerdict

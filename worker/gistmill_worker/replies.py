@@ -4,6 +4,7 @@ from pydantic import BaseModel, ConfigDict
 
 from gistmill_engine.context import HttpReply, Link
 from gistmill_shared.errors import Code, GistmillError
+from gistmill_shared.schemas.chat import ChatReply
 from gistmill_shared.schemas.fields import storable
 
 
@@ -34,6 +35,7 @@ class Replies(BaseModel):
     # By the source's position.
     failed_downloads: dict[int, Failure] = {}
     exchanges: dict[str, HttpReply | Failure] = {}
+    chats: list[ChatReply] = []
 
     @classmethod
     def stored_as(cls, stored: str | None) -> "Replies":
