@@ -19,6 +19,7 @@ from whisper_normalizer.english import EnglishTextNormalizer
 
 from benchmarks.measuring import Cost, cost, in_new_process, watching_memory
 from benchmarks.peers import whisper_segments
+from benchmarks.speakers import speaker_settings
 from dev.arguments import run_parts
 from dev.processes import ffmpeg, wait_until
 from dev.records import records
@@ -29,12 +30,12 @@ from gistmill_engine.context import Context, Source
 from gistmill_engine.readers.speech.whisper_model import whisper_folder
 from gistmill_shared.schemas.engine_settings import EngineSettings
 from gistmill_shared.schemas.options import Options
-from gistmill_shared.settings import load_settings
 
 # Its reference was itself written by Whisper.
 _LEFT_OUT = "long/columbia_address.wma"
 _PEER = "faster-whisper"
-_CONTENDERS = ("Gistmill", _PEER, "faster-whisper, batched")
+_OURS = {"Gistmill, speakers off": Options(speakers="off"), "Gistmill": Options()}
+_CONTENDERS = (*_OURS, _PEER, "faster-whisper, batched")
 _PARAGRAPH = "The dam opened on Monday. It powers two towns. Farmers were pleased with the prices."
 
 
@@ -43,8 +44,8 @@ def _gistmill(options: Options, context: Context, file: Path) -> str:
 
 
 def _transcriber(name: str, context: Context) -> Callable[[Path], str]:
-    if name == "Gistmill":
-        return partial(_gistmill, Options(), context)
+    if name in _OURS:
+        return partial(_gistmill, _OURS[name], context)
     folder, threads = str(whisper_folder("base", context)), context.settings.cores
     return lambda file: "".join(
         segment.text for segment in whisper_segments(file, folder, threads, batched=name != _PEER)
@@ -53,8 +54,7 @@ def _transcriber(name: str, context: Context) -> Callable[[Path], str]:
 
 def _contend(name: str, files: Sequence[Path]) -> list[Cost[str]]:
     with TemporaryDirectory() as scratch:
-        settings = EngineSettings(threads=load_settings().threads)
-        transcribe = _transcriber(name, Context(settings, Path(scratch)))
+        transcribe = _transcriber(name, Context(speaker_settings(), Path(scratch)))
         transcribe(files[0])
         return [cost(partial(transcribe, file)) for file in files]
 
@@ -69,13 +69,13 @@ def english(data: Path) -> None:
         chosen = [index for index, clip in enumerate(clips) if clip["file"].startswith(prefix)]
         references = [normalise(clips[index]["transcript"]) for index in chosen]
         label = f"{group}: {len(chosen)}, {sum(clips[index]['seconds'] for index in chosen):.0f} s"
-        peer_wall = sum(runs[_PEER][index].wall_ms for index in chosen)
+        peer_cpu = sum(runs[_PEER][index].cpu_ms for index in chosen)
         for name, run in runs.items():
             costs = [run[index] for index in chosen]
             errors = jiwer.wer(references, [normalise(each.value) for each in costs])
             wall, cpu = sum(each.wall_ms for each in costs), sum(each.cpu_ms for each in costs)
-            rows.append([label, name, f"{errors:.1%}", wall / 1000, cpu / 1000, peer_wall / wall])
-    print_table(["Recordings", "Tool", "Word errors", "Wall s", "CPU s", "Speed ratio"], rows)
+            rows.append([label, name, f"{errors:.1%}", wall / 1000, cpu / 1000, peer_cpu / cpu])
+    print_table(["Recordings", "Tool", "Word errors", "Wall s", "CPU s", "CPU ratio"], rows)
 
 
 def languages(data: Path) -> None:
@@ -90,7 +90,9 @@ def languages(data: Path) -> None:
         context = Context(settings, Path(scratch))
         for language, engine in (("ko", "vosk"), ("ko", "whisper"), ("hi", "whisper")):
             clips = _clips(data, language)
-            options = Options.model_validate({"language": language, "speech_engine": engine})
+            options = Options.model_validate(
+                {"language": language, "speech_engine": engine, "speakers": "off"}
+            )
             texts = [
                 letters(_gistmill(options, context, data / "speech" / clip["file"]))
                 for clip in clips
@@ -105,7 +107,7 @@ def long(data: Path) -> None:
     files = [data / "speech" / clip["file"] for clip in _clips(data, "en")]
     rows = []
     for minutes in (12, 120):
-        with Stack("embedded") as stack:
+        with Stack("embedded", speaker_model=speaker_settings().speaker_model) as stack:
             joined, file = stack.folder / "joined.flac", stack.folder / "long.flac"
             inputs = [part for clip in files for part in ("-i", clip)]
             ffmpeg(*inputs, "-filter_complex", f"concat={len(files)}:0:1", "-ar", 16000, joined)

@@ -128,7 +128,7 @@ class _Parts(ExitStack):
         fields = form.sources[-1].fields if name == "title" and form.sources else form.fields
         if name in ("text", "url"):
             self._add_source(FormSource({name: value}))
-        elif name == "include":
+        elif name in ("include", "vocabulary"):
             fields[name] = f"{fields.get(name, '')},{value}"
         elif name == "questions":
             cast(list[str], fields.setdefault(name, [])).append(value)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TypedDict
 
 from gistmill_shared.schemas.methods import Method
-from gistmill_shared.schemas.options import Extra, Reader, SpeechEngine
+from gistmill_shared.schemas.options import Extra, Reader, Speakers, SpeechEngine
 from gistmill_shared.schemas.results import Style
 
 
@@ -26,6 +26,8 @@ class OptionArguments(TypedDict, total=False):
     balance: bool
     column: str | None
     speech_engine: SpeechEngine
+    speakers: Speakers
+    vocabulary: str | Sequence[str]
     reader: Reader
     password: str | None
 

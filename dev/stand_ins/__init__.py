@@ -8,7 +8,7 @@ from typing import NamedTuple
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from dev.stand_ins import smollm
+from dev.stand_ins import campplus, smollm
 
 
 class StandIn(NamedTuple):
@@ -24,6 +24,7 @@ def language_model(size: str) -> StandIn:
 # By the setting that names each.
 STAND_INS = {
     "GISTMILL_LLM_MODEL": language_model("360M"),
+    "GISTMILL_SPEAKER_MODEL": StandIn("campplus.onnx", campplus.build),
 }
 
 

@@ -11,8 +11,8 @@ import gistmill
 from dev.install import ROOT
 from gistmill.commands import app
 from gistmill_api.problems import problem
-from gistmill_engine.readers.speech.engines import whisper_size
 from gistmill_engine.readers.speech.whisper_model import SIZES
+from gistmill_engine.readers.speech.whisper_sizes import whisper_size
 from gistmill_shared.errors import Code, GistmillError
 from gistmill_shared.schemas.methods import QUOTING_METHODS
 from gistmill_shared.schemas.submissions import JobOptions

@@ -10,7 +10,7 @@ from dev.stack import Stack
 from gistmill_engine.media.recording import probe
 from tests import samples
 from tests.calls import ended, result_of, submit, upload
-from tests.recordings import ADDRESS, OPENING, hear, words_of
+from tests.recordings import ADDRESS, OPENING, conversation, hear, words_of
 
 
 def repeated(times, folder):
@@ -34,6 +34,21 @@ def test_the_reel_of_a_linked_video_says_the_summarys_sentences(stack, web, tmp_
         first, *_, last = words_of(sentence["text"])
         assert first in heard
         assert last in heard
+
+
+def test_speakers_reach_the_exports_and_can_be_changed_on_an_earlier_job(stack, tmp_path):
+    content = conversation(tmp_path / "talk.wav").read_bytes()
+    job = upload(stack, "talk.wav", content, percent=100, vocabulary=["Rice", "Apollo"])
+    speakers = [sentence["speaker"] for sentence in result_of(stack, job)["sentences"]]
+    assert (speakers[0], set(speakers)) == ("Speaker 1", {"Speaker 1", "Speaker 2"})
+    for format, shown in (
+        ("srt", "Speaker 2: We"),
+        ("vtt", "<v Speaker 2>We"),
+        ("md", "Speaker 2)"),
+    ):
+        assert shown in stack.http.get(f"/v1/jobs/{job['id']}/export?format={format}").text
+    again = result_of(stack, submit(stack, job=job["id"], speakers="off"))
+    assert {sentence["speaker"] for sentence in again["sentences"]} == {None}
 
 
 def test_cancel_stops_ffmpeg_and_the_engine(stack, tmp_path):

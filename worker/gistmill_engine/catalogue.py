@@ -8,6 +8,7 @@ from typing import NamedTuple
 from gistmill_engine.context import Context
 from gistmill_engine.models.encoders import ENCODERS, encoder_folder
 from gistmill_engine.readers.speech import vosk_model, whisper_model
+from gistmill_engine.readers.speech.speakers import networks
 from gistmill_engine.writing.chat import local
 from gistmill_engine.writing.seq2seq import folders
 from gistmill_shared.errors import GistmillError
@@ -40,6 +41,10 @@ def catalogue() -> dict[str, Entry]:
         )
         for name, archive in vosk_model.PUBLISHED.items()
     }
+    speakers = {
+        name: Entry("telling speakers apart", megabytes, partial(_speaker_folder, name))
+        for name, megabytes in ((networks.TURNS, 6), (networks.VOICES, 29))
+    }
     rewriters = {
         name: Entry("rewriting", _REWRITER_MEGABYTES[name], partial(folders.rewriting_folder, name))
         for name in folders.PUBLISHED
@@ -51,7 +56,11 @@ def catalogue() -> dict[str, Entry]:
         name: Entry(published.purpose, published.megabytes, partial(encoder_folder, name))
         for name, published in ENCODERS.items()
     }
-    return whispers | vosks | rewriters | encoders
+    return whispers | vosks | speakers | rewriters | encoders
+
+
+def _speaker_folder(name: str, context: Context) -> Path:
+    return networks.model_file(name, context).parent
 
 
 def install(name: str, context: Context) -> Path:

@@ -178,6 +178,8 @@ def _read_with(document: dict[str, Any], options: dict[str, Any]) -> dict[str, A
     read_with = {name: options.get(name, default) for name, default in _READING_DEFAULTS.items()}
     if document.get("media_type") or "tesseract" in document.get("read_by", ""):
         read_with["language"] = document.get("language") or options.get("language")
+    if document.get("media_type"):
+        read_with |= {"speakers": "off", "vocabulary": []}
     return read_with
 
 

@@ -46,6 +46,7 @@ class EngineSettings(BaseModel):
     contact: str | None = Field(default=None, pattern=r"^[!-'*-~][ -'*-~]*$")
     whisper_model: WhisperSize = "base"
     vosk_model: Path | None = None
+    speaker_model: str | None = None
     rewriting_model: str = "facebook/bart-large-cnn"
     llm_url: str | None = None
     llm_model: str | None = None

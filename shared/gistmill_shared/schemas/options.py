@@ -16,6 +16,7 @@ Reader = Literal["auto", "pdfplumber", "docx2txt", "newspaper", "ocr"]
 
 LENGTHS = ("percent", "sentences", "words", "seconds", "min_score")
 FOR_WRITTEN = ("instructions", "output_language")
+_MOST_SPEAKERS = 50
 
 MAX_QUESTIONS = 50
 TEMPLATE_NAME = r"^\w[\w .-]{0,99}$"
@@ -45,6 +46,27 @@ Questions = Annotated[
 ]
 
 
+def _speakers(given: object) -> object:
+    typed = given.strip().lower() if isinstance(given, str) else given
+    if typed not in ("auto", "off") and str(typed) not in map(str, range(1, _MOST_SPEAKERS + 1)):
+        raise ValueError(f"Give auto, off, or a number from 1 to {_MOST_SPEAKERS}")
+    return typed
+
+
+def _terms(given: object) -> object:
+    """People also type several in one box, with commas or on lines."""
+    entries = [given] if isinstance(given, str) else given
+    if not isinstance(entries, list | tuple) or not all(isinstance(one, str) for one in entries):
+        return given
+    terms = (" ".join(term.split()) for term in re.split("[,\n]", "\n".join(entries)))
+    return list(dict.fromkeys(filter(None, terms)))
+
+
+Speakers = Annotated[Literal["auto", "off"] | int, BeforeValidator(_speakers)]
+Term = Annotated[str, Field(max_length=100), Storable]
+Terms = Annotated[tuple[Term, ...], Field(max_length=500), BeforeValidator(_terms)]
+
+
 class ReadingOptions(Request):
     """The options that change what is read from a file. A reuse that changes one reads it again."""
 
@@ -53,6 +75,10 @@ class ReadingOptions(Request):
     speech_engine: Annotated[SpeechEngine, _ANY_CASE] = Field(
         "auto", description="What transcribes a recording."
     )
+    speakers: Speakers = Field(
+        "auto", description="How many people speak in a recording, or auto or off."
+    )
+    vocabulary: Terms = Field((), description="Names and terms to expect in a recording.")
     reader: Annotated[Reader, _ANY_CASE] = Field(
         "auto", description="Read the file with this instead of the default."
     )

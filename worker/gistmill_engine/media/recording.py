@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import ffmpeg
 
+from gistmill_engine.media.language_labels import two_letter_code
 from gistmill_engine.programs import output_of, require
 from gistmill_shared.errors import GistmillError
 
@@ -24,6 +25,8 @@ _CONTAINERS = """
 _CONFINED = {"protocol_whitelist": "file", "format_whitelist": ",".join(_CONTAINERS.split())}
 # These store no times, and ffmpeg's own go wrong where files of two sample rates were joined.
 _UNCLOCKED = {"aac", "mp3"}
+# These have one sample rate and one set of channels throughout.
+_UNCHANGING = {"aiff", "au", "caf", "flac", "m4a", "wav"}
 _TEXT_SUBTITLES = {"ass", "mov_text", "ssa", "subrip", "text", "webvtt"}
 _WEBM_CODECS = {"av1", "opus", "vorbis", "vp8", "vp9", "webvtt"}
 # Browsers refuse video/quicktime and video/x-matroska, yet play most such files under these.
@@ -39,10 +42,7 @@ class Track:
 
     @property
     def language(self) -> str | None:
-        from babel.core import get_global
-
-        code = re.split("[-_]", get_global("language_aliases").get(self.label, self.label))[0]
-        return code if len(code) == 2 else None
+        return two_letter_code(self.label)
 
 
 @dataclass(frozen=True)
@@ -87,23 +87,21 @@ def command(output: Any) -> list[str]:
     return list(output.compile(["ffmpeg", "-nostdin", "-y", "-loglevel", "error"]))
 
 
-def in_stereo(track: Any, rate: int, target: str) -> Any:
-    """An output of the sound in one format throughout, still with its own times."""
-    # The padding is for a stretch with no sound, since ffmpeg cannot read an empty stream.
-    from_zero = track.filter("atrim", start=0).filter("apad", whole_dur=0.005)
-    return from_zero.output(target, format="nut", acodec="pcm_s16le", ar=rate, ac=2)
+def without_holes(recording: Recording, track: Any, rate: int, via: str) -> tuple[Any | None, Any]:
+    """The sound, filled with silence so that a count of samples is a player's time.
 
-
-def without_holes(recording: Recording, target: str) -> Any:
-    """What `in_stereo` wrote, filled with silence so that a count of samples is a player's time.
-
-    It takes a run of its own. ffmpeg restarts its filters where a track changes format, as a
-    broadcast does between 5.1 and stereo, and this one would then fill in from zero again.
+    Before it comes a run that must first write to `via`, if one is needed. ffmpeg restarts its
+    filters where a track changes format, as a broadcast does between 5.1 and stereo, and the
+    filling would then start from zero again.
     """
-    sound = ffmpeg.input(target, format="nut", copyts=None)
+    # The padding is for a stretch with no sound, since ffmpeg cannot read an empty stream.
+    sound, first_run = track.filter("atrim", start=0).filter("apad", whole_dur=0.005), None
     if recording.format in _UNCLOCKED:
-        return sound
-    return sound.filter("aresample", first_pts=0, **{"async": 1})
+        return None, sound
+    if recording.format not in _UNCHANGING:
+        first_run = sound.output(via, format="nut", acodec="pcm_s16le", ar=rate, ac=2)
+        sound = ffmpeg.input(via, format="nut", copyts=None)
+    return first_run, sound.filter("aresample", first_pts=0, **{"async": 1})
 
 
 def probe(file: Path, name: str, language: str | None = None) -> Recording:

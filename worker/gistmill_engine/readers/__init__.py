@@ -99,6 +99,8 @@ def _admit(file: Path, source: Source, options: Options, context: Context) -> st
 
 def _read_with(options: Options, document: Document) -> dict[str, Any]:
     read_with = options.reading()
+    if not document.media_type:
+        del read_with["speakers"], read_with["vocabulary"]
     if document.media_type or "tesseract" in document.read_by:
         return read_with | {"language": document.language or options.language}
     del read_with["language"]

@@ -64,5 +64,13 @@ FORMATS = {
         second_readers=("pdfplumber", "ocr"),
         may_be_transcript=True,
     ),
-    "recording": Format("speech", quick_bytes=None),
+    "recording": Format(
+        "speech",
+        # Whatever is not text is tried as one. These are the kinds that can pass for text, when
+        # they open with silence or hold a byte for each sample. The last is a bare MPEG frame.
+        rb"\.snd\0|caff\0|(RIF[FX]|RF64).{4}(WAVE|AVI )|riff\.\x91|FORM.{4}AIF[FC]|NIST_1A\n"
+        rb"|Creative Voice File\x1a|#!AMR(-WB)?\n|ID3[\2-\4]\0|\x1aE\xdf\xa3|\0.{3}ftyp"
+        rb"|\xff[\xe2-\xe5\xf0-\xfd].{0,200}\0",
+        quick_bytes=None,
+    ),
 }

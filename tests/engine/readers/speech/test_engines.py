@@ -1,16 +1,26 @@
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 
 from gistmill_engine.models.store import cannot_install
-from gistmill_engine.readers.speech import whisper
-from gistmill_engine.readers.speech.engines import Cores, whisper_size
+from gistmill_engine.readers.speech import engines, whisper
+from gistmill_engine.readers.speech.engines import Engines
 from gistmill_engine.readers.speech.vosk_model import vosk_folders
+from gistmill_engine.readers.speech.whisper_runtime import load_network, workers_for
+from gistmill_engine.readers.speech.whisper_sizes import whisper_size
 from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.options import Options
 from tests import samples
 from tests.conftest import VOSK_KOREAN
-from tests.recordings import ADDRESS, KOREAN, OPENING, hear
+from tests.recordings import ADDRESS, KOREAN, OPENING, hear, joined
+
+SPANISH = (
+    "La presa se abrió el lunes por la mañana. Los agricultores están muy contentos con los "
+    "precios del agua. El gobierno quiere construir otra el año que viene."
+)
+HINDI = "बाँध सोमवार को खुला। किसान कीमतों से बहुत खुश हैं। सरकार अगले साल एक नया स्कूल बनाना चाहती है।"
 
 
 @pytest.fixture
@@ -50,7 +60,7 @@ def test_vosk_times_its_words_and_cuts_at_pauses_across_windows(with_vosk, korea
 
 
 def test_with_no_whisper_to_be_had_the_one_vosk_model_is_used(with_vosk, korean, monkeypatch):
-    def offline(size, context):
+    def offline(size, *_):
         raise cannot_install(size, "no network")
 
     monkeypatch.setattr(whisper, "whisper_folder", offline)
@@ -86,7 +96,10 @@ def test_models_unpacked_into_the_model_folder_are_found_by_name(context, tmp_pa
         ("de", "base.en", "base"),
         ("de", "medium", "medium"),
         ("uk", "base", "small"),
-        ("hi", "base", "large-v3-turbo"),
+        *((code, "base", "small") for code in ("fr", "pl", "zh")),
+        *((code, "small", "large-v3-turbo") for code in ("cs", "ar", "el", "hi", "mr")),
+        ("cs", "medium", "medium"),
+        ("hi", "medium", "large-v3-turbo"),
         ("hi", "large-v3", "large-v3"),
     ],
 )
@@ -101,17 +114,81 @@ def test_a_language_that_whisper_writes_badly_is_refused(context, english):
 
 
 @pytest.mark.parametrize(
-    ("threads", "windows", "workers"), [(2, 1, 1), (2, 4, 2), (6, 4, 3), (16, 4, 4), (1, 4, 1)]
+    ("cores", "megabytes", "workers"),
+    [(1, 80, 1), (2, 80, 2), (6, 80, 3), (16, 250, 4), (1, 800, 1), (2, 800, 1), (8, 800, 2)],
 )
-def test_workers_share_out_every_core(threads, windows, workers, context):
-    context.settings.threads = threads
-    assert Cores.for_windows(windows, "base", context) == Cores(threads, workers)
+def test_workers_share_out_every_core_and_a_large_model_has_fewer(cores, megabytes, workers):
+    assert workers_for(cores, megabytes * 2**20) == workers
 
 
-@pytest.mark.parametrize(("size", "workers"), [("small", 4), ("medium.en", 2), ("large-v3", 2)])
-def test_a_large_model_has_fewer_workers_with_more_threads(size, workers, context):
-    context.settings.threads = 8
-    assert Cores.for_windows(4, size, context) == Cores(8, workers)
+def test_whisper_stays_loaded_when_short_and_long_recordings_alternate(english, context):
+    context.settings.threads = 2
+    hear(english, context, speakers="off")
+    loads = load_network.cache_info().misses
+    hear(ADDRESS, context, speakers="off")
+    assert load_network.cache_info().misses == loads
+
+
+@pytest.fixture
+def only_base(monkeypatch):
+    real = whisper.whisper_folder
+
+    def folder(size, *others):
+        if size != "base":
+            raise cannot_install(f"whisper-{size}", "no network")
+        return real(size, *others)
+
+    monkeypatch.setattr(whisper, "whisper_folder", folder)
+    monkeypatch.setattr(engines, "is_installed", lambda size, _: size == "base")
+
+
+def test_a_smaller_model_stands_in_with_a_warning_unless_it_is_useless(only_base, context):
+    chosen = Engines(Options(), context)
+    assert chosen.writer("fr").name == "whisper-base"
+    (warning,) = chosen.warnings
+    assert warning.code == "transcript_unreliable"
+    assert "29% of words wrong in `fr`" in warning.message
+    assert "gistmill models install whisper-small" in warning.message
+    with pytest.raises(GistmillError, match="install whisper-large-v3-turbo"):
+        chosen.writer("hi")
+
+
+def test_a_language_that_the_best_model_writes_poorly_has_a_warning(context, monkeypatch):
+    base = whisper.whisper_folder("base", context)
+    monkeypatch.setattr(whisper, "whisper_folder", lambda *_: base)
+    chosen = Engines(Options(), context)
+    assert {chosen.writer(code).size for code in ("hi", "mr")} == {"large-v3-turbo"}
+    (warning,) = chosen.warnings
+    assert "38% of words wrong in `mr`" in warning.message
+
+
+def test_the_language_is_followed_as_it_changes(english, tmp_path, context):
+    spanish = samples.speech(SPANISH, tmp_path / "spanish.wav", "es")
+    document = hear(joined(tmp_path / "both.wav", english, spanish, (ADDRESS, 20, 29.5)), context)
+    first, second, third = (document.text[block.start : block.end] for block in document.blocks)
+    assert first.lower().startswith(OPENING)
+    assert "el lunes por la mañana" in second
+    assert "muy contentos" in second
+    assert third.startswith("These astronauts knew the dangers")
+    assert not document.warnings
+
+
+@pytest.mark.parametrize(
+    ("text", "voice"), [(f"{KOREAN}. {KOREAN}", "ko"), (HINDI, "hi")], ids=["no-model", "unclear"]
+)
+def test_speech_that_cannot_be_written_is_left_out_and_said_to_be(
+    text, voice, english, only_base, tmp_path, context, monkeypatch
+):
+    monkeypatch.setattr(engines, "is_installed", lambda *_: False)
+    other = samples.speech(text, tmp_path / "other.wav", voice)
+    document = hear(joined(tmp_path / "both.wav", english, other), context, speakers="off")
+    assert document.text.lower().startswith(OPENING)
+    assert len(document.cues) == 13
+    (warning,) = document.warnings
+    assert warning.code == "speech_left_out"
+    start, end = map(int, re.search(r"from 0:(\d+) to 0:(\d+)", warning.message).groups())
+    assert 5 <= start <= 8
+    assert end == pytest.approx(document.duration, abs=1)
 
 
 def test_a_machine_with_no_ffmpeg_is_told_so(context, monkeypatch):

@@ -6,6 +6,7 @@ import pytest
 from dev.loopback import Reply
 from gistmill_engine.media.audio import Sound
 from gistmill_engine.media.recording import measure, probe
+from gistmill_engine.readers.detection import format_of
 from gistmill_shared.errors import GistmillError
 from tests.recordings import ADDRESS, OPENING, hear
 from tests.samples import ffmpeg
@@ -45,6 +46,30 @@ def test_a_recording_as_people_save_it_is_transcribed(
     assert (document.language, document.media_type) == ("en", media_type)
     assert document.duration == pytest.approx(5.8, abs=0.25)
     assert document.times_of(0, len(document.text)) == pytest.approx((0.7, 5.25), abs=0.2)
+
+
+@pytest.mark.parametrize("codec", ["pcm_mulaw", "pcm_alaw", "pcm_s8"])
+@pytest.mark.parametrize("ending", ["au", "caf", "aiff", "mov"])
+def test_quiet_sound_of_a_byte_a_sample_is_not_taken_for_text(codec, ending, tmp_path):
+    file = tmp_path / f"quiet.{ending}"
+    ffmpeg("-t", 20, "-i", ADDRESS, "-af", "volume=-30dB", "-ar", 8000, "-c:a", codec, file)
+    assert format_of(file, "quiet") == "recording"
+
+
+@pytest.mark.parametrize("rate", [8000, 22050, 44100])
+def test_an_mp3_with_no_header_may_open_with_silence(rate, tmp_path):
+    bare = ["-id3v2_version", 0, "-write_xing", 0, "-ar", rate, "-b:a", "64k"]
+    ffmpeg(*SPEECH, "-af", "adelay=10s", *bare, tmp_path / "late.mp3")
+    assert format_of(tmp_path / "late.mp3", "late") == "recording"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [b"caffeine keeps people awake.", b"ID3 tags name a song.", "ясно и тепло".encode("cp1251")],
+)
+def test_text_that_opens_like_sound_is_still_text(text, tmp_path):
+    (tmp_path / "notes").write_bytes(text)
+    assert format_of(tmp_path / "notes", "notes") == "txt"
 
 
 def test_a_browsers_webm_with_no_duration_is_transcribed(tmp_path, context):

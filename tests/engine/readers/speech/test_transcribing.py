@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from gistmill_engine.readers.builder import Spoken
+from gistmill_engine.readers.speech.checkpoint import Transcript
 from gistmill_engine.readers.speech.spectrogram import spectrogram
-from gistmill_engine.readers.speech.transcribing import Transcript
 from gistmill_engine.readers.speech.transcript import join, paragraphs
 from gistmill_engine.readers.speech.voice import FRAME_SAMPLES, FRAME_SECONDS, Frame, windows
 from gistmill_engine.readers.speech.whisper import without_loops

@@ -12,7 +12,7 @@ from typing import Any
 import ffmpeg
 
 from gistmill_engine.context import Context
-from gistmill_engine.media.recording import Recording, command, in_stereo, without_holes
+from gistmill_engine.media.recording import Recording, command, without_holes
 from gistmill_engine.media.reel.clips import ROUNDING_SECONDS, Clip
 from gistmill_engine.programs import output_of
 from gistmill_shared.errors import GistmillError
@@ -83,10 +83,11 @@ def _cut_sound(clip: Clip, recording: Recording, file: Path) -> None:
     track, start = _track_from(clip, recording, recording.sound.index)
     decoded = f"file:{file.with_suffix('.nut')}"
     stretch = track.filter("atrim", end=f"{float(start) + clip.seconds + 1:.4f}")
-    _run(in_stereo(stretch, _SAMPLE_RATE, decoded), recording.name)
+    first_run, sound = without_holes(recording, stretch, _SAMPLE_RATE, decoded)
+    if first_run:
+        _run(first_run, recording.name)
     trimming = (
-        without_holes(recording, decoded)
-        .filter("atrim", start=start, duration=f"{clip.seconds:.4f}")
+        sound.filter("atrim", start=start, duration=f"{clip.seconds:.4f}")
         .filter("asetpts", "PTS-STARTPTS")
         .filter("afade", "in", d=_FADE_SECONDS)
         .filter("afade", "out", st=f"{max(clip.seconds - _FADE_SECONDS, 0):.4f}", d=_FADE_SECONDS)

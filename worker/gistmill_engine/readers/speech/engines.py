@@ -1,127 +1,151 @@
-"""Choosing what transcribes a recording, from the job, the language and what is installed."""
+"""Choosing what transcribes each language, from the job, the settings and what is installed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Self
+from threading import RLock
 
 from gistmill_engine.context import Context
+from gistmill_engine.readers.speech.languages import opening_language
+from gistmill_engine.readers.speech.vocabulary import Vocabulary
 from gistmill_engine.readers.speech.voice import Window
 from gistmill_engine.readers.speech.vosk import Vosk
 from gistmill_engine.readers.speech.vosk_model import PUBLISHED, vosk_folders
-from gistmill_engine.readers.speech.whisper import Whisper
-from gistmill_engine.readers.speech.whisper_model import SIZES
+from gistmill_engine.readers.speech.whisper import Chances, Whisper
+from gistmill_engine.readers.speech.whisper_model import is_installed
+from gistmill_engine.readers.speech.whisper_sizes import (
+    POOR,
+    error_rate,
+    is_smaller,
+    judging_size,
+    usable_sizes,
+    whisper_size,
+)
 from gistmill_shared.errors import GistmillError
-from gistmill_shared.schemas.options import SpeechEngine
+from gistmill_shared.schemas.options import ReadingOptions
 from gistmill_shared.schemas.results import Notice
 
 Engine = Vosk | Whisper
 
-# The smallest Whisper thought to write each language well enough to summarize. These are
-# estimates: only English, Korean and Hindi were measured. The remaining languages are refused.
-_LANGUAGES = {
-    "tiny": "en es",
-    "base": "ca de fr id it ja ko nl pl pt ru tr zh",
-    "small": "ar bg bs cs da el fi gl hr hu mk ms no ro sk sv th tl uk vi",
-    "large-v3-turbo": "af az be cy et fa he hi hy is kk kn lt lv mi mr ne nn sl sr sw ta ur",
-}
-_SMALLEST_SIZE = {code: size for size, codes in _LANGUAGES.items() for code in codes.split()}
-# With four workers, the large models come too near a job's 4 GiB.
-_MAX_WORKERS, _MAX_LARGE_WORKERS = 4, 2
 OPENING_WINDOWS = 4
 
 
-@dataclass(frozen=True)
-class Cores:
-    """Whole windows side by side scale better than threads within one, but cost more memory."""
+class Engines:
+    """Loads each model when it is first needed, from any thread."""
 
-    count: int
-    workers: int
-
-    @classmethod
-    def for_windows(cls, windows: int, size: str, context: Context) -> Self:
-        count = context.settings.cores
-        limit = _MAX_LARGE_WORKERS if _is_smaller("small", size) else _MAX_WORKERS
-        most = max(min(windows, count, limit), 1)
-        return cls(count, max(range(1, most + 1), key=lambda n: (count // n * n, n)))
-
-
-class Chooser:
-    """`opening` is a recording's first windows, from which its language is detected."""
-
-    def __init__(self, opening: Sequence[Window], context: Context) -> None:
-        self._opening = opening
+    def __init__(self, options: ReadingOptions, context: Context) -> None:
+        self._wanted = wanted = options.speech_engine
+        self._vocabulary = Vocabulary(options.vocabulary)
         self._context = context
-        self._whisper: Whisper | None = None
+        self._setting = context.settings.whisper_model
+        self._vosk_folders = {} if wanted == "whisper" else vosk_folders(context.settings)
+        self._writers: dict[str, Engine] = {}
+        self._whispers: dict[str, Whisper | GistmillError] = {}
+        self._lock = RLock()
+        self._can_listen = wanted != "vosk" or len(self._vosk_folders) > 1
         self.warnings: list[Notice] = []
 
-    def choose(self, wanted: SpeechEngine, language: str | None) -> Engine:
-        settings = self._context.settings
-        folders = {} if wanted == "whisper" else vosk_folders(settings)
-        if wanted == "vosk":
-            if not language and len(folders) > 1:
-                language = self.heard_language()
-            language = language or next(iter(folders), "en")
-            if language not in folders:
-                raise _no_vosk_model(language)
-        elif not language:
-            language = self._detect_or_assume(list(folders))
-        if language in folders:
-            return Vosk(folders[language], language)
-        language = "no" if language == "nb" else language
-        whisper = self._whisper_of(whisper_size(language, settings.whisper_model))
-        whisper.language = language
+    def writer(self, language: str) -> Engine:
+        with self._lock:
+            if language not in self._writers:
+                self._writers[language] = self._choose(language)
+            return self._writers[language]
+
+    def listener(self, language: str) -> Whisper | None:
+        """What checks that the speech is still in `language`: if it can, the model that writes it.
+
+        The one encoding of the sound then serves for both.
+        """
+        if not self._can_listen:
+            return None
+        writer = self._writers.get(language)
+        if isinstance(writer, Whisper) and not writer.size.endswith(".en"):
+            return writer
+        try:
+            return self._usual_listener()
+        except GistmillError as error:
+            if error.code != "missing_model":
+                raise
+            return None
+
+    def code_for(self, language: str | None, opening: Sequence[Window]) -> str:
+        """The engines' code for the given language, or else for the one that `opening` is in."""
+        if language == "nb" and language not in self._vosk_folders:
+            return "no"
+        return language or self._first_language(opening)
+
+    def _first_language(self, opening: Sequence[Window]) -> str:
+        """A machine with no network and one Vosk model has to take that model's language."""
+        if not self._can_listen:
+            return next(iter(self._vosk_folders), "en")
+        try:
+            language = self.heard_language(opening)
+        except GistmillError as error:
+            if error.code != "missing_model" or len(self._vosk_folders) != 1:
+                raise
+            (language,) = self._vosk_folders
+            message = (
+                f"The speech was taken to be in `{language}`, since Whisper is not installed to "
+                "detect its language. Send `language`, or install whisper-base."
+            )
+            self.warnings.append(Notice(code="language_assumed", message=message))
+            return language
+        judge = self._judge(language)
+        return opening_language(judge, opening) if judge else language
+
+    def heard_language(self, opening: Sequence[Window]) -> str:
+        return opening_language(self._usual_listener(), opening)
+
+    def second_opinion(self, window: Window, language: str) -> Chances | None:
+        judge = self._judge(language)
+        return judge.languages(window) if judge else None
+
+    def _judge(self, language: str) -> Whisper | None:
+        """The small models confuse neighbours, such as Hindi and Urdu. Ask the one that writes."""
+        size = judging_size(language, self._setting)
+        is_better = is_smaller(self._setting.removesuffix(".en"), size)
+        if not is_better or language in self._vosk_folders or self._wanted == "vosk":
+            return None
+        try:
+            return self._whisper(size, is_optional=True)
+        except GistmillError as error:
+            if error.code != "missing_model":
+                raise
+            return None
+
+    def _choose(self, language: str) -> Engine:
+        if language in self._vosk_folders:
+            return Vosk(self._vosk_folders[language], language, self._vocabulary)
+        if self._wanted == "vosk":
+            raise _no_vosk_model(language)
+        size, remedy = whisper_size(language, self._setting), "Check what matters by listening."
+        spare = [each for each in usable_sizes(language) if is_installed(each, self._context)]
+        try:
+            whisper = self._whisper(size, is_optional=bool(spare))
+        except GistmillError as error:
+            if error.code != "missing_model" or not spare:
+                raise
+            whisper, remedy = self._whisper(spare[0]), error.message
+        if (errors := error_rate(language, whisper.size)) > POOR or whisper.size != size:
+            message = f"{whisper.name} gets about {errors}% of words wrong in `{language}`."
+            self.warnings.append(
+                Notice(code="transcript_unreliable", message=f"{message} {remedy}")
+            )
         return whisper
 
-    def heard_language(self) -> str:
-        size = self._context.settings.whisper_model.removesuffix(".en")
-        return self._whisper_of(size).detect_language(self._opening)
+    def _usual_listener(self) -> Whisper:
+        return self._whisper(self._setting.removesuffix(".en"), bool(self._vosk_folders))
 
-    def _confirmed_language(self, vosk_languages: list[str]) -> str:
-        language = self.heard_language()
-        # The small models confuse neighbours, such as Hindi and Urdu. Ask the one that will write.
-        needed = _SMALLEST_SIZE.get(language, "small")
-        size = self._context.settings.whisper_model.removesuffix(".en")
-        if _is_smaller(size, needed) and language not in vosk_languages:
-            language = self._whisper_of(needed).detect_language(self._opening)
-        return language
-
-    def _detect_or_assume(self, vosk_languages: list[str]) -> str:
-        """A machine with no network and one Vosk model has to take that model's language."""
-        try:
-            return self._confirmed_language(vosk_languages)
-        except GistmillError as error:
-            if error.code != "missing_model" or len(vosk_languages) != 1 or self._whisper:
-                raise
-        message = (
-            f"The speech was taken to be in `{vosk_languages[0]}`, since Whisper is not installed "
-            "to detect its language. Send `language`, or install whisper-base."
-        )
-        self.warnings.append(Notice(code="language_assumed", message=message))
-        return vosk_languages[0]
-
-    def _whisper_of(self, size: str) -> Whisper:
-        if not self._whisper or self._whisper.size != size:
-            cores = Cores.for_windows(len(self._opening), size, self._context)
-            self._whisper = Whisper(size, cores.count, cores.workers, self._context)
-        return self._whisper
-
-
-def whisper_size(language: str, setting: str) -> str:
-    """The size that the operator set, or a larger one where the language needs it."""
-    if language not in _SMALLEST_SIZE:
-        raise GistmillError(
-            "unsupported_language",
-            f"Whisper cannot transcribe `{language}` well enough to summarize. Install a Vosk "
-            "model for it, or send `language` if the speech is in another.",
-        )
-    if language == "en":
-        return setting
-    size, needed = setting.removesuffix(".en"), _SMALLEST_SIZE[language]
-    return needed if _is_smaller(size, needed) else size
-
-
-def _is_smaller(size: str, other: str) -> bool:
-    return list(SIZES).index(size) < list(SIZES).index(other)
+    def _whisper(self, size: str, is_optional: bool = False) -> Whisper:
+        with self._lock:
+            if size not in self._whispers:
+                try:
+                    self._whispers[size] = Whisper(
+                        size, self._vocabulary, self._context, is_optional
+                    )
+                except GistmillError as error:
+                    self._whispers[size] = error
+            if isinstance(whisper := self._whispers[size], GistmillError):
+                raise whisper
+            return whisper
 
 
 def _no_vosk_model(language: str) -> GistmillError:

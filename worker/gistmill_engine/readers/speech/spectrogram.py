@@ -8,15 +8,15 @@ from numpy.lib.stride_tricks import sliding_window_view
 from gistmill_engine.media.audio import SAMPLE_RATE, Samples
 
 COLUMNS_PER_SECOND = 100
-_SECONDS = 30
+SECONDS = 30
 _SPAN = 400
 # Slaney's scale is linear up to 1 kHz, which is 15 mels, and logarithmic from there.
 _KNEE_HERTZ, _KNEE_MELS, _LOG_STEP = 1000, 15, np.log(6.4) / 27
 
 
-def spectrogram(samples: Samples, bands: int) -> Samples:
-    """A row for each band. Sound of under 30 seconds is filled out with silence."""
-    filled = np.pad(samples, (0, _SECONDS * SAMPLE_RATE - len(samples)))
+def spectrogram(samples: Samples, bands: int, seconds: int = SECONDS) -> Samples:
+    """A row for each band. Sound of under `seconds` is filled out with silence."""
+    filled = np.pad(samples, (0, seconds * SAMPLE_RATE - len(samples)))
     spans = sliding_window_view(np.pad(filled, _SPAN // 2, "reflect"), _SPAN)
     taper = np.hanning(_SPAN + 1)[:-1].astype(np.float32)
     power = np.abs(np.fft.rfft(spans[: -1 : SAMPLE_RATE // COLUMNS_PER_SECOND] * taper)) ** 2

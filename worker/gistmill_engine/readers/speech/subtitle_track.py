@@ -15,10 +15,11 @@ from gistmill_engine.media.recording import Recording, Track, command
 from gistmill_engine.programs import running
 from gistmill_engine.readers.builder import DocumentBuilder
 from gistmill_engine.readers.captions.subtitles import add_subtitles
-from gistmill_engine.readers.speech.engines import OPENING_WINDOWS, Chooser
+from gistmill_engine.readers.speech.engines import OPENING_WINDOWS, Engines
 from gistmill_engine.readers.speech.voice import FRAME_SECONDS, listen, windows
 from gistmill_engine.text.language import detect_language
 from gistmill_shared.schemas.documents import Cue, Document
+from gistmill_shared.schemas.options import ReadingOptions
 
 _FULL_SHARE = 0.85
 _SLACK_SECONDS = 1
@@ -64,7 +65,11 @@ def _extract(recording: Recording, track: Track, duration: float, context: Conte
 def _heard_language(recording: Recording, context: Context) -> str | None:
     with closing(Sound(recording, context).chunks()) as chunks:
         opening = list(islice(windows(listen(chunks)), OPENING_WINDOWS))
-    return Chooser(opening, context).heard_language() if opening else None
+    return (
+        Engines(ReadingOptions(speech_engine="whisper"), context).heard_language(opening)
+        if opening
+        else None
+    )
 
 
 def _is_full(cues: list[Cue], recording: Recording, duration: float, context: Context) -> bool:

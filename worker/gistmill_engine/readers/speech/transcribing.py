@@ -1,26 +1,28 @@
-"""Running an engine over a whole recording: on every core, with progress and checkpoints."""
+"""Running the engines over a whole recording: on every core, with progress and checkpoints."""
 
 import math
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import closing
-from itertools import chain, islice
-
-from pydantic import BaseModel
+from itertools import chain, groupby, islice
+from operator import itemgetter
+from threading import get_ident
+from typing import NamedTuple
 
 from gistmill_engine.context import Context, Source
 from gistmill_engine.media.audio import Sound
 from gistmill_engine.media.recording import Recording
 from gistmill_engine.models.allocator import reusing_memory
-from gistmill_engine.readers.builder import Spoken
-from gistmill_engine.readers.speech.engines import OPENING_WINDOWS, Chooser, Engine
-from gistmill_engine.readers.speech.transcript import join
-from gistmill_engine.readers.speech.voice import Window, listen, windows
+from gistmill_engine.readers.speech.checkpoint import Passage, Transcript
+from gistmill_engine.readers.speech.engines import OPENING_WINDOWS, Engines
+from gistmill_engine.readers.speech.languages import by_language
+from gistmill_engine.readers.speech.voice import Window, Written, listen, windows
 from gistmill_engine.readers.speech.whisper import Whisper
+from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.jobs import Stage
 from gistmill_shared.schemas.options import Options
-from gistmill_shared.schemas.results import Notice
 
 _USUAL_WINDOW_SECONDS = 26
 _MOST_TRACKS = 8
@@ -29,57 +31,28 @@ _PROGRESS_SECONDS = 0.25
 _WORDS_SAVED_PER_SECOND = 4000
 
 
-class Transcript(BaseModel):
-    """The words up to `end_time`. It is stored as the checkpoint, so it is a file format."""
-
-    read_by: str = ""
-    language: str | None = None
-    sound_track: int | None = None
-    end_time: float = 0
-    words: list[Spoken] = []
-    warnings: list[Notice] = []
+class Job(NamedTuple):
+    source: Source
+    options: Options
+    duration: float
+    # The progress to report when the end is reached.
+    share: float
 
 
-def transcribe(
-    recording: Recording, duration: float, source: Source, options: Options, context: Context
-) -> tuple[Transcript, Sound]:
+def transcribe(recording: Recording, job: Job, context: Context) -> tuple[Transcript, Sound]:
     """Of the first track with speech. A screen recorder's first often has only the desktop's."""
-    transcript = Transcript.model_validate_json(source.checkpoint or "{}")
+    transcript = Transcript.model_validate_json(job.source.checkpoint or "{}")
     for track in recording.hearing(transcript.sound_track).sounds[:_MOST_TRACKS]:
         sound = Sound(recording.hearing(track.index), context)
         transcript.sound_track = track.index
-        _carry_on(transcript, sound, duration, source, options, context)
+        context.progress("transcribing", job.share * min(transcript.end_time / job.duration, 1))
+        with reusing_memory(context), closing(sound.chunks()) as chunks:
+            speech = windows(listen(chunks, transcript.end_time))
+            _Run(transcript, job, context).work_through(speech)
         if transcript.words:
             break
-        transcript = Transcript()
+        transcript = Transcript(gaps=transcript.gaps)
     return transcript, sound
-
-
-def _carry_on(
-    transcript: Transcript,
-    sound: Sound,
-    duration: float,
-    source: Source,
-    options: Options,
-    context: Context,
-) -> None:
-    context.progress("transcribing", transcript.end_time / duration)
-    with reusing_memory(context), closing(sound.chunks()) as chunks:
-        speech = windows(listen(chunks, transcript.end_time))
-        opening = list(islice(speech, OPENING_WINDOWS))
-        if not opening:
-            return
-        chooser = Chooser(opening, context)
-        engine = chooser.choose(options.speech_engine, transcript.language or options.language)
-        transcript.read_by, transcript.language = engine.name, engine.language
-        transcript.warnings += chooser.warnings
-        workers = engine.workers if isinstance(engine, Whisper) else context.settings.cores
-        expected = (duration - transcript.end_time) / _USUAL_WINDOW_SECONDS
-        size = _batch_size(max(expected, 1), workers, engine.batch)
-        if len(opening) < OPENING_WINDOWS:
-            size = min(size, math.ceil(len(opening) / workers))
-        run = _Run(engine, transcript, duration, source, context)
-        run.work_through(chain(opening, speech), size, workers)
 
 
 def _batch_size(windows: float, workers: int, most: int) -> int:
@@ -88,63 +61,128 @@ def _batch_size(windows: float, workers: int, most: int) -> int:
     return math.ceil(windows / (workers * rounds))
 
 
-class _Run:
-    """Only the calling thread talks to the context."""
+class _Relay(Context):
+    """For loading models on any thread. Only the one that made it talks to the real context."""
 
-    def __init__(
-        self,
-        engine: Engine,
-        transcript: Transcript,
-        duration: float,
-        source: Source,
-        context: Context,
-    ) -> None:
-        self._engine = engine
-        self._transcript = transcript
-        self._duration = duration
-        self._source = source
+    def __init__(self, context: Context) -> None:
+        self.settings, self.owns_process = context.settings, context.owns_process
         self._context = context
+        self._thread = get_ident()
+        self.latest: tuple[Stage, float] | None = None
+        self.is_over = False
+
+    def progress(self, stage: Stage, fraction: float) -> None:
+        if self.is_over:
+            raise CancelledError
+        if get_ident() == self._thread:
+            self._context.progress(stage, fraction)
+        else:
+            self.latest = stage, fraction
+
+
+class _Run:
+    def __init__(self, transcript: Transcript, job: Job, context: Context) -> None:
+        self._transcript = transcript
+        self._source, self._options, self._duration, self._share = job
+        self._context = context
+        self._relay = _Relay(context)
+        self._engines = Engines(job.options, self._relay)
         self._begun: deque[float] = deque()
         self._reached = transcript.end_time
         self._saved = time.monotonic()
-        self._is_over = False
 
-    def work_through(self, speech: Iterator[Window], size: int, workers: int) -> None:
-        pending: deque[tuple[Future[list[list[Spoken]]], float]] = deque()
+    def work_through(self, speech: Iterator[Window]) -> None:
+        opening = list(islice(speech, OPENING_WINDOWS))
+        if not opening:
+            return
+        transcript = self._transcript
+        first = self._engines.code_for(self._options.language or transcript.language, opening)
+        engine = self._engines.writer(first)
+        workers = engine.workers if isinstance(engine, Whisper) else self._context.settings.cores
+        expected = (self._duration - transcript.end_time) / _USUAL_WINDOW_SECONDS
+        size = _batch_size(max(expected, 1), workers, engine.batch)
+        if len(opening) < OPENING_WINDOWS:
+            size = min(size, math.ceil(len(opening) / workers))
+        speech = chain(opening, speech)
+        pending: deque[Future[list[Passage]]] = deque()
         pool = ThreadPoolExecutor(workers)
         try:
-            while batch := list(islice(speech, size)):
-                work = pool.submit(self._engine.transcribe, batch, self._note)
-                pending.append((work, batch[-1].end_time))
+            while True:
+                known = list(reversed(transcript.languages)) or [first]
+                batch = list(islice(speech, min(size, self._engines.writer(known[0]).batch)))
+                if not batch:
+                    break
+                pending.append(pool.submit(self._passages, batch, known))
                 # One batch waits in line, so that no worker waits for the voice detector.
                 while len(pending) > workers:
-                    self._collect(*pending.popleft())
+                    self._collect(pending.popleft())
             while pending:
-                self._collect(*pending.popleft())
+                self._collect(pending.popleft(), is_last=not pending)
         finally:
-            self._is_over = True
+            self._relay.is_over = True
             pool.shutdown(cancel_futures=True)
 
-    def _note(self, window: Window) -> None:
-        # After an interrupt, a batch that is under way stops at its next window.
-        if self._is_over:
-            raise CancelledError
-        self._begun.append(window.seconds)
+    def _passages(self, batch: Sequence[Window], known: list[str]) -> list[Passage]:
+        """Runs on a worker."""
+        listener = None if self._options.language else self._engines.listener(known[0])
+        parts: list[tuple[Window, str]] = []
+        for window in batch:
+            if listener:
+                parts += by_language(window, listener, known, self._engines.second_opinion)
+                known = list(dict.fromkeys([parts[-1][1], *known]))
+                self._note(window.seconds)
+            else:
+                parts.append((window, known[0]))
+        passages: list[Passage] = []
+        for language, alike in groupby(sorted(parts, key=itemgetter(1)), itemgetter(1)):
+            passages += self._write([window for window, _ in alike], language, bool(listener))
+        return sorted(passages, key=lambda passage: passage.window.start_time)
 
-    def _collect(self, work: Future[list[list[Spoken]]], end_time: float) -> None:
+    def _write(self, parts: list[Window], language: str, is_noted: bool) -> list[Passage]:
+        try:
+            engine = self._engines.writer(language)
+        except GistmillError as error:
+            if error.code not in ("missing_model", "unsupported_language"):
+                raise
+            cause = f"It seems to be in `{language}`. {error.message}"
+            return [Passage(part, language, Written([], [part]), cause=cause) for part in parts]
+        written = engine.transcribe(
+            parts,
+            language,
+            lambda part: self._note(0 if is_noted else part.seconds),
+        )
+        return [
+            Passage(part, language, each, engine.name)
+            for part, each in zip(parts, written, strict=True)
+        ]
+
+    def _note(self, seconds: float) -> None:
+        # After an interrupt, a batch that is under way stops at its next window.
+        if self._relay.is_over:
+            raise CancelledError
+        self._relay.latest = None
+        self._begun.append(seconds)
+
+    def _collect(self, work: Future[list[Passage]], is_last: bool = False) -> None:
         self._report()
         while not wait([work], _PROGRESS_SECONDS).done:
             self._report()
-        for words in work.result():
-            join(self._transcript.words, words)
-        self._transcript.end_time = end_time
-        self._reached = max(self._reached, end_time)
+        transcript = self._transcript
+        for passage in work.result():
+            transcript.add(passage)
+            transcript.end_time = passage.window.end_time
+        transcript.warnings += [
+            warning for warning in self._engines.warnings if warning not in transcript.warnings
+        ]
+        self._reached = max(self._reached, transcript.end_time)
         self._report()
-        if time.monotonic() - self._saved > len(self._transcript.words) / _WORDS_SAVED_PER_SECOND:
-            self._context.keep_checkpoint(self._source, self._transcript.model_dump_json())
+        is_due = time.monotonic() - self._saved > len(transcript.words) / _WORDS_SAVED_PER_SECOND
+        if is_due or is_last:
+            self._context.keep_checkpoint(self._source, transcript.model_dump_json())
             self._saved = time.monotonic()
 
     def _report(self) -> None:
         while self._begun:
             self._reached += self._begun.popleft()
-        self._context.progress("transcribing", min(self._reached / self._duration, 1))
+        reached = self._share * min(self._reached / self._duration, 1)
+        self._context.progress(*self._relay.latest or ("transcribing", reached))

@@ -1,7 +1,8 @@
 """Laying timed words out as sentences and paragraphs."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import itemgetter
 
 import regex
 
@@ -50,6 +51,19 @@ def _is_no_name(word: Spoken, others: Sequence[Spoken]) -> bool:
 
 def _capitalised(word: Spoken) -> Spoken:
     return word._replace(text=regex.sub(r"\w", lambda first: first[0].upper(), word.text, count=1))
+
+
+def turns(
+    words: list[Spoken], speakers: Sequence[str | None], language: str
+) -> Iterator[tuple[str | None, list[Spoken]]]:
+    """Paragraphs, each with its speaker. A sentence ends where the speaker changes."""
+    is_punctuated = any(ends_sentence(word.text) for word in words)
+    for speaker, group in groupby(zip(speakers, words, strict=True), itemgetter(0)):
+        turn = [word for _, word in group]
+        if is_punctuated:
+            turn = _as_sentence(turn, language)
+        for paragraph in paragraphs(turn, language):
+            yield speaker, paragraph
 
 
 def paragraphs(words: list[Spoken], language: str) -> Iterator[list[Spoken]]:
@@ -108,6 +122,11 @@ def _next_cut(pauses: list[float], start: int) -> int:
 
 def _as_sentence(words: list[Spoken], language: str) -> list[Spoken]:
     words[0] = _capitalised(words[0])
-    if not ends_sentence(last := words[-1].text):
-        words[-1] = words[-1]._replace(text=last.rstrip(",;:，、") + _FULL_STOPS.get(language, "."))
+    words[-1] = with_stop(words[-1], language)
     return words
+
+
+def with_stop(word: Spoken, language: str) -> Spoken:
+    if ends_sentence(word.text):
+        return word
+    return word._replace(text=word.text.rstrip(",;:，、") + _FULL_STOPS.get(language, "."))

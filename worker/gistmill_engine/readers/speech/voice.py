@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gistmill_engine import overrides
 from gistmill_engine.media.audio import SAMPLE_RATE, Samples
+from gistmill_engine.models.onnx import load_onnx
 from gistmill_engine.readers.builder import Spoken
 
 FRAME_SAMPLES = 512
@@ -21,17 +21,17 @@ _LEAD_IN_SAMPLES = 64
 _STARTS, _GOES_ON = 0.5, 0.35
 
 
-def _frames_in(seconds: float) -> int:
+def frames_in(seconds: float) -> int:
     return int(seconds / FRAME_SECONDS)
 
 
 # A shorter silence is kept whole, since it may be a soft word.
-_LONG_SILENCE = _frames_in(2)
-_MARGIN = _frames_in(0.4)
-_LEAST_SPEECH = _frames_in(0.2)
-_RUN_UP = _frames_in(0.7)
-_WINDOW = _frames_in(30)
-_SHORTEST_WINDOW = _frames_in(20)
+_LONG_SILENCE = frames_in(2)
+_MARGIN = frames_in(0.4)
+_LEAST_SPEECH = frames_in(0.2)
+_RUN_UP = frames_in(0.7)
+_WINDOW = frames_in(30)
+_SHORTEST_WINDOW = frames_in(20)
 
 
 class Frame(NamedTuple):
@@ -58,6 +58,14 @@ class Window:
     @property
     def seconds(self) -> float:
         return len(self.frames) * FRAME_SECONDS
+
+    @property
+    def voiced_seconds(self) -> float:
+        return float(self.voiced.sum()) * FRAME_SECONDS
+
+    @property
+    def start_time(self) -> float:
+        return float(self.numbers[0]) * FRAME_SECONDS
 
     @property
     def end_time(self) -> float:
@@ -87,6 +95,22 @@ class Window:
         if merit.max(initial=-1) >= 0:
             return int(middles[merit.argmax()])
         return earliest + int(np.abs(self.frames[earliest:latest]).mean(axis=1).argmin())
+
+    def pause_near(self, row: int, reach: int) -> int:
+        """The middle of a pause that is long or close to `row`, or else that row."""
+        pauses = self.pauses()
+        middles = pauses.sum(axis=1) // 2
+        distance = np.maximum(np.maximum(pauses[:, 0] - row, row - pauses[:, 1]), 0)
+        merit = np.minimum(pauses[:, 1] - pauses[:, 0], _MARGIN) + (reach - distance) / 2
+        merit[distance > reach] = -1
+        return int(middles[merit.argmax()]) if merit.max(initial=-1) >= 0 else row
+
+
+class Written(NamedTuple):
+    """What an engine made of a window: its words, and the parts that it could not make out."""
+
+    words: list[Spoken]
+    unclear: list[Window]
 
 
 def listen(chunks: Iterable[Samples], start_time: float = 0) -> Iterator[Frame]:
@@ -155,12 +179,4 @@ def _chances_of_voice(frames: Samples) -> Samples:
 
 @cache
 def _detector() -> Any:
-    # Unless this is set before it loads, ONNX Runtime reports its use to Microsoft.
-    with overrides.variable("ORT_DISABLE_TELEMETRY", "1"):
-        from onnxruntime import InferenceSession, SessionOptions
-
-        options = SessionOptions()
-        options.intra_op_num_threads = 1
-        options.enable_cpu_mem_arena = False
-        file = Path(__file__).with_name("silero_vad_v6.onnx")
-        return InferenceSession(str(file), options, ["CPUExecutionProvider"])
+    return load_onnx(Path(__file__).with_name("silero_vad_v6.onnx"))

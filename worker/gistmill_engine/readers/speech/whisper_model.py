@@ -24,8 +24,13 @@ SIZES = {
 }
 
 
-def whisper_folder(size: str, context: Context) -> Path:
-    return ensure_model(f"whisper-{size}", partial(_build, size, context), context)
+def whisper_folder(size: str, context: Context, is_optional: bool = False) -> Path:
+    build = partial(_build, size, context)
+    return ensure_model(f"whisper-{size}", build, context, is_optional=is_optional)
+
+
+def is_installed(size: str, context: Context) -> bool:
+    return (context.settings.model_dir / f"whisper-{size}").is_dir()
 
 
 def _build(size: str, context: Context, source: Path, target: Path) -> None:
