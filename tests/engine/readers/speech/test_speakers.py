@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from gistmill_engine.context import Source
+from gistmill_engine.models import single_file
 from gistmill_engine.readers import read_file, speech
 from gistmill_engine.readers.builder import Spoken
 from gistmill_engine.readers.speech.checkpoint import Transcript
@@ -105,7 +106,7 @@ def test_with_no_model_to_be_had_it_transcribes_warns_and_asks_only_once(
     file = joined(tmp_path / "short.wav", (KENNEDY, 0, 4))
     hear(file, context, speakers="off")
     context.settings.model_dir, context.settings.speaker_model = tmp_path, None
-    monkeypatch.setattr(networks, "download", offline)
+    monkeypatch.setattr(single_file, "download", offline)
     for _ in range(2):
         document = hear(file, context)
         assert speakers_of(document) == [None]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 from queue import SimpleQueue
 from tempfile import TemporaryDirectory
@@ -10,8 +10,7 @@ from threading import Event, Thread
 from typing import Any
 
 from gistmill_engine.context import Context
-from gistmill_engine.models.hub import download
-from gistmill_engine.models.store import ensure_model
+from gistmill_engine.models.single_file import single_file
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.chat import EXTRAS, USUAL_WINDOW, ChatReply, ChatRequest, is_overflow
 
@@ -99,21 +98,10 @@ def load_local(context: Context) -> LocalModel:
 
 def model_file(model: str, context: Context) -> Path:
     """`model` is the default's name, a GGUF file's path, or owner/repository:file."""
-    local = Path(model).expanduser()
-    if local.is_file():
-        return local
-    repository, _, file = (_DEFAULT if model == DEFAULT_NAME else model).partition(":")
-    if repository.count("/") != 1 or repository[0] in "/.~" or not file.endswith(".gguf"):
+    file = single_file(model, {DEFAULT_NAME: _DEFAULT}, ".gguf", context)
+    if not file.is_file():
         raise _unusable(model, "there is no such file")
-    name = DEFAULT_NAME
-    if f"{repository}:{file}" != _DEFAULT:
-        name = model.replace("/", "--").replace(":", "--")
-    return ensure_model(name, partial(_fetch, repository, file, context), context) / "model.gguf"
-
-
-def _fetch(repository: str, file: str, context: Context, source: Path, target: Path) -> None:
-    download(repository, [file], source, context)
-    (source / file).rename(target / "model.gguf")
+    return file
 
 
 def _unusable(model: object, cause: str) -> GistmillError:

@@ -1,6 +1,6 @@
 """The two models that tell speakers apart: one finds turns, and one describes a voice."""
 
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 
 from gistmill_engine.context import Context
 from gistmill_engine.media.audio import SAMPLE_RATE, Samples
-from gistmill_engine.models.hub import download
 from gistmill_engine.models.onnx import load_onnx
-from gistmill_engine.models.store import ensure_model
+from gistmill_engine.models.single_file import single_file
 from gistmill_engine.readers.speech.speakers.filter_banks import BANDS, filter_banks
 from gistmill_shared.errors import GistmillError
 
@@ -48,17 +47,7 @@ class Networks:
 
 def model_file(model: str, context: Context, is_optional: bool = False) -> Path:
     """`model` is a published one's name, a path, or owner/repository:file."""
-    repository, _, file = PUBLISHED.get(model, model).partition(":")
-    if not file or repository.count("/") != 1 or repository[0] in "/.~":
-        return Path(model).expanduser()
-    name = model.replace("/", "--").replace(":", "--")
-    build = partial(_fetch, repository, file, context)
-    return ensure_model(name, build, context, is_optional=is_optional) / "model.onnx"
-
-
-def _fetch(repository: str, file: str, context: Context, source: Path, target: Path) -> None:
-    download(repository, [file], source, context)
-    (source / file).rename(target / "model.onnx")
+    return single_file(model, PUBLISHED, ".onnx", context, is_optional)
 
 
 def _run(session: Any, batch: Samples) -> Any:
