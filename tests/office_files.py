@@ -152,14 +152,15 @@ def doc(paragraphs, runs=()):
     return compound({"1Table": pieces, "WordDocument": header + text.encode("utf-16-le")})
 
 
-def ppt(paragraphs):
+def ppt(paragraphs, styles=None):
     """A PowerPoint 97 file that has its slides' text in the outline, and "*" for their numbers."""
 
     def record(kind, data, version=0):
         return struct.pack("<HHI", version, kind, len(data)) + data
 
     def text(words):
-        return record(3999, struct.pack("<I", 4)) + record(4000, words.encode("utf-16-le"))
+        shown = record(3999, struct.pack("<I", 4)) + record(4000, words.encode("utf-16-le"))
+        return shown + (record(4001, styles[words]) if words in (styles or {}) else b"")
 
     slides = b"".join(record(1011, bytes(20)) + text(words) + text("*") for words in paragraphs)
     return compound({"PowerPoint Document": record(1000, record(4080, slides, 15), 15)})

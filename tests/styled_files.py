@@ -4,6 +4,7 @@ A paragraph is a string in which ^{...} is raised, _{...} lowered, -{...} struck
 """
 
 import re
+import struct
 
 import pptx
 
@@ -53,7 +54,7 @@ def docx_by_styles(paragraphs):
     return office_files.docx(_each(paragraphs, "<w:p>{}</w:p>", run, _NAMES), styles=styles)
 
 
-def _open_document(kind, paragraph, paragraphs):
+def _open_document(kind, paragraph, paragraphs, body="{}"):
     settings = {
         "^": 'style:text-position="33% 58%"',
         "_": 'style:text-position="sub 58%"',
@@ -66,7 +67,9 @@ def _open_document(kind, paragraph, paragraphs):
         for sign, name in _NAMES.items()
     )
     run = '<text:span text:style-name="{}">{}</text:span>'
-    return open_document(kind, _each(paragraphs, paragraph, run, _NAMES), styles=styles)
+    return open_document(
+        kind, body.format(_each(paragraphs, paragraph, run, _NAMES)), styles=styles
+    )
 
 
 def odt(paragraphs):
@@ -100,6 +103,33 @@ def deck(paragraphs):
             run.text = text
             run._r.get_or_add_rPr().attrib.update(settings.get(sign, {"strike": "sngStrike"}))
     return office_files.saved(presentation)
+
+
+def ppt(paragraphs):
+    settings = {"": (0, 0), "^": (0x80000, 30), "_": (0x80000, -25)}
+    styles = {}
+    for each in paragraphs:
+        text = _RUN.sub(r"\2", each)
+        styles[text] = struct.pack("<IHI", len(text) + 1, 0, 0)
+        for sign, words in runs(each + "\r"):
+            mask, value = settings.get(sign, (0x100, 0x100))
+            styles[text] += struct.pack("<IIh", len(words), mask or 1, value)
+    return office_files.ppt(list(styles), styles)
+
+
+def xlsx(paragraphs):
+    settings = {"^": '<vertAlign val="superscript"/>', "_": '<vertAlign val="subscript"/>', "": ""}
+    run = '</t><r><rPr>{}</rPr><t xml:space="preserve">{}</t></r><t>'
+    cells = (
+        _each([each], "{}", run, settings | dict.fromkeys("-?", "<strike/>")) for each in paragraphs
+    )
+    return office_files.xlsx([("review",), *zip(cells)])
+
+
+def ods(paragraphs):
+    cell = "<table:table-cell><text:p>{}</text:p></table:table-cell>"
+    row, table = f"<table:table-row>{cell}</table:table-row>", "<table:table>{}</table:table>"
+    return _open_document("spreadsheet", row, ["review", *paragraphs], table)
 
 
 def _tagged(paragraph):
@@ -161,5 +191,8 @@ WRITERS = {
         markdown,
         epub,
         pdf,
+        ppt,
+        xlsx,
+        ods,
     )
 }

@@ -175,3 +175,9 @@ def test_a_turn_may_run_to_a_second_paragraph():
 def test_forms_numbering_and_sounds_are_not_speakers(labels):
     text = "\n\n".join([FIRST, SECOND] * 8 + labels)
     assert {speaker for speaker, _ in turns(text)} == {None}
+
+
+@pytest.mark.parametrize(("between", "times"), [("\n", 3), ("\r\n", 3), ("\n\n", 30)])
+def test_text_cut_up_into_a_word_a_line_is_one_paragraph(between, times):
+    text = between.join(FIRST.split() * times) + between
+    assert blocks(text) == [("paragraph", text.strip())]

@@ -2,6 +2,7 @@ import pytest
 
 from gistmill_engine.readers.builder import DocumentBuilder, Spoken
 from gistmill_engine.text.analysis import analyse
+from gistmill_shared.errors import GistmillError
 from tests.reading import analysed
 
 
@@ -99,3 +100,10 @@ def test_unpunctuated_speech_is_cut_at_its_pauses():
 def test_headings_are_candidates_only_when_nothing_else_is():
     assert sentences("# Dams\n\nThe dam opened.\n\n***\n\n😀") == ["The dam opened."]
     assert sentences("# Dams\n\n## Rivers") == ["Dams", "Rivers"]
+
+
+def test_too_many_sentences_are_refused(monkeypatch):
+    monkeypatch.setattr("gistmill_engine.text.analysis.MOST_SENTENCES", 2)
+    assert len(sentences("It opened. It works.")) == 2
+    with pytest.raises(GistmillError, match="over 2 sentences"):
+        sentences("It opened. It works. It pays.")

@@ -1,6 +1,7 @@
 """Turning the bytes of a text file into text."""
 
 import re
+import unicodedata
 from pathlib import Path
 
 import chardet
@@ -34,6 +35,8 @@ def decode(data: bytes, declared: str | None = None) -> str | None:
     text = data.decode(found, "replace").replace("\r\n", "\n").replace("\r", "\n")
     if any(mark in text for mark in "\0\x1a\x1b"):
         text = _DEBRIS.sub("", text)
+    # Macs store an accent apart from its letter.
+    text = unicodedata.normalize("NFC", text)
     # Only UTF-7 can spell a lone surrogate.
     return storable(text) if found.lower() == "utf-7" else text
 

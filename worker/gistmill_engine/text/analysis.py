@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise, starmap
+from itertools import islice, pairwise, starmap
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 _PROSE: tuple[BlockKind, ...] = ("paragraph", "item")
+# Each takes about 2 kB to summarize, however short it is. Prose at the limit on text has 300,000.
+MOST_SENTENCES = 1_000_000
 
 
 class Heading(NamedTuple):
@@ -247,14 +249,19 @@ def _candidates(
     documents: Sequence[Document], language: str, strict: bool = False
 ) -> list[tuple[int, int, int, int]]:
     """Source, block, start and end. If `strict`, only of prose that has a word in it."""
-    return [
+    places = (
         (source, index, start, end)
         for source, document in enumerate(documents)
         for index, block in enumerate(document.blocks)
         if not strict or block.kind in _PROSE
         for start, end in split_block(document, block, language)
         if not strict or document.text[start].isalnum() or _has_word(document.text[start:end])
-    ]
+    )
+    kept = list(islice(places, MOST_SENTENCES + 1))
+    if len(kept) > MOST_SENTENCES:
+        message = f"The text has over {MOST_SENTENCES:,} sentences or rows. Split it."
+        raise GistmillError("too_large", message)
+    return kept
 
 
 def _totals(owners: Integers, values: NDArray[Any], count: int) -> Scores:

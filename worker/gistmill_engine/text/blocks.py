@@ -1,6 +1,7 @@
 """Finding the blocks of plain text: paragraphs, headings, list items and speakers' turns."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -9,6 +10,7 @@ from gistmill_engine.text.turns import TranscriptLine, find_turns, sounds_spoken
 from gistmill_shared.schemas.documents import Block, BlockKind
 
 _LINE = re.compile(r"[^\s\ufeff][^\r\n\f\u2028\u2029]*")
+_SHORT_LINES = re.compile(r"((?:[^\s\ufeff].{0,24}\n\s{0,9}){1,2000})|" + _LINE.pattern)
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[^\S\r\n]*\r|\u2029")
 _BULLET = re.compile(
     r"(?:[-*+–—]\s+(?:\[[ xX]\]\s+)?|[•◦▪▫‣⁃●○■□·►➢✓]\s*|(?:``|[\"“])?"
@@ -75,7 +77,7 @@ def _lines(text: str) -> list[_OpenBlock]:
     lines: list[_OpenBlock] = []
     end = depth = 0
     marks_at = find_marks(text)
-    for found in _LINE.finditer(text):
+    for found in _LINE.finditer(text) if 15 * text.count("\n") < len(text) else _rejoined(text):
         start, line = found.start(), found[0].rstrip()
         # The marks of a quoted email lie outside its lines, and each change of them is a break.
         marks = marks_at.get(start, "")
@@ -86,6 +88,16 @@ def _lines(text: str) -> list[_OpenBlock]:
         if line:
             lines.append(_OpenBlock(start, end, line, after_blank or depth != before, depth > 0))
     return lines
+
+
+def _rejoined(text: str) -> Iterator[re.Match[str]]:
+    """A word or two a line, for pages on end, is no list. It is text that a program has cut up."""
+    for found in _SHORT_LINES.finditer(text):
+        count = found[0].count("\n")
+        if count >= 1000 or (count >= 100 and len(found[0].split()) == count):
+            yield found
+        else:
+            yield from _LINE.finditer(text, *found.span())
 
 
 def _wrap_width(lines: list[_OpenBlock]) -> int | None:

@@ -170,3 +170,9 @@ def test_pasted_subtitles_are_read_as_their_file_would_be(newline):
     [document] = documents(text.replace("\n", newline))
     assert turns(document) == [("Ana", "The gates are stuck."), ("Bo", "Since when?")]
     assert document.cues == read(text).cues
+
+
+def test_a_name_is_the_same_however_its_accent_is_stored():
+    text = "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Zoe\u0308>The dam\n\n"
+    text += "00:02.000 --> 00:03.000\n<v Zo\xeb>opened.\n"
+    assert turns(read(text)) == [("Zoë", "The dam opened.")]

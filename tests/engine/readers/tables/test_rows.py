@@ -137,3 +137,8 @@ def test_a_broken_row_is_named_by_its_line(content):
 def test_entities_become_characters_and_missing_values_are_no_reviews():
     rows = "id,review\n1,Tom &amp; I think it&#39;s good.\n2,N/A\n3,null\n4,See a.org/?x&copy=1.\n"
     assert texts(read(rows)) == ["Tom & I think it's good.", "See a.org/?x&copy=1."]
+
+
+def test_a_reviews_emphasis_is_not_read_as_text():
+    content = "id,review\n1,<p>It boils <b>fast</b>.</p><p>Use 1 < 2 cups.</p>\n2,It leaks a lot.\n"
+    assert read(content, "reviews.csv").text.startswith("It boils fast. Use 1 < 2 cups.")

@@ -4,7 +4,7 @@ Only its native functions are called, which have no way to the network. Never ca
 or `to_markdown_bytes`: they are the ones that can send a file to its maker's service.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from gistmill_engine.context import Context, Source
 from gistmill_engine.readers.builder import DocumentBuilder
 from gistmill_engine.readers.formulas import linear_tex
 from gistmill_engine.readers.office.package import damaged, locked, opened
-from gistmill_engine.readers.office.restyling import RESTYLERS, TITLE_LEVEL, with_lowered
+from gistmill_engine.readers.office.restyling import TITLE_LEVEL, Restyled, doc, ppt, rtf, sheets
 from gistmill_engine.readers.passages import (
     Passage,
     add_passages,
@@ -31,6 +31,11 @@ from gistmill_shared.schemas.documents import BlockKind, Document
 from gistmill_shared.schemas.options import Options
 
 _SPREADSHEETS = ("xlsx", "ods")
+_RESTYLERS: dict[str, Callable[[bytes], Restyled]] = {
+    "rtf": rtf.restyled,
+    "doc": doc.restyled,
+    "ppt": ppt.restyled,
+}
 # What PPT files hold in place of a slide's number.
 _SLIDE_NUMBER = "*"
 # Stream names in a compound file's directory, which is in UTF-16.
@@ -47,7 +52,7 @@ def read(file: Path, source: Source, options: Options, context: Context) -> Docu
     details: dict[str, Any] = {}
     if data.startswith(b"PK"):
         with opened(file, source.name, context) as package:
-            details = package.details()
+            details, data = package.details(), sheets.restyled(package, data)
     elif b"{\\rtf" in data[:100]:
         data = data[data.index(b"{\\rtf") :]
     format = anydoc.format_from_bytes(data)
@@ -97,11 +102,12 @@ class _Walk:
     def __init__(self, format: anydoc.Format | None) -> None:
         self._format = format
         self._italic_is_raised = False
+        self._restore: Callable[[str], str] = str
         self.title: str | None = None
 
     def through(self, data: bytes, name: str) -> Iterator[Passage]:
-        if restyle := RESTYLERS.get(self._format or ""):
-            data, self._italic_is_raised = restyle(data)
+        restyle = _RESTYLERS.get(self._format or "", Restyled)
+        data, self._italic_is_raised, self._restore = restyle(data)
         converted = _convert(data, self._format, name)
         yield from self._passages(converted.blocks, "paragraph")
         for note in converted.notes:
@@ -134,7 +140,7 @@ class _Walk:
                 yield from self._passages(block.blocks or [], kind)
 
     def _text(self, content: Iterable[anydoc.Inline]) -> str:
-        return with_lowered("".join(map(self._run, content)))
+        return self._restore("".join(map(self._run, content)))
 
     def _run(self, inline: anydoc.Inline) -> str:
         if not (text := inline.text):

@@ -6,9 +6,10 @@ from itertools import islice
 from pathlib import Path
 from urllib.parse import unquote
 
+import webencodings
+
 from gistmill_engine.context import Context, Source
 from gistmill_engine.readers.builder import DocumentBuilder
-from gistmill_engine.readers.decoding import decode
 from gistmill_engine.readers.office.package import Element, Package, damaged, locked, opened
 from gistmill_engine.readers.passages import Passage, add_passages, could_be_heading
 from gistmill_engine.readers.web.looks import Looks, looks_in
@@ -69,12 +70,8 @@ def _beside(part: str, address: str) -> str:
 
 
 def _text(package: Package, part: str) -> str:
-    """The standard allows UTF-8 and UTF-16. Older books declare what else they use."""
-    data = package.read(part)
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return decode(data) or ""
+    """The standard allows UTF-8, and UTF-16 with its mark."""
+    return str(webencodings.decode(package.read(part), webencodings.UTF8)[0])
 
 
 def _linked_looks(package: Package, part: str, page: Element, known: dict[str, Looks]) -> Looks:

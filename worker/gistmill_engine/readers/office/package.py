@@ -85,6 +85,20 @@ class Package:
     def read(self, part: str) -> bytes:
         return self._checked(part) or b"".join(self.chunks(part))
 
+    def names(self) -> list[str]:
+        return list(self._parts)
+
+    def repacked(self, changed: dict[str, bytes]) -> bytes:
+        """With these parts changed, and without its pictures."""
+        output = BytesIO()
+        with ZipFile(output, "w") as archive:
+            for name, entry in self._parts.items():
+                if not name.endswith(_MEDIA):
+                    archive.writestr(
+                        entry.filename, changed.get(name) or b"".join(self.chunks(name))
+                    )
+        return output.getvalue()
+
     def inner(self, data: bytes) -> "Package":
         """A package that is a part of this one, and counts towards the same limits."""
         with _unzipping(self._name):

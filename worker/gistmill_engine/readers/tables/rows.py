@@ -12,8 +12,9 @@ from gistmill_engine.readers.tables.delimited import parse
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.options import Options
 
-# Shops export reviews as they stored them, with HTML's line breaks and entities.
-_LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
+# Shops export reviews as they stored them, with HTML's tags and entities.
+_LINE_BREAK = re.compile(r"<br ?/?>|</?(?:p|div|li|[ou]l)>", re.IGNORECASE)
+_EMPHASIS = re.compile(r"</?(?:[biu]|em|strong|span)>", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,8};")
 # What databases and data frames write for an empty cell.
 _MISSING = frozenset(["n/a", "#n/a", "na", "nan", "null", "\\n"])
@@ -37,4 +38,6 @@ def read_rows(table: Table, source: Source, options: Options) -> DocumentBuilder
 def _as_written(cell: str) -> str:
     if len(cell) < 8 and cell.strip().lower() in _MISSING:
         return ""
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), _LINE_BREAK.sub(" ", cell))
+    if "<" in cell:
+        cell = _EMPHASIS.sub("", _LINE_BREAK.sub(" ", cell))
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), cell)

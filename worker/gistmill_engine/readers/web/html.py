@@ -21,6 +21,8 @@ from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.options import Options
 
 _TEXTLESS = ("style", "svg", "link", "img", "picture", "iframe", "input", "select", "template")
+# In tags.
+_CROWDED = 30_000
 _TAGS = {"heading": "h2", "aside": "pre"}
 _is_menu = etree.XPath(
     "count(li) > 4 and not(.//text()[normalize-space()][not(ancestor::a)][1]) and not(.//p)"
@@ -37,7 +39,8 @@ def read_page(text: str, source: Source, options: Options, context: Context) -> 
     keep_shown(page)
     details = details_of(page, source.url)
     _prune(page)
-    page = thinned(page, source.name)
+    if text.count("<") > _CROWDED:
+        page = thinned(page, source.name)
     _set_as_paragraphs(page)
     stretches = list(stretches_of(page))
     article, read_by = [], "trafilatura"

@@ -38,8 +38,8 @@ APPARATUS = re.compile(
 _APPARATUS_CLASS = re.compile(r"(?<!\S)(?:csl-bib-body|footnotes|infobox|navbox|reflist)(?!\S)")
 _NAMED_BY = {"epub:type": APPARATUS, "role": APPARATUS, "class": _APPARATUS_CLASS}
 _HOLDERS = {"body", "section", "div", "aside", "nav", "table", "ol", "ul"}
-_is_crowded = etree.XPath("boolean(/descendant::*[20000])")
-_STYLING = ("span", "font", "b", "i", "u", "em", "strong", "small", "big", "mark", "abbr", "wbr")
+# What a page needs beside its blocks, however many tags it has.
+_NEEDED = {"html", "script", "meta", "a", "br", "thead", "tbody", "tfoot", *_BLOCKS, *_UNSEEN}
 # lxml refuses to move text that holds a control character.
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
 _AS_SPACES = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
@@ -70,10 +70,10 @@ def parse_html(text: str, name: str) -> Element:
 
 
 def thinned(page: Element, name: str) -> Element:
-    """Each tag that trafilatura removes from a paragraph costs it the paragraph's length."""
-    if not _is_crowded(page):
-        return page
-    etree.strip_tags(page, *_STYLING)
+    """With few inline tags: each that trafilatura removes costs it its paragraph's length."""
+    for anchor in page.iter("a"):
+        anchor.tag = "span" if anchor.get("href") is None else "a"
+    etree.strip_tags(page, *{element.tag for element in page.iter()} - _NEEDED)
     # Parsing it again joins the pieces of text that are left side by side.
     return parse_html(etree.tostring(page, encoding="unicode", method="html"), name)
 

@@ -18,8 +18,9 @@ _TAGS: dict[str, Look] = {
 _FORMULAS = ("math", "m:math", "mml:math")
 _SHIFTABLE = ("sup", "sub", "span", "font", "small", "a")
 _ORDINALS = ("st", "nd", "rd", "th")
-_styled = etree.XPath("//@style/.. | //@hidden/..")
-_named = etree.XPath("//@class | //@id")
+# A union of two paths would take libxml2 quadratic time.
+_styled = etree.XPath("/descendant::*[@style or @hidden]")
+_named = etree.XPath("/descendant::*[@class or @id]")
 
 
 def shown_passages(text: str, name: str) -> list[Passage]:
@@ -41,9 +42,9 @@ def keep_shown(page: Element, linked: Looks | None = None) -> None:
     for element, look in dict(_looks(page, linked or {})).items():
         if look == "unseen":
             if not (element.tag in ("html", "body") or (has_scripts and _may_be_unfolded(element))):
-                element.tag = "template"
+                _empty(element)
         elif look == "raised" and _is_note_link(element):
-            element.tag = "template"
+            _empty(element)
         elif element.tag in _SHIFTABLE and look != "plain":
             opening, closing = BRACKETS[look]
             element.text, element.tail = (
@@ -51,19 +52,24 @@ def keep_shown(page: Element, linked: Looks | None = None) -> None:
                 closing + (element.tail or ""),
             )
             element.tag = "span"
-    etree.strip_elements(page, "template", with_tail=False)
+
+
+def _empty(element: Element) -> None:
+    """Removing it would leave two pieces of text side by side, which lxml is slow to join."""
+    element.clear(keep_tail=True)
+    element.tag = "span"
 
 
 def _looks(page: Element, linked: Looks) -> Iterator[tuple[Element, Look]]:
     """Where an element comes twice, the later look holds."""
     if looks := linked | looks_in("".join(style.text or "" for style in page.iter("style"))):
-        for names in _named(page):
-            sign = "." if names.attrname == "class" else "#"
-            for name in names.split():
-                if look := looks.get(sign + name):
-                    element = names.getparent()
-                    if look != "unseen" or "display" not in element.get("style", ""):
-                        yield element, look
+        classes = {name[1:] for name in looks}
+        for element in _named(page):
+            own = element.get("class", "").split()
+            named = () if classes.isdisjoint(own) else (f".{name}" for name in own)
+            for look in filter(None, map(looks.get, (*named, f"#{element.get('id')}"))):
+                if look != "unseen" or "display" not in element.get("style", ""):
+                    yield element, look
     for element in page.iter(*_TAGS):
         yield element, _TAGS[element.tag]
     for element in _styled(page):
