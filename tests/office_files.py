@@ -166,6 +166,17 @@ def ppt(paragraphs, styles=None):
     return compound({"PowerPoint Document": record(1000, record(4080, slides, 15), 15)})
 
 
+def msg(body):
+    """With a subject and a body. Each stream is of one size, so spaces fill them out."""
+    texts = {0x0037: "Dredging", 0x1000: body}
+    table = b"".join(struct.pack("<HHIII", 0x1F, id, 6, 4098, 0) for id in texts)
+    streams = {
+        f"__substg1.0_{id:04X}001F": text.ljust(2048).encode("utf-16-le")
+        for id, text in texts.items()
+    }
+    return compound(streams | {"__properties_version1.0": bytes(32) + table})
+
+
 def compound(streams):
     """An OLE compound file of up to three streams, shortest name first, 4,096 bytes each."""
     free, end = 0xFFFFFFFF, 0xFFFFFFFE

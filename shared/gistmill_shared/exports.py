@@ -60,6 +60,8 @@ def export(format: Format, result: Result, document: Callable[[], Document | Non
 def place(result: Result, part: Sentence | Chapter, with_speaker: bool = True) -> str:
     """Where a sentence or a chapter is, such as "report.pdf, p. 3" or "12:05, Ana"."""
     details = [result.sources[part.source].name] if len(result.sources) > 1 else []
+    if isinstance(part, Sentence) and part.attachment:
+        details.append(part.attachment)
     if part.page:
         details.append(f"p. {part.page}")
     if part.start_time is not None:
@@ -68,6 +70,8 @@ def place(result: Result, part: Sentence | Chapter, with_speaker: bool = True) -
         details.append(f"{hours}:{seconds:02}")
     if isinstance(part, Sentence) and part.speaker and with_speaker:
         details.append(part.speaker)
+    if isinstance(part, Sentence) and part.sent_at and not part.attachment:
+        details.append(part.sent_at.partition("T")[0])
     return ", ".join(details)
 
 

@@ -27,6 +27,15 @@ class PageStart(NamedTuple):
     number: int
 
 
+class Part(NamedTuple):
+    """Where a message of a conversation starts, or one of its attachments."""
+
+    start: int
+    # In ISO 8601, or as written where the date could be read in two ways.
+    sent_at: str | None = None
+    attachment: str | None = None
+
+
 class Cue(NamedTuple):
     """When a stretch of the text is spoken: a word, a phrase or a subtitle."""
 
@@ -43,7 +52,7 @@ class Cue(NamedTuple):
 
 
 class Document(BaseModel):
-    """Blocks, pages and cues are each in text order. Jobs store this, so it is a file format."""
+    """Blocks, pages, cues and parts are in text order. Jobs store this, so it is a file format."""
 
     name: str
     format: str
@@ -52,6 +61,7 @@ class Document(BaseModel):
     blocks: list[Block]
     pages: list[PageStart] = []
     cues: list[Cue] = []
+    parts: list[Part] = []
     # By a heading's start, where the source tells. A section lies within one of a smaller level.
     heading_levels: dict[int, int] = {}
     title: str | None = None
@@ -79,7 +89,14 @@ class Document(BaseModel):
     def page_at(self, offset: int) -> int | None:
         if not self.pages:
             return None
-        return self.pages[max(bisect_right(self.pages, offset, key=itemgetter(0)) - 1, 0)].number
+        page = self.pages[max(bisect_right(self.pages, offset, key=itemgetter(0)) - 1, 0)]
+        # In a conversation, only some attachments have pages.
+        is_own = not self.parts or self.part_at(offset).start <= page.start <= offset
+        return page.number if is_own else None
+
+    def part_at(self, offset: int) -> Part:
+        index = bisect_right(self.parts, offset, key=itemgetter(0))
+        return self.parts[index - 1] if index else Part(0)
 
     def speaker_at(self, offset: int) -> str | None:
         index = bisect_right(self.blocks, offset, key=itemgetter(0))

@@ -45,6 +45,16 @@ class Sentence(Span):
     start_time: float | None = None
     end_time: float | None = None
     speaker: str | None = None
+    sent_at: str | None = Field(
+        default=None,
+        exclude_if=lambda time: time is None,
+        description="Only in mail and chats: in ISO 8601, or as written if that is ambiguous.",
+    )
+    attachment: str | None = Field(
+        default=None,
+        exclude_if=lambda name: name is None,
+        description="Only in an email's attachment: its name.",
+    )
     heading: str | None = Field(
         default=None, description="The nearest heading or clause title above it."
     )

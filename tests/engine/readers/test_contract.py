@@ -68,6 +68,10 @@ FILES = {
     "ppt": lambda: office_files.ppt(SENTENCES),
     "mhtml": lambda: mime(samples.page(), "html", "quoted-printable", related=True),
     "eml": lambda: mime(samples.ARTICLE, "plain", "base64"),
+    "msg": lambda: office_files.msg(samples.ARTICLE),
+    "slack": lambda: json.dumps(
+        [{"type": "message", "ts": "1741000000.0001", "text": text} for text in SENTENCES]
+    ),
     "doc": lambda: office_files.doc(SENTENCES),
 }
 SECOND_READERS = {"pdfplumber": "pdf", "docx2txt": "docx", "newspaper": "html"}

@@ -1,3 +1,4 @@
+import re
 import textwrap
 
 import pytest
@@ -16,10 +17,10 @@ the first year, and by a third in the second year of the trial."""
 def lines_of(source):
     """The sentences, once it is known that every output has them in the same words."""
     result = gistmill.summarize(source, percent=100)
-    lines = readable(result).splitlines()
+    lines = [re.sub(r"^\[\w+\] ", "", line) for line in readable(result).splitlines()]
     assert result.summary == " ".join(lines)
     markdown = export("md", result, lambda: None).replace("\\", "")
-    assert all(f"- {line}\n" in markdown for line in lines)
+    assert all(re.search(rf"- {re.escape(line)}( \(\w+\))?\n", markdown) for line in lines)
     text = result.sources[0].text
     assert all(text[own.start : own.end] == own.text for own in result.sentences)
     return lines
@@ -41,8 +42,10 @@ def test_a_quoted_email_gives_whole_sentences_without_its_marks(given, marks):
     trial = TRIAL.format("65 years")
     text = "From: Ana\nSubject: Trial\n\nI agree.\n\nOn Monday, Bo <bo@example.com> wrote:\n"
     text += f"{textwrap.indent(trial, marks)}\n>\n>>> Is it over?\n>>> Tell me.\n\nIt is."
-    lines = lines_of(given(text))
-    assert " ".join(lines) == f"I agree. {' '.join(trial.split())} Is it over? Tell me. It is."
+    lines, trial = lines_of(source := given(text)), " ".join(trial.split())
+    as_sent = f"I agree. {trial} Is it over? Tell me. It is."
+    oldest_first = f"Is it over? Tell me. {trial} I agree. It is."
+    assert " ".join(lines) == (as_sent if isinstance(source, str) else oldest_first)
     assert len(lines) == 7
 
 

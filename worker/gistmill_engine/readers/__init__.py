@@ -33,7 +33,7 @@ def read_text(source: Source) -> Document:
     """Submitted text, kept character for character unless it is subtitles."""
     text = source.text or ""
     document = _pasted_subtitles(text, source.name) or plain_document(text, source.name, "text")
-    document.title = source.title
+    document.title = source.title or _one_line(document.title)
     set_aside(document)
     return document
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from gistmill_shared.schemas.documents import Block, BlockKind, Cue, Document, PageStart
+from gistmill_shared.schemas.documents import Block, BlockKind, Cue, Document, PageStart, Part
 from gistmill_shared.schemas.fields import storable
 
 _BLOCK_BREAK = "\n\n"
@@ -29,6 +29,7 @@ class DocumentBuilder:
         self._blocks: list[Block] = []
         self._pages: list[PageStart] = []
         self._cues: list[Cue] = []
+        self._messages: list[Part] = []
         self._levels: dict[int, int] = {}
 
     @property
@@ -65,6 +66,23 @@ class DocumentBuilder:
         """Page `number` starts `offset` characters into the next block."""
         self._pages.append(PageStart(self._length + offset, number))
 
+    def start_part(self, sent_at: str | None) -> None:
+        """A message starts with the next block."""
+        self._messages.append(Part(self._length, sent_at))
+
+    def attach(self, document: Document, name: str, sent_at: str | None) -> None:
+        """Add a whole document, as an attachment."""
+        at = self._length
+        self._messages.append(Part(at, sent_at, name))
+        self._messages += [
+            Part(at + p.start, p.sent_at, p.attachment or name) for p in document.parts
+        ]
+        self._pages += [page._replace(start=at + page.start) for page in document.pages]
+        self._blocks += [b._replace(start=at + b.start, end=at + b.end) for b in document.blocks]
+        self._levels |= {at + start: level for start, level in document.heading_levels.items()}
+        self._parts.append(document.text)
+        self._length += len(document.text) + len(_BLOCK_BREAK)
+
     def build(self, **details: Any) -> Document:
         text = storable(_BLOCK_BREAK.join(self._parts))
         return Document(
@@ -72,6 +90,7 @@ class DocumentBuilder:
             blocks=self._blocks,
             pages=self._pages,
             cues=self._cues,
+            parts=self._messages,
             heading_levels=self._levels,
             **details,
         )

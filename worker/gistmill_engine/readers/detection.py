@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from gistmill_engine.readers.captions.subtitles import is_subtitles
+from gistmill_engine.readers.chat_stamps import is_chat
 from gistmill_engine.readers.decoding import decode
 from gistmill_engine.readers.formats import FORMATS
 from gistmill_engine.readers.tables.delimited import is_table
@@ -23,7 +24,16 @@ _MARKDOWN = re.compile(
     | \[[^\[\]\n]+\]\([^()\s]*[./\#][^()\s]*[)\s] | (?<![*\w])\*\*\w[^*\n]*\*\*""",
     re.MULTILINE | re.VERBOSE,
 )
-_MIME = re.compile(r"(?=[\w-]+:)(?:(?:[\w-]+:|[ \t]).*\n)*?MIME-Version: *1\.0", re.IGNORECASE)
+_HEADER = re.compile(r"(From \S.*\d{4}.*\n)?((?:[\w-]+:.*\n(?:[ \t].*\n)*)+)")
+# No one types these, whereas a memo too may open with From, To and Subject.
+_MAIL_FIELD = re.compile(
+    r"^(MIME-Version|Message-ID|Received|Return-Path|Content-Type):", re.I | re.M
+)
+_SLACK = re.compile(r"""(?=.*"ts": ?"\d{9,}\.\d+")(?=.*"type": ?"message")[\[{]""", re.DOTALL)
+# In a zip from Slack or WhatsApp.
+CHAT_PART = re.compile(
+    r"(^|/)(users\.json|\d{4}-\d\d-\d\d\.json|(_chat|[^./][^/]*whatsapp[^/]*|whatsapp[^/]*)\.txt)$"
+)
 _MARKDOWN_BLOCK = re.compile(r"^(#{1,6} \S|```)", re.MULTILINE)
 
 
@@ -60,8 +70,13 @@ def not_a_document(name: str) -> GistmillError:
 
 
 def _text_format(text: str, name: str, column: str | None) -> str:
-    if _MIME.match(text):
+    header = _HEADER.match(text)
+    if header and (header[1] or _MAIL_FIELD.search(header[2]) or name.lower().endswith(".eml")):
         return "mime"
+    if text[:1] in "[{" and _SLACK.match(text):
+        return "chats"
+    if (header and "from:" in header[2].lower()) or is_chat(text[:3000]):
+        return "txt"
     # A name only settles what the content leaves open: any text is also valid Markdown.
     named_markdown = name.lower().endswith((".md", ".markdown"))
     if text.startswith("<"):

@@ -35,6 +35,8 @@ FORMATS = {
         may_be_transcript=True,
     ),
     "mime": Format("mail.mime", is_text=True, quick_bytes=4 * _MEGABYTE),
+    "outlook": Format("mail.outlook"),
+    "chats": Format("mail.chats", quick_bytes=4 * _MEGABYTE),
     "subtitles": Format("captions.subtitles", is_text=True, quick_bytes=4 * _MEGABYTE),
     "table": Format("tables.rows", is_text=True, quick_bytes=10 * _MEGABYTE, has_columns=True),
     "zip": Format("office.package", rb"PK(\x03\x04|\x05\x06)", is_container=True),

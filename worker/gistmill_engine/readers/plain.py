@@ -1,5 +1,6 @@
 """Plain text files."""
 
+import re
 from pathlib import Path
 
 from gistmill_engine.context import Context, Source
@@ -7,6 +8,10 @@ from gistmill_engine.readers import limits
 from gistmill_engine.text.blocks import find_blocks, heading_levels
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.options import Options
+
+# A conversation shows itself this early: by an address, a date in figures, or a line that quotes.
+_HEAD = 3000
+_MAY_BE_CONVERSATION = re.compile(r"@|\d[/.-] ?\d\d?[/.-]|\n>|\d:\d\d|Subject:")
 
 
 def read(file: Path, source: Source, options: Options, context: Context) -> Document:
@@ -22,6 +27,11 @@ def read_plain(text: str, source: Source, context: Context) -> Document:
 
 
 def plain_document(text: str, name: str, format: str) -> Document:
+    if _MAY_BE_CONVERSATION.search(text, 0, _HEAD):
+        from gistmill_engine.readers.mail.pasted import read_conversation
+
+        if conversation := read_conversation(text, name, format, _HEAD):
+            return conversation
     blocks = find_blocks(text)
     levels = heading_levels(text, blocks)
     return Document(

@@ -55,9 +55,9 @@ class _OpenBlock:
     opens_turn: bool = False
 
 
-def find_blocks(text: str) -> list[Block]:
+def find_blocks(text: str, is_quotation: bool = False) -> list[Block]:
     """Bullets, the marks of headings and quoted email, and speakers' names lie between blocks."""
-    lines = _lines(text)
+    lines = _lines(text, is_quotation)
     width = _wrap_width(lines)
     is_transcript = _mark_turns(lines)
     blocks = _unwrap(_mark_markup(lines, width), width)
@@ -73,10 +73,10 @@ def ends_sentence(text: str) -> bool:
     return text.rstrip(_CLOSERS).endswith(_STOPS)
 
 
-def _lines(text: str) -> list[_OpenBlock]:
+def _lines(text: str, is_quotation: bool) -> list[_OpenBlock]:
     lines: list[_OpenBlock] = []
     end = depth = 0
-    marks_at = find_marks(text)
+    marks_at = find_marks(text, is_quotation)
     for found in _LINE.finditer(text) if 15 * text.count("\n") < len(text) else _rejoined(text):
         start, line = found.start(), found[0].rstrip()
         # The marks of a quoted email lie outside its lines, and each change of them is a break.

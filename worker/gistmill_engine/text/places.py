@@ -14,7 +14,10 @@ def sentence_at(analysis: Analysis, row: int, score: float) -> Sentence:
     document = analysis.documents[source]
     start_time, end_time = document.times_of(start, end)
     text = document.text[start:end]
+    part = document.part_at(start)
     return Sentence(
+        sent_at=part.sent_at,
+        attachment=part.attachment,
         text=text,
         unquoted=None if text == analysis.texts[row] else unwrapped(analysis.texts[row]),
         score=round(float(score), 4),

@@ -13,10 +13,10 @@ _LOWER_CASE = re.compile(r"\s*> *[a-zα-ω]")
 _UNFINISHED = re.compile(r"[\w(][ \t\r]*\n\Z")
 
 
-def find_marks(text: str) -> dict[int, str]:
+def find_marks(text: str, is_quotation: bool = False) -> dict[int, str]:
     """The marks that open each quoted line, by their offset."""
     marks: dict[int, str] = {}
-    quoted, end = False, 0
+    quoted, end = is_quotation, 0
     for run in _MARKED_LINES.finditer(text) if ">" in text else ():
         before, end = text[end : run.start()], run.end()
         # A mail program that wraps a quoted line again leaves its last words with no mark.

@@ -1,1 +1,1 @@
-"""Email, and pages saved in its format."""
+"""Conversations: email and chats, as messages with a sender and a time."""

@@ -44,7 +44,10 @@ _DOCUMENT_STREAMS = [name.encode("utf-16-le") for name in ("WordDocument", "Powe
 
 
 def format_within(file: Path, name: str, context: Context) -> str:
-    return "spreadsheet" if anydoc.format_from_bytes(file.read_bytes()) == "xlsx" else "office"
+    format = anydoc.format_from_bytes(data := file.read_bytes())
+    if "__properties_version1.0".encode("utf-16-le") in data and format is None:
+        return "outlook"
+    return "spreadsheet" if format == "xlsx" else "office"
 
 
 def read(file: Path, source: Source, options: Options, context: Context) -> Document:

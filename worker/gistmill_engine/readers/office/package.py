@@ -3,7 +3,7 @@
 import posixpath
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
@@ -16,7 +16,7 @@ from lxml import etree
 from gistmill_engine.context import Context
 from gistmill_engine.readers import limits
 from gistmill_engine.readers.damage import raise_if_system_failure
-from gistmill_engine.readers.detection import not_a_document
+from gistmill_engine.readers.detection import CHAT_PART, not_a_document
 from gistmill_shared.errors import GistmillError
 
 Element = Any
@@ -50,10 +50,15 @@ class Package:
     def __contains__(self, part: str) -> bool:
         return part.lower() in self._parts
 
+    def names(self) -> list[str]:
+        return sorted(self._parts)
+
     def check_whole(self) -> None:
         """Apply the limits to all that a reader might unpack. Pictures and sound are not."""
-        parts = self._parts.items()
-        size = sum(part.file_size for name, part in parts if not name.endswith(_MEDIA))
+        self.check_parts([name for name in self._parts if not name.endswith(_MEDIA)])
+
+    def check_parts(self, names: Iterable[str]) -> None:
+        size = sum(self._parts[name].file_size for name in names)
         limits.check_unpacked(size, self._name, self._context.settings)
         limits.pace(size, "zip", self._context)
 
@@ -224,6 +229,8 @@ def format_within(file: Path, name: str, context: Context) -> str:
     with opened(file, name, context) as package:
         is_ooxml = "[Content_Types].xml" in package or package.main_part() in package
         if not (is_ooxml or "mimetype" in package or "META-INF/container.xml" in package):
+            if any(map(CHAT_PART.search, package.names())):
+                return "chats"
             raise not_a_document(name)
         package.check_whole()
         if is_ooxml:

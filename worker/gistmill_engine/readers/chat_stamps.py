@@ -1,0 +1,21 @@
+"""The time and the sender that open each message in WhatsApp's export."""
+
+import re
+
+STAMP = re.compile(
+    r"""^[\ufeff\u200e\u200f]*(?P<bracket>\[)?\u200f?
+    (?P<stamp>(?P<date>\d{1,4}\u200f?[/.-][ ]?\d\d?\u200f?[/.-][ ]?\d{1,4})\.?
+    [,،]?[ ](?:à[ ]|um[ ])?(?P<early>上午|下午|午前|午後|오전|오후)?[ ]?
+    (?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d))?
+    (?:\s?(?P<late>[AaPp]\.?\s?[Mm]\.?|[صم]))?)
+    (?(bracket)\][ ]|[ ][-–][ ])(?:(?P<sender>[^:\n]{1,60}):(?:[ ]|\r?$))?""",
+    re.MULTILINE | re.VERBOSE,
+)
+# Logs have lines of the same shape.
+_LEVELS = {"debug", "info", "warn", "warning", "error", "critical", "fatal", "trace", "notice"}
+
+
+def is_chat(head: str) -> bool:
+    stamps = list(STAMP.finditer(head := head.lstrip()))
+    senders = {stamp["sender"].lower() for stamp in stamps if stamp["sender"]}
+    return bool(senders) and stamps[0].start() < 200 and not senders & _LEVELS
