@@ -29,6 +29,7 @@ class OptionArguments(TypedDict, total=False):
     speakers: Speakers
     vocabulary: str | Sequence[str]
     reader: Reader
+    skip_failed: bool
     password: str | None
 
 

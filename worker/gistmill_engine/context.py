@@ -21,6 +21,8 @@ class Link:
     note: str = ""
     # How many pages have sent the browser on to it.
     hops: int = 0
+    # Where the rest of the file is, in order, if it comes in pieces.
+    pieces: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -130,6 +130,9 @@ class Options(ReadingOptions):
     balance: bool = Field(
         False, description="Show positive and negative passages in about their proportion."
     )
+    skip_failed: bool = Field(
+        False, description="Warn of a source that cannot be read, and go on, unless all fail."
+    )
     password: Phrase | None = Field(
         None, repr=False, description="For a PDF. Never returned, and erased when the job ends."
     )

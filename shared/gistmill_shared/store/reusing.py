@@ -45,7 +45,7 @@ class Reusable:
         for source in self.sources:
             row = dict(source._mapping)
             read_with = row.pop("read_with")
-            is_outdated = bool(read_with) and options.differ_from(json.loads(read_with))
+            is_outdated = bool(read_with) and _is_outdated(json.loads(read_with), options)
             must_read = is_outdated or source.document_id is None
             if must_read and not (source.blob or source.url):
                 raise GistmillError("not_found", f"{source.name} is no longer kept. Send it again.")
@@ -54,3 +54,8 @@ class Reusable:
                 # A download that could not be read is fetched afresh.
                 row |= {"blob": None, "size": 0, "link": None}
             yield row | {"job_id": job_id, "is_outdated": is_outdated, "checkpoint": checkpoint}
+
+
+def _is_outdated(read_with: dict[str, Any], options: Options) -> bool:
+    # Only a file that was skipped for want of a password depends on one.
+    return options.differ_from(read_with) or ("password" in read_with and bool(options.password))

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import httpx2
 
-from gistmill_engine.context import HttpReply, HttpRequest, Source
+from gistmill_engine.context import HttpReply, HttpRequest, Link, Source
 from gistmill_engine.fetch.redirects import MAX_REDIRECTS, redirects_too_often
 from gistmill_engine.readers import limits
 from gistmill_shared.errors import GistmillError
@@ -78,7 +78,9 @@ class Downloader:
             with _explained(source.name):
                 host = httpx2.URL(source.link.url).host
                 async with self._hosts[host], self._room, asyncio.timeout(_DEADLINE_SECONDS):
-                    return await self._follow(target, progress)
+                    if not source.link.pieces:
+                        return await self._follow(target, progress)
+                    return await self._join(target, progress)
         except GistmillError as failure:
             return replace(source, file=None, failure=failure)
 
@@ -107,7 +109,19 @@ class Downloader:
             response.headers.pop(outdated, None)
         return HttpReply(response.status_code, response.headers.multi_items(), bytes(body))
 
-    async def _follow(self, source: Source, progress: Callable[[float], None]) -> Source:
+    async def _join(self, source: Source, progress: Callable[[float], None]) -> Source:
+        """The pieces of a recording, one after another in one file."""
+        assert source.link
+        urls = (source.link.url, *source.link.pieces)
+        for index, url in enumerate(urls):
+            piece = replace(source, link=replace(source.link, url=url))
+            await self._follow(piece, lambda _: None, piece=index)
+            progress((index + 1) / len(urls))
+        return replace(source, link=Link(source.link.url, note=source.link.note))
+
+    async def _follow(
+        self, source: Source, progress: Callable[[float], None], piece: int | None = None
+    ) -> Source:
         """Redirects are followed here because the client would read each one's body into memory."""
         link, seconds = source.link, self._settings.fetch_timeout_seconds
         assert link
@@ -126,7 +140,7 @@ class Downloader:
                     _require_whole(response, source.name)
                     _settle_coding(response, source.name)
                     source = replace(source, charset=response.charset_encoding)
-                    await self._save(response, source, progress, patience)
+                    await self._save(response, source, progress, patience, piece)
                 # What a browser would send this site next, should the page send it on.
                 cookie = client.build_request("GET", request.url).headers.get("Cookie")
                 headers = {"Cookie": cookie} if cookie else {}
@@ -139,17 +153,19 @@ class Downloader:
         source: Source,
         progress: Callable[[float], None],
         patience: asyncio.Timeout,
+        piece: int | None,
     ) -> None:
         settings, name = self._settings, source.name
         length = response.headers.get("Content-Length", "")
         promised = int(length) if length.isdecimal() else 0
         is_packed = response.headers.get("Content-Encoding", "identity") != "identity"
         small = min(_SMALL_BYTES, settings.max_document_bytes, settings.max_text_characters)
-        format, credited = None, 0
+        format = None if piece is None else "recording"
         # The most generous limit applies until the format is told.
         limits.check_size(promised, "recording", name, settings)
         assert source.file
-        with source.file.open("wb") as output:
+        with source.file.open("ab" if piece else "wb") as output:
+            credited = output.tell()
             async for chunk in response.aiter_bytes():
                 output.write(chunk)
                 size = output.tell()

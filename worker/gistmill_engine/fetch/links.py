@@ -1,5 +1,6 @@
 """How the engine gets what is on the web. In a worker, it is not the engine that waits for it."""
 
+import re
 from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import replace
 from functools import partial
@@ -10,12 +11,20 @@ from gistmill_engine.fetch.redirects import MAX_REDIRECTS, forwarded_to, redirec
 
 T = TypeVar("T")
 
+_VIDEO_SITE = re.compile(r"https?://((www|m|music|player)\.)?(youtube\.com|youtu\.be|vimeo\.com)/")
+
 
 def download_links(sources: Sequence[Source], context: Context) -> list[Source]:
     """The same sources, after downloading at once all whose URLs have yet to be tried."""
     wanted = [own for own in sources if own.url and not (own.document or own.file or own.failure)]
+    wanted = [own for own in wanted if not is_video_site(own.url or "")]
     got = {own.position: own for own in _download(wanted, context)} if wanted else {}
     return [got.get(source.position, source) for source in sources]
+
+
+def is_video_site(url: str) -> bool:
+    """Its pages hold no article, and may show a program only a wall. So they are not fetched."""
+    return bool(_VIDEO_SITE.match(url))
 
 
 def fetch(source: Source, context: Context) -> Source:

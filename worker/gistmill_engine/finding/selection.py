@@ -116,7 +116,7 @@ def _budget(analysis: Analysis, options: Options, candidates: int) -> tuple[Scor
 
 
 def _durations(analysis: Analysis) -> Scores:
-    if not all(document.cues for document in analysis.documents):
+    if not all(document.cues or not document.blocks for document in analysis.documents):
         raise GistmillError(
             "unsupported_option",
             "`seconds` needs a recording or subtitles. For other text use `words` or `sentences`.",

@@ -16,7 +16,7 @@ from gistmill_engine.readers.titles import could_be_title
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.fields import storable
-from gistmill_shared.schemas.options import Options, ReadingOptions
+from gistmill_shared.schemas.options import Options
 
 # What each value of `reader` reads, for messages.
 _READS = {
@@ -110,8 +110,8 @@ def _read_with(options: Options, document: Document) -> dict[str, Any]:
 def _carried_over(options: Options, outdated: Document) -> Options:
     """Correcting one reading option leaves the others as they were."""
     # The language may have been detected, and is then detected again.
-    kept = ReadingOptions.model_validate(outdated.read_with)
-    names = kept.model_fields_set - options.model_fields_set - {"language"}
+    kept = Options.model_validate(outdated.read_with)
+    names = kept.model_fields_set - options.model_fields_set - {"language", "password"}
     return options.model_copy(update={name: getattr(kept, name) for name in names})
 
 
