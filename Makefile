@@ -5,7 +5,7 @@ HOST = 127.0.0.1
 PORT ?= 8000
 DATA ?= $(wildcard ../shared/data)
 
-.PHONY: install install-dev run run-cluster test test-models chaos bench lint constraints
+.PHONY: install install-dev run run-cluster test test-models chaos bench lint platforms constraints
 
 install:
 	@$(PYTHON) -m dev.install run
@@ -43,6 +43,9 @@ lint: install-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+
+platforms: install-dev
+	$(BIN)/python -m dev.platforms
 
 constraints:
 	$(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --all-extras \

@@ -13,6 +13,8 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
+# Those that the README promises, and that `make platforms` checks.
+PYTHONS = ("3.11", "3.12", "3.13", "3.14")
 _SERVICE_FILES = ("/etc/init.d/{}", "/etc/systemd/system/{}.service")
 
 
@@ -169,8 +171,9 @@ def _compile_sources() -> None:
 
 
 def main(goal: str, *more_groups: str) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Gistmill needs Python 3.11 or later. Name one: make run PYTHON=python3.11")
+    if "{}.{}".format(*sys.version_info) not in PYTHONS:
+        known = f"{PYTHONS[0]} to {PYTHONS[-1]}"
+        sys.exit(f"Gistmill needs Python {known}. Name one: make run PYTHON=python{PYTHONS[0]}")
     required, wanted, groups = GOALS[goal]
     install_programs(required, wanted)
     _install_python_packages([*groups, *more_groups])
