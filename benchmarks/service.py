@@ -1,6 +1,6 @@
-"""The service beside a baseline: throughput, latency, waiting clients, slots, start-up and idling.
+"""The service beside a baseline: throughput, latency, waiting clients, slots, idling and turns.
 
-python -m benchmarks.service DATA_DIR [speed] [waiters] [slots] [idle]
+python -m benchmarks.service DATA_DIR [speed] [waiters] [slots] [idle] [turns]
 """
 
 import json
@@ -23,6 +23,7 @@ from sqlalchemy import insert, update
 from benchmarks.measuring import cost
 from benchmarks.targets import Target, baseline, gistmill, is_listening, target_of
 from dev.arguments import run_parts
+from dev.loopback import LoopbackServer, Reply
 from dev.records import records
 from dev.stack import GISTMILL, MODES, Stack
 from dev.tables import print_table
@@ -34,6 +35,7 @@ JOBS = 400
 CLIENTS = 8
 WAITERS = 1000
 IDLE_SECONDS = 20
+_SERVERS = ("postgres", "redis")
 BATCHES = {
     "by batch": "/v1/jobs/batch?wait=60",
     "by batch, fetched one by one": "/v1/jobs/batch",
@@ -189,8 +191,39 @@ def idle(data: Path) -> None:
         share = 100 * (target.cpu_seconds() - cpu) / IDLE_SECONDS
         memory = sum(member.memory_info().rss for member in target.members()) / 1e6
     header = ["`serve` to first summary, s", "Idle CPU, % of a core", "Idle memory, summed RSS, MB"]
-    print_table(header, [[first, share, memory]])
+    with gistmill("cluster") as target:
+        target.summarize(text)
+        time.sleep(3)
+        own = [process for name, process in target.processes.items() if name not in _SERVERS]
+        cluster = sum(member.memory_info().rss for one in own for member in one.family()) / 1e6
+    print_table([*header, "A cluster's, MB"], [[first, share, memory, cluster]])
+
+
+def turns(data: Path) -> None:
+    """Seconds for 20 short texts, one after another, behind another account's backlog."""
+    texts, rows = iter(_articles(data)), []
+    book = "\n\n".join(_articles(data)[:1500])
+
+    def slow_page(_: object) -> Reply:
+        time.sleep(4)
+        return Reply(b"The dam opened on Monday.")
+
+    for mode in MODES:
+        with Stack(mode) as stack, LoopbackServer() as web:
+            target = target_of(stack)
+            _load(target, list(islice(texts, 20)))
+            link = {"url": web.serve("/", slow_page)}
+            row: list[object] = [mode]
+            for backlog in ([], [[link] * 100], [[{"text": book}] * 5] * 6):
+                for bodies in backlog:
+                    stack.http.post("/v1/jobs/batch", json={"jobs": bodies}).raise_for_status()
+                started = time.perf_counter()
+                for text in islice(texts, 20):
+                    target.summarize(text)
+                row.append(time.perf_counter() - started)
+            rows.append(row)
+    print_table(["Mode", "Alone, s", "Behind 100 slow links", "Behind 30 books"], rows)
 
 
 if __name__ == "__main__":
-    run_parts(speed, waiters, slots, idle)
+    run_parts(speed, waiters, slots, idle, turns)

@@ -21,7 +21,7 @@ import httpx2
 
 from dev.loopback import LoopbackServer, Reply
 from dev.processes import Process, send_signal, wait_until
-from dev.stack import ENGINE, MODES, QUICK_WORKER, Mode, Stack
+from dev.stack import ENGINE, MODES, Mode, Stack
 from dev.tables import print_table
 from gistmill_shared.store.database import OUTAGE
 
@@ -99,7 +99,6 @@ def _faults(stack: Stack, chance: random.Random) -> dict[str, Callable[[], None]
     if stack.mode == "cluster":
         redis, postgres = stack.processes["redis"], stack.processes["postgres"]
         faults |= {
-            "kill one queue's worker": partial(kill_one, worker, QUICK_WORKER),
             "kill the API": stack.processes["api"].kill,
             "kill Redis": partial(kill_and_pause, redis),
             "freeze Redis": partial(freeze, redis),

@@ -25,8 +25,8 @@ from gistmill_shared.store.database import Database
 
 Mode = Literal["embedded", "cluster"]
 MODES: tuple[Mode, ...] = ("embedded", "cluster")
-# Words in the commands of an engine process, and of the worker that `quick-worker` starts.
-ENGINE, QUICK_WORKER = "gistmill_worker.engine_main", "--queues=quick"
+# A word in the command of an engine process.
+ENGINE = "gistmill_worker.engine_main"
 GISTMILL = str(Path(sys.executable).with_name("gistmill"))
 
 

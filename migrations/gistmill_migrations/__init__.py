@@ -1,18 +1,25 @@
-"""Bringing a database up to this release's tables."""
+"""Bringing a database up to this release's tables.
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, func, select
+Alembic is imported only to do that, since it would add 8 MB to every server and worker.
+"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sqlalchemy import Connection, func, inspect, select, text
 
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.store.database import Database
 
+if TYPE_CHECKING:
+    from alembic.config import Config
+
 _ADVISORY_LOCK = 0x67697374
 
 
-def configuration(connection: Connection) -> Config:
+def configuration(connection: Connection) -> "Config":
+    from alembic.config import Config
+
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", "gistmill_migrations:.")
     return config
@@ -23,6 +30,8 @@ def migrate(database: Database) -> None:
         if database.is_postgresql:
             connection.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
         if not _is_current(connection):
+            from alembic import command
+
             command.upgrade(configuration(connection), "head")
     database.make_shrinkable()
 
@@ -34,11 +43,14 @@ def require_current(database: Database) -> None:
 
 
 def _is_current(connection: Connection) -> bool:
-    scripts = ScriptDirectory.from_config(configuration(connection))
-    found = MigrationContext.configure(connection).get_current_revision()
-    if found and found not in {script.revision for script in scripts.walk_revisions()}:
+    # A revision's file is named by its number.
+    known = [file.name[:4] for file in Path(__file__).with_name("versions").glob("[0-9]*.py")]
+    found = None
+    if inspect(connection).has_table("alembic_version"):
+        found = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    if found and found not in known:
         raise GistmillError(
             "not_ready",
             f"The database is from a newer Gistmill (schema {found}). Upgrade Gistmill to open it.",
         )
-    return found == scripts.get_current_head()
+    return found == max(known)

@@ -26,11 +26,20 @@ def test_a_job_survives_its_engine_being_killed(stack, reading):
 
 
 @cluster_only
-def test_a_job_survives_its_queues_worker_being_killed(stack, reading):
-    engine = reading.holder
-    engine.parent().kill()
-    wait_until(lambda: is_gone(engine))
-    assert reading.finish()["attempts"] == 2
+def test_a_worker_of_all_queues_replaces_one_of_its_own_and_stops_them_all(stack, web):
+    for name in ("quick-worker", "slow-worker"):
+        stack.processes[name].kill()
+    everything = stack.launch("spare", [GISTMILL, "worker"])
+    del stack.processes["spare"]
+    result_of(stack, submit(stack, text=samples.ARTICLE))
+    (quick,) = everything.members("--queues=quick")
+    quick.kill()
+    result_of(stack, submit(stack, text=samples.ARTICLE, webhook_url=web.serve("/hook", Reply())))
+    wait_until(lambda: web.received)
+    family = everything.family()
+    everything.stop()
+    assert everything.exit_code == 0
+    wait_until(lambda: all(map(is_gone, family)))
 
 
 @cluster_only

@@ -7,7 +7,7 @@ import psutil
 
 from dev.loopback import Reply
 from dev.processes import frozen, wait_until
-from dev.stack import ENGINE, QUICK_WORKER
+from dev.stack import ENGINE
 from gistmill_shared.store.database import Database
 from tests import samples
 from tests.calls import ended, result_of, submit, upload
@@ -148,7 +148,7 @@ def test_jobs_wait_while_the_storage_volume_is_away(stack):
 @cluster_only
 def test_a_download_that_finds_the_disk_full_waits_for_room(stack, web):
     result_of(stack, submit(stack, text=samples.ARTICLE))
-    with full_disk(stack.members(QUICK_WORKER)):
+    with full_disk([psutil.Process(stack.processes["quick-worker"].pid)]):
         job = submit(stack, url=web.serve("/page", Reply(samples.page())))
         wait_until(lambda: row_of(stack, job).delay)
         assert row_of(stack, job).finished_at is None

@@ -15,9 +15,10 @@ import redis
 import trustme
 from sqlalchemy import select
 
+from dev.loopback import Reply
 from dev.processes import Process, free_port, wait_until
 from dev.servers import Redis
-from dev.stack import Stack
+from dev.stack import GISTMILL, Stack
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.settings import Settings
 from gistmill_shared.store.tables import jobs, sources
@@ -58,7 +59,7 @@ def scan():
 
 
 def inspect(stack, what):
-    command = [*CELERY, "inspect", what, "--json", "--timeout=3"]
+    command = [*CELERY, "inspect", what, "--json", "--timeout=1.5"]
     output = subprocess.run(command, env=stack.environment, capture_output=True, check=False).stdout
     return {name.split("-")[0]: reply for name, reply in json.loads(output or "{}").items()}
 
@@ -76,8 +77,8 @@ def status(stack, job):
 
 
 def test_every_worker_answers_a_ping(stack):
-    assert wait_until(lambda: len(found := inspect(stack, "ping")) == 3 and found) == {
-        queue: {"ok": "pong"} for queue in ("quick", "slow", "webhooks")
+    assert wait_until(lambda: len(found := inspect(stack, "ping")) == 2 and found) == {
+        queue: {"ok": "pong"} for queue in ("quick", "slow")
     }
 
 
@@ -137,6 +138,17 @@ def test_celerys_tools_show_a_slow_job_by_its_id(stack):
     stack.processes.pop("flower").kill()
 
 
+def test_webhooks_may_have_a_worker_of_their_own(stack, web):
+    stack.processes["quick-worker"].kill()
+    own = [
+        stack.launch(queue, [GISTMILL, "worker", "--queues", queue])
+        for queue in ("quick", "webhooks")
+    ]
+    submit(stack, text=samples.ARTICLE, webhook_url=web.serve("/hook", Reply()))
+    wait_until(lambda: web.received)
+    assert all(worker.is_running for worker in own)
+
+
 def app_at(url):
     return celery_app(Settings(database_url="postgresql://unused", broker_url=url))
 
@@ -184,7 +196,7 @@ class _BehindSentinel(Stack):
 
 def test_redis_may_be_found_through_sentinels():
     with _BehindSentinel("cluster", quick_workers=1) as stack:
-        wait_until(lambda: len(inspect(stack, "ping")) == 3)
+        wait_until(lambda: len(inspect(stack, "ping")) == 2)
         result_of(stack, submit(stack, text=samples.ARTICLE))
         assert stack.http.get("/readyz").json()["missing"] == []
         assert "Cannot reach the broker" not in stack.logs()

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 _STOPPING_SECONDS = 8
 # In a burst of quick jobs, looking a few more times costs less than another task does.
 _LINGERING_SECONDS = (0.002, 0.004, 0.008, 0.008)
-# The sender gathers webhooks for this long, so it has no use for more tasks meanwhile.
+# The sender gathers webhooks for this long, so its worker has no use for more tasks meanwhile.
 _GATHERING_SECONDS = 0.05
 
 settings = load_settings()
@@ -69,8 +69,10 @@ def slow_job(job_id: str, *, is_next: bool = False) -> str:
 
 @app.task(name=TASKS["webhooks"])  # type: ignore[untyped-decorator]
 def webhooks() -> None:
+    """Wake the sender. While every slot is busy this waits, and the sweeper wakes it instead."""
     _this.worker.wake("webhooks")
-    time.sleep(_GATHERING_SECONDS)
+    if not _this.worker.pools:
+        time.sleep(_GATHERING_SECONDS)
 
 
 @signals.celeryd_after_setup.connect  # type: ignore[untyped-decorator]
@@ -89,7 +91,7 @@ def _start(instance: Any, **_: object) -> None:
         app.amqp.queues.select_add(NEXT)
     database = Database(settings)
     worker = Worker(settings, database, sizes)
-    _this = _Process(worker, Publisher(app, database, without_redis=worker.wake))
+    _this = _Process(worker, Publisher(app, database, worker))
     _this.publisher.start()
     worker.start_sweeping()
     if worker.pools:

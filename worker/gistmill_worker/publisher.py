@@ -9,9 +9,8 @@ import re
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
 from contextlib import suppress
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 import redis
 from celery import Celery
@@ -22,6 +21,9 @@ from gistmill_shared.store import queues
 from gistmill_shared.store.database import OUTAGE, Database
 from gistmill_shared.store.events import slow_job_queued, work_queued
 from gistmill_worker.broker import NEXT, PREFIX
+
+if TYPE_CHECKING:
+    from gistmill_worker.worker import Worker
 
 log = logging.getLogger(__name__)
 
@@ -38,15 +40,13 @@ _JOB_ID = re.compile(rb"job_[0-9a-f]+")
 class Publisher:
     """Publishes from its own thread, so that no request or job ever waits on Redis.
 
-    `without_redis` is told of each queue whose task could not be sent.
+    This process's own `worker` is woken for its webhooks, and whenever a task cannot be sent.
     """
 
-    def __init__(
-        self, app: Celery, database: Database, without_redis: Callable[[Queue], None] | None = None
-    ) -> None:
+    def __init__(self, app: Celery, database: Database, worker: "Worker | None" = None) -> None:
         self._app = app
         self._database = database
-        self._without_redis = without_redis
+        self._worker = worker
         self._woken: set[Queue] = set()
         self._slow_jobs: deque[str] = deque()
         self._has_pending = threading.Event()
@@ -69,8 +69,9 @@ class Publisher:
         self._has_pending.set()
 
     def _wake(self, queue: Queue) -> None:
-        self._woken.add(queue)
-        self._has_pending.set()
+        if not (queue == "webhooks" and self._worker and self._worker.wake(queue)):
+            self._woken.add(queue)
+            self._has_pending.set()
 
     def _send_slow(self, job_id: str) -> None:
         self._slow_jobs.append(job_id)
@@ -93,8 +94,8 @@ class Publisher:
                 self._has_pending.clear()
                 self._slow_jobs.clear()
                 for queue in {*woken, *(self._woken.pop() for _ in range(len(self._woken)))}:
-                    if self._without_redis:
-                        self._without_redis(queue)
+                    if self._worker:
+                        self._worker.wake(queue)
                 time.sleep(1)
 
     def _publish(self, producer: Producer, client: redis.Redis, woken: list[Queue]) -> None:

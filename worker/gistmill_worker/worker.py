@@ -60,9 +60,11 @@ class Worker:
     def start_sweeping(self) -> None:
         start_sweeping(self._keeper.settings, self._keeper.database, [*self._wakeups], self.stop)
 
-    def wake(self, name: Queue) -> None:
+    def wake(self, name: Queue) -> bool:
+        """False if it does not work on that queue."""
         if wakeup := self._wakeups.get(name):
             wakeup.send()
+        return wakeup is not None
 
     def close(self) -> None:
         """Hand back the jobs that are running."""

@@ -13,17 +13,17 @@ class Event(Generic[Subject]):
     """Listeners are called in the sender's thread, so they must not block."""
 
     def __init__(self) -> None:
-        self._listeners: list[Callable[[Subject], None]] = []
+        self._listeners: list[Callable[[Subject], object]] = []
 
     def send(self, subject: Subject) -> None:
         for listener in tuple(self._listeners):
             listener(subject)
 
-    def connect(self, listener: Callable[[Subject], None]) -> None:
+    def connect(self, listener: Callable[[Subject], object]) -> None:
         self._listeners.append(listener)
 
     @contextmanager
-    def connected(self, listener: Callable[[Subject], None]) -> Iterator[None]:
+    def connected(self, listener: Callable[[Subject], object]) -> Iterator[None]:
         self.connect(listener)
         try:
             yield
