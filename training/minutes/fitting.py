@@ -16,6 +16,8 @@ IMPORTANCE = {"ami": (3.5, 0.3), "real": (4.0, 1.0), "idle": (0.0, 1.0), "writte
 SCALES = {"#": 2.0, "@": 0.6, "~": 0.35}
 PENALTY = 5.0
 _MIN_SENTENCES = 3
+# AMI has a quarter as many actions as decisions.
+_FEW_ACTIONS = 2.0
 
 
 def train(conversations: Sequence[Conversation]) -> dict[str, dict[str, float]]:
@@ -39,6 +41,8 @@ def train(conversations: Sequence[Conversation]) -> dict[str, dict[str, float]]:
     for kind in KINDS:
         truths = np.array([label == kind[0].upper() for _, label, _ in examples])
         importance = np.where(truths, *np.array([IMPORTANCE[each[2]] for each in examples]).T)
+        if kind == "action":
+            importance[truths & np.array([each[2] == "ami" for each in examples])] *= _FEW_ACTIONS
         weights = fit(table, truths.astype(float), importance, PENALTY) * scale
         model[kind] = worth_keeping(dict(zip(names, weights, strict=True)), 0.02)
     return model

@@ -27,7 +27,10 @@ _CUES = {
     r"|\b(?:responsible for|volunteered|in charge of|assigned to|(?:asked|directed) to)\b",
     "request": r"\b(?:can|could|would|will) (?:you|someone|somebody|everyone)\b|\b(?:please|pls"
     r"|(?:need|like|want) you to|make sure|remember to|don't forget|are you able|who can)\b"
-    rf"|\byou(?:{_FUTURE}| need to| have to) {_VERB}\b|\bevery(?:one|body) (?:needs|must|should)",
+    r"|\bevery(?:one|body) (?:needs|must|should)",
+    "direct": rf"\byou(?: two| both| all| guys)?(?:{_FUTURE}(?! (?:see|get|find|have|never|notice))"
+    rf"|(?: need| have|(?:'re| are) supposed) to {_VERB}| (?:can |could )?(?:work|look) (?:on|in))",
+    "working": r"\b(?:work(?:ing)? (?:on|together)|look(?:ing)? into|find out|come up with)\b",
     "propose": r"\blet's\b|\b(?:shall|should|can|could|why don't) we\b|\bhow about\b"
     r"|\bi(?:'d)? (?:suggest|propose|move|recommend|vote|say)\b|\bwe should\b|\bmy proposal\b",
     "plan": rf"\bwe{_FUTURE}\b|\bwe won't\b|\bwe(?:'re| are) (?:not|no longer) \w+ing\b"
@@ -72,7 +75,7 @@ _CUES = {
     "defeated": r"\b(?:motion|proposal|amendment) (?:fails|failed|is (?:defeated|lost|withdrawn))",
 }
 # A sentence with none of these is seldom an action, and one with none of those seldom a decision.
-TASK = frozenset({"promise", "taken", "assign", "request", "need", "plan"})
+TASK = frozenset({"promise", "taken", "assign", "request", "direct", "need", "plan"})
 CHOICE = frozenset({"propose", "plan", "settled", "choice", "moved", "dropped", "reversal"})
 _PATTERNS = {name: re.compile(form, re.IGNORECASE) for name, form in _CUES.items()} | {"when": WHEN}
 # Nobody's decision is longer, and the rest of such a sentence would only cost time.

@@ -83,7 +83,8 @@ def gather(lines: Sequence[Line], chances: Mapping[Kind, Scores], people: People
             continue
         elif (meant := _meant_by(lines, row, kind)) is not None and meant not in used:
             items.append(Item(kind, chance, [meant, row]))
-        used.add(row)
+        if chance >= LIKELY:
+            used.add(row)
     for item in items:
         _hear_reply(lines, item, used)
         if item.kind == "action":

@@ -13,7 +13,7 @@ from gistmill_engine.insights.minutes.talk import Line
 
 SENTENCES = 3
 # For every thousand sentences or part of it, besides those that are said outright.
-_ROOM: dict[Kind, int] = {"action": 6, "decision": 11}
+_ROOM: dict[Kind, int] = {"action": 5, "decision": 9}
 _LEAST: dict[Kind, float] = {"action": 0.15, "decision": 0.2}
 _OUTRIGHT: dict[Kind, frozenset[str]] = {
     "action": frozenset({"promise", "assign", "request"}),
@@ -21,7 +21,7 @@ _OUTRIGHT: dict[Kind, frozenset[str]] = {
 }
 _FEWEST_WORDS = 5
 _SURE = 0.7
-_ON_ONE_SUBJECT = 0.35
+_ON_ONE_SUBJECT = 0.25
 _ROWS_APART = 4
 
 
@@ -56,11 +56,14 @@ def _reads_as_one(lines: Sequence[Line], item: Item) -> bool:
     if last.label:
         return True
     if item.kind == "action":
-        signs = bool(item.owner or cues & TASK), "work" in cues, "procedure" not in cues
-        return signs[0] if item.chance >= LIKELY else sum(signs) >= 2 and "question" not in cues
+        is_task = bool(item.owner or cues & TASK)
+        if item.chance >= LIKELY:
+            return is_task or (len(lines) >= LONG_MEETING and "procedure" not in cues)
+        return is_task + bool(cues & {"work", "working"}) + ("procedure" not in cues) >= 2
     is_open = "open" in last.cues or ("question" in last.cues and not item.support)
     is_guess = item.chance < LIKELY and "hedge" in cues
-    return not (is_open or is_guess) and (item.chance >= _SURE or bool(cues & CHOICE))
+    needs_no_cue = item.chance >= (LIKELY if len(lines) >= LONG_MEETING else _SURE)
+    return not (is_open or is_guess) and (needs_no_cue or bool(cues & CHOICE))
 
 
 def _back_up(items: Sequence[Item], spare: Item) -> None:

@@ -7,6 +7,7 @@ from itertools import combinations, pairwise, repeat
 from typing import Literal
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from gistmill_engine.arrays import Scores
 from gistmill_engine.insights.minutes.cues import CHOICE, TASK
@@ -18,6 +19,7 @@ KINDS: tuple[Kind, ...] = ("action", "decision")
 _WORD = re.compile(r"[a-z]+(?:'[a-z]+)?|\d+")
 _ASKING = frozenset({"propose", "request", "plan", "need"})
 _REPLY_WITHIN = 4
+_STRETCH, _PULL = 6, 1.5
 # In anything shorter, a sentence's place says nothing.
 LONG_MEETING = 200
 
@@ -29,7 +31,16 @@ def chances(lines: Sequence[Line], model: Mapping[str, Mapping[str, float]]) -> 
             for found in features(lines)
         ]
     )
-    return dict(zip(KINDS, (1 + np.tanh(odds.T / 2)) / 2, strict=True))
+    if len(lines) >= LONG_MEETING:
+        # Work is handed out in one stretch, so an action makes those around it likelier.
+        around = np.pad(_chance(odds[:, 0]), _STRETCH)
+        windows = sliding_window_view(around, 2 * _STRETCH + 1)
+        odds[:, 0] += _PULL * np.delete(windows, _STRETCH, axis=1).max(axis=1)
+    return dict(zip(KINDS, _chance(odds.T), strict=True))
+
+
+def _chance(odds: Scores) -> Scores:
+    return (1 + np.tanh(odds / 2)) / 2
 
 
 def features(lines: Sequence[Line]) -> Iterator[set[str]]:

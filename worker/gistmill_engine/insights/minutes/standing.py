@@ -25,7 +25,7 @@ _NEGATION = re.compile(r"\b(?:not|no|never)\b(?!,)|n't\b", re.IGNORECASE)
 _AMOUNT = re.compile(r"\d+(?:[.,]\d+)*|\b(?:two|three|four|five|six|seven|eight|nine|ten)\b")
 _JUST_BEFORE = 8
 # In a long meeting, more things are alike by chance.
-_LOOSE_TALK = 0.2
+_LOOSE_TALK = 0.15
 
 
 def settle(
@@ -41,12 +41,13 @@ def settle(
     if not likeness.is_by_meaning:
         # Sentences that mean the same share fewer words than that.
         cosines = cosines.clip(0) ** 0.7
+    slack = _LOOSE_TALK * (len(lines) >= LONG_MEETING)
     standing: list[int] = []
     undone: list[Item] = []
     for index, item in enumerate(items):
         item.vector = vectors[index]
         firm = [each for each in standing if items[each].chance >= LIKELY]
-        old = _undone_by(lines, item, [items[each] for each in firm], cosines[index, firm])
+        old = _undone_by(lines, item, [items[each] for each in firm], cosines[index, firm] - slack)
         if old is not None:
             replaced = items[firm[old]]
             standing.remove(firm[old])
@@ -58,7 +59,7 @@ def settle(
         twins = [
             each
             for each in standing
-            if cosines[index, each] >= _SAME and _agree(lines, items[each], item)
+            if cosines[index, each] - slack >= _SAME and _agree(lines, items[each], item)
         ]
         if twins and old is None:
             _merge(items[max(twins, key=lambda each: cosines[index, each])], item)
@@ -116,7 +117,7 @@ def _undone_by(
                 needed = (_SAME + _RELATED) / 2
             elif is_anew and cues & {"reversal", "contrast"}:
                 needed = _RELATED
-        margins.append(cosine - needed - _LOOSE_TALK * is_long)
+        margins.append(cosine - needed)
     return int(np.argmax(margins)) if margins and max(margins) >= 0 else None
 
 
