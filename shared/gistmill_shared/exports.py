@@ -1,7 +1,7 @@
 """A result as plain text or Markdown, its answers as CSV, and a transcript as subtitles."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Literal
 
 from gistmill_shared import captions
@@ -31,8 +31,8 @@ MEDIA_TYPES: dict[Format, str] = {
 }
 NO_ANSWER = "No answer was found."
 NEEDS_QUESTIONS = "`csv` is a table of answers, so it needs `questions` or a `template`."
-NO_MINUTES = "None found."
-NO_THEMES = "Nothing is said often enough to be a theme."
+_NO_MINUTES = "None found."
+_NO_THEMES = "Nothing is said often enough to be a theme."
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#|~]|^[-+=]")
 _LIST_NUMBER = re.compile(r"^\d+(?=[.)](?: |$))")
 
@@ -41,7 +41,7 @@ def export(format: Format, result: Result, document: Callable[[], Document | Non
     """`document` is called only for subtitles."""
     if format == "txt":
         answers = [f"{own.question}\n{own.text or NO_ANSWER}" for own in result.answers or ()]
-        return "\n\n".join([result.summary, *answers]) + "\n"
+        return "\n\n".join([result.summary, *answers, *map("\n".join, plain_lists(result))]) + "\n"
     if format == "csv":
         if not result.answers:
             raise GistmillError("unsupported_option", NEEDS_QUESTIONS)
@@ -83,21 +83,38 @@ def answer_place(result: Result, answer: Answer) -> str:
     return ", ".join(filter(None, [place(result, best), best.heading]))
 
 
-def minute_lists(minutes: Minutes) -> list[tuple[str, list[Minute]]]:
+def plain_lists(result: Result) -> Iterator[list[str]]:
+    """The lines of the decisions, the actions and the themes, each under its heading."""
+    for heading, minutes in _minute_lists(result.minutes) if result.minutes else ():
+        lines = []
+        for minute in minutes:
+            text = ": ".join(filter(None, [_owner_and_due(minute), minute.text]))
+            where = place(result, minute.sentences[0], with_speaker=False)
+            lines.append(f"- [{where}] {text}" if where else f"- {text}")
+        yield [f"{heading}:", *(lines or [_NO_MINUTES])]
+    if result.themes is not None:
+        lines = [
+            f"- {theme.title}: {_theme_figures(theme)}. “{theme.sentences[0].line}”"
+            for theme in result.themes
+        ]
+        yield ["Themes:", *(lines or [_NO_THEMES])]
+
+
+def _minute_lists(minutes: Minutes) -> list[tuple[str, list[Minute]]]:
     return [("Decisions", minutes.decisions), ("Actions", minutes.actions)]
 
 
-def owner_and_due(minute: Minute) -> str:
+def _owner_and_due(minute: Minute) -> str:
     """Such as "Ana, due Friday". Empty if it has neither."""
     return ", ".join(filter(None, [minute.owner, minute.due and f"due {minute.due}"]))
 
 
-def theme_figures(theme: Theme) -> str:
+def _theme_figures(theme: Theme) -> str:
     return ", ".join(filter(None, [f"{theme.count:,} ({theme.share:.0%})", theme.sentiment]))
 
 
 def _minute(minute: Minute) -> str:
-    lead, text = owner_and_due(minute), _literal(minute.text)
+    lead, text = _owner_and_due(minute), _literal(minute.text)
     return f"**{_literal(lead)}**: {text}" if lead else text
 
 
@@ -113,16 +130,16 @@ def _markdown(result: Result) -> str:
     lines = [f"# {_literal(title)}", ""]
     sentences = result.sentences
     if result.minutes:
-        for heading, minutes in minute_lists(result.minutes):
+        for heading, minutes in _minute_lists(result.minutes):
             listed = [item(_minute(minute), minute.sentences[0], False) for minute in minutes]
-            lines += [f"## {heading}", "", *(listed or [NO_MINUTES]), ""]
+            lines += [f"## {heading}", "", *(listed or [_NO_MINUTES]), ""]
         # Whoever is sent the minutes should not find a plan that was dropped among them.
         undone = {(s.source, s.start) for each in result.minutes.reversed for s in each.sentences}
         sentences = [own for own in sentences if (own.source, own.start) not in undone]
     if result.themes is not None:
-        lines += ["## Themes", ""] + [NO_THEMES] * (not result.themes)
+        lines += ["## Themes", ""] + [_NO_THEMES] * (not result.themes)
         for theme in result.themes:
-            lines.append(f"- **{_literal(theme.title)}**: {theme_figures(theme)}")
+            lines.append(f"- **{_literal(theme.title)}**: {_theme_figures(theme)}")
             lines += ["  " + item(f"“{_literal(own.line)}”", own) for own in theme.sentences]
         lines.append("")
     if len(lines) > 2:

@@ -13,13 +13,9 @@ from unicodedata import east_asian_width
 from gistmill_shared.errors import Code, GistmillError
 from gistmill_shared.exports import (
     NO_ANSWER,
-    NO_MINUTES,
-    NO_THEMES,
     answer_place,
-    minute_lists,
-    owner_and_due,
     place,
-    theme_figures,
+    plain_lists,
 )
 from gistmill_shared.schemas.results import Chapter, Generated, Result, Sentence, unwrapped
 from gistmill_shared.schemas.submissions import JobOptions
@@ -102,16 +98,8 @@ def readable(result: Result) -> str:
     for answer in result.answers or ():
         where, text = answer_place(result, answer), answer.text or NO_ANSWER
         lines += ["", answer.question, f"[{where}] {text}" if where else text]
-    for heading, minutes in minute_lists(result.minutes) if result.minutes else ():
-        lines += ["", f"{heading}:"] + [NO_MINUTES] * (not minutes)
-        for minute in minutes:
-            text = ": ".join(filter(None, [owner_and_due(minute), minute.text]))
-            where = place(result, minute.sentences[0], with_speaker=False)
-            lines.append(f"- [{where}] {text}" if where else f"- {text}")
-    if result.themes is not None:
-        lines += ["", "Themes:"] + [NO_THEMES] * (not result.themes)
-        for theme in result.themes:
-            lines.append(f"- {theme.title}: {theme_figures(theme)}. “{theme.sentences[0].line}”")
+    for listed in plain_lists(result):
+        lines += ["", *listed]
     if result.chapters:
         lines += ["", "Chapters:"]
         lines += [placed(f"{part.title}: {part.summary}", part) for part in result.chapters]

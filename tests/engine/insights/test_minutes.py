@@ -151,6 +151,10 @@ def test_the_markdown_can_be_sent_as_it_is():
     assert "launch on March 3" not in markdown
 
 
+def test_plain_text_has_the_minutes_too():
+    assert "\n\nActions:\n- Tom Becker, due Thursday: " in export("txt", summarized(MEETING), list)
+
+
 def test_other_languages_are_refused():
     with pytest.raises(gistmill.GistmillError, match="only on English"):
         gistmill.summarize("Wir haben das Projekt heute beschlossen.", include=["minutes"])

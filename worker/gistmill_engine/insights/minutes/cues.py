@@ -61,8 +61,8 @@ _CUES = {
     r"(?:decided?|decision|agreed?|approved?|consensus|final|settled)\b|\byet\b",
     "procedure": r"\b(?:screen|slides?\b(?! ready| by)|agenda|hear me|mute|move on|get started"
     r"|start with|wrap up|recap|hand over|walk you|show you|tell you|explain|next (?:item|topic)"
-    r"|be (?:honest|quick|brief|late|back|away|off|out|there|on)|see|think|say|drop off|a break"
-    r"|let (?:me|us) know|point out|attached|feel free|hesitate|note that|come back to)\b",
+    r"|be (?:honest|quick|brief|late|back|away|off|out|there|on|in|at)|see|think|say|a break"
+    r"|drop off|let (?:me|us) know|point out|attached|feel free|hesitate|note that|come back to)\b",
     "past": r"\b(?:yesterday|already|last (?:week|month|year|time)|ago|was|were|did)\b",
     "work": rf"\b{_VERB}\b",
     "question": r"\?\W*$",

@@ -1,5 +1,6 @@
 """Sentences gathered into items: a request with its acceptance, a proposal with its agreement."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -32,7 +33,8 @@ _EMPTY = frozenset(
     deal definitely fine first go gonna good great handle happy idea just know leave let let's like
     look make mean mind motion need now ok okay perfect plan please problem really right say scratch
     sense settle sound straight away sure take thank thanks thing think try want way well work yeah
-    yep yes care get consider i'll we'll aye favor favour oppose pass second unanimously objection
+    finally soon later yep yes
+    care get consider i'll we'll aye favor favour oppose pass second unanimously objection
     """.split()
 )
 
@@ -100,7 +102,7 @@ def subject_of(text: str) -> set[str]:
 def _is_bare(line: Line) -> bool:
     """Whether it means nothing without what was said before it, as "I'll do that today" does."""
     subject = subject_of(line.text)
-    points = not _POINTING.isdisjoint(WHEN.sub("", line.text).lower().strip(".!?").split())
+    points = not _POINTING.isdisjoint(re.findall(r"[\w']+", WHEN.sub("", line.text).lower()))
     if points:
         return len(subject - set(WORK)) <= 1
     return not subject and not ("when" in line.cues and line.cues & {"choice", "moved", "propose"})

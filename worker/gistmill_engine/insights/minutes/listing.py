@@ -7,7 +7,7 @@ likeliest few are listed, and the rest become their evidence.
 from collections.abc import Sequence
 
 from gistmill_engine.insights.minutes.cues import CHOICE, TASK
-from gistmill_engine.insights.minutes.items import LIKELY, Item
+from gistmill_engine.insights.minutes.items import LIKELY, Item, subject_of
 from gistmill_engine.insights.minutes.scoring import KINDS, LONG_MEETING, Kind
 from gistmill_engine.insights.minutes.talk import Line
 
@@ -20,6 +20,8 @@ _OUTRIGHT: dict[Kind, frozenset[str]] = {
     "decision": frozenset({"settled"}),
 }
 _FEWEST_WORDS = 5
+# A sentence that breaks off must have said this much first.
+_FEWEST_TERMS = 3
 _SURE = 0.7
 _ON_ONE_SUBJECT = 0.25
 _ROWS_APART = 4
@@ -55,6 +57,8 @@ def _reads_as_one(lines: Sequence[Line], item: Item) -> bool:
     cues = item.cues(lines)
     if last.label:
         return True
+    if last.text.endswith(("-", "—", "…")) and len(subject_of(last.text)) < _FEWEST_TERMS:
+        return False
     if item.kind == "action":
         is_task = bool(item.owner or cues & TASK)
         if item.chance >= LIKELY:

@@ -7,7 +7,9 @@ from gistmill_engine.insights.minutes.cues import cues_of
 from gistmill_engine.text.analysis import Analysis
 from gistmill_shared.schemas.results import unwrapped
 
-_HESITATION = re.compile(r"(?:, )?(?<![\w-])(?:[Uu]+[hm]+|[Ee]rm?|[Ee]h|[Hh]m+|[Mm]m+)(?![\w-]),?")
+_HESITATION = re.compile(
+    r"(?:, )?(?<![\w-])(?:[Uu]+[hm]+|[Ee]rm?|[Ee]hm?|Em(?=,)|[Hh]m+|[Mm]h?m+)(?![\w-]),?"
+)
 _FILLER = re.compile(r", (?:you know|I mean|like),(?= )|(?<= )([b-hj-z]h?) (?=\1)")
 _STAMMER = re.compile(r"\b((?:[a-z']+ ){0,2}[a-z']+)(?:[,-]? \1\b(?!['-]))+", re.IGNORECASE)
 _SAID_TWICE = frozenset({"that", "had", "very"})
