@@ -107,6 +107,26 @@ def test_an_open_request_belongs_to_whoever_takes_it():
     assert (action.owner, action.due) == ("Cy", "this afternoon")
 
 
+def test_a_promise_with_a_pronoun_is_still_its_own_action():
+    minutes = said(
+        "Ana: We decided to order the pumps from Harbour Mills.",
+        "Ben: I will send the signed order to them by Friday.",
+    )
+    assert [(each.owner, each.due) for each in minutes.actions] == [("Ben", "Friday")]
+
+
+def test_an_email_thread_has_minutes():
+    thread = (
+        "From: Ben Okoro <ben@example.org>\nDate: Tue, 4 Mar 2025 09:00:00 +0000\n"
+        "Subject: Re: Offsite\n\nSure, I'll do it.\n\n"
+        "On Mon, 3 Mar 2025 at 10:00, Ana Silva <ana@example.org> wrote:\n> Hi Ben,\n>\n"
+        "> We've decided to hold the offsite in Porto. Could you book the venue by Friday?\n"
+    )
+    minutes = summarized(thread).minutes
+    assert texts(minutes.decisions) == ["We've decided to hold the offsite in Porto."]
+    assert [(each.owner, each.due) for each in minutes.actions] == [("Ben Okoro", "Friday")]
+
+
 def test_a_note_takers_lists_are_taken_at_their_word():
     notes = "The roof was discussed.\n\nAction items:\n\n- Sol to obtain three estimates by 4 May\n"
     (action,) = summarized(notes).minutes.actions

@@ -67,6 +67,22 @@ def test_repeated_rows_all_count(context):
     ]
 
 
+def test_rows_from_one_template_are_one_theme(context):
+    late = [f"My parcel arrived {n} days late, and the courier never called." for n in range(2, 32)]
+    twice = [f"I was charged twice on my card for order {n}, and want a refund." for n in range(22)]
+    themes = run([table(context, late + twice)], THEMES, context).result.themes
+    assert [theme.count for theme in themes] == [30, 22]
+
+
+def test_each_message_of_a_thread_is_one_member(context):
+    thread = "".join(
+        f"From: Ana <ana@example.org>\nDate: Mon, {day} Mar 2025 09:00:00 +0000\n"
+        f"Subject: Help\n\n{text}\n\nIt is urgent, number {day}.\n\n"
+        for day, text in enumerate(LATE[:4] + CRASHES[:3], 1)
+    )
+    assert [each.count for each in summarize(documents(thread), THEMES, context).themes] == [4, 3]
+
+
 def test_each_of_many_sources_is_one_member(context):
     texts = [f"{text}\n\nPlease help." for text in LATE[:4] + CRASHES[:3]]
     themes = summarize(documents(*texts), THEMES, context).themes

@@ -85,6 +85,8 @@ def gather(lines: Sequence[Line], chances: Mapping[Kind, Scores], people: People
             continue
         elif (meant := _meant_by(lines, row, kind)) is not None and meant not in used:
             items.append(Item(kind, chance, [meant, row]))
+        elif subject_of(line.text) - set(WORK):
+            items.append(Item(kind, chance, [row]))
         if chance >= LIKELY:
             used.add(row)
     for item in items:
@@ -104,7 +106,7 @@ def _is_bare(line: Line) -> bool:
     subject = subject_of(line.text)
     points = not _POINTING.isdisjoint(re.findall(r"[\w']+", WHEN.sub("", line.text).lower()))
     if points:
-        return len(subject - set(WORK)) <= 1
+        return len(subject) <= 1 + any(term in WORK for term in subject)
     return not subject and not ("when" in line.cues and line.cues & {"choice", "moved", "propose"})
 
 

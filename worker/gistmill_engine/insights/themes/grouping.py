@@ -17,7 +17,7 @@ from gistmill_engine.models.encoders import Floats
 MOST_GROUPS = 20
 # Fewer vectors than this make no graph, and are joined while their mean cosine is over _ALIKE.
 _FEW = 30
-_ALIKE = 0.33
+_ALIKE, _ALIKE_TEMPLATES = 0.33, 0.5
 # Modularity splits any large group, so those whose centres are this close are joined again.
 _SAME = 0.62
 _COPIES = 0.78
@@ -31,13 +31,13 @@ def group(vectors: Floats) -> Integers:
     # Texts from one form or template would be each other's only neighbours, so they count once.
     copies = _joined(vectors, _COPIES)
     if copies.max() + 1 > _MOSTLY_DISTINCT * len(vectors):
-        return _group_distinct(vectors)
-    return _group_distinct(unit(totals_of(vectors, copies)))[copies]
+        return _group_distinct(vectors, _ALIKE)
+    return _group_distinct(unit(totals_of(vectors, copies)), _ALIKE_TEMPLATES)[copies]
 
 
-def _group_distinct(vectors: Floats) -> Integers:
+def _group_distinct(vectors: Floats, alike: float) -> Integers:
     if len(vectors) < _FEW:
-        return _joined(vectors, _ALIKE)
+        return _joined(vectors, alike)
     # What the whole pile is about tells none of it apart.
     vectors = unit(vectors - vectors.mean(axis=0) / 2)
     groups = np.unique(_best_cut(vectors), return_inverse=True)[1]
