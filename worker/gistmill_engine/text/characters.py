@@ -35,12 +35,17 @@ def code_points(text: str) -> Codes:
 
 
 def kinds_of(codes: Codes) -> Kinds:
-    kinds = _KINDS.take(codes)
+    kinds = _looked_up(codes)
     if not kinds.all():
         for code in set(codes[kinds == _UNSEEN].tolist()):
             _KINDS[code] = _kind(chr(code))
-        kinds = _KINDS.take(codes)
+        kinds = _looked_up(codes)
     return kinds
+
+
+def _looked_up(codes: Codes) -> Kinds:
+    # `take` is quicker, but first copies the codes at twice their size.
+    return _KINDS.take(codes) if len(codes) < 2**20 else _KINDS[codes]
 
 
 def _kind(character: str) -> int:

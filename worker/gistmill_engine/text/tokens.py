@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import chain, count, pairwise
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from gistmill_engine.text.terms import term_finder
 
 # Thai and its neighbours, for which no dictionary is at hand.
 _LETTERS_IN_AN_UNSPACED_WORD = 4
+# As a string, a word takes ten times the memory that it does as a number.
+_WORDS_AT_A_TIME = 50_000
 
 
 @dataclass(frozen=True)
@@ -93,15 +95,16 @@ def tokenize(texts: Sequence[str], language: str) -> Tokens:
     codes = characters.code_points(text)
     kinds = characters.kinds_of(codes)
     inside = _inside_words(codes, kinds)
+    words: Iterable[str]
     if kinds.max() >= characters.UNSPACED:
         starts, ends = _unspaced_spans(codes, kinds, inside, language)
         spans = zip(starts.tolist(), ends.tolist(), strict=True)
-        words = [text[start:end].lower() for start, end in spans]
+        words = (text[start:end].lower() for start, end in spans)
     else:
         edges = np.flatnonzero(inside[1:] != inside[:-1]) + 1
         starts, ends = edges[::2], edges[1::2]
-        spaced = np.where(inside, codes, np.uint32(ord(" ")))
-        words = spaced.tobytes().decode("utf-32-le").lower().split()
+        cuts = pairwise([*starts[::_WORDS_AT_A_TIME].tolist(), len(text)])
+        words = chain.from_iterable(_words(codes[a:b], inside[a:b]) for a, b in cuts)
     form_ids, ids = _number(words)
     terms, columns = _number(["", *map(term_finder(language), form_ids)])
     form_columns = columns[1:] - 1
@@ -131,6 +134,11 @@ def terms_of(text: str, language: str) -> list[str]:
 def count_words(text: str) -> int:
     """As a word processor counts: what spaces separate, and each Chinese or Japanese character."""
     return len(_word_starts(characters.kinds_of(characters.code_points(" " + text))))
+
+
+def _words(codes: Codes, inside: Flags) -> list[str]:
+    spaced = np.where(inside, codes, np.uint32(ord(" ")))
+    return spaced.tobytes().decode("utf-32-le").lower().split()
 
 
 def _number(words: Iterable[str]) -> tuple[dict[str, int], Integers]:
