@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from gistmill_engine.text.dictionary import listed_lemma
 from gistmill_engine.text.stop_words import stop_words
 from gistmill_shared.schemas.documents import Document
 
@@ -32,7 +33,7 @@ def detect_language(text: str) -> str:
     sample = _sample(text, _SAMPLES)
     if _is_plainly_english(sample) or _is_plainly_english(_sample(text, 4 * _SAMPLES)):
         return "en"
-    if not any(map(str.isalpha, sample)):
+    if not any(map(str.isalpha, sample)) or _has_english_words(sample):
         return "en"
     import py3langid
 
@@ -51,6 +52,15 @@ def _is_plainly_english(sample: str) -> bool:
     words = _WORD.findall(sample)
     english = [word for word in words if word in _ONLY_ENGLISH]
     return len(english) >= 0.08 * len(words) and len(set(english)) >= 3
+
+
+def _has_english_words(sample: str) -> bool:
+    """Headlines, results and clipped notes have few of the commonest words."""
+    words = [word for word in _WORD.findall(sample) if len(word) > 2 and word.isalpha()]
+    if len(words) < 20 or sum(map(str.isascii, words)) < 0.95 * len(words):
+        return False
+    is_known = sum(bool(listed_lemma(word)) for word in words) > 0.7 * len(words)
+    return is_known and len(_ONLY_ENGLISH.intersection(words)) >= 2
 
 
 def _sample(text: str, count: int) -> str:

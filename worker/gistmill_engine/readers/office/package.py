@@ -25,6 +25,8 @@ MAX_TAGS = 10_000_000
 _CHUNK_BYTES = 65_536
 # A part of up to this many is unpacked only once.
 _KEPT_CHUNKS = 8
+# Whoever stops at an element has had little more than that parsed.
+_FEED_BYTES = 8192
 _DEEPEST = 4
 _ROOTS = {"document": "docx", "presentation": "pptx", "workbook": "spreadsheet"}
 _MEDIA = (".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".mp3", ".m4a", ".mp4", ".mov", ".wmv")
@@ -77,7 +79,8 @@ class Package:
         if kept is None or b"<!" in kept or b"\0" in kept[:4]:
             self.root_name(part)
         parser = _parser(events=["end"] if names else [], tag=[f"{{*}}{name}" for name in names])
-        for chunk in self.chunks(part) if kept is None else [kept]:
+        starts = range(0, len(kept or ""), _FEED_BYTES)
+        for chunk in (kept[at : at + _FEED_BYTES] for at in starts) if kept else self.chunks(part):
             parser.feed(chunk)
             yield from (element for _, element in parser.read_events())
         root = parser.close()

@@ -46,7 +46,7 @@ class Body:
         self._package, self._part, self._embedded = package, part, embedded
         self.links = package.links(part)
         styles = next((target for kind, target in self.links.values() if kind == "styles"), None)
-        self.styles = Styles(package.root(styles).iterfind("{*}style") if styles else ())
+        self.styles = Styles(package.elements(styles, "style") if styles else ())
         self.title: str | None = None
         # The code of each field that is open. One may span paragraphs.
         self._fields: list[str] = []

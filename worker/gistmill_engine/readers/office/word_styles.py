@@ -27,7 +27,9 @@ _LONGEST_CHAIN = 20
 
 class Styles:
     def __init__(self, styles: Iterable[Element]) -> None:
-        self._styles = {attribute(style, "styleId"): style for style in styles}
+        """A file has many more styles than it uses, so they are read only as far as is needed."""
+        self._unread = iter(styles)
+        self._styles: dict[str | None, Element] = {}
         self.role = cache(self._role)
         self.settings = cache(self._settings)
 
@@ -56,9 +58,14 @@ class Styles:
             settings = _given(style.find("{*}rPr")) | settings
         return settings
 
+    def _find(self, key: str) -> Element:
+        while key not in self._styles and (style := next(self._unread, None)) is not None:
+            self._styles[attribute(style, "styleId")] = style
+        return self._styles.get(key)
+
     def _chain(self, key: str | None) -> Iterator[Element]:
         for _ in range(_LONGEST_CHAIN):
-            if key is None or (style := self._styles.get(key)) is None:
+            if key is None or (style := self._find(key)) is None:
                 return
             yield style
             key = attribute(style.find("{*}basedOn"), "val")

@@ -84,7 +84,11 @@ def parse(text: str, name: str, column: str | None) -> tuple[Table, str]:
 
 def _shape(text: str) -> _Shape:
     """The shape under the delimiter that fits best."""
-    shapes = [_shape_under(delimiter, text[:200_000]) for delimiter in "\t;|,"]
+    shapes = [
+        _shape_under(delimiter, text[:200_000])
+        for delimiter in "\t;|,"
+        if delimiter == "\t" or delimiter in text
+    ]
     split = [shape for shape in shapes if shape.width > 1 and shape.regularity >= 0.5]
     whole = shapes[0]
     if whole.width == 1 and (whole.header or not split) and not any(s.header for s in split):

@@ -1,6 +1,7 @@
 """Markdown: the text without its markup. Code and tables stay out of the summary."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 from markdown_it import MarkdownIt
@@ -29,10 +30,8 @@ def read(file: Path, source: Source, options: Options, context: Context) -> Docu
     details = {}
     if front := _FRONT_MATTER.match(text):
         details, text = dict(_DETAIL.findall(front[2])), text[front.end() :]
-    renderer = MarkdownIt().enable(["table", "strikethrough"])
     # Plain text with a little markup indents its paragraphs, where Markdown would see code.
-    if "\n# " not in f"\n{text}" and "\n## " not in text:
-        renderer.disable("code")
+    renderer = _renderer(indents_code="\n# " in f"\n{text}" or "\n## " in text)
     rendered = renderer.render(_FOOTNOTE_MARK.sub("", text))
     page = parse_html("<body>" + _NEXT_SPEAKER.sub("<br>", rendered), source.name)
     keep_shown(page)
@@ -41,3 +40,9 @@ def read(file: Path, source: Source, options: Options, context: Context) -> Docu
     builder = DocumentBuilder()
     add_passages(builder, passages_of(page), source.name, context)
     return builder.build(name=source.name, format="md", read_by="markdown-it", **details)
+
+
+@cache
+def _renderer(indents_code: bool) -> MarkdownIt:
+    renderer = MarkdownIt().enable(["table", "strikethrough"])
+    return renderer if indents_code else renderer.disable("code")

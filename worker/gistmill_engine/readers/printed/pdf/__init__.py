@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from gistmill_engine.readers.printed.pdf.plumber import SecondReader
 
 # PDFium keeps all that it has parsed until the file is closed.
-_PAGES_AN_OPENING = 250
+_PAGES_AN_OPENING = 100
 # From this many pages on, reading takes seconds.
 _LONG = {"pdfium": 1000, "pdfplumber": 30}
 # PDFium is not safe in two threads at once, even on different files, and Python callers use them.
