@@ -19,7 +19,7 @@ MOST_GROUPS = 20
 _FEW = 30
 _ALIKE, _ALIKE_TEMPLATES = 0.33, 0.5
 # Modularity splits any large group, so those whose centres are this close are joined again.
-_SAME = 0.62
+_SAME = 0.8
 _COPIES = 0.78
 _MOSTLY_DISTINCT = 0.6
 _STARTS = 4
