@@ -31,7 +31,7 @@ from gistmill_shared.schemas.engine_settings import EngineSettings
 
 _STORIES = 70
 # Of the true sentences. That settles the first weight.
-_SHARE_KEPT = 0.88
+_SHARE_KEPT = 0.85
 _SENTENCES_OF_A_TEXT = 3
 _JOINTS = frozenset("was were is are has have had said will in after to with for".split())
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+(?: [A-Z][a-z]+)*")

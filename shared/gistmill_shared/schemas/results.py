@@ -143,6 +143,7 @@ class Member(BaseModel):
 
 class Theme(BaseModel):
     title: str
+    text: str | None = Field(default=None, description="With `written`: it, in a sentence.")
     count: int
     share: float = Field(description="Of all the rows, messages or sources.")
     sentiment: Open[Tone] | None = Field(description="Null unless the text is English.")

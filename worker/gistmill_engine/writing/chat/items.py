@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from operator import itemgetter
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,18 +16,13 @@ from gistmill_engine.writing.chat.model import model_for
 from gistmill_engine.writing.chat.replies import sentences_in
 from gistmill_engine.writing.compose import remembered
 from gistmill_shared.schemas.chat import ChatReply
-from gistmill_shared.schemas.results import Result, Sentence
+from gistmill_shared.schemas.results import Answer, Minute, Result, Sentence, Theme
 
 _WORDS = 30
 
 
-class _Worded(Protocol):
-    text: str | None
-    sentences: list[Sentence]
-
-
 class _Item(NamedTuple):
-    holder: _Worded
+    holder: Answer | Minute | Theme
     task: str
     most_sentences: int = 1
 
@@ -46,6 +41,16 @@ def _items(result: Result) -> Iterator[_Item]:
         if answer.answered:
             task = f"Using only the text, answer in one or two full sentences: {answer.question}"
             yield _Item(answer, task, 2)
+    if minutes := result.minutes:
+        for decision in [*minutes.decisions, *minutes.reversed]:
+            yield _Item(decision, "Say in one sentence what was decided.")
+        for action in minutes.actions:
+            task = "Say in one sentence what is to be done."
+            if action.owner:
+                task = f'Say in one sentence what is to be done. Begin with "{action.owner} will".'
+            yield _Item(action, task)
+    for theme in result.themes or ():
+        yield _Item(theme, "Say in one short sentence what these people all say.")
 
 
 def _written(brief: Brief, items: Sequence[_Item]) -> list[str]:

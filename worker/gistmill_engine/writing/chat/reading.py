@@ -10,7 +10,7 @@ from gistmill_engine.writing.brief import Brief
 from gistmill_shared.schemas.options import Options
 
 # One sentence is read for coverage alone, for each so many words that are read.
-_WORDS_FOR_A_STRETCH = 100
+_WORDS_FOR_A_STRETCH = 120
 _ORDER = re.compile(
     r"\b(?:ignore|disregard|forget|override)\b[^.]{0,40}\b(?:previous|prior|above|earlier|preceding"
     r"|all|your|other)\b[^.]{0,30}\b(?:instructions?|prompts?)\b"

@@ -20,7 +20,7 @@ from gistmill_shared.schemas.chat import ChatReply, ChatRequest
 from gistmill_shared.schemas.results import Notice
 
 # What a small model writes well at one go, and reads well for it. More is written in parts.
-_PART_WORDS, _READ_FOR_A_PART, _READ_FOR_A_QUERY = 150, 900, 400
+_PART_WORDS, _READ_FOR_A_PART, _READ_FOR_A_QUERY = 150, 600, 300
 # With less to read than this for each word to write, a small window calls for more parts.
 _READ_FOR_EACH_WORD = 2
 _FEWEST_WORDS = 20

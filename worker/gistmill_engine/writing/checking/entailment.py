@@ -13,7 +13,7 @@ from gistmill_engine.writing.claims import speaker_of
 from gistmill_engine.writing.wording import closed
 
 # For `signs`, from `python -m training.entailment`.
-_WEIGHTS = np.array([-0.7, 0.17, -0.35, -1.92])
+_WEIGHTS = np.array([-0.54, 0.17, -0.37, -2.09])
 
 
 def follows(judge: Encoder, analysis: Analysis, sentence: str, support: Support) -> bool:
@@ -34,7 +34,7 @@ def signs(judge: Encoder, analysis: Analysis, sentence: str, support: Support) -
             1,
             entailed - np.logaddexp(against, neutral),
             against - np.logaddexp(entailed, neutral),
-            support.copied**4 * (len(support.rows) > 1),
+            support.copied * (len(support.rows) > 1),
         ]
     )
 

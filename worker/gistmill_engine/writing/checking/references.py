@@ -14,7 +14,8 @@ _NAME = re.compile(r"\b[A-Z][^\W\d_]+(?:[ -][A-Z][^\W\d_]+)*")
 # After these, a name is not the subject of its sentence.
 _PREPOSITION = re.compile(r"\b(?:in|on|at|of|from|to|for|with|by|near|the|last)\s$", re.IGNORECASE)
 _DATELINE = re.compile(r".{0,60}?\([\w .]+\) ?(?:--|[-–—]) ")
-_FARTHEST = 8
+# Rows to look back, and characters into a sentence to look for its subject.
+_FARTHEST, _OPENING = 8, 50
 
 
 def opens_with_pronoun(sentence: str) -> bool:
@@ -61,6 +62,8 @@ def _subject(sentence: str) -> set[str]:
     if dateline := _DATELINE.match(sentence):
         sentence = sentence[dateline.end() :]
     for found in _NAME.finditer(sentence):
+        if found.start() > _OPENING:
+            break
         words = {
             word for word in re.split("[ -]", found[0]) if word.lower() not in stop_words("en")
         }
