@@ -94,7 +94,8 @@ def plain_lists(result: Result) -> Iterator[list[str]]:
         yield [f"{heading}:", *(lines or [_NO_MINUTES])]
     if result.themes is not None:
         lines = [
-            f"- {theme.title}: {_theme_figures(theme)}. “{theme.sentences[0].line}”"
+            f"- {theme.title}: {_theme_figures(theme)}. "
+            + (theme.text or f"“{theme.sentences[0].line}”")
             for theme in result.themes
         ]
         yield ["Themes:", *(lines or [_NO_THEMES])]
@@ -139,7 +140,8 @@ def _markdown(result: Result) -> str:
     if result.themes is not None:
         lines += ["## Themes", ""] + [_NO_THEMES] * (not result.themes)
         for theme in result.themes:
-            lines.append(f"- **{_literal(theme.title)}**: {_theme_figures(theme)}")
+            told = f". {_literal(theme.text)}" if theme.text else ""
+            lines.append(f"- **{_literal(theme.title)}**: {_theme_figures(theme)}{told}")
             lines += ["  " + item(f"“{_literal(own.line)}”", own) for own in theme.sentences]
         lines.append("")
     if len(lines) > 2:

@@ -14,6 +14,7 @@ from dev.stack import GISTMILL
 from gistmill_shared.schemas.options import Options
 from tests import samples
 from tests.calls import ended, held_job, submit
+from tests.chat_servers import Scripted, says
 
 LOOPBACK = os.environ | {"GISTMILL_ALLOW_NETWORKS": "127.0.0.0/8"}
 
@@ -135,6 +136,24 @@ def test_a_terminal_gets_progress_and_a_reel_is_written(tmp_path):
     assert b"%" in drawn
     assert run.stdout.startswith("[0:0")
     assert (tmp_path / "reel.m4a").read_bytes()[4:8] == b"ftyp"
+
+
+def test_a_terminal_gets_each_written_sentence_while_the_model_goes_on(web, report):
+    server, seen = Scripted(web), threading.Event()
+    first, second = "The dam opened on Monday.", "The council promised a fish ladder."
+    server.will(says(f"{first}\n", lambda _: seen.wait(120), second))
+    reader, terminal = pty.openpty()
+    command = [GISTMILL, "summarize", report, "--method", "written", "--style", "bullets"]
+    environment = os.environ | {"GISTMILL_LLM_URL": server.url}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=terminal) as run:
+        os.close(terminal)
+        drawn = b""
+        while first.encode() not in drawn:
+            drawn += os.read(reader, 1000)
+        assert run.poll() is None
+        seen.set()
+        assert run.stdout.read().decode() == f"- [p. 1] {first}\n- [p. 2] {second}\n"
+    os.close(reader)
 
 
 @pytest.mark.parametrize("each", [[], ["--each"]])

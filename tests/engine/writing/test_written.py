@@ -6,9 +6,11 @@ import pytest
 
 import gistmill
 from dev.stand_ins import stand_in
+from gistmill_engine.context import Source
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.exports import export
 from tests.chat_servers import KEY, llama_cpp, says
+from tests.engine.insights.test_themes import LATE, PILE
 from tests.engine.writing.test_rewrite import reports
 from tests.engine.writing.test_servers import GOOD, LADDER, OPENED, VOTE, failure, written
 from tests.samples import ARTICLE, SENTENCES
@@ -167,3 +169,40 @@ def test_answers_are_worded_unless_they_fail_the_check(served, server):
     answers = written(served, questions=questions).answers
     assert [answer.text for answer in answers] == [worry, SENTENCES[4], None]
     assert questions[0] in server.prompts[1]
+
+
+CALL = """\
+Ana: Thanks for joining, everyone.
+Ben: I'll send the revised budget to the board by Friday.
+Ana: The new warehouse opened in March and has doubled our capacity.
+"""
+
+
+def test_a_minute_is_worded_and_keeps_its_owner(served, server):
+    action = "Ben will send the board the revised budget by Friday."
+    server.will("The new warehouse doubled capacity.", action)
+    (minute,) = written(served, CALL, include=["minutes"]).minutes.actions
+    assert (minute.text, minute.owner) == (action, "Ben")
+    assert "Ben: I'll send" in server.prompts[-1]
+
+
+def test_a_theme_is_worded_or_quoted(served, server, tmp_path):
+    (tmp_path / "rows.csv").write_text("text\n" + "".join(f'"{row}"\n' for row in PILE))
+    late = "Deliveries arrived late."
+    server.will(late)
+    result = written(served, Source("rows.csv", file=tmp_path / "rows.csv"), include=["themes"])
+    for theme in result.themes:
+        quote = theme.sentences[0].text
+        assert theme.text == (late if quote in LATE else f"“{quote}”")
+    assert late in export("md", result, lambda: None).partition("## Summary")[0]
+
+
+@pytest.mark.parametrize(
+    ("instructions", "read"),
+    [("List the action items.", "revised budget"), ("Focus on the canteen.", "canteen")],
+)
+def test_the_model_reads_what_the_instructions_ask_for(served, server, instructions, read):
+    talk = "".join(f"Ana: {line}\nBen: I see.\n" for line in reports(150).split("\n\n"))
+    server.will(lambda handler: says(server.prompts[-1].splitlines()[1])(handler))
+    written(served, f"{talk}{CALL}Ben: The canteen was shut.\n{talk}", instructions=instructions)
+    assert read in server.prompts[0].partition("</text>")[0]

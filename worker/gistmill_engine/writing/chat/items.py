@@ -33,7 +33,7 @@ def word_items(brief: Brief, result: Result) -> None:
     asked = repr([(item.task, list(map(_place, item.holder.sentences))) for item in items])
     texts = remembered(brief, asked, list[str], lambda: _written(brief, items))
     for item, text in zip(items, texts, strict=True):
-        item.holder.text = text or item.holder.text or item.holder.sentences[0].line
+        item.holder.text = text or item.holder.text or f"“{item.holder.sentences[0].line}”"
 
 
 def _items(result: Result) -> Iterator[_Item]:
