@@ -57,7 +57,7 @@ class ChatServer:
     def of(cls, settings: EngineSettings) -> Self:
         """Only the whole `Settings` have the key. The engine's process is never given those."""
         secret = getattr(settings, "llm_key", None)
-        key = secret.get_secret_value() if secret else None
+        key = secret.get_secret_value().strip() if secret else None
         return cls(settings.llm_url or "", settings.llm_model, key, settings.llm_timeout_seconds)
 
     async def ask(

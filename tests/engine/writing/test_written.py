@@ -188,7 +188,7 @@ def test_a_minute_is_worded_and_keeps_its_owner(served, server):
 
 def test_a_theme_is_worded_or_quoted(served, server, tmp_path):
     (tmp_path / "rows.csv").write_text("text\n" + "".join(f'"{row}"\n' for row in PILE))
-    late = "Deliveries arrived late."
+    late = "Customers report late deliveries."
     server.will(late)
     result = written(served, Source("rows.csv", file=tmp_path / "rows.csv"), include=["themes"])
     for theme in result.themes:

@@ -32,11 +32,15 @@ def request(brief: Brief, rows: Sequence[int], task: str, words: int, window: in
 def summary_task(brief: Brief, sentences: int) -> str:
     options = brief.options
     count = f"{sentences} sentences" if sentences > 1 else "one sentence"
-    if options.style == "bullets" or options.instructions:
+    if options.instructions and not brief.has_length:
+        count = "a few full sentences"
+    elif options.style == "bullets":
         count = f"{sentences} bullet points, each" if sentences > 1 else "one bullet point,"
         count += " a full sentence"
     if options.query:
         task = f"Using only the text, answer in at most {count}: {options.query}\n"
+    elif options.instructions:
+        task = f"Summarize the text in {count}, in the way that is asked below. "
     else:
         task = f"Summarize the text in {count}. Give the main facts, with their names and figures. "
     if options.balance:

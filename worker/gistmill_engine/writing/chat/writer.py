@@ -101,9 +101,10 @@ class _Draft:
     def _hear(self, index: int, reply: ChatReply) -> bool:
         part = self._parts[index]
         sentences = sentences_in(reply, self._brief.language)
-        if reply.finish != "stop" and sentences and not _passes(part, sentences[0]):
-            # It may be reasoning with no tag before it. Its end will tell.
-            sentences = sentences if self._model.is_local else []
+        is_certain = self._model.is_local or reply.finish == "stop"
+        if not is_certain and sentences and not _passes(part, sentences[0]):
+            # It may be reasoning, with no tag before it.
+            sentences = []
         if sentences != part.sentences:
             part.sentences = sentences
             self._assemble()
@@ -112,7 +113,8 @@ class _Draft:
         share = _SHARE_OF_READING * reply.read + (1 - _SHARE_OF_READING) * written
         self._progress = max(self._progress, (index + share) / len(self._parts))
         self._brief.context.progress("summarizing", self._progress)
-        return part.is_enough
+        # Only its end shows that a server's reply was neither reasoning nor withdrawn.
+        return part.is_enough and (self._model.is_local or reply.finish is not None)
 
     def _assemble(self) -> None:
         """Each part has an even share of the length, and whatever those before it left."""
