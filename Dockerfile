@@ -1,7 +1,8 @@
 FROM python:3.13-slim
 
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends ffmpeg procps tesseract-ocr tesseract-ocr-hin \
+    && apt-get install -y --no-install-recommends ffmpeg libgomp1 procps tesseract-ocr \
+        tesseract-ocr-hin \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --create-home --uid 1000 gistmill \
     && install -d -o gistmill -m 700 /data /models

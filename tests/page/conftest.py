@@ -21,7 +21,9 @@ PATIENCE_MS = 90_000
 
 @pytest.fixture(scope="session")
 def service():
-    with Stack("embedded", quick_workers=1, rewriting_model="google-t5/t5-small") as running:
+    # So that no job downloads the default language model.
+    models = {"rewriting_model": "google-t5/t5-small", "llm_model": "none.gguf"}
+    with Stack("embedded", quick_workers=1, **models) as running:
         yield running
 
 

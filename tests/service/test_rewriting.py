@@ -1,8 +1,12 @@
 import pytest
 
 from dev.processes import wait_until
+from dev.stack import Stack
+from dev.stand_ins import stand_in
 from tests import samples
-from tests.calls import ended, result_of, submit
+from tests.calls import ended, result_of, submit, upload
+from tests.chat_servers import KEY, Scripted
+from tests.engine.writing.test_servers import GOOD, LADDER, OPENED
 
 LONG = " ".join(f"District {n} paid {n + 7} crowns for the wall of the dam." for n in range(5000))
 
@@ -35,3 +39,31 @@ def test_what_the_request_alone_rules_out_is_refused_at_once(stack, options, cod
     body = {"text": samples.ARTICLE, "method": "hybrid", **options}
     response = stack.http.post("/v1/jobs", json=body)
     assert (response.status_code, response.json()["code"]) == (422, code)
+
+
+def test_a_model_in_the_engine_shows_its_sentences_and_stops_on_cancel():
+    with Stack("embedded", llm_model=stand_in("GISTMILL_LLM_MODEL"), threads=1) as stack:
+        job = submit(stack, text=f"{samples.ARTICLE} {LONG}", method="written", words=3000)
+        wait_until(lambda: stack.http.get(f"/v1/jobs/{job['id']}").json()["partial"], 240)
+        stack.http.post(f"/v1/jobs/{job['id']}/cancel")
+        assert (ended(stack, job)["status"], ended(stack, job)["partial"]) == ("canceled", None)
+        # The one slow engine is free again, long before it could have written the rest.
+        result_of(stack, submit(stack, text=samples.ARTICLE, method="written", sentences=1))
+
+
+def test_a_summary_is_written_once_for_its_document_and_the_key_is_in_no_log(web):
+    server = Scripted(web)
+    server.will(GOOD)
+    options = {"instructions": "Be brief.", "style": "bullets"}
+    with Stack("embedded", llm_url=server.url, llm_key=KEY) as stack:
+        for job in (
+            submit(stack, text=samples.ARTICLE, **options),
+            upload(stack, "dam.pdf", samples.pdf(), **options),
+        ):
+            result = result_of(stack, job)
+            assert (result["method"], result["summary"]) == ("written", f"- {OPENED}\n- {LADDER}")
+            assert (
+                result_of(stack, submit(stack, job=job["id"], transient=True, **options)) == result
+            )
+        assert len(server.requests) == 2
+        assert KEY not in stack.logs()

@@ -133,7 +133,9 @@ def _run(order: Order, tasks: list[_Task]) -> Iterator[tuple[_Task, Done | Gistm
             pipe.send(busy[pipe])
 
     try:
-        for _ in range(available_cores()):
+        # A language model takes every core, and gigabytes for each copy of it.
+        is_heavy = order.options.get("method") == "written" and not order.server
+        for _ in range(1 if is_heavy else available_cores()):
             assign(None)
         while busy:
             for pipe in cast(list[Connection], wait(list(busy))):

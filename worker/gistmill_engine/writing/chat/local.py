@@ -92,6 +92,9 @@ def load_local(context: Context) -> LocalModel:
     file = model_file(settings.llm_model or DEFAULT_NAME, context)
     try:
         return _load(file, settings.llm_context or USUAL_WINDOW, settings.device, settings.cores)
+    except ImportError as error:
+        message = f"llama.cpp cannot be loaded ({error}). On Debian, install libgomp1."
+        raise GistmillError("missing_program", message) from error
     except RuntimeError:
         raise _unusable(file, "llama.cpp cannot load it") from None
 
