@@ -1,7 +1,8 @@
 """The questions to train on. A language model wrote them all, and labelled their answers.
 
-working.tsv asks about documents in the data folder, and was written from their names alone. So
-that it holds none of their text, it marks an answer by the CRC-32 of up to five of its words.
+working.tsv asks about documents in the data folder, and was written from their names or abstracts
+alone. So that it holds none of their text, it marks an answer by the CRC-32 of up to five of
+its words.
 articles.txt has short articles of our own, with the kind of question that a search box gets.
 translated.txt has some of the questions in other languages.
 """
@@ -48,20 +49,27 @@ class Example(NamedTuple):
 
 def working_documents(data: Path, context: Context) -> Iterator[Example]:
     corpus = data / "work/corpus"
-    texts = {
-        record["name"]: record.get("text") for record in records(corpus / "documents.jsonl.gz")
+    texts = {own["name"]: own.get("text") for own in records(corpus / "documents.jsonl.gz")}
+    papers = {
+        own["title"]: own["text"] for own in records(data / "summaries/papers.train.jsonl.gz")
     }
-    with (_FOLDER / "working.tsv").open(encoding="utf-8") as lines, TemporaryDirectory() as folder:
+
+    def read(name: str) -> Document:
+        if name in papers:
+            return read_text(Source("text", text=papers[name]))
+        with TemporaryDirectory() as folder:
+            file = Path(folder, name) if texts[name] else corpus / "files" / name
+            if text := texts[name]:
+                file.write_text(text, encoding="utf-8")
+            return read_file(Source(name, file=file), Options(), context)
+
+    with (_FOLDER / "working.tsv").open(encoding="utf-8") as lines:
         for name, rows in groupby(csv.DictReader(lines, delimiter="\t"), itemgetter("document")):
-            file = corpus / "files" / name
-            if texts[name]:
-                file = Path(folder, name)
-                file.write_text(texts[name] or "", encoding="utf-8")
             asked = [
                 Asked(row["question"], frozenset(int(mark, 16) for mark in row["marks"].split()))
                 for row in rows
             ]
-            yield Example("working", read_file(Source(name, file=file), Options(), context), asked)
+            yield Example("papers" if name in papers else "working", read(name), asked)
 
 
 def articles() -> Iterator[Example]:

@@ -17,7 +17,9 @@ from training.answers.examples import Asked, Example, translations
 _STAGES = ("retrieve", "rerank", "read")
 _RANKING_PENALTY, _DECLINING_PENALTY = 2.0, 1.0
 # Of the questions whose answer is found, the share that is not to be declined.
-_ANSWERED = 0.94
+_ANSWERED = 0.92
+# What a missed answer counts for. Often the sentence that was found is a fair answer too.
+_MISSED = 0.3
 
 
 class Trial(NamedTuple):
@@ -71,16 +73,18 @@ def fit_ranking(trials: Sequence[Trial]) -> dict[str, float]:
 
 def fit_declining(kit: str, trials: Sequence[Trial]) -> dict[str, float]:
     """Logistic regression for whether an answer is among the first three sentences."""
-    evidence = [own.finder.evidence(own.asked.question, kit, own.rankings) for own in trials]
+    evidence = [own.finder.evidence(own.asked.question, kit, own.rankings[-1]) for own in trials]
     names = list(evidence[0])
     table = np.array([[own[name] for name in names] for own in evidence])
     is_found = np.array([own.hits()[:3].any() for own in trials])
+    counts = np.where([bool(own.asked.marks) for own in trials] & ~is_found, _MISSED, 1)
     is_bias = np.array(names) == "bias"
 
     def loss(weights: Scores) -> tuple[float, Scores]:
         logits, penalty = table @ weights, _DECLINING_PENALTY * weights * ~is_bias
-        surprise = (np.logaddexp(0, logits) - is_found * logits).sum()
-        return surprise + penalty @ weights, table.T @ (expit(logits) - is_found) + 2 * penalty
+        surprise = counts @ (np.logaddexp(0, logits) - is_found * logits)
+        slope = table.T @ (counts * (expit(logits) - is_found))
+        return surprise + penalty @ weights, slope + 2 * penalty
 
     weights = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
     weights[is_bias] -= np.quantile(table[is_found] @ weights, 1 - _ANSWERED)

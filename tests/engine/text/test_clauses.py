@@ -25,6 +25,10 @@ def heading_of_last(text):
         (f"# Duties\n\n4.1 Price. It is fixed.\n\n4.2 {BODY}", "Duties"),
         (f"# Duties\n\nIt is so.\n\n<PAGE>\n\n{BODY}", "Duties"),
         (f"They lost in round 2. Mr. Lee left. {BODY}", None),
+        (f"(b) Care. {BODY}", "(b) Care"),
+        (f"It is agreed.\n\nCare of Goods\n\n{BODY}", "Care of Goods"),
+        (f"# Duties\n\nIt is so.\n\n# Page 7 of 15\n\n{BODY}", "Duties"),
+        (f"{BODY[:-1]} or by\n\nRegistered Post.\n\n{BODY}", None),
         (f"Dear Ana Lee,\n\n{BODY}", None),
     ],
 )

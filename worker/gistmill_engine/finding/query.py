@@ -23,7 +23,8 @@ _LONG_TEXT = 400
 _NAMED_SPEAKER = 2.5
 # A text with none of a query's words is about it if some sentence's cosine with it is this high.
 _RELATED = 0.3
-_MEANING = 1.0
+# What likeness in meaning counts for, beside shared words.
+_MEANING = 0.6
 _TOPIC_WORDS = 3
 # The scores of the best answers, and the most that another sentence gets beside them.
 _ANSWERS, _OTHERS = (1, 0.9, 0.8), 0.5

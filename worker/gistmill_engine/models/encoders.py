@@ -32,6 +32,8 @@ class Published(NamedTuple):
     purpose: str
     # Tokens that it reads at once. The rest of a text is cut off.
     window: int
+    # Models of one family and window share a tokenizer. XLM-R's takes 280 MB.
+    family: str | None = None
 
 
 ENCODERS = {
@@ -42,13 +44,18 @@ ENCODERS = {
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         480,
         "likeness of sentences in many languages",
-        128,
+        256,
+        "xlm-r",
     ),
     "minilm-reranker": Published(
         "cross-encoder/ms-marco-MiniLM-L6-v2", 92, "questions in English", 256
     ),
     "minilm-reranker-multilingual": Published(
-        "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1", 488, "questions in many languages", 256
+        "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
+        488,
+        "questions in many languages",
+        256,
+        "xlm-r",
     ),
     "tinyroberta-squad2": Published("deepset/tinyroberta-squad2", 328, "questions in English", 512),
     "minilm-nli": Published(
@@ -67,22 +74,17 @@ class TokenLogits(NamedTuple):
 
 
 class Encoder:
-    def __init__(self, folder: Path, window: int, device: str, threads: int) -> None:
+    def __init__(self, folder: Path, published: Published, device: str, threads: int) -> None:
         import ctranslate2
-        from tokenizers import Tokenizer
 
         # On Intel's processors, a second, rearranged copy of the weights would double the memory.
         with overrides.variable("CT2_PACKED_GEMM", os.environ.get("CT2_PACKED_GEMM", "0")):
             self._model = ctranslate2.Encoder(
                 str(folder), device, compute_type="int8", inter_threads=threads, intra_threads=1
             )
-        self._tokenizer: Any = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        # So that "[SEP]" in a user's text is only text.
-        self._tokenizer.encode_special_tokens = True
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(window)
+        self._tokenizer = _tokenizer(folder, published)
         self._threads = threads
-        self._longest = window * _CHARACTERS_IN_A_TOKEN
+        self._longest = published.window * _CHARACTERS_IN_A_TOKEN
         with np.load(folder / "head.npz") as head:
             self._head: dict[str, Floats] = dict(head)
 
@@ -153,7 +155,7 @@ def load_encoder(name: str, context: Context) -> Encoder:
     tried lately, so call it only where a job can carry on without."""
     settings = context.settings
     folder = encoder_folder(name, context, is_optional=True)
-    return _loaded(folder, ENCODERS[name].window, settings.device, settings.cores)
+    return _loaded(folder, ENCODERS[name], settings.device, settings.cores)
 
 
 def encoder_folder(name: str, context: Context, is_optional: bool = False) -> Path:
@@ -162,6 +164,21 @@ def encoder_folder(name: str, context: Context, is_optional: bool = False) -> Pa
 
 
 _loaded = cache(Encoder)
+_tokenizers: dict[object, Any] = {}
+
+
+def _tokenizer(folder: Path, published: Published) -> Any:
+    from tokenizers import Tokenizer
+
+    key = published.family or folder, published.window
+    if key not in _tokenizers:
+        tokenizer: Any = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        # So that "[SEP]" in a user's text is only text.
+        tokenizer.encode_special_tokens = True
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(published.window)
+        _tokenizers[key] = tokenizer
+    return _tokenizers[key]
 
 
 def _build(repository: str, context: Context, source: Path, target: Path) -> None:

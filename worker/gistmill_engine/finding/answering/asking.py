@@ -13,8 +13,9 @@ _ENGLISH = re.compile(
 _LATIN = re.compile(r"[\0-\u024f\W]*")
 _WORD = re.compile(r"[^\W\d_]+")
 _OPENS_A_QUESTION = re.compile(
-    r"(?i)(?:wh(?:at|o|om|ose|en|ere|ich|y)|how|is|are|was|were|do|does|did|can|will|has|have)\b"
+    r"(?i)(?:wh(?:at|o|om|ose|en|ere|ich|y)|how|is|are|was|were|do|does|did|can|has|have)\b"
 )
+_ABOUT_THE_WRITERS = re.compile(r"(?i)\b(?:they|their|authors?|paper|used|proposed)\b")
 _WANTS_A_NUMBER = re.compile(
     r"(?i)\b(?:how (?:much|many|long|old|big|large|tall|far|often|fast)|what (?:year|date|time"
     r"|price|percent\w*))\b|^when\b"
@@ -35,6 +36,11 @@ def is_english(question: str, words_in_english_text: float) -> bool:
 def is_question(query: str) -> bool:
     """As opposed to a topic, such as "salmon"."""
     return query.endswith(("?", "？", "؟")) or bool(_OPENS_A_QUESTION.match(query))
+
+
+def is_about_the_writers(question: str) -> bool:
+    """Such a question's answer tends to say "we"."""
+    return bool(_ABOUT_THE_WRITERS.search(question))
 
 
 def wants_a_number(question: str) -> bool:

@@ -11,7 +11,7 @@ import numpy as np
 from gistmill_engine.arrays import Integers, Scores
 from gistmill_engine.context import Context
 from gistmill_engine.finding import methods
-from gistmill_engine.finding.answering.asking import is_english
+from gistmill_engine.finding.answering.asking import is_english, wants_a_number
 from gistmill_engine.finding.answering.passages import Passages
 from gistmill_engine.finding.answering.reading import margins
 from gistmill_engine.finding.answering.retrieving import Retriever, Signals
@@ -30,9 +30,9 @@ MODELS = {
     "multilingual": ("minilm-multilingual", "minilm-reranker-multilingual"),
     "words": (),
 }
-_RERANKED, _READ = 30, 8
+_RERANKED, _READ = 30, 16
 # Work in words to be encoded, of which a second does about 10,000. More leaves the quick queue.
-_QUICK_WORK, _QUESTION_WORK = 20_000, 2000
+_QUICK_WORK, _QUESTION_WORK = 20_000, 2500
 
 Weights = Mapping[str, Mapping[str, Mapping[str, float]]]
 
@@ -68,7 +68,7 @@ class Finder:
         self.warnings: list[Notice] = []
         self._context = context
         self._weights: Weights = trained.load("answers") if weights is None else weights
-        self._models: dict[str, list[Encoder]] = {}
+        self._models: dict[str, list[Encoder]] = {"words": []}
         self._retrievers: dict[str, Retriever] = {}
 
     def find_all(self, questions: Sequence[str]) -> dict[str, Found]:
@@ -114,34 +114,49 @@ class Finder:
     def rankings(self, question: str, kit: str) -> Iterator[Ranking]:
         rows, signals = self._retriever(kit).signals(question, self._is_english(question))
         yield (ranking := self._ranked(kit, "retrieve", rows, signals))
-        rows, signals = self._best(ranking, _RERANKED)
-        models = self._models.get(kit, [])
+        models = self._models[kit]
         if len(models) > 1:
+            rows, signals = self._best(ranking, _RERANKED)
             pairs = [(question, self.passages.in_context(row)) for row in rows.tolist()]
-            signals["reranker"] = models[1].pair_logits(pairs)[:, 0] / 3
+            logits = models[1].pair_logits(pairs)[:, 0] / 3
+            # An answer often stands next to the sentence that names its subject.
+            gains = np.maximum(logits - logits[:, None], 0) * (np.abs(rows[:, None] - rows) == 1)
+            signals |= {"reranker": logits, "reranker_beside": gains.max(axis=1)}
+            signals["reranker_if_common"] = logits * signals["common"]
             yield (ranking := self._ranked(kit, "rerank", rows, signals))
         if len(models) > 2:
             rows, signals = self._best(ranking, _READ)
             read = margins(models[2], question, self.passages, rows) / 3
             signals |= {"reader": read, "reader_sure": np.maximum(read, 0)}
+            signals["reader_if_common"] = read * signals["common"]
             yield self._ranked(kit, "read", rows, signals)
 
-    def evidence(self, question: str, kit: str, rankings: Sequence[Ranking]) -> dict[str, float]:
-        """The signals of whether there is an answer at all."""
-        signals = rankings[-1].signals
-        names = ("reranker", "reader", "cosine", "wording", "wording_words")
-        evidence = {name: float(signals[name][:3].max()) for name in names if name in signals}
-        evidence |= {"bias": 1, "sentences": float(np.log(min(self.passages.count, 200)))}
+    def evidence(self, question: str, kit: str, ranking: Ranking) -> dict[str, float]:
+        """From the last ranking, the signals of whether there is an answer at all."""
+        _, _, scores, signals = ranking
+        evidence = {
+            "bias": 1,
+            "score": scores[0],
+            "lead": scores[0] - scores[:5][-1],
+            "common": signals["common"][0],
+            "sentences": np.log(min(self.passages.count, 200)),
+            "lacks_number": wants_a_number(question) and not signals["number"][0],
+        }
         if kit != "multilingual":
+            evidence["rarest_unknown"] = self.words.rarest_unknown(question)
+        if kit == "words":
             evidence["known_words"] = self.words.share_known(question)
-        if kit != "words":
-            evidence["typical"] = float(np.median(rankings[1].signals["reranker"]))
-        return evidence
+        else:
+            for name in ("reranker", "reader", "reranker_if_common", "reader_if_common"):
+                if name in signals:
+                    evidence[name] = signals[name][:3].max()
+            evidence["cosine"] = signals["cosine"][:3].max() - np.median(signals["cosine"][:8])
+        return {name: float(value) for name, value in evidence.items()}
 
     def _find(self, question: str, kit: str) -> Found:
         rankings = list(self.rankings(question, kit))
-        odds = _weighted(self._weights[kit]["decline"], self.evidence(question, kit, rankings))
         first, last = rankings[0], rankings[-1]
+        odds = _weighted(self._weights[kit]["decline"], self.evidence(question, kit, last))
         likeness = np.zeros(self.passages.count)
         likeness[first.rows] = first.signals.get("cosine", 0) / 10
         chances = np.exp(last.scores[:_READ] - last.scores[0])
@@ -154,13 +169,15 @@ class Finder:
         return Ranking(stage, rows[order], scores[order], _taken(signals, order))
 
     def _best(self, ranking: Ranking, count: int) -> tuple[Integers, Signals]:
-        """With none that repeats another under the same heading."""
+        """With no citation, and none that repeats another under the same heading."""
+        passages = self.passages
         places: dict[str, int] = {}
         for place, row in enumerate(ranking.rows.tolist()):
-            places.setdefault(self.passages.source_label(row) + self.passages.labelled(row), place)
+            if not passages.is_citation(row):
+                places.setdefault(passages.source_label(row) + passages.labelled(row), place)
             if len(places) == count:
                 break
-        kept = np.array(list(places.values()))
+        kept = np.array(list(places.values()) or [0])
         return ranking.rows[kept], _taken(ranking.signals, kept)
 
     def _is_english(self, question: str) -> bool:

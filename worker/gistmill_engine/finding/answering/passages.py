@@ -11,6 +11,8 @@ from gistmill_engine.text.cohesion import points_back
 from gistmill_shared.schemas.results import unwrapped
 
 _DIGIT = re.compile(r"\d")
+_WE = re.compile(r"\b(?:[Ww]e|[Oo]ur)\b")
+_REFERENCES = re.compile(r"(?i)[\d. ]*(?:references|bibliography|works cited)")
 _LISTED = re.compile(r"\(?(?:[a-z]|[ivx]+|\d{1,2})\)\s|[-•*]\s")
 _LONGEST_LIST = 30
 # In characters.
@@ -97,6 +99,22 @@ class Passages:
     @cached_property
     def has_number(self) -> Flags:
         return np.array([bool(_DIGIT.search(text)) for text in self.analysis.texts])
+
+    @cached_property
+    def earliness(self) -> Scores:
+        """1 at the start of a source, and half that 300 words in."""
+        sources, words = self.analysis.sources, self.analysis.words
+        before = words.cumsum() - words
+        return np.asarray(1 / (1 + (before - before[sources.searchsorted(sources)]) / 300))
+
+    def is_citation(self, row: int) -> bool:
+        """The title of another work, which can be about anything."""
+        heading = self.kinds[row] == "aside" and self.analysis.heading_of(row)
+        return bool(heading and _REFERENCES.fullmatch(heading))
+
+    @cached_property
+    def says_we(self) -> Flags:
+        return np.array([bool(_WE.search(text)) for text in self.analysis.texts])
 
     @cached_property
     def signals(self) -> dict[str, Scores]:

@@ -5,10 +5,10 @@ from functools import cached_property
 import numpy as np
 
 from gistmill_engine.arrays import Integers, Scores, share_of_best
-from gistmill_engine.finding.answering.asking import wants_a_number
+from gistmill_engine.finding.answering.asking import is_about_the_writers, wants_a_number
 from gistmill_engine.finding.answering.passages import Passages
 from gistmill_engine.finding.answering.vectors import Vectors
-from gistmill_engine.finding.answering.wordings import likely_wordings
+from gistmill_engine.finding.answering.wordings import Wording, likely_wordings
 from gistmill_engine.finding.answering.words import WordIndex, bm25
 from gistmill_engine.finding.ranker.features import nearby
 from gistmill_engine.models.encoders import Floats, Progress
@@ -55,14 +55,10 @@ class Retriever:
         signals = passages.signals | {
             "words": words,
             "words_nearby": nearby(words, 2),
-            "wording_words": sum(
-                (
-                    weight * share_of_best(self._words.matches(" ".join(answers)))
-                    for answers, weight in wordings
-                ),
-                np.zeros(passages.count),
-            ),
+            "coverage": self._words.coverage(question),
             "number": 1.0 * passages.has_number * wants_a_number(question),
+            "we": 1.0 * passages.says_we * is_about_the_writers(question),
+            **self._by_wording(wordings),
         }
         if encoder is None or asked is None:
             return np.arange(passages.count), signals
@@ -73,9 +69,25 @@ class Retriever:
         signals |= {"cosine_nearby": nearby(around, 2), "cosine_before": np.r_[0, around[:-1]]}
         signals = {name: values[rows] for name, values in signals.items()}
         signals |= {"cosine": cosines, "wording": np.zeros(len(rows))}
-        for answers, weight in wordings:
+        for (answers, _), weight in wordings.items():
             signals["wording"] += 10 * weight * (vectors @ encoder.vectors(answers).T).max(axis=1)
         return rows, signals
+
+    def _by_wording(self, wordings: dict[Wording, float]) -> Signals:
+        words = self._words
+        names = ("common", "wording_words", "wording_coverage", "wording_phrases", "early")
+        signals = {name: np.zeros(self._passages.count) for name in names}
+        for (answers, comes_early), weight in wordings.items():
+            values = (
+                1,
+                share_of_best(words.matches(" ".join(answers))),
+                3 * np.max([words.coverage(answer) for answer in answers], axis=0),
+                10 * np.max([words.phrases(answer) for answer in answers], axis=0),
+                2 * comes_early * self._passages.earliness,
+            )
+            for name, value in zip(names, values, strict=True):
+                signals[name] += weight * value
+        return signals
 
     def _encoded(self, question: str, signals: Signals) -> tuple[Integers, Floats]:
         assert self._vectors

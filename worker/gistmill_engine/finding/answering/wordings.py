@@ -22,37 +22,40 @@ _MOST_ENTRIES, _SHARPNESS = 3, 15
 
 class Wording(NamedTuple):
     answers: tuple[str, ...]
-    weight: float
+    comes_early: bool
 
 
 class _Common(NamedTuple):
     question: str
     stems: set[str]
-    answers: tuple[str, ...]
+    wording: Wording
 
 
 def likely_wordings(
     question: str, is_english: bool, encoder: Encoder | None, vector: Floats | None
-) -> list[Wording]:
-    """Their weights add up to at most 1."""
+) -> dict[Wording, float]:
+    """With weights that add up to at most 1."""
     measures = [_shared_words(question)] if is_english else []
     if encoder and vector is not None:
         measures.append(np.asarray(_vectors(encoder) @ vector, np.float64))
     if not measures:
-        return []
+        return {}
     likeness = np.mean(measures, axis=0)
-    best: dict[tuple[str, ...], float] = {}
+    best: dict[Wording, float] = {}
     for index in np.argsort(-likeness, kind="stable").tolist():
         if likeness[index] <= _UNLIKE or len(best) == _MOST_ENTRIES:
             break
-        best.setdefault(_common()[index].answers, float(likeness[index]))
+        best.setdefault(_common()[index].wording, float(likeness[index]))
     shares = np.exp(_SHARPNESS * np.array(list(best.values())))
     trust = min((likeness.max() - _UNLIKE) / (_ALIKE - _UNLIKE), 1)
-    return list(map(Wording, best, (trust * shares / shares.sum()).tolist()))
+    return dict(zip(best, (trust * shares / shares.sum()).tolist(), strict=True))
 
 
 def _shared_words(question: str) -> Scores:
-    """Dice's coefficient, in which a word of many questions, such as "agreement", counts little."""
+    """An F-measure that forgives a long question its other words.
+
+    A word of many questions, such as "agreement", counts for little.
+    """
     uses = _uses()
 
     def mass(stems: set[str]) -> float:
@@ -62,7 +65,7 @@ def _shared_words(question: str) -> Scores:
     return np.array(
         [
             float(own.question == question)
-            or 2 * mass(asked & own.stems) / max(mass(asked) + mass(own.stems), 1e-9)
+            or mass(asked & own.stems) / max(0.25 * mass(asked) + 0.75 * mass(own.stems), 1e-9)
             for own in _common()
         ]
     )
@@ -73,9 +76,9 @@ def _common() -> list[_Common]:
     text = Path(__file__).with_suffix(".txt").read_text(encoding="utf-8")
     entries = [entry.strip().split("\n> ") for entry in text.split("\n\n") if entry[0] != "#"]
     return [
-        _Common(question, stems_of(question, "en"), tuple(answers))
+        _Common(question, stems_of(question, "en"), Wording(tuple(answers), questions[0] == "^"))
         for questions, *answers in entries
-        for question in questions.split(" | ")
+        for question in questions.removeprefix("^ ").split(" | ")
     ]
 
 
@@ -83,7 +86,7 @@ def _common() -> list[_Common]:
 def _uses() -> Counter[str]:
     """How many entries ask with each word."""
     return Counter(
-        stem for stem, _ in {(stem, own.answers) for own in _common() for stem in own.stems}
+        stem for stem, _ in {(stem, own.wording) for own in _common() for stem in own.stems}
     )
 
 
