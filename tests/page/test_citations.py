@@ -50,22 +50,22 @@ def test_a_keyword_is_marked_in_the_source_and_leads_from_mention_to_mention(
     page, service, long_report
 ):
     word = open_job(page, service, long_report)["keywords"][-1]["text"]
-    page.locator(".chip").last.click()
+    page.locator(".keywords .chip").last.click()
     mentions = page.locator(".mention")
     expect(mentions.first).to_be_in_viewport()
     expect(mentions.first).to_have_text(re.compile(word.removesuffix("s"), re.IGNORECASE))
     page.get_by_role("button", name=re.compile(r"1 of \d+ mentions")).click()
     expect(mentions.nth(1)).to_be_in_viewport()
-    expect(page.locator(".chip").last).to_have_attribute("aria-pressed", "true")
-    page.locator(".chip").last.click()
+    expect(page.locator(".keywords .chip").last).to_have_attribute("aria-pressed", "true")
+    page.locator(".keywords .chip").last.click()
     expect(mentions).to_have_count(0)
 
 
 def test_a_keyword_focuses_a_rewrite_of_the_whole_text(page, service):
     job = calls.submit(service, text=samples.ARTICLE, method="abstractive", sentences=1)
     open_job(page, service, job)
-    page.locator(".chip").first.click()
-    expect(page.locator(".chip").first).to_have_attribute("aria-pressed", "true")
+    page.locator(".keywords .chip").first.click()
+    expect(page.locator(".keywords .chip").first).to_have_attribute("aria-pressed", "true")
     expect(page.get_by_label("Method")).to_have_value("hybrid")
 
 

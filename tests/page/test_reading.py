@@ -61,6 +61,7 @@ def test_adjusting_neither_reads_again_nor_adds_to_the_history(page, service, we
     expect(highlights(page)).to_have_text(samples.SENTENCES[:5])
     page.get_by_label("Method").select_option("auto")
     page.get_by_role("slider").press("Home")
+    button(page, "Options").click()
     page.get_by_label("Focus on").fill("What do anglers say about salmon?")
     expect(sentences(page)).to_have_text([samples.SENTENCES[5]])
     assert len(web.received) == 1
@@ -118,9 +119,9 @@ def test_a_slow_method_can_be_canceled_and_the_controls_go_back(page, service):
 
 def test_keywords_and_refusals_stay_in_view_beside_a_long_summary(page, service):
     open_job(page, service, calls.upload(service, "book.pdf", book(5), sentences=40))
-    expect(page.locator(".chip").last).to_be_in_viewport()
+    expect(page.locator(".keywords .chip").last).to_be_in_viewport()
     sentences(page).last.click()
-    page.locator(".chip").first.click()
+    page.locator(".keywords .chip").first.click()
     expect(sentences(page).first).to_be_in_viewport()
     sentences(page).last.click()
     page.route("**/v1/jobs?wait=1", lambda route: route.abort())
@@ -159,13 +160,15 @@ def test_what_needs_english_is_offered_only_for_english(page, service):
 
 def test_keywords_and_sentiment_are_shown_in_light_and_dark(page, service):
     result = open_job(page, service, calls.submit(service, text=REVIEWS))
-    expect(page.locator(".chip")).to_have_text([word["text"] for word in result["keywords"]])
+    expect(page.locator(".keywords .chip")).to_have_text(
+        [word["text"] for word in result["keywords"]]
+    )
     button(page, "Sentiment").click()
     expect(page.locator(".sentiment rect.positive").first).to_be_visible()
     expect(page.locator(".sentiment rect.negative").first).to_be_visible()
     assert_accessible(page)
     button(page, "Summary").click()
-    page.locator(".chip").first.click()
+    page.locator(".keywords .chip").first.click()
     expect(page.get_by_label("Focus on")).to_have_value(result["keywords"][0]["text"])
     expect(page.locator(".sentences")).to_have_attribute("aria-busy", "false")
     button(page, "Options").click()

@@ -36,9 +36,9 @@ def test_the_example_takes_one_click(page):
 
 def test_a_draft_survives_a_reload_and_is_sent_with_its_options(page, service):
     text_box(page).fill(samples.ARTICLE)
-    page.get_by_label("Focus on").fill("salmon")
     page.get_by_role("slider").press("Home")
     button(page, "Options").click()
+    page.get_by_label("Focus on").fill("salmon")
     page.get_by_label("Method").select_option("tfidf")
     choose(page, {"dam.pdf": samples.pdf()})
     wait_for_draft(page)

@@ -68,6 +68,11 @@ def open_job(page, service, job):
     return result
 
 
+def ask(page, question):
+    page.get_by_label("Question").fill(question)
+    page.keyboard.press("Enter")
+
+
 def copy(page, name):
     button(page, "Copy").click()
     button(page, name).click()

@@ -10,6 +10,7 @@ from gistmill_api.problems import documented
 from gistmill_api.service import Service
 from gistmill_shared.schemas.methods import METHODS
 from gistmill_shared.schemas.options import Reader, SpeechEngine
+from gistmill_shared.schemas.results import Style
 from gistmill_shared.schemas.support import LANGUAGES
 from gistmill_shared.templates import template_titles
 
@@ -34,6 +35,7 @@ class Choices(BaseModel):
     readers: list[str]
     speech_engines: list[str]
     templates: list[TemplateChoice]
+    styles: list[str]
 
 
 @router.get("/v1/choices")
@@ -52,4 +54,5 @@ def get_choices(account: Account, service: Service) -> Choices:
             TemplateChoice(name=name, title=title)
             for name, title in template_titles(service.settings.template_dir).items()
         ],
+        styles=list(get_args(Style)),
     )

@@ -66,7 +66,9 @@ export const hasEnded = (job) => job.finished_at !== null;
 
 export const getChoices = async (apiKey) =>
   JSON.parse(decode((await request("v1/choices", apiKey)).body));
-export const listJobs = (limit) => callJson(`?limit=${limit}`);
+export const listJobs = (limit, q) =>
+  callJson(`?${new URLSearchParams(q ? { limit, q } : { limit })}`);
+export const changeJob = (id, json) => callJson(`/${id}`, { method: "PATCH", json });
 export const getJob = (id, signal) => callJson(`/${id}`, { signal });
 export const submitJob = (json, { wait = 0, key }) =>
   callJson(`?wait=${wait}`, { method: "POST", json, key });

@@ -7,6 +7,9 @@ export const choices = {};
 
 const LABELS = {
   auto: "Automatic",
+  written: "Written by a model",
+  paragraph: "Prose",
+  bullets: "Bullets",
   hybrid: "Pick, then rewrite",
   abstractive: "Rewrite it all",
   textrank: "TextRank",

@@ -6,6 +6,7 @@ import { showControls } from "./controls.js";
 import { html, mount } from "./dom.js";
 import { changeDraft, draft, handOverDraft, openDraft, wouldLoseFiles } from "./draft.js";
 import { checkReadable, fileChip, withAdded } from "./files.js";
+import { optionsFor, showGoals } from "./goals.js";
 import { eraseJob, jobLink, refreshHistory, showUpload } from "./history.js";
 import { say, sayError, toast } from "./problems.js";
 import { showProgress } from "./progress.js";
@@ -18,7 +19,8 @@ const EXAMPLE_TITLE = "Why cities are digging up their rivers";
 const root = html("div");
 // Files may be dropped on any view, and wait here until the form is open and not being sent.
 const arrivals = [];
-let parts, controls, building;
+let taking = Promise.resolve();
+let parts, controls, showGoal, building;
 
 /** Open the composer, and add `files`, or the whole draft of a failed job, to what it holds. */
 export function addToComposer(arrival) {
@@ -28,18 +30,17 @@ export function addToComposer(arrival) {
   else if (parts) takeArrivals();
 }
 
-async function takeArrivals() {
-  while (arrivals.length && !parts.fields.disabled) {
-    const { files, text = "", key, ...rest } = arrivals.shift();
-    const joined = draft.text.includes(text) ? [draft.text] : [draft.text, text];
-    change({
-      files: await withAdded(draft.files, files, Boolean(draft.replaces)),
-      text: joined.filter(Boolean).join("\n\n"),
-      ...rest,
-    });
-    fill();
-  }
+async function takeArrival() {
+  if (!arrivals.length || parts.fields.disabled) return;
+  const { files: added, text = "", key, ...rest } = arrivals.shift();
+  const files = await withAdded(draft.files, added, Boolean(draft.replaces));
+  const texts = draft.text.includes(text) ? [draft.text] : [draft.text, text];
+  changeDraft({ ...rest, files, text: texts.filter(Boolean).join("\n\n") });
+  fill();
+  await takeArrival();
 }
+
+const takeArrivals = () => (taking = taking.then(takeArrival));
 
 function change(changes) {
   changeDraft(changes);
@@ -69,6 +70,8 @@ function draw() {
 
 function fill() {
   parts.text.value = draft.text;
+  controls.question.value = draft.question ?? "";
+  showGoal(draft.goal);
   controls.write(draft.options);
   controls.unfoldChosen();
   draw();
@@ -127,7 +130,7 @@ async function start(submit) {
   parts.fields.disabled = true;
   say(parts.problem);
   try {
-    const job = await submit({ ...controls.read(), include: ["scores"] });
+    const job = await submit({ ...controls.read(), ...optionsFor(draft) });
     if (root.isConnected) location.hash = jobLink(job.id);
     else refreshHistory();
   } catch (error) {
@@ -144,6 +147,8 @@ async function build() {
   await openDraft();
   parts = mount(root, "composer");
   controls = showControls(parts.controls, {}, { onChange: (options) => changeDraft({ options }) });
+  showGoal = showGoals(parts.goals, (goal) => changeDraft({ goal }));
+  controls.question.oninput = () => changeDraft({ question: controls.question.value });
   parts.text.oninput = () => change({ text: parts.text.value });
   parts.fetches.onchange = () => change({ fetches: parts.fetches.checked });
   parts.form.onkeydown = (event) => {

@@ -6,6 +6,25 @@ import { LENGTHS, showLength } from "./length.js";
 import { controlFor, optionsIn } from "./problems.js";
 
 const TYPING_PAUSE_MS = 500;
+const MOST_SPEAKERS = 12;
+
+// Fields that only some methods take, and the method that they bring with them otherwise.
+const NEEDS = [
+  { fields: ["query", "balance"], suits: (method) => method !== "abstractive", needs: "hybrid" },
+  {
+    fields: ["instructions", "output_language"],
+    suits: (method) => method === "written",
+    needs: "written",
+  },
+];
+
+const valueOf = (field) => (field.type === "checkbox" ? field.checked : field.value.trim());
+const isChosen = (field) => (field.options ? field.selectedIndex > 0 : valueOf(field));
+
+function setValue(field, value) {
+  if (field.type === "checkbox") field.checked = Boolean(value);
+  else field.value = value ?? field.options?.[0].value ?? "";
+}
 
 const option = (value, attributes) => html("option", { value, ...attributes }, labelOf(value));
 
@@ -15,6 +34,8 @@ function listChoices(parent, parts) {
     if (name === "auto") parts.writers.before(choice);
     else (writes ? parts.writers : parts.classics).append(choice);
   }
+  for (let number = 1; number <= MOST_SPEAKERS; number++)
+    parts.speakers.append(option(String(number)));
   for (const select of parent.querySelectorAll("[data-choices]")) {
     const listed = choices[select.dataset.choices].map((value) => option(value));
     if (select.dataset.choices === "languages")
@@ -33,9 +54,11 @@ export function withoutControlled(options) {
 /**
  * `onChange` gets the options, without those left at their defaults. Once the sources are read
  * (`isRead`), the options for reading them are left out and the method comes into view if it fits.
+ * With `onAsk`, the question is handed over as soon as it is entered.
  * The language of a recording (`isHeard`) is fixed: another would mean another transcript.
  */
-export function showControls(parent, initial, { isRead, isHeard, isTimed = true, onChange }) {
+export function showControls(parent, initial, settings) {
+  const { isRead, isHeard, isTimed = true, onChange, onAsk } = settings;
   const parts = mount(parent, "controls");
   if (isRead) for (const field of parent.querySelectorAll("[data-reading]")) field.remove();
   if (!isRead || matchMedia("(width < 40rem)").matches) parts.more.prepend(parts.method);
@@ -47,12 +70,9 @@ export function showControls(parent, initial, { isRead, isHeard, isTimed = true,
   }
 
   const fields = [...parent.querySelectorAll("[name]")];
-  const { method, query, balance } = Object.fromEntries(fields.map((field) => [field.name, field]));
+  const { method, query } = Object.fromEntries(fields.map((field) => [field.name, field]));
   const length = showLength(parts, changed);
   let typingTimer;
-
-  const valueOf = (field) => (field.type === "checkbox" ? field.checked : field.value.trim());
-  const isChosen = (field) => (field.options ? field.selectedIndex > 0 : valueOf(field));
 
   function read() {
     const chosen = fields.filter(isChosen).map((field) => [field.name, valueOf(field)]);
@@ -60,18 +80,18 @@ export function showControls(parent, initial, { isRead, isHeard, isTimed = true,
   }
 
   function write(options) {
-    for (const field of fields) {
-      if (field.type === "checkbox") field.checked = Boolean(options[field.name]);
-      else field.value = options[field.name] ?? field.options?.[0].value ?? "";
-    }
+    for (const field of fields) setValue(field, options[field.name]);
     length.write(options);
   }
 
   /** Of two choices that do not go together, the one just made in `field` stands. */
   function reconcile(field) {
-    if (method.value !== "abstractive") return;
-    if (field === method) [query.value, balance.checked] = ["", false];
-    else if (isChosen(query) || isChosen(balance)) method.value = "hybrid";
+    for (const { needs, fields: needing, suits } of NEEDS) {
+      const chosen = fields.filter((one) => needing.includes(one.name) && isChosen(one));
+      if (!chosen.length || suits(method.value)) continue;
+      if (field === method) for (const one of chosen) setValue(one);
+      else method.value = needs;
+    }
   }
 
   function changed(event) {
@@ -90,17 +110,29 @@ export function showControls(parent, initial, { isRead, isHeard, isTimed = true,
     return controls.length > 0;
   }
 
-  for (const field of fields) field.onchange = changed;
+  // Once the sources are read a change starts a job, so most typing counts only when it is done.
+  for (const field of fields) field[isRead ? "onchange" : "oninput"] = changed;
   query.oninput = () => {
     clearTimeout(typingTimer);
     typingTimer = setTimeout(changed, isRead ? TYPING_PAUSE_MS : 0);
   };
   parts.toggle.onclick = () => unfold(parts.more.hidden);
+  parts.ask.hidden = !onAsk;
+  parts.ask.onclick = () => {
+    const question = parts.question.value.trim();
+    parts.question.value = "";
+    if (question) onAsk(question);
+    else parts.question.focus();
+  };
+  parts.question.onkeydown = ({ key, isComposing }) => {
+    if (onAsk && key === "Enter" && !isComposing) parts.ask.click();
+  };
   write(initial);
 
   return {
     read,
     write,
+    question: parts.question,
     endAt: length.endAt,
     showShare: (words) => (parts.share.textContent = words),
     /** Set the options as if the user had. */

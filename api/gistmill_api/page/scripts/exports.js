@@ -85,6 +85,13 @@ export function showExports(parts, job, tabs, pane) {
       file(" as Markdown", "md", () => asMarkdown(title, view.lines, sources)),
       file(" as data", "json", () => JSON.stringify(view.data, null, 2)),
     ];
-    return [...(view?.lines.length ? ofView : []), ...sourceDownloads(job, pane.position, title)];
+    const tables = (view?.tables ?? []).map(([name, csv]) =>
+      download(`${name} as a table`, title, "answers.csv", csv),
+    );
+    return [
+      ...(view?.lines.length ? ofView : []),
+      ...tables,
+      ...sourceDownloads(job, pane.position, title),
+    ];
   });
 }

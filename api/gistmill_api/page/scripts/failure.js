@@ -64,6 +64,7 @@ export function showFailure(main, error, { job, draft, again }) {
   const mended = job && offerMending(parts, error, job);
   parts.name.textContent = job?.name ?? "";
   parts.heading.textContent = heading;
+  document.title = `${heading} · Gistmill`;
   say(parts.cause, error.message.replace(PASSWORD_FIELD, "."));
   parts.advice.textContent = advice;
   parts.retry.hidden = LASTING.includes(error.code) && !mended;

@@ -1,6 +1,9 @@
-// A summary's title, and the facts under it.
+// A summary's title, which can be changed, and the facts under it.
 
+import { changeJob } from "./api.js";
 import { html } from "./dom.js";
+import { refreshHistory } from "./history.js";
+import { askName } from "./renaming.js";
 import { clock, count, languageName } from "./wording.js";
 
 /** The link or the file that a title came from, since two may have one title. */
@@ -24,9 +27,25 @@ function factsOf({ sources, language }, title) {
   return facts.filter(Boolean).map((fact) => html("bdi", {}, fact));
 }
 
+/** A job's name may be its source's title cut short, for lists. */
+function titleOf({ name, result: { sources } }) {
+  const isCut = name.endsWith("…") && sources[0].title?.startsWith(name.slice(0, -1));
+  return isCut ? sources[0].title : name;
+}
+
 export function showHeading(parts, job) {
-  const { sources } = job.result;
-  const title = (sources.length === 1 && sources[0].title) || job.name;
-  parts.title.textContent = title;
-  parts.facts.append(...factsOf(job.result, title));
+  function draw() {
+    parts.title.textContent = titleOf(job);
+    parts.facts.replaceChildren(...factsOf(job.result, titleOf(job)));
+    document.title = `${job.name} · Gistmill`;
+  }
+
+  parts.rename.onclick = async () => {
+    const name = await askName(parts.naming, job.name, "Name");
+    if (!name) return;
+    job.name = (await changeJob(job.id, { name })).name;
+    if (parts.title.isConnected) draw();
+    refreshHistory();
+  };
+  draw();
 }

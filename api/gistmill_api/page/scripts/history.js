@@ -10,6 +10,7 @@ import { percent } from "./wording.js";
 const STEP = 40;
 const MOST = 1000;
 const REFRESH_MS = 4000;
+const TYPING_PAUSE_MS = 200;
 const STATUSES = { queued: "Waiting", running: "Working", failed: "Failed", canceled: "Canceled" };
 
 const drawer = document.getElementById("history");
@@ -39,9 +40,13 @@ function entry(job, hasNamesake) {
   return html("li", {}, link);
 }
 
-function draw(jobs) {
+function draw(jobs, words) {
   // Drawing the same again would swallow a click, and lose a screen reader's place.
-  const shown = JSON.stringify([location.hash, jobs.map((job) => [job.id, job.name, job.status])]);
+  const shown = JSON.stringify([
+    location.hash,
+    words,
+    jobs.map((job) => [job.id, job.name, job.status]),
+  ]);
   if (shown === drawn) return;
   drawn = shown;
   const named = Map.groupBy(jobs, (job) => job.name);
@@ -52,17 +57,24 @@ function draw(jobs) {
   ]);
   parts.days.replaceChildren(...days);
   if (!jobs.length)
-    parts.days.append(html("p", { class: "note" }, "Your summaries will be listed here."));
+    parts.days.append(
+      html(
+        "p",
+        { class: "note" },
+        words ? "No name or text has all those words." : "Your summaries will be listed here.",
+      ),
+    );
   if (focused) parts.days.querySelector(`[href="${focused}"]`)?.focus();
 }
 
 export async function refreshHistory() {
   const turn = ++latest;
+  const words = parts.search.value.trim();
   clearTimeout(timer);
   try {
-    const page = await listJobs(limit);
+    const page = await listJobs(limit, words);
     if (turn !== latest) return;
-    draw(page.jobs);
+    draw(page.jobs, words);
     parts.older.hidden = !page.next_cursor || limit === MOST;
   } catch (error) {
     if (turn !== latest || error.code === "unauthorized") return;
@@ -95,6 +107,11 @@ export async function confirmErasing(job) {
 }
 
 document.addEventListener("visibilitychange", () => latest && !document.hidden && refreshHistory());
+parts.search.oninput = () => {
+  limit = STEP;
+  clearTimeout(timer);
+  timer = setTimeout(refreshHistory, TYPING_PAUSE_MS);
+};
 parts.older.onclick = () => {
   limit = Math.min(limit * 2, MOST);
   refreshHistory();

@@ -2,7 +2,7 @@
 
 import { html } from "./dom.js";
 import { quoteLine } from "./report.js";
-import { directionOf, percent } from "./wording.js";
+import { count, directionOf } from "./wording.js";
 
 const CAVEAT =
   "The model learned from product and hotel reviews, and means little on other kinds of text.";
@@ -31,21 +31,36 @@ export function showKeywords(parts, result, query, onPress) {
   chips.find((chip) => chip.textContent === focused)?.focus();
 }
 
-export function chaptersView({ chapters }, cite) {
+function chapterList(chapters, cite) {
   const items = chapters.map((chapter) => {
-    const button = cite.quote({ ...chapter, text: chapter.title, isSection: true });
-    button.append(html("span", { class: "gloss" }, chapter.summary));
-    return html("li", {}, button);
+    const { title, summary, sections = [] } = chapter;
+    const button = cite.quote({ ...chapter, text: title, isSection: true });
+    button.append(html("span", { class: "gloss" }, summary));
+    const opener = html("summary", { class: "note" }, count(sections.length, "section"));
+    return html(
+      "li",
+      {},
+      button,
+      sections.length && html("details", {}, opener, chapterList(sections, cite)),
+    );
   });
-  const lines = chapters.map((span) => ({ text: `${span.title}: ${span.summary}`, span }));
-  return { nodes: [html("ol", {}, ...items)], lines, data: { chapters } };
+  return html("ol", {}, ...items);
 }
 
+const chapterLines = (chapters, depth) =>
+  chapters.flatMap((span) => [
+    { text: `${span.title}: ${span.summary}`, span, depth },
+    ...chapterLines(span.sections ?? [], depth + 1),
+  ]);
+
+export const chaptersView = ({ chapters }, cite) => ({
+  nodes: [chapterList(chapters, cite)],
+  lines: chapterLines(chapters, 0),
+  data: { chapters },
+});
+
 export function sentimentView({ sentiment }, cite) {
-  const likelihood = sentiment.label === "positive" ? sentiment.score : 1 - sentiment.score;
-  const tone =
-    likelihood < 0.6 ? "mixed or neutral" : `${sentiment.label}, ${percent(likelihood)} likely`;
-  const verdict = `Reads as ${tone}.`;
+  const verdict = `Reads as ${sentiment.label === "neutral" ? "neutral or mixed" : sentiment.label}.`;
   const sides = ["positive", "negative"]
     .map((side) => [`Most ${side}`, sentiment[`most_${side}`], side])
     .filter(([, sentences]) => sentences.length);

@@ -35,7 +35,6 @@ export async function showJob(main, id, signal) {
     const draft = job.status !== "succeeded" && (await sentDraft(job.id));
     signal.throwIfAborted();
     refreshHistory();
-    document.title = `${job.name} · Gistmill`;
     if (job.status !== "succeeded") return showFailure(main, job.error ?? CANCELED, { job, draft });
     dropSentDraft(job.id);
     showReader(main, job, signal);

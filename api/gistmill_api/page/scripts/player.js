@@ -5,7 +5,7 @@ import { html, icon, mount } from "./dom.js";
 import { mediaElement, play } from "./media.js";
 import { clock } from "./wording.js";
 
-export function showPlayer(parent, { id, source, type, duration }, { onTime, onSeek }) {
+export function showPlayer(parent, { id, source, type, duration, turns }, { onTime, onSeek }) {
   const parts = mount(parent, "player");
   const isVideo = type.startsWith("video/");
   const media = mediaElement(isVideo, () => mediaUrl(id, "media", { source }), parts.problem);
@@ -60,10 +60,14 @@ export function showPlayer(parent, { id, source, type, duration }, { onTime, onS
     drawTime();
     onSeek(media.currentTime);
   };
+  for (const { start_time, end_time, speaker, colour } of turns.filter((turn) => turn.speaker))
+    parts.turns.appendChild(stretch(start_time, end_time, speaker)).className = colour;
   drawButton();
   drawTime();
 
   return {
+    moment: () => ({ time: media.currentTime, isPlaying: !media.paused }),
+    resume: ({ time, isPlaying }) => (isPlaying ? playFrom(time) : (media.currentTime = time)),
     playFrom,
     mark(sentences, chapters) {
       parts.moments.replaceChildren(

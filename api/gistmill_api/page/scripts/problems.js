@@ -7,7 +7,7 @@ import { html } from "./dom.js";
 const CODE = /`([^`]+)`/g;
 const FOR_OPERATORS = /GISTMILL_|`gistmill |`(text|file|job|password)`|\b[a-z]+_[a-z]+=/;
 const SETTING_ASIDE = /,? or (raise|set|unset) GISTMILL_\w+| \(GISTMILL_\w+\)/g;
-const EXTRAS = { reel: "Highlights", sentiment: "Sentiment" };
+const EXTRAS = { reel: "Highlights", sentiment: "Sentiment", minutes: "Minutes", themes: "Themes" };
 
 /** The control for an option, as found under `root`. */
 export const controlFor = (root, option) =>

@@ -25,6 +25,7 @@ export function showProgress(parent, onCancel) {
   }
 
   function showJob(job) {
+    if (job) parts.partial.textContent = job.partial?.join(" ") ?? "";
     if (!job) show("The server is not answering. Trying again");
     else if (job.status === "queued") show("Waiting for a free worker");
     else show(STAGES[job.stage] ?? "Starting", job.progress);

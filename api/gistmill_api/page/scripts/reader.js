@@ -1,12 +1,14 @@
 // A finished job: the summary beside its source, and the controls that change it.
 
 import { Adjuster } from "./adjusting.js";
+import { changeJob, getJob } from "./api.js";
 import { citing } from "./citing.js";
 import { showControls } from "./controls.js";
 import { showCrossing } from "./crossing.js";
 import { mount, setCurrent } from "./dom.js";
 import { showExports } from "./exports.js";
-import { offerExtras } from "./extras.js";
+import { showExtras } from "./extras.js";
+import { firstTab } from "./goals.js";
 import { showHeading } from "./heading.js";
 import { confirmErasing } from "./history.js";
 import { showKeywords } from "./insights.js";
@@ -15,6 +17,7 @@ import { showProgress } from "./progress.js";
 import { showReel } from "./reel.js";
 import { recall, remember } from "./session.js";
 import { SourcePane } from "./source-pane.js";
+import { offerRenaming } from "./speakers.js";
 import { showSummary, sizeOf } from "./summary.js";
 import { Tabs } from "./tabs.js";
 
@@ -24,7 +27,10 @@ const isTimed = (source) => source.duration != null;
 const WRITTEN = ["srt", "vtt", "sbv", "ass", "txt"];
 const isRecording = (source) => isTimed(source) && !WRITTEN.includes(source.format);
 
-export function showReader(main, job, signal) {
+/** A speaker's name is all over a reader, so a new name makes it again, where it was. */
+export function showReader(main, job, viewSignal, bookmark) {
+  const remaking = new AbortController();
+  const signal = AbortSignal.any([viewSignal, remaking.signal]);
   const parts = mount(main, "reader");
   const { sources } = job.result;
   showHeading(parts, job);
@@ -41,6 +47,7 @@ export function showReader(main, job, signal) {
     if (!isInPlace) crossing.toSource();
     pane.reveal(span);
   });
+  const extras = showExtras(parts, job, { tabs, pane, cite, signal });
   const reel = showReel(parts.reel, job, () => parts.title.textContent, signal);
   parts.reel.hidden = !sources.every(isRecording);
   showExports(parts, job, tabs, pane);
@@ -48,6 +55,7 @@ export function showReader(main, job, signal) {
     isRead: true,
     isHeard: sources.some(isRecording),
     isTimed: sources.every(isTimed),
+    onAsk: (question) => extras.ask(question),
     onChange(options) {
       tabs.open("summary");
       parts.sentences.ariaBusy = true;
@@ -61,6 +69,8 @@ export function showReader(main, job, signal) {
     parts.controls.scrollIntoView({ block: "nearest" });
   }
 
+  parts.unfocus.onclick = () => focusOn("");
+
   const listener = {
     onResult({ result }, options) {
       say(parts.problem);
@@ -69,11 +79,13 @@ export function showReader(main, job, signal) {
       if (shown) remember(job.id, options);
       if (options.query !== shown?.options.query) parts.summary.scrollTop = 0;
       shown = { result, options };
-      tabs.set("summary", showSummary(parts, result, cite));
+      tabs.set("summary", showSummary(parts, result, options, cite));
+      [parts.focus.hidden, parts.topic.textContent] = [!options.query, options.query];
       showKeywords(parts, result, options.query, focusOn);
       pane.keepFinding(options.query, result.sentences);
       controls.fitTo(result);
       reel.setOptions(options);
+      extras.wordLike(options);
     },
     onScores(scores) {
       pane.update({ scores });
@@ -104,5 +116,12 @@ export function showReader(main, job, signal) {
   const adjuster = new Adjuster(job, controls.read(), listener, signal);
   const adjusted = recall(job.id);
   if (adjusted) controls.choose(adjusted);
-  offerExtras(job, tabs, pane, cite);
+  tabs.open(bookmark?.tab ?? firstTab(job.result));
+  if (bookmark) pane.resume(bookmark);
+  offerRenaming(parts.source, async (before, after) => {
+    await changeJob(job.id, { speaker_names: { [before]: after } });
+    const renamed = await getJob(job.id, signal);
+    remaking.abort();
+    showReader(main, renamed, viewSignal, { ...pane.bookmark(), tab: tabs.current });
+  });
 }

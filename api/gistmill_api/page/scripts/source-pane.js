@@ -4,10 +4,11 @@ import { getLayout, getText } from "./api.js";
 import { spanKey } from "./citing.js";
 import { html } from "./dom.js";
 import { Mentions } from "./mentions.js";
-import { countLeading } from "./offsets.js";
+import { CodePoints, countLeading } from "./offsets.js";
 import { showPlayer } from "./player.js";
 import { sayError } from "./problems.js";
 import { SourceText } from "./source-text.js";
+import { showLegend, turnsOf } from "./speakers.js";
 import { showStrips } from "./strips.js";
 import { sourceNames } from "./wording.js";
 
@@ -29,6 +30,7 @@ export class SourcePane {
   #view;
   #revealed;
   #mentions;
+  #texts = new Map();
 
   /** `onPick` gets the span whose highlight was clicked. */
   constructor(parts, job, signal, onPick) {
@@ -83,6 +85,36 @@ export class SourcePane {
     if (elsewhere) this.#turnTo(elsewhere.source);
   }
 
+  /** Where the reader is, to `resume` from once the pane has been made again. */
+  bookmark() {
+    const { text, player } = this.#view;
+    const [top, bottom] = text.visibleRange();
+    return {
+      source: this.position,
+      offset: Math.round(top + (bottom - top) / 5),
+      moment: player?.moment(),
+    };
+  }
+
+  async resume({ source, offset, moment }) {
+    if (!(await this.#turnTo(source))) return;
+    this.#view.text.scrollTo(offset);
+    this.#view.player?.resume(moment);
+  }
+
+  /** The text of a source, as CodePoints. It is fetched once. */
+  textOf(source) {
+    if (!this.#texts.has(source)) {
+      const fetching = getText(this.job.id, source, this.signal);
+      fetching.catch(() => this.#texts.delete(source));
+      this.#texts.set(
+        source,
+        fetching.then((content) => new CodePoints(content)),
+      );
+    }
+    return this.#texts.get(source);
+  }
+
   async #turnTo(source) {
     await (source === this.position && this.#opening ? this.#opening : this.#open(source));
     return this.#view && source === this.position;
@@ -107,7 +139,7 @@ export class SourcePane {
     this.position = this.parts.picker.selectedIndex = position;
     this.#view = this.#revealed = null;
     this.#mentions.markIn(null);
-    for (const part of ["player", "strips", "place"]) this.parts[part].replaceChildren();
+    for (const part of ["player", "legend", "strips", "place"]) this.parts[part].replaceChildren();
     this.parts.text.replaceChildren(html("p", { class: "note" }, "Loading…"));
     this.#opening = this.#load(position, AbortSignal.any([this.signal, this.#leaving.signal]));
     return this.#opening;
@@ -117,9 +149,11 @@ export class SourcePane {
     const { parts, job } = this;
     let content, layout;
     try {
-      [content, layout] = await Promise.all(
-        [getText, getLayout].map((get) => get(job.id, position, signal)),
-      );
+      [content, layout] = await Promise.all([
+        this.textOf(position),
+        getLayout(job.id, position, signal),
+      ]);
+      signal.throwIfAborted();
     } catch (error) {
       if (signal.aborted) return;
       this.#opening = null;
@@ -130,10 +164,17 @@ export class SourcePane {
     const text = new SourceText(parts.text, content, layout);
     const strips = showStrips(parts.strips, text.text.length, (offset) => text.scrollTo(offset));
     this.#view = { text, strips };
+    showLegend(parts.legend, layout.blocks);
     parts.text.classList.toggle("playable", Boolean(layout.media_type));
     if (layout.media_type) {
       const { duration } = job.result.sources[position];
-      const recording = { id: job.id, source: position, type: layout.media_type, duration };
+      const recording = {
+        id: job.id,
+        source: position,
+        type: layout.media_type,
+        duration,
+        turns: turnsOf(layout.blocks, duration),
+      };
       this.#view.player = showPlayer(parts.player, recording, {
         onTime: (time) => this.#markSpoken(time),
         onSeek: (time) => text.scrollTo(this.#blockSpokenAt(time).start),

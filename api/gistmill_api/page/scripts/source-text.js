@@ -2,7 +2,8 @@
 // browser lays out only when they near the screen, so a long book costs little more than a page.
 
 import { html } from "./dom.js";
-import { CodePoints, countLeading } from "./offsets.js";
+import { countLeading } from "./offsets.js";
+import { coloursOf, speakerButton } from "./speakers.js";
 import { clock, directionOf } from "./wording.js";
 
 const SHEET_CHARACTERS = 5000;
@@ -67,9 +68,10 @@ export class SourceText {
 
   constructor(scroller, content, layout) {
     this.scroller = scroller;
-    this.text = new CodePoints(content);
+    this.text = content;
     this.pages = layout.pages;
     const blocks = layout.blocks.length ? layout.blocks : this.text.find(PARAGRAPH);
+    this.colours = coloursOf(blocks);
     this.blocks = blocks.flatMap((block) => [...pieces(block, this.text)]);
     scroller.classList.toggle("as-typed", !layout.blocks.length);
     scroller.classList.toggle(
@@ -99,13 +101,17 @@ export class SourceText {
     block.element = html(block.kind === "heading" ? "h3" : "p", {
       class: block.kind,
       dir: directionOf(this.text.slice(block.start, block.end)),
-      "data-speaker": block.speaker === previous?.speaker ? null : block.speaker,
       "data-time": block.start_time == null ? null : clock(block.start_time),
       "data-seconds": block.start_time,
     });
     block.sheet = this.#sheets.length - 1;
     this.#write(block);
     sheet.blocks.push(block);
+    // The keyboard reaches each speaker once, in the legend.
+    if (block.speaker && block.speaker !== previous?.speaker)
+      sheet.element.append(
+        speakerButton(block.speaker, this.colours.get(block.speaker), { tabindex: -1 }),
+      );
     sheet.element.append(block.element);
   }
 

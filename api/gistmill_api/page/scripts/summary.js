@@ -1,9 +1,9 @@
 // The summary's sentences.
 
 import { html } from "./dom.js";
-import { say } from "./problems.js";
+import { warningsOf } from "./loading.js";
 import { claimLine, quoteLine } from "./report.js";
-import { percent } from "./wording.js";
+import { lineOf, percent } from "./wording.js";
 
 /** In characters, which mean the same in every script. `scores` has a span for each sentence. */
 export function sizeOf(result, scores) {
@@ -13,26 +13,30 @@ export function sizeOf(result, scores) {
   return `${share < 0.01 ? "Under 1%" : percent(Math.min(share, 1))} of the original`;
 }
 
-function replacement({ unsupported }) {
+function replacement({ replaced, unsupported }) {
   const caught = unsupported.map((word) => `“${word}”`).join(", ");
-  const note = `Quoted in place of a sentence that said ${caught}, which the source does not.`;
-  return caught && html("p", { class: "caution" }, note);
+  const reason = caught
+    ? `The model wrote ${caught}, which the source does not have.`
+    : replaced?.message;
+  return reason && html("p", { class: "caution" }, `Replaced by the source's own words. ${reason}`);
 }
 
-export function showSummary(parts, result, cite) {
+export function showSummary(parts, result, { output_language }, cite) {
   const { generated, sentences } = result;
   const supportOf = ({ support }) => support.map((index) => sentences[index]);
   const items =
-    generated?.map((one) => [cite.claim(one.text, supportOf(one)), replacement(one)]) ??
-    sentences.map((sentence) => [cite.quote(sentence)]);
+    generated?.map((one) => [
+      cite.claim(one.text, supportOf(one), output_language),
+      replacement(one),
+    ]) ?? sentences.map((sentence) => [cite.quote(sentence)]);
   parts.sentences.replaceChildren(...items.map((item) => html("li", {}, ...item)));
-  parts.warnings.replaceChildren(
-    ...result.warnings.map(({ message }) => say(html("li", { class: "caution" }), message)),
-  );
+  parts.sentences.classList.toggle("bullets", result.style === "bullets");
+  parts.warnings.replaceChildren(...warningsOf(result));
   return {
     cited: sentences,
     lines: generated?.map((one) => claimLine(one.text, supportOf(one))) ?? sentences.map(quoteLine),
-    paragraph: result.summary,
+    paragraph:
+      result.style === "bullets" ? (generated ?? sentences).map(lineOf).join(" ") : result.summary,
     data: result,
   };
 }

@@ -1,13 +1,12 @@
 // The left pane's tabs. Each shows a view: its `nodes`, the spans that it has `cited`, the `lines`
-// that Copy and Download give, and its `data`.
+// that Copy and Download give, its `data`, and any `tables` to download.
 
-import { html } from "./dom.js";
-import { sayError } from "./problems.js";
-import { showProgress } from "./progress.js";
+import { loadInto } from "./loading.js";
 
 export class Tabs {
   current = "summary";
   #views = {};
+  #starts = {};
   #loads = {};
   #loading = {};
 
@@ -35,6 +34,7 @@ export class Tabs {
       this.parts[other].hidden = other !== name;
     }
     if (isChange) this.onShow();
+    if (!this.view) this.#starts[name]?.();
     if (!this.view) this.load(name);
   }
 
@@ -44,10 +44,18 @@ export class Tabs {
     if (name === this.current) this.onShow();
   }
 
-  /** Offer a tab whose view comes from `load(signal, onProgress)` when it is first wanted. */
+  /** Offer a tab afresh. Its view comes from `load(signal, onProgress)` when it is first wanted. */
   offer(name, load) {
+    this.#loading[name]?.abort();
+    this.#views[name] = this.#loading[name] = null;
     this.#loads[name] = load;
     this.buttons.get(name).hidden = false;
+    if (name === this.current) this.load(name);
+  }
+
+  /** For a tab that draws itself: `start()` is called when it is first opened, and must `set` a view. */
+  whenOpened(name, start) {
+    this.#starts[name] = start;
   }
 
   withdraw(name) {
@@ -57,21 +65,12 @@ export class Tabs {
 
   async load(name) {
     if (this.#loading[name] || !this.#loads[name]) return;
-    const stopping = (this.#loading[name] = new AbortController());
-    const progress = showProgress(this.parts[name], () => {
-      stopping.abort();
-      this.open("summary");
-    });
-    progress.show("Reading");
-    try {
-      const signal = AbortSignal.any([this.signal, stopping.signal]);
-      this.set(name, await this.#loads[name](signal, progress.showJob));
-    } catch (error) {
-      if (!error.code) throw error;
-      const problem = html("div", { class: "problem", role: "alert" });
-      this.parts[name].replaceChildren(sayError(problem, error, () => this.load(name)));
-    } finally {
-      this.#loading[name] = null;
-    }
+    const loading = (this.#loading[name] = new AbortController());
+    const signal = AbortSignal.any([this.signal, loading.signal]);
+    const view = await loadInto(this.parts[name], this.#loads[name], signal);
+    if (signal.aborted) return;
+    this.#loading[name] = null;
+    if (view) this.set(name, view);
+    else this.open("summary");
   }
 }

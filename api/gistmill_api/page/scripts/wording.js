@@ -3,6 +3,9 @@
 export const count = (number, noun) =>
   `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
+export const capitalized = (name) =>
+  name.replaceAll("_", " ").replace(/^./u, (first) => first.toUpperCase());
+
 export const percent = (share) => `${Math.round(share * 100)}%`;
 
 export function clock(time) {
@@ -41,6 +44,7 @@ export function sourceNames(sources) {
 export function placeOf(span, sources) {
   return [
     sources.length > 1 && sourceNames(sources)[span.source],
+    span.section,
     span.page != null && `p. ${span.page}`,
     span.start_time != null && clock(span.start_time),
     span.speaker,
