@@ -16,11 +16,11 @@ import stopwordsiso
 from nltk.metrics.segmentation import windowdiff
 from nltk.tokenize import TextTilingTokenizer
 
+import gistmill
 from dev.arguments import data_folder
 from dev.records import records
 from dev.tables import print_table
 from gistmill_engine.context import Source
-from gistmill_engine.insights.chapters import find_chapters
 from gistmill_engine.readers import read_text
 from gistmill_engine.text.analysis import Analysis, analyse
 
@@ -40,7 +40,8 @@ def _analyse(text: str, language: str) -> Analysis:
 
 
 def _gistmill(text: str, language: str) -> list[int]:
-    return [chapter.start for chapter in find_chapters(_analyse(text, language))]
+    result = gistmill.summarize(text, language=language, include=["chapters"])
+    return [chapter.start for chapter in result.chapters or []]
 
 
 def _texttiling(text: str, language: str, **windows: int) -> list[int]:

@@ -22,6 +22,9 @@ LENGTHS: dict[str, dict[str, Any]] = {
     "meetings": {"words": 120},
     "multinews": {"words": 250},
     "product_reviews": {"words": 55},
+    "earnings": {"words": 60},
+    "threads": {"words": 150},
+    "project_meetings": {"words": 350},
 }
 QUERY_WORDS = 70
 

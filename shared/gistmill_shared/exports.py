@@ -159,8 +159,9 @@ def _markdown(result: Result) -> str:
     if result.chapters:
         lines += ["", "## Chapters", ""]
         lines += [
-            item(f"**{_literal(chapter.title)}**: {_literal(chapter.summary)}", chapter)
+            "  " * depth + item(f"**{_literal(part.title)}**: {_literal(part.summary)}", part)
             for chapter in result.chapters
+            for depth, part in chapter.flattened()
         ]
     if result.keywords:
         lines += ["", "Keywords: " + ", ".join(_literal(word.text) for word in result.keywords)]

@@ -48,8 +48,12 @@ def write_data(folder):
         said = chance.sample(samples.SENTENCES, 7)
         return json.dumps({"text": " ".join(said), "summary": said[0], **more})
 
-    for kind in ("news", "news_titled", "papers", "bills", "meetings"):
+    for kind in ("news", "news_titled", "papers", "bills", "meetings", "earnings"):
         write(f"summaries/{kind}.train.jsonl.gz", (record() for _ in range(6)))
+    minutes = {"actions": [{"evidence": [[0, 40]]}], "decisions": []}
+    write("minutes/ami.train.jsonl.gz", [record(**minutes)])
+    documents = (record(kind="report", name=f"{number}.txt") for number in range(6))
+    write("work/corpus/documents.jsonl.gz", documents)
     for kind in ("clothing", "hotels"):
         write(f"reviews/{kind}.jsonl.gz", (record(rating=stars) for stars in (1, 5) * 5))
     write("pos_masc.txt.gz", ["The_DT new_JJ reservoir_NN opened_VBD ._."] * 10)
@@ -68,7 +72,7 @@ def test_following_the_steps_adds_a_method_and_a_reader_and_retrains_every_model
     shipped = {model: model.stat().st_mtime for model in models.glob("*.json.gz")}
     write_data(checkout / "data")
     # The ranker takes as long on thirty texts as on thousands, and is trained eight times here.
-    edit(checkout / "training/ranker/stages.py", {"steps: int = 1500": "steps: int = 2"})
+    edit(checkout / "training/ranker/stages.py", {"steps: int = 3000": "steps: int = 2"})
     edit(checkout / "training/ranker/fitting.py", {"len(groups), 2000": "len(groups), 20"})
 
     for _, kind, code in blocks(r"\w+ checkout"):

@@ -24,9 +24,10 @@ _FILES = {
     "papers": "papers",
     "bills": "bills",
     "meetings": "meetings",
+    "earnings": "earnings",
 }
 # Each kind's share of the training, whatever its number of texts.
-_SHARES = {"news": 0.42, "papers": 0.22, "bills": 0.14, "meetings": 0.22}
+_SHARES = {"news": 0.42, "papers": 0.22, "bills": 0.14, "meetings": 0.22, "earnings": 0.1}
 _FEWEST_SENTENCES = 5
 # Overlap is counted per word, as if each sentence had this many more: fewer favours fragments.
 _PADDING = 8
@@ -60,7 +61,7 @@ def load_examples(data: Path) -> list[Example]:
             # A title is often not given, so half are withheld.
             [document] = documents_of(record, titled=number % 2 == 1)
             examples.append(_example(kind, number, record, document, stripped=False))
-            if kind != "news" and number % 5 < 2:
+            if kind not in ("news", "earnings") and number % 5 < 2:
                 bare = _strip(document, timed=kind == "meetings" and number % 5 == 0)
                 examples.append(_example(kind, number, record, bare, stripped=True))
     return [each for each in examples if len(each.merit) >= _FEWEST_SENTENCES and each.reference]

@@ -11,19 +11,20 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array, vstack
 from scipy.sparse.linalg import LinearOperator, cg
 
-from gistmill_engine.arrays import Integers, Scores
+from gistmill_engine.arrays import Scores
 from gistmill_engine.finding.ranker.features import probability
 from gistmill_engine.finding.ranker.model import USES
-from gistmill_engine.finding.ranker.phrases import Phrases, Wording, find, scale
+from gistmill_engine.finding.ranker.outline import Outline
+from gistmill_engine.finding.ranker.phrases import Cues, Phrases, scale, shapes, slots
 from gistmill_engine.text.stop_words import stop_words
 from training.ranker.examples import Example
 
 _BIAS_SHRINKAGE = 5.0
 _SMALLEST_BIAS = 0.06
-_WORDS = 5000
-_CUES = 14_000
+_WORDS = 7000
+_CUES = 36_000
 _RIDGE_PENALTY = 25.0
-_FOLDS = 4
+FOLDS = 4
 _PARAGRAPH = 60
 
 
@@ -36,12 +37,12 @@ def fit_term_biases(
         np.array([index.setdefault(term, len(index)) for term in each.outline.analysis.terms])
         for each in examples
     ]
-    errors, variances = np.zeros((2, _FOLDS, len(index)))
+    errors, variances = np.zeros((2, FOLDS, len(index)))
     for each, ids, odds in zip(examples, terms, log_odds, strict=True):
         if not each.stripped:
             expected = probability(odds)
-            errors[each.number % _FOLDS, ids] += each.terms_used - expected
-            variances[each.number % _FOLDS, ids] += expected * (1 - expected)
+            errors[each.number % FOLDS, ids] += each.terms_used - expected
+            variances[each.number % FOLDS, ids] += expected * (1 - expected)
     error, variance = errors.sum(axis=0), variances.sum(axis=0) + _BIAS_SHRINKAGE
     unseen = ((error - errors) / (variance - variances)).clip(-3, 2.5)
     biases = (error / variance).clip(-3, 2.5)
@@ -50,40 +51,48 @@ def fit_term_biases(
     return (
         {term: float(biases[at]) for term, at in index.items() if kept[at]},
         [
-            (unseen[each.number % _FOLDS] * kept)[ids]
+            (unseen[each.number % FOLDS] * kept)[ids]
             for each, ids in zip(examples, terms, strict=True)
         ],
     )
 
 
-def fit_wording(
-    examples: list[Example], weights: list[float], errors: list[Scores]
-) -> tuple[Wording, list[Scores]]:
-    """Ridge regression of each sentence's error on its cues."""
+def choose_cues(texts: list[Outline], weights: list[float]) -> tuple[Phrases, Cues]:
+    """The words and cues that most texts have."""
     votes = np.sqrt(weights)
     spread: Counter[str] = Counter()
-    for each, vote in zip(examples, votes.tolist(), strict=True):
-        spread.update(dict.fromkeys(each.outline.analysis.tokens.forms, vote))
-    vocabulary = Phrases(sorted(word for word, _ in spread.most_common(_WORDS)))
-    found = [vocabulary.cues(each.outline.analysis) for each in examples]
-    cues = _commonest([np.unique(own) for own, _ in found], votes)
+    for text, vote in zip(texts, votes.tolist(), strict=True):
+        spread.update(dict.fromkeys(shapes(text.analysis.tokens.forms), vote))
+    vocabulary = Phrases(sorted(word for word, _ in spread.most_common(_WORDS) if word))
+    found = [np.unique(vocabulary.cues(text)[0]) for text in texts]
+    distinct, which = np.unique(np.concatenate(found), return_inverse=True)
+    totals = np.bincount(which, np.repeat(votes, list(map(len, found))))
+    common = distinct[np.argsort(-totals, kind="stable")[:_CUES]]
+    return vocabulary, Cues(np.sort(common[np.unique(slots(common), return_index=True)[1]]))
 
-    tables = []
-    for each, (own, rows) in zip(examples, found, strict=True):
-        columns, known = find(cues, own)
-        cells = (known * scale(each.outline)[rows], (rows, columns))
-        tables.append(csr_array(cells, shape=(len(each.merit), len(cues))))
+
+def cue_table(vocabulary: Phrases, cues: Cues, text: Outline) -> csr_array:
+    """A row for each sentence, whose product with a row of weights is what Wording gives."""
+    own, rows = vocabulary.cues(text)
+    columns, known = cues.find(own)
+    cells = (scale(text)[rows[known]], (rows[known], columns))
+    return csr_array(cells, shape=(text.analysis.sentence_count, len(cues.listed)))
+
+
+def fit_wording(
+    examples: list[Example], tables: list[csr_array], weights: list[float], errors: list[Scores]
+) -> tuple[Scores, list[Scores]]:
+    """Ridge regression of each sentence's error on its cues."""
     table, sizes = csr_array(vstack(tables)), [len(each.merit) for each in examples]
-    table.eliminate_zeros()
     pull = np.repeat(np.divide(weights, sizes), sizes)
     pull = (pull / pull.mean()) ** 0.35
-    folds = np.repeat([each.number % _FOLDS for each in examples], sizes)
+    folds = np.repeat([each.number % FOLDS for each in examples], sizes)
     targets, unseen = np.concatenate(errors), np.zeros(len(folds))
-    for fold in range(_FOLDS):
+    for fold in range(FOLDS):
         held = folds == fold
-        unseen[held] = table[held] @ _ridge(table[~held], targets[~held], pull[~held])
+        unseen[held] = table[held] @ ridge(table[~held], targets[~held], pull[~held])
     return (
-        Wording(vocabulary, cues, _ridge(table, targets, pull)),
+        ridge(table, targets, pull),
         [part - part.mean() for part in np.split(unseen, np.cumsum(sizes)[:-1])],
     )
 
@@ -95,7 +104,7 @@ def count_stop_word_uses(
     words = sorted(stop_words("en"))
     counted: dict[bool, list[tuple[list[int], float]]] = {True: [], False: []}
     for each, weight in zip(examples, weights, strict=True):
-        if len(each.reference) >= _PARAGRAPH and not each.stripped:
+        if len(each.reference) >= _PARAGRAPH and not each.stripped and each.kind != "earnings":
             uses = Counter(re.findall(r"[\w']+", each.summary.lower()))
             counted[each.kind == "meetings"].append(([uses[word] for word in words], weight))
 
@@ -111,15 +120,16 @@ def count_stop_word_uses(
     return {"written": shares(counted[False]), "spoken": shares(counted[True] or counted[False])}
 
 
-def _commonest(cues: list[Integers], votes: Scores) -> Integers:
-    distinct, which = np.unique(np.concatenate(cues), return_inverse=True)
-    spread = np.bincount(which, np.repeat(votes, list(map(len, cues))))
-    return np.sort(distinct[np.argsort(-spread, kind="stable")[:_CUES]])
-
-
-def _ridge(table: csr_array, targets: Scores, pull: Scores) -> Scores:
+def ridge(
+    table: csr_array,
+    targets: Scores,
+    pull: Scores,
+    penalty: float = _RIDGE_PENALTY,
+    rounds: int = 20,
+) -> Scores:
+    """Each row counts as the square of its `pull`."""
     table = diags_array(pull) @ table
     shape = (table.shape[1],) * 2
-    normal = LinearOperator(shape, lambda x: table.T @ (table @ x) + _RIDGE_PENALTY * x)
-    scaling = diags_array(1 / ((table * table).sum(axis=0) + _RIDGE_PENALTY))
-    return np.asarray(cg(normal, table.T @ (targets * pull), maxiter=20, M=scaling)[0])
+    normal = LinearOperator(shape, lambda x: table.T @ (table @ x) + penalty * x)
+    scaling = diags_array(1 / ((table * table).sum(axis=0) + penalty))
+    return np.asarray(cg(normal, table.T @ (targets * pull), maxiter=rounds, M=scaling)[0])

@@ -1,5 +1,7 @@
 """Training the ranker's parts, each on what the ones before it give."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from gistmill_engine.arrays import Scores
@@ -7,14 +9,51 @@ from gistmill_engine.finding.ranker import features
 from gistmill_engine.finding.ranker.features import Features
 from gistmill_engine.finding.ranker.model import Ranker
 from gistmill_engine.finding.ranker.network import Network, table_of
+from gistmill_engine.finding.ranker.outline import Outline
+from gistmill_engine.finding.ranker.phrases import Cues, Phrases, Wording
+from training.ranker.cases import Case
 from training.ranker.examples import Example, weights_of
 from training.ranker.fitting import Group, fit, listwise_slope, logistic_slope
-from training.ranker.lexicon import count_stop_word_uses, fit_term_biases, fit_wording
+from training.ranker.judging import fit_judge, fit_judge_wording, fit_kind
+from training.ranker.lexicon import (
+    choose_cues,
+    count_stop_word_uses,
+    cue_table,
+    fit_term_biases,
+    fit_wording,
+)
+from training.ranker.teacher import Embed
 
 SEED = 42
 
 
-def train(examples: list[Example], steps: int = 1500) -> Ranker:
+def train(examples: list[Example], cases: list[Case], embed: Embed, steps: int = 3000) -> Ranker:
+    others = [case.outline for case in cases if case.kind == "working"]
+    vocabulary, cues = choose_cues(
+        [each.outline for each in examples] + others,
+        weights_of(examples) + [0.7 / len(others)] * len(others),
+    )
+    return with_judge(from_references(examples, vocabulary, cues, steps), cases, embed, steps)
+
+
+def with_judge(model: Ranker, cases: list[Case], embed: Embed, steps: int) -> Ranker:
+    def rank(outline: Outline) -> tuple[Scores, Features]:
+        text, wording = features.of_text(outline), model.wording(outline)[0]
+        of_terms, of_sentences = features.of_terms(outline), features.of_sentences(outline)
+        return model.as_in_references(outline, of_terms | text, of_sentences | text, wording)
+
+    wording = model.wording
+    tables = [cue_table(wording.vocabulary, wording.cues, case.outline) for case in cases]
+    learnt, unseen = fit_judge_wording(cases, tables, embed)
+    weights = np.vstack([wording.weights[0], learnt, fit_kind(cases, tables)])
+    boilerplate, point = fit_judge(cases, unseen, rank, steps, SEED)
+    return replace(
+        model, boilerplate=boilerplate, point=point, wording=replace(wording, weights=weights)
+    )
+
+
+def from_references(examples: list[Example], vocabulary: Phrases, cues: Cues, steps: int) -> Ranker:
+    """All but the judge, whose networks are left empty."""
     weights = weights_of(examples)
 
     def fit_terms(known: list[Features], english: bool) -> tuple[Network, list[Scores]]:
@@ -52,7 +91,8 @@ def train(examples: list[Example], steps: int = 1500) -> Ranker:
         each.merit - sentences(own, len(each.merit))
         for each, own in zip(examples, known, strict=True)
     ]
-    wording, worded = fit_wording(examples, weights, [error - error.mean() for error in errors])
+    tables = [cue_table(vocabulary, cues, each.outline) for each in examples]
+    learnt, worded = fit_wording(examples, tables, weights, [own - own.mean() for own in errors])
     known = [
         each.of_terms | features.of_term_wording(each.outline, own)
         for each, own in zip(examples, worded, strict=True)
@@ -63,7 +103,11 @@ def train(examples: list[Example], steps: int = 1500) -> Ranker:
     known = [own | features.of_wording(each) for own, each in zip(known, worded, strict=True)]
     english_sentences = fit_sentences(known, english=True)
     uses = count_stop_word_uses(examples, weights)
-    return Ranker(terms, sentences, english_terms, english_sentences, term_biases, wording, uses)
+    empty = replace(sentences, inputs=[], weights=[], biases=[])
+    wording = Wording(vocabulary, cues, learnt[None])
+    return Ranker(
+        terms, sentences, english_terms, english_sentences, empty, empty, term_biases, wording, uses
+    )
 
 
 def _inputs(known: Features, english: bool) -> list[str]:

@@ -21,8 +21,10 @@ from gistmill_engine.finding.selection import select
 from gistmill_engine.text.analysis import Analysis
 from gistmill_shared.schemas.engine_settings import EngineSettings
 from gistmill_shared.schemas.options import Options
+from training.ranker.cases import load_cases
 from training.ranker.examples import Example, load_examples
 from training.ranker.stages import train
+from training.ranker.teacher import sentence_encoder
 
 _FOLDS = 3
 
@@ -35,10 +37,14 @@ def lexrank(analysis: Analysis) -> Scores:
     return np.asarray(degrees / max(degrees.max(), 1))
 
 
-def held_out(examples: list[Example], part_of: Callable[[Example], object]) -> Results:
+def held_out(
+    examples: list[Example],
+    part_of: Callable[[Example], object],
+    trained_on: Callable[[list[Example]], Ranker],
+) -> Results:
     results: Results = defaultdict(list)
     for part in dict.fromkeys(map(part_of, examples)):
-        model = train([each for each in examples if part_of(each) != part])
+        model = trained_on([each for each in examples if part_of(each) != part])
         for each in examples:
             if part_of(each) == part:
                 ranks = model.rank_features(each.outline, each.of_terms, each.of_sentences)
@@ -66,10 +72,15 @@ def _record(results: Results, example: Example, scores: Scores, model: Ranker | 
 
 def main(data: Path) -> None:
     examples = load_examples(data)
+    embed = sentence_encoder()
+
+    def trained_on(kept: list[Example]) -> Ranker:
+        return train(kept, load_cases(data, kept), embed)
+
     # Titles are withheld from every other text, so the folds go by pairs.
-    validated = held_out(examples, lambda each: each.number // 2 % _FOLDS)
+    validated = held_out(examples, lambda each: each.number // 2 % _FOLDS, trained_on)
     others = [
-        held_out(examples, lambda each: each.kind),
+        held_out(examples, lambda each: each.kind, trained_on),
         baseline(examples, lexrank),
         baseline(
             examples, lambda analysis: lead.score(analysis, Context(EngineSettings(), Path()))

@@ -31,6 +31,10 @@ def summarize(documents: Sequence[Document], options: Options, context: Context)
     analysis = analyse(documents, options.language)
     check_language(options, analysis.language)
     scores = share_of_best(methods.score(options.method, analysis, context))
+    chapters = None
+    if wants_chapters(documents, options):
+        general = scores if options.method == "auto" else methods.score("auto", analysis, context)
+        chapters = find_chapters(analysis, general)
     warnings = [warning for document in documents for warning in document.warnings]
     answers = None
     if options.query or options.questions or options.template:
@@ -62,7 +66,7 @@ def summarize(documents: Sequence[Document], options: Options, context: Context)
         sources=[_describe(document) for document in documents],
         warnings=warnings,
         scores=scored_spans(analysis, scores) if "scores" in options.include else None,
-        chapters=find_chapters(analysis) if wants_chapters(documents, options) else None,
+        chapters=chapters,
         sentiment=mood,
         minutes=minutes,
         themes=themes,

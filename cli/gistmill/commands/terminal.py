@@ -102,7 +102,11 @@ def readable(result: Result) -> str:
         lines += ["", *listed]
     if result.chapters:
         lines += ["", "Chapters:"]
-        lines += [placed(f"{part.title}: {part.summary}", part) for part in result.chapters]
+        lines += [
+            "  " * depth + placed(f"{part.title}: {part.summary}", part)
+            for chapter in result.chapters
+            for depth, part in chapter.flattened()
+        ]
     if result.sentiment:
         lines += ["", f"Sentiment: {result.sentiment.label} ({result.sentiment.score:.2f})"]
     return "".join(one_line(line) + "\n" for line in lines)

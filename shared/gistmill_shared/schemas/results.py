@@ -1,6 +1,6 @@
 """What a summary consists of."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -106,6 +106,13 @@ class Chapter(BaseModel):
     page: int | None = None
     start_time: float | None = None
     end_time: float | None = None
+    sections: list["Chapter"] = []
+
+    def flattened(self, depth: int = 0) -> Iterator[tuple[int, "Chapter"]]:
+        """This chapter and all within it, in reading order, each with how deep it lies."""
+        yield depth, self
+        for section in self.sections:
+            yield from section.flattened(depth + 1)
 
 
 class Sentiment(BaseModel):

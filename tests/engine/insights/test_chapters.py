@@ -1,11 +1,12 @@
 import random
-from itertools import accumulate
+from itertools import accumulate, permutations
 
 import pytest
 
 import gistmill
 from gistmill_engine.readers.builder import DocumentBuilder, Spoken
 from gistmill_engine.summary import summarize
+from gistmill_shared.exports import export
 from gistmill_shared.schemas.options import Options
 from tests.samples import ARTICLE, SENTENCES
 
@@ -62,7 +63,7 @@ def test_each_chapter_is_titled_and_summarized_from_its_own_text(context):
     parts = [about(words, 20) for words in TOPICS]
     found = chapters(context, built(*map(" ".join, parts)))
     for chapter, words, part in zip(found, TOPICS, parts, strict=True):
-        assert set(chapter.title.lower().split(", ")) <= set(words)
+        assert set(chapter.title.lower().split(" and ")) <= set(words)
         assert chapter.summary in part
 
 
@@ -111,3 +112,62 @@ def test_a_recording_gets_timed_chapters_unasked_past_twenty_minutes(context):
 def test_an_hour_on_one_topic_is_still_divided(context):
     found = chapters(context, recording(about(TOPICS[0], 360), 10))
     assert all(60 < chapter.end_time - chapter.start_time <= 600 for chapter in found)
+
+
+def outline_of(text):
+    found = gistmill.summarize(text, include=["chapters"]).chapters
+    return [(depth, part.title) for chapter in found for depth, part in chapter.flattened()]
+
+
+def under(*headings):
+    return "\n\n".join(f"{heading}\n\n{ARTICLE.splitlines()[0]}" for heading in headings)
+
+
+@pytest.mark.parametrize(
+    "marks",
+    [("## ", "### ", "### ", "## "), ("1 ", "1.1 ", "1.2 ", "2 ")],
+    ids=["by level", "by number"],
+)
+def test_sections_are_nested_in_their_chapters(marks):
+    titles = map("".join, zip(marks, ["Power", "Turbines", "Cables", "Fish"], strict=True))
+    text = under(*titles)
+    found = [(depth, title.split()[-1]) for depth, title in outline_of(text)]
+    assert found == [(0, "Power"), (1, "Turbines"), (1, "Cables"), (0, "Fish")]
+    result = gistmill.summarize(text, include=["chapters"])
+    power = result.chapters[0]
+    assert power.start < power.sections[0].start < power.sections[1].end == power.end
+    assert "\n  - **" in export("md", result, lambda: None)
+
+
+@pytest.mark.parametrize(
+    "line", ["x = open(path)", ".. note::", "1.1.5", "Upon expiry of this", "Yeah –", "</div>"]
+)
+def test_code_and_scraps_are_not_titles(line, context):
+    parts = [" ".join(about(words, 6)) for words in TOPICS]
+    document = built("Power", parts[0], line, parts[1], "Bread", parts[2])
+    assert [chapter.title for chapter in chapters(context, document)] == ["Power", "Bread"]
+
+
+def test_a_heading_that_keeps_coming_is_not_a_title():
+    text = under("# Power", "# Example 1", "# Fish", "# Example 2", "# Boats", "# Example 3")
+    assert outline_of(text) == [(0, "Power"), (0, "Fish"), (0, "Boats")]
+
+
+def test_a_long_flat_list_of_headings_is_gathered_by_topic(context):
+    blocks = [
+        block
+        for words in TOPICS
+        for first, second in permutations(words[:5], 2)
+        for block in (f"{first} {second}".title(), " ".join(about(words, 4)))
+    ]
+    found = chapters(context, built(*blocks))
+    assert [len(chapter.sections) for chapter in found] == [20, 20, 20]
+
+
+def test_a_chapter_is_summarized_by_what_it_is_about_and_not_its_greeting():
+    point = "The fish ladder lets salmon pass the dam on their way upriver."
+    text = (
+        f"# Power\n\n{SENTENCES[0]}\n\n# The fish ladder\n\nGood morning everyone, and thank you "
+        f"all so much for joining us here today. {point} Work on it took most of the winter."
+    )
+    assert gistmill.summarize(text, include=["chapters"]).chapters[1].summary == point

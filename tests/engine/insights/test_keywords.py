@@ -67,3 +67,29 @@ def test_a_surname_is_given_as_it_was_introduced():
 @pytest.mark.parametrize("text", ["It is what it is.", "?!", "12 34"])
 def test_a_text_with_no_subject_has_no_keywords(text):
     assert keywords(text, language="en") == []
+
+
+def test_no_word_comes_twice_in_two_forms():
+    text = (
+        "Type inference is slow. Liquid types help. We use type inference, and liquid types. "
+        "The connection fails. Connections matter. Connectivity matters. Check the connectivity."
+    )
+    words = " ".join(keywords(text)).lower().split()
+    assert [sum(word.startswith(root) for word in words) for root in ("type", "connect")] == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("language", "stamp", "said"),
+    [
+        ("en", "Tue, Mar {}, 2024 at 10:15 PM UTC:", "The invoice is late."),
+        ("en", "[Monday {} September]", "The invoice is late."),
+        ("de", "{}. März 2024, 10:15 Uhr:", "Die Rechnung ist spät."),
+    ],
+)
+def test_the_dates_and_times_of_stamps_are_not_keywords(language, stamp, said):
+    text = " ".join(f"{stamp.format(day)} {said}" for day in range(1, 6))
+    assert keywords(text, language=language) in (["invoice"], ["Rechnung"])
+
+
+def test_a_name_keeps_its_day():
+    assert keywords("We like Black Friday. They dread Black Friday.")[0] == "Black Friday"

@@ -73,9 +73,16 @@ def _fill(
         if budget < whole / 2 and weigher.is_padding(row, too_long=open_rows & (costs > budget)):
             open_rows &= weigher.still_worth_trying()
             continue
-        chosen.append(row)
-        budget -= costs[row]
-        weigher.add(row)
+        needed = weigher.needs(row)
+        together = [row] if needed is None or needed in chosen else [needed, row]
+        if sum(costs[each] for each in together) > budget:
+            # An answer to a query is better given alone than not at all.
+            together = [row] if options.query else []
+        for each in together:
+            open_rows[each] = False
+            chosen.append(each)
+            budget -= costs[each]
+            weigher.add(each)
     rest = np.flatnonzero(open_rows & (costs <= budget))
     rest = rest[np.argsort(-weigher.merit[rest], kind="stable")]
     for row in (_interleaved(rest, balance) if balance else rest).tolist():

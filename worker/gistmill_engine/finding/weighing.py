@@ -17,6 +17,10 @@ class Weigher:
     def best(self, among: Flags, chosen: list[int]) -> int:
         return int(np.where(among, self.merit, -1.0).argmax())
 
+    def needs(self, row: int) -> int | None:
+        """The sentence that this one may not be quoted without."""
+        return None
+
     def add(self, row: int) -> None:
         """The sentence has been chosen."""
 

@@ -1,29 +1,35 @@
 """Chapters: each source cut at its headings or, failing those, where its topic shifts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from gistmill_engine.arrays import Integers, Scores
+from gistmill_engine.arrays import Flags, Scores
+from gistmill_engine.insights.contents import contents
 from gistmill_engine.insights.keywords import Phrases
 from gistmill_engine.insights.topic_shifts import find_shifts
 from gistmill_engine.text.analysis import Analysis
-from gistmill_engine.text.stop_words import FILLERS
-from gistmill_shared.schemas.documents import Block, Document
+from gistmill_engine.text.cohesion import points_back
+from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.options import Options
-from gistmill_shared.schemas.results import Chapter, Keyword, unwrapped
+from gistmill_shared.schemas.results import Chapter, unwrapped
 
+# More than this side by side are gathered into groups.
+_MOST_CHAPTERS = 30
+_DEEPEST = 3
 # Headings are no guide when one of them has more than this share of the sentences.
 _LOPSIDED = 0.8
+# Less than this before the first heading is a title page, and belongs to the first chapter.
+_FEWEST_WORDS = 40
 # A longer chapter is divided, unless it is already this small a share of its source.
 _MAX_SECONDS = 600
 _MAX_WORDS = 3000
-_SMALL_SHARE = 1 / 24
+_SMALL_SHARE = 1 / 16
 _UNASKED_SECONDS = 20 * 60
 _GOOD_WORDS = 12, 40
-_TITLE_PHRASES = 3
+_SHORTLIST = 8
 
 
 class _Opening(NamedTuple):
@@ -32,6 +38,7 @@ class _Opening(NamedTuple):
     row: int
     start: int
     heading: str | None = None
+    level: int = 0
 
 
 def wants_chapters(documents: Sequence[Document], options: Options) -> bool:
@@ -43,112 +50,172 @@ def wants_chapters(documents: Sequence[Document], options: Options) -> bool:
     )
 
 
-def find_chapters(analysis: Analysis) -> list[Chapter]:
-    phrases, readability = Phrases(analysis), _readability(analysis)
-    chapters = []
-    for source, opening, following in _divisions(analysis):
-        document, rows = analysis.documents[source], slice(opening.row, following.row)
+def find_chapters(analysis: Analysis, scores: Scores) -> list[Chapter]:
+    """`scores` are those of `auto`."""
+    phrases, fitness = Phrases(analysis), scores * _length_fitness(analysis)
+    return [
+        chapter
+        for source, rows in enumerate(analysis.source_rows)
+        if rows.start < rows.stop
+        for chapter in _Source(analysis, source, phrases, fitness).chapters()
+    ]
+
+
+class _Source:
+    def __init__(self, analysis: Analysis, source: int, phrases: Phrases, fitness: Scores) -> None:
+        self._analysis, self._phrases, self._fitness = analysis, phrases, fitness
+        self._source, self._document = source, analysis.documents[source]
+        self._rows = rows = analysis.source_rows[source]
+        self._headings = [
+            _Opening(
+                rows.start + int(analysis.blocks[rows].searchsorted(entry.block)),
+                self._document.blocks[entry.block].start,
+                entry.title,
+                entry.level,
+            )
+            for entry in contents(self._document)
+        ]
+
+    def chapters(self) -> list[Chapter]:
+        first = _Opening(self._rows.start, 0)
+        end = _Opening(self._rows.stop, len(self._document.text))
+        openings = self._at_headings(first, end)
+        largest = max(pairwise([*openings, end]), key=lambda pair: pair[1].row - pair[0].row)
+        lopsided = largest[1].row - largest[0].row > _LOPSIDED * (end.row - first.row)
+        if sum(each.heading is not None for each in openings) < 2 or (
+            lopsided and not self._inside(*largest)
+        ):
+            # A lone heading may be a stray line, so the text on each side of it is still divided.
+            openings = [
+                each
+                for opening, following in pairwise([*openings, end])
+                for each in (opening, *self._at_shifts(opening, following))
+            ]
+        elif len(openings) > _MOST_CHAPTERS:
+            groups = [first, *self._at_shifts(first, end, among=openings)]
+            openings = groups if len(groups) > 1 else openings
+        elif not openings[0].heading:
+            # What comes before the first chapter goes by the name of the whole.
+            title = self._analysis.titles[self._source]
+            above = min(each.level for each in self._headings) - 1
+            openings[0] = first._replace(heading=title and unwrapped(title), level=above)
+        openings[0] = openings[0]._replace(start=0)
+        return self._described(openings, end, depth=1)
+
+    def _inside(self, opening: _Opening, end: _Opening) -> list[_Opening]:
+        """The headings between the two that have a sentence after them."""
+        return [
+            each
+            for each in self._headings
+            if opening.start <= each.start < end.start
+            and each.row < end.row
+            and not (each.heading == opening.heading and each.row == opening.row)
+            and (opening.heading is None or each.level > opening.level)
+        ]
+
+    def _at_headings(self, opening: _Opening, end: _Opening) -> list[_Opening]:
+        """At the highest level that has more than one, and any above it. The first is at the
+        start, and has no heading if much comes before that."""
+        inside = self._inside(opening, end)
+        levels = sorted(each.level for each in inside)
+        high = [each for each in inside if each.level <= levels[min(1, len(levels) - 1)]]
+        # Of those with no sentence between them, the last is the one that the text comes under.
+        found = list({each.row: each for each in high}.values())
+        if found and self._analysis.words[opening.row : found[0].row].sum() < _FEWEST_WORDS:
+            return [found[0]._replace(row=opening.row), *found[1:]]
+        return [_Opening(opening.row, opening.start), *found]
+
+    def _at_shifts(
+        self, opening: _Opening, end: _Opening, among: Sequence[_Opening] = ()
+    ) -> list[_Opening]:
+        """Where the topic shifts after `opening`: anywhere, or only at one of `among`."""
+        analysis, document, rows = self._analysis, self._document, slice(opening.row, end.row)
+        blocks, words = analysis.blocks[rows], analysis.words[rows]
+        mid_paragraph: Flags = np.diff(blocks, prepend=-1) == 0
+        longest = _MAX_SECONDS / max(document.cues[-1].end_time, 1) if document.cues else None
+        share = max(longest or _MAX_WORDS / words.sum(), _SMALL_SHARE)
+        offsets = analysis.entries.offsets[rows.start : rows.stop + 1]
+        columns = analysis.entries.columns[offsets[0] : offsets[-1]]
+        shifts = find_shifts(
+            columns, offsets - offsets[0], mid_paragraph, words / words.sum() / share
+        )[1:]
+        if among:
+            places = np.array([each.row - rows.start for each in among])
+            nearest = sorted({int(np.abs(places - shift).argmin()) for shift in shifts} - {0})
+            return [_Opening(among[at].row, among[at].start) for at in nearest]
+        return [
+            _Opening(
+                rows.start + shift,
+                int(analysis.starts[rows.start + shift])
+                if mid_paragraph[shift]
+                else document.blocks[blocks[shift]].start,
+            )
+            for shift in shifts
+        ]
+
+    def _described(self, openings: list[_Opening], end: _Opening, depth: int) -> list[Chapter]:
+        chapters = []
+        for opening, following in pairwise([*openings, end]):
+            parts = self._at_headings(opening, following) if depth < _DEEPEST else []
+            # What comes before a chapter's first section is its own text.
+            parts = [part for part in parts if part.heading]
+            sections = self._described(parts, following, depth + 1) if parts else []
+            if len(sections) == 1 and parts[0].row == opening.row and not opening.heading:
+                chapters.append(sections[0].model_copy(update={"start": opening.start}))
+            else:
+                chapters.append(self._chapter(opening, following, sections))
+        return chapters
+
+    def _chapter(self, opening: _Opening, following: _Opening, sections: list[Chapter]) -> Chapter:
+        document, rows = self._document, slice(opening.row, following.row)
         end = opening.start + len(document.text[opening.start : following.start].rstrip())
         start_time, end_time = document.times_of(opening.start, end)
-        best = opening.row + (_likeness(analysis, rows) * readability[rows]).argmax()
-        summary = unwrapped(analysis.texts[best])
-        chapters.append(
-            Chapter(
-                title=opening.heading or _title(phrases.best(rows, _TITLE_PHRASES), summary),
-                summary=summary,
-                source=source,
-                start=opening.start,
-                end=end,
-                page=document.page_at(opening.start),
-                start_time=start_time,
-                end_time=end_time,
-            )
+        title = opening.heading or _title(self._phrases.topics(rows), self._analysis.language)
+        summary = unwrapped(self._analysis.texts[self._best_row(rows, title)])
+        return Chapter(
+            title=title or summary[:60],
+            summary=summary,
+            source=self._source,
+            start=opening.start,
+            end=end,
+            page=document.page_at(opening.start),
+            start_time=start_time,
+            end_time=end_time,
+            sections=sections,
         )
-    return chapters
+
+    def _best_row(self, rows: slice, title: str) -> int:
+        """A good sentence in itself, that comes early and has the words of the title and of the
+        other sentences."""
+        analysis, count = self._analysis, rows.stop - rows.start
+        entries = analysis.entries
+        own = slice(entries.offsets[rows.start], entries.offsets[rows.stop])
+        owners, columns, weights = (
+            entries.rows[own] - rows.start,
+            entries.columns[own],
+            analysis.weights[own],
+        )
+        terms = np.unique(columns, return_inverse=True)[1]
+        others = np.bincount(terms, weights)[terms] - weights
+        likeness = np.bincount(owners, weights * others, count)
+        named = analysis.columns_of(title)
+        on_title = np.bincount(owners, np.isin(columns, named), count) / max(len(named), 1)
+        early = 1 + 2 / np.arange(1, count + 1)
+        merit = self._fitness[rows] * (0.3 + likeness / (likeness.max() + 1e-9))
+        merit *= (1 + 1.5 * on_title) * early
+        best = np.argsort(-merit, kind="stable")[:_SHORTLIST].tolist()
+        leaning = [0.4 if points_back(analysis, rows.start + row) else 1 for row in best]
+        return int(rows.start + best[(merit[best] * leaning).argmax()])
 
 
-def _divisions(analysis: Analysis) -> Iterator[tuple[int, _Opening, _Opening]]:
-    """Each chapter's source, its opening, and the opening of what follows it."""
-    for source, rows in enumerate(analysis.source_rows):
-        if rows.start < rows.stop:
-            document = analysis.documents[source]
-            first, *rest = _openings(analysis, document, rows)
-            edges = first._replace(start=0), *rest, _Opening(rows.stop, len(document.text))
-            yield from ((source, *pair) for pair in pairwise(edges))
-
-
-def _openings(analysis: Analysis, document: Document, rows: slice) -> list[_Opening]:
-    headed = _at_headings(document, analysis.blocks[rows], rows) or [_Opening(rows.start, 0)]
-    if sum(opening.heading is not None for opening in headed) > 1:
-        return headed
-    # A lone heading may be a stray line, so the text on each side of it is still divided.
-    openings = []
-    for opening, following in pairwise([*headed, _Opening(rows.stop, 0)]):
-        _, *shifts = _at_shifts(analysis, document, slice(opening.row, following.row))
-        openings += [opening, *shifts]
-    return openings
-
-
-def _at_headings(document: Document, blocks: Integers, rows: slice) -> list[_Opening]:
-    """`blocks` has each sentence's block. A heading with no sentence under it opens nothing."""
-    openings = {rows.start: _Opening(rows.start, 0)}
-    for first, heading in _heading_runs(document.blocks):
-        row = rows.start + int(np.searchsorted(blocks, first))
-        title = unwrapped(document.text[heading.start : heading.end]).strip("# ")
-        openings[row] = _Opening(row, document.blocks[first].start, title)
-    openings.pop(rows.stop, None)
-    lopsided = np.diff([*openings, rows.stop]).max() > _LOPSIDED * len(blocks)
-    return [] if lopsided else list(openings.values())
-
-
-def _heading_runs(blocks: Sequence[Block]) -> Iterator[tuple[int, Block]]:
-    """Where each run of headings begins, and its last, which is the one the text comes under."""
-    first = 0
-    for index, (block, following) in enumerate(pairwise(blocks)):
-        if block.kind != "heading":
-            first = index + 1
-        elif following.kind != "heading":
-            yield first, block
-
-
-def _at_shifts(analysis: Analysis, document: Document, rows: slice) -> list[_Opening]:
-    blocks = analysis.blocks[rows]
-    mid_paragraph = np.diff(blocks, prepend=-1) == 0
-    words = analysis.words[rows]
-    longest = _MAX_SECONDS / max(document.cues[-1].end_time, 1) if document.cues else None
-    share = max(longest or _MAX_WORDS / max(words.sum(), 1), _SMALL_SHARE)
-    sizes: Scores = words / max(words.sum(), 1) / share
-    openings = []
-    offsets = analysis.entries.offsets[rows.start : rows.stop + 1]
-    columns = analysis.entries.columns[offsets[0] : offsets[-1]]
-    for shift in find_shifts(columns, offsets - offsets[0], mid_paragraph, sizes):
-        row, block = rows.start + shift, int(blocks[shift])
-        start = analysis.starts[row] if mid_paragraph[shift] else document.blocks[block].start
-        openings.append(_Opening(row, int(start)))
-    return openings
-
-
-def _title(phrases: Sequence[Keyword], summary: str) -> str:
-    title = ", ".join(phrase.text for phrase in phrases) or summary[:60]
+def _title(topics: Sequence[str], language: str) -> str:
+    title = (" and " if language == "en" else ", ").join(topics)
     # Not "IPhone".
-    return title[0].upper() + title[1:] if title.split()[0].islower() else title
+    return title[0].upper() + title[1:] if title and title.split()[0].islower() else title
 
 
-def _readability(analysis: Analysis) -> Scores:
-    """From 0 to 1: how well each sentence would do alone, as a fluent statement of fair length."""
-    tokens, words = analysis.tokens, analysis.words
-    flaws = analysis.sum_tokens(tokens.are(FILLERS) | tokens.repeated)
-    flaws += [text[0].islower() + text.endswith((",", "?", ":")) for text in analysis.texts]
+def _length_fitness(analysis: Analysis) -> Scores:
+    """From 0 to 1: how well each sentence's length suits a line in a list of chapters."""
     fewest, most = _GOOD_WORDS
-    length = np.minimum(words / fewest, 1) ** 2 * most / np.maximum(words, most)
-    return np.asarray(length * np.minimum(2 * analysis.lengths / words, 1) / (1 + flaws))
-
-
-def _likeness(analysis: Analysis, rows: slice) -> Scores:
-    """Each of these sentences' total cosine with the others, favouring the first few."""
-    count, entries = rows.stop - rows.start, analysis.entries
-    own = slice(entries.offsets[rows.start], entries.offsets[rows.stop])
-    weights, terms = analysis.weights[own], np.unique(entries.columns[own], return_inverse=True)[1]
-    others = np.bincount(terms, weights)[terms] - weights
-    totals = np.bincount(entries.rows[own] - rows.start, weights * others, count)
-    return np.asarray((totals + 1e-6) * (1 + 1 / np.arange(1, count + 1)))
+    words = analysis.words
+    return np.asarray(np.minimum(words / fewest, 1) ** 2 * most / np.maximum(words, most))

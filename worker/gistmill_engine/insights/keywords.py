@@ -1,9 +1,11 @@
 """Keyphrases: runs of words that a text comes back to, given as they are written."""
 
-from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+import Stemmer
 
 from gistmill_engine.arrays import Integers, Scores, share_of_best
 from gistmill_engine.text.analysis import Analysis
@@ -14,7 +16,9 @@ _KEYWORDS = 10
 _MAX_TOKENS = 4
 _MIN_SHARE_OF_BEST = 0.05
 # Overlapping phrases are dropped, so more are looked at than are wanted.
-_SHORTLIST = 4
+_SHORTLIST = 40
+_TOPICS = 2
+_SHARE_FOR_A_TOPIC = 0.4
 # Odd and large: the terms of a phrase, as digits in this base, wrap into a 64-bit key.
 _BASE = 6364136223846793005
 
@@ -27,8 +31,16 @@ class _Candidates(NamedTuple):
     uses: Scores
 
 
+@dataclass
+class _Phrase:
+    first: int
+    size: int
+    uses: float
+    share: float
+
+
 def find_keywords(analysis: Analysis) -> list[Keyword]:
-    return Phrases(analysis).best(slice(0, analysis.sentence_count), _KEYWORDS)
+    return Phrases(analysis).keywords()
 
 
 class Phrases:
@@ -37,54 +49,90 @@ class Phrases:
     def __init__(self, analysis: Analysis) -> None:
         self._tokens = analysis.tokens
         self._roles = phrase_roles(analysis)
-        self._totals = np.bincount(self._tokens.columns + 1)
-        if analysis.language == "en":
+        self._totals = np.bincount(self._tokens.columns + 1, minlength=1)
+        self._is_english = analysis.language == "en"
+        if self._is_english:
             rarity = analysis.rarity
         else:
             # With no corpus to consult, length stands in for rarity.
             rarity = np.minimum(np.fromiter(map(len, analysis.terms), float), 6)
         self._rarity = np.append(0, rarity)
 
-    def best(self, rows: slice, count: int) -> list[Keyword]:
-        """The phrases that set these sentences apart, the best first, scored against it."""
-        span = slice(self._tokens.offsets[rows.start], self._tokens.offsets[rows.stop])
-        terms = self._tokens.columns[span] + 1
-        firsts, sizes, uses = self._candidates(span, terms)
-        here = np.bincount(terms)[terms]
-        weights = self._rarity[terms] * np.sqrt(here) * here / self._totals[terms]
-        running = np.append(0, weights.cumsum())
+    def keywords(self) -> list[Keyword]:
+        """The best first, scored against it."""
+        terms = self._tokens.columns + 1
+        firsts, sizes, uses = found = self._candidates(slice(0, len(terms)), terms)
+        weights = (self._rarity * np.sqrt(self._totals))[terms]
         early = 1 + 1 / (1 + 10 * firsts / max(len(terms), 1))
         # Words that meet once may have met by chance; those that meet again are a phrase.
         scale = np.sqrt(uses) * early / sizes ** np.where(uses >= 2, 0.25, 0.8)
-        scores = (running[firsts + sizes] - running[firsts]) * scale
-        shortlist = np.argsort(-scores, kind="stable")[: _SHORTLIST * count]
-        shares = share_of_best(scores)
-        shortlist = shortlist[shares[shortlist] >= _MIN_SHARE_OF_BEST]
-        columns = span.start + firsts, sizes, uses, shares
-        return self._varied(
-            zip(*(each[shortlist].tolist() for each in columns), strict=True), count
-        )
+        return [
+            Keyword(text=self._written(each), score=round(each.share, 4))
+            for each in self._varied(found, _totals(weights, found) * scale, _KEYWORDS)
+        ]
 
-    def _varied(self, ranked: Iterable[tuple[int, int, float, float]], count: int) -> list[Keyword]:
-        """A term comes again only in a repeated phrase. A surname is given as it is introduced."""
-        keywords: list[Keyword] = []
-        taken: list[int] = []
-        lone_words: dict[int, Keyword] = {}
-        for first, size, uses, share in ranked:
-            last = first + size - 1
-            if last in lone_words and self._tokens.capitalized[first : last + 1].all():
-                lone_words.pop(last).text = self._written(first, last)
-                taken += self._tokens.columns[first : last + 1].tolist()
-            elif len(keywords) < count:
-                terms = self._tokens.columns[first : last + 1].tolist()
-                if sum(taken.count(term) for term in terms if term >= 0) <= (
-                    size > 1 and uses >= 2
-                ):
-                    keywords.append(Keyword(text=self._written(first, last), score=round(share, 4)))
-                    taken += terms
-                    if size == 1:
-                        lone_words[last] = keywords[-1]
-        return keywords
+    def topics(self, rows: slice) -> list[str]:
+        """What these sentences keep coming back to, more than the rest of the text does."""
+        span = slice(self._tokens.offsets[rows.start], self._tokens.offsets[rows.stop])
+        terms = self._tokens.columns[span] + 1
+        firsts, sizes, uses = found = self._candidates(span, terms)
+        here = np.bincount(terms)[terms]
+        # Past a point, a rarer word is more likely a name or a slip than a subject.
+        weights = np.minimum(self._rarity[terms], 5) * (here / self._totals[terms]) ** 0.8
+        scale = uses**0.75 * sizes ** np.where(uses >= 2, 0.1, -1)
+        scores = _totals(weights, found) * scale
+        best = self._varied(found._replace(firsts=firsts + span.start), scores, _TOPICS, reuse=0)
+        return [self._written(each) for each in best if each.share >= _SHARE_FOR_A_TOPIC]
+
+    def _varied(
+        self, found: _Candidates, scores: Scores, count: int, reuse: int = 1
+    ) -> list[_Phrase]:
+        """A word comes again only in a second repeated phrase, and in the same form. A lone word
+        gives way to a phrase that it often comes in, and a surname to the name it came in."""
+        shares = share_of_best(scores)
+        shortlist = np.argsort(-scores, kind="stable")[:_SHORTLIST]
+        shortlist = shortlist[shares[shortlist] >= _MIN_SHARE_OF_BEST]
+        chosen: list[_Phrase] = []
+        taken: dict[str, list[tuple[int, _Phrase]]] = {}
+        for values in zip(*(each[shortlist].tolist() for each in (*found, shares)), strict=True):
+            phrase = _Phrase(*values)
+            if len(chosen) == count and (phrase.size == 1 or not self._may_be_fuller(phrase)):
+                continue
+            roots = self._roots(phrase)
+            clashes = [(form, *use) for root, form in roots.items() for use in taken.get(root, [])]
+            if len(clashes) > 1 or (not clashes and len(chosen) == count):
+                continue
+            if clashes:
+                [(form, other_form, other)] = clashes
+                if self._is_fuller(phrase, other):
+                    other.first, other.size = phrase.first, phrase.size
+                    taken |= {root: [(form, other)] for root, form in roots.items()}
+                    continue
+                repeated = min(phrase.size, other.size, phrase.uses, other.uses) >= 2
+                if not (reuse and repeated and form == other_form and len(chosen) < count):
+                    continue
+            if roots:
+                chosen.append(phrase)
+                for root, form in roots.items():
+                    taken.setdefault(root, []).append((form, phrase))
+        return chosen
+
+    def _may_be_fuller(self, phrase: _Phrase) -> bool:
+        return phrase.uses >= 2 or bool(self._tokens.capitalized[phrase.first])
+
+    def _is_fuller(self, phrase: _Phrase, word: _Phrase) -> bool:
+        if phrase.size == 1 or word.size > 1:
+            return False
+        last = phrase.first + phrase.size - 1
+        introduced = last == word.first and self._tokens.capitalized[phrase.first : last + 1].all()
+        return bool(introduced) or (phrase.uses >= 2 and 3 * phrase.uses >= word.uses)
+
+    def _roots(self, phrase: _Phrase) -> dict[str, int]:
+        """Each word's form, by a root that is cruder than its term: "infer" for "inference"."""
+        tokens, span = self._tokens, slice(phrase.first, phrase.first + phrase.size)
+        words = zip(tokens.columns[span].tolist(), tokens.ids[span].tolist(), strict=True)
+        root = _stem if self._is_english else str
+        return {root(tokens.terms[column]): form for column, form in words if column >= 0}
 
     def _candidates(self, span: slice, terms: Integers) -> _Candidates:
         can_start, inner, can_end, joined = (role[span] for role in self._roles)
@@ -114,8 +162,19 @@ class Phrases:
         uses = np.maximum(counts - inside, 1e-4) * (sizes[earliest] <= _MAX_TOKENS)
         return _Candidates(firsts[earliest], sizes[earliest], uses)
 
-    def _written(self, first: int, last: int) -> str:
-        text = " ".join(self._tokens.surface(first, last).split())
+    def _written(self, phrase: _Phrase) -> str:
+        text = " ".join(self._tokens.surface(phrase.first, phrase.first + phrase.size - 1).split())
         # The last full stop of "U.S." is no part of its token.
         stop = "." * (text[-2:-1] == "." and text[-1].isalpha())
         return text.removesuffix("'s").removesuffix("’s") + stop
+
+
+def _totals(weights: Scores, found: _Candidates) -> Scores:
+    running = np.append(0, weights.cumsum())
+    return np.asarray(running[found.firsts + found.sizes] - running[found.firsts])
+
+
+@lru_cache(maxsize=10_000)
+def _stem(term: str) -> str:
+    # A stemmer may not be shared between threads.
+    return str(Stemmer.Stemmer("en", 0).stemWord(term))

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gistmill_engine.arrays import Flags, Integers, Scores
+from gistmill_engine.text import characters
 from gistmill_engine.text.clauses import Clauses
 from gistmill_engine.text.corpus import shipped_table
 from gistmill_engine.text.language import language_of
@@ -132,11 +133,12 @@ class Analysis:
     def originals(self) -> Integers:
         """The first row that says the same as each row, whatever its case, spacing and quotes."""
         first: dict[str, int] = {}
-        text = (
-            self.tokens.text.replace("‘", "'").replace("’", "'").replace("“", '"').replace("”", '"')
-        )
-        rows = pairwise(self.tokens.row_starts.tolist())
-        keys = ("".join(text[start:end].lower().split()) for start, end in rows)
+        tokens = self.tokens
+        kept = tokens.kinds != characters.SPACE
+        kept[tokens.row_starts[1:-1] - 1] = True
+        text = tokens.codes[kept].tobytes().decode("utf-32-le", "surrogatepass").lower()
+        text = text.replace("‘", "'").replace("’", "'").replace("“", '"').replace("”", '"')
+        keys = text.split("\n")
         return np.fromiter(map(first.setdefault, keys, range(self.sentence_count)), np.int64)
 
     @cached_property

@@ -37,6 +37,10 @@ _CLOSERS = "\"'”’»«)]」』）*_ "
 _JOINING_WORDS = frozenset(
     "a an and as at by for from in of on or that the to with is are was were".split()
 )
+# "You may not:" is no heading. It is the start of each item that follows it.
+_AUXILIARIES = frozenset(
+    "not never cannot can't don't won't may must shall should will if unless".split()
+)
 # Past this, lines are paragraphs and nothing has wrapped them.
 _WIDEST_WRAP = 140
 
@@ -258,7 +262,7 @@ def _is_label(text: str, block: _OpenBlock) -> bool:
     if not line or line[0].islower() or line[-1] in ",;-—" or ends_sentence(line):
         return False
     if line[-1] in ":：":
-        return line.count(" ") < 3
+        return line.count(" ") < 3 and line[:-1].rpartition(" ")[2] not in _AUXILIARIES
     words = line.split()
     titled = _SECTION_NUMBER.match(line) or 2 * sum(word.islower() for word in words) < len(words)
     if not titled and (", " in line or ". " in line):

@@ -1,4 +1,4 @@
-"""English sentences that cannot stand alone: mere acknowledgements, and those that point back."""
+"""English sentences that cannot stand alone: acknowledgements, and those that need another."""
 
 import re
 
@@ -29,6 +29,13 @@ _POINTS_BACK = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _UNNAMED_SPEAKER = re.compile(r"[\"”’'] (?:he|she|they) (?:said|says|told|added|wrote|explained)\b")
+_LIMITS = re.compile(
+    r"\b(?:if|unless|provided|subject|except\w*|exclu\w+|conditions?|when|only|no|not|never|neither"
+    r"|cannot|may|must|shall|prohibited|forbidden)\b|n['’]t\b",
+    re.IGNORECASE,
+)
+_ENUMERATED = re.compile(r"\(?(?:[a-z]|[ivx]+|\d+)\)")
+_LONGEST_LIST = 30
 
 
 def is_filler(analysis: Analysis) -> Flags:
@@ -53,3 +60,22 @@ def points_back(analysis: Analysis, row: int) -> bool:
         return False
     text = analysis.texts[row]
     return bool(_POINTS_BACK.match(text) or _UNNAMED_SPEAKER.search(text))
+
+
+def lead_in(analysis: Analysis, row: int) -> int | None:
+    """For an item of a list, the line that sets its terms, such as "You may not:"."""
+    if analysis.language != "en":
+        return None
+    source = analysis.sources[row]
+    blocks = analysis.documents[source].blocks
+    first = max(analysis.source_rows[source].start, row - _LONGEST_LIST)
+    for before in range(row - 1, first - 1, -1):
+        block, earlier = analysis.blocks[before + 1], analysis.blocks[before]
+        text = analysis.texts[before]
+        if block != earlier:
+            is_item = blocks[block].kind == "item" or _ENUMERATED.match(analysis.texts[before + 1])
+            if not is_item or blocks[block - 1].kind == "heading":
+                return None
+            if text.endswith(":"):
+                return before if _LIMITS.search(text) else None
+    return None

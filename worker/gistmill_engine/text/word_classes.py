@@ -1,12 +1,15 @@
 """The part that each word can play in a keyphrase. A tagger would cost more than the summary."""
 
+import re
 from functools import cache, lru_cache
 
 import numpy as np
 
 from gistmill_engine.arrays import Flags
 from gistmill_engine.models import trained
+from gistmill_engine.text import characters
 from gistmill_engine.text.analysis import Analysis
+from gistmill_engine.text.tokens import Tokens
 
 # Only names go on across these: the Bank of England.
 _LINKS = frozenset({"of", "de", "del", "di", "du", "da", "van", "von"})
@@ -17,6 +20,13 @@ _VAGUE = """
     bit blah dr guy guys hello hi http https kind kinda lot lots mr mrs ms one ones right sort
     sorta stuff thing things way
 """
+_CALENDAR = """
+    january february march april may june july august september october november december jan feb
+    mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday
+    sunday mon tue tues wed thu thurs fri sat am pm a.m p.m utc gmt est edt pst pdt cet cest
+""".split()
+_LINK_ENDS = re.compile(r"(?:://|@|\.[a-z]{2,3}/)\S+")
+_LONGEST_NAME = 64
 # By code point: the marks that bind a compound as a hyphen does, in AC/DC, Node.js and max_size.
 _HYPHENS = np.array([chr(code) in "-/.&_@" for code in range(128)])
 _NOUN, _NOUN_OR_VERB, _ADJECTIVE, _OTHER, _LINK, _BEFORE_VERB = range(6)
@@ -40,6 +50,7 @@ def phrase_roles(analysis: Analysis) -> tuple[Flags, Flags, Flags, Flags]:
     verb = (classes == _NOUN_OR_VERB) & _previous(classes == _BEFORE_VERB)
     nominal = (classes <= _NOUN_OR_VERB) & ~verb
     inner = content & (nominal | (classes == _ADJECTIVE) | named | hyphened | before_hyphen)
+    inner &= ~_in_stamps(tokens, named & _previous(capital), analysis.language)
     # German gives every noun a capital.
     heads = capital if analysis.language == "de" else nominal | named | hyphened
     link = (classes == _LINK) & _previous(capital & content) & _next(capital)
@@ -59,6 +70,26 @@ def is_noun(word: str) -> bool:
 
 def is_adjective(word: str) -> bool:
     return _english_class(word) == _ADJECTIVE
+
+
+def _in_stamps(tokens: Tokens, in_a_name: Flags, language: str) -> Flags:
+    """Dates, times, units and links. In any language, the first three mostly follow a number."""
+    number = tokens.kinds[tokens.starts] == characters.DIGIT
+    counted = _previous(number)
+    uses = np.bincount(tokens.ids)
+    stamps = ((uses > 2) & (np.bincount(tokens.ids, counted) > 0.8 * uses))[tokens.ids] & ~number
+    if language == "en":
+        # Not Black Friday.
+        calendar = tokens.are(_CALENDAR) & (tokens.capitalized | counted)
+        stamps |= calendar & (~in_a_name | _next(number) | _previous(calendar))
+    if "/" in tokens.text or "@" in tokens.text:
+        for link in _LINK_ENDS.finditer(tokens.text):
+            earliest = max(link.start() - _LONGEST_NAME, 0)
+            start = max(
+                earliest, *(tokens.text.rfind(gap, earliest, link.start()) for gap in " \n")
+            )
+            stamps[slice(*tokens.starts.searchsorted([start, link.end()]))] = True
+    return np.asarray(stamps)
 
 
 def class_by_ending(word: str) -> str:

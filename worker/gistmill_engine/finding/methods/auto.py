@@ -20,5 +20,8 @@ def score(analysis: Analysis, context: Context) -> Scores:
 
 def from_ranks(outline: Outline, ranks: Scores) -> Scores:
     ranks = ranks - flaws(outline)
+    # A sentence that is quoted again, as in a thread, is taken from where it was first said.
+    originals = outline.analysis.originals
+    np.maximum.at(ranks, originals, ranks.copy())
     # The square root of the odds against the best, which spreads a text's scores over 0 to 1.
     return np.asarray(np.exp((ranks - ranks.max()) / 2))

@@ -5,7 +5,8 @@ import numpy as np
 from gistmill_engine.arrays import Scores, earlier_uses
 from gistmill_engine.finding.ranker import features
 from gistmill_engine.finding.ranker.flaws import flaws
-from gistmill_engine.finding.ranker.model import USES, Ranker
+from gistmill_engine.finding.ranker.judge import working_share
+from gistmill_engine.finding.ranker.model import USES, Ranker, centred
 from gistmill_engine.finding.ranker.outline import Outline
 from gistmill_engine.text.analysis import Analysis
 
@@ -13,6 +14,8 @@ from gistmill_engine.text.analysis import Analysis
 _FADING = 1.3
 # Gains are per word, as if each sentence had this many more.
 _PADDING = 4
+# Gains count for more in talk and in working documents, where no few sentences say it all.
+_WORTH, _MORE_WORTH = 0.75, 0.6
 
 
 class Coverage:
@@ -22,7 +25,10 @@ class Coverage:
         self._outline = outline = Outline(analysis)
         tokens = analysis.tokens
         of_terms = features.of_terms(outline) | features.of_text(outline)
-        odds = model.english_odds(outline, of_terms, model.wording(outline))
+        summary, _, _, working = model.wording(outline)
+        odds = model.english_odds(outline, of_terms, centred(summary))
+        loose = 1 if outline.is_spoken else working_share(working)
+        self._worth = _WORTH + loose * _MORE_WORTH
         # Row u, column k: the chance that a summary uses term or stop word u more than k times.
         self._chances = np.zeros((len(odds) + len(tokens.forms), USES + 1))
         powers = 1 + _FADING * np.arange(USES)
@@ -39,8 +45,8 @@ class Coverage:
         self._spread = self._per_word().std() + 0.005
 
     def gains(self) -> Scores:
-        """In standard deviations of the gains at the start, and less for a flawed sentence."""
-        return np.asarray(self._per_word() / self._spread - self._flaws / 2)
+        """The log of what to multiply each score by. It is less for a flawed sentence."""
+        return np.asarray(self._worth * (self._per_word() / self._spread - self._flaws / 2))
 
     def add(self, row: int) -> None:
         offsets = self._outline.analysis.tokens.offsets

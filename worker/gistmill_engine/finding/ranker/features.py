@@ -27,6 +27,7 @@ def of_text(outline: Outline) -> Features:
         "text_items": np.count_nonzero(outline.is_item) / count,
         "text_titled": float(outline.in_title.any()),
         "en_text_sentence_length": np.log(words / count),
+        "en_text_numbers": np.count_nonzero(outline.numbers) / count,
         "en_text_quotes": np.count_nonzero(outline.marks["quote"]) / count,
         "en_text_brackets": np.count_nonzero(outline.marks["bracket"]) / count,
     }
@@ -176,7 +177,7 @@ def _of_place(outline: Outline) -> Features:
 def _of_form(outline: Outline) -> Features:
     analysis, marks, size = outline.analysis, outline.marks, outline.token_counts
     tokens = analysis.tokens
-    first, last = tokens.row_starts[:-1], tokens.row_starts[1:] - 2
+    first = tokens.row_starts[:-1]
     length = np.log(size)
     return {
         "relative_length": np.log(size * size.sum() / (size @ size)),
@@ -196,7 +197,7 @@ def _of_form(outline: Outline) -> Features:
         "en_letters": np.minimum(analysis.sum_tokens(tokens.ends - tokens.starts) / size, 9),
         "en_stutters": outline.stutters / size,
         "en_opens_in_lower_case": tokens.kinds[first] == characters.LETTER,
-        "en_full_stop": tokens.codes[last] == ord("."),
+        "en_full_stop": outline.closing == ord("."),
     }
 
 

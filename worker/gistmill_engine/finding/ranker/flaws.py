@@ -56,7 +56,8 @@ def flaws(outline: Outline) -> Scores:
     analysis = outline.analysis
     tokens, size = analysis.tokens, outline.token_counts
     first = tokens.kinds[tokens.row_starts[:-1]]
-    ended = np.fromiter(map(ends_sentence, analysis.texts), bool, len(size))
+    ended = outline.closing == ord(".")
+    ended[~ended] = [ends_sentence(analysis.texts[row]) for row in np.flatnonzero(~ended).tolist()]
     cost = (
         # A missing full stop or capital marks a fragment only in a text that usually has them.
         0.8 * (~ended & _usual(ended))
@@ -64,6 +65,7 @@ def flaws(outline: Outline) -> Scores:
         + 0.4 * np.maximum(6 - size, 0)
         + 0.5 * (analysis.lengths < 3)
         + 0.3 * outline.is_question
+        + 1.5 * (outline.closing == ord(":"))
         + 0.3 * (outline.marks["quote"] % 2)
         + 1.5 * (outline.marks["symbol"] > 0.12 * size + 1)
         + 1.5 * (outline.numbers > 0.3 * size + 1)

@@ -1,5 +1,6 @@
 """The ranker's parts, how they add up to a score, and the form that they are shipped in."""
 
+from base64 import b64decode, b64encode
 from dataclasses import dataclass
 from functools import cache
 from itertools import repeat
@@ -10,13 +11,16 @@ import numpy as np
 from gistmill_engine.arrays import Scores
 from gistmill_engine.finding.ranker import features
 from gistmill_engine.finding.ranker.features import Features
+from gistmill_engine.finding.ranker.judge import Verdict, evidence, working_share
 from gistmill_engine.finding.ranker.network import Network
 from gistmill_engine.finding.ranker.outline import Outline
-from gistmill_engine.finding.ranker.phrases import Phrases, Wording
+from gistmill_engine.finding.ranker.phrases import Cues, Phrases, Wording
 from gistmill_engine.models import trained
 
 USES = 12
-_NETWORKS = ("terms", "sentences", "english_terms", "english_sentences")
+_NETWORKS = ("terms", "sentences", "english_terms", "english_sentences", "boilerplate", "point")
+# The weights of cues are stored as whole numbers of this.
+_STEP = 0.001
 
 
 @dataclass(frozen=True)
@@ -26,8 +30,12 @@ class Ranker:
     sentences: Network
     english_terms: Network
     english_sentences: Network
+    # These two are the judge.
+    boilerplate: Network
+    point: Network
     # How much more or less often, in log odds, summaries use a term than `english_terms` expects.
     term_biases: dict[str, float]
+    # How a sentence is worded like a summary, boilerplate, the point and a working document.
     wording: Wording
     # For "spoken" and "written" texts: the share of summaries with a stop word over 0, 1... times.
     stop_word_uses: dict[str, dict[str, list[float]]]
@@ -39,23 +47,28 @@ class Ranker:
         return self.rank_features(outline, of_terms, features.of_sentences(outline) | text)
 
     def rank_features(self, outline: Outline, of_terms: Features, of_sentences: Features) -> Scores:
-        ranks = self._learnt(outline, of_terms, of_sentences)
-        # Most writing opens with its point and repeats it. Where the networks make little of the
-        # opening, the text may be of a kind they never saw, so those two rules of thumb weigh in.
-        place = outline.source.place
-        doubt = np.clip(1 - (ranks[place < 5].mean() - ranks.mean()), 0, 1)
-        return np.asarray(ranks + doubt * (6 / (4 + place) + 0.22 * of_sentences["like_all"]))
-
-    def _learnt(self, outline: Outline, of_terms: Features, of_sentences: Features) -> Scores:
-        terms, count = outline.analysis.terms, outline.analysis.sentence_count
+        count = outline.analysis.sentence_count
         if outline.analysis.language != "en":
-            odds = self.terms(of_terms, len(terms))
-            return self.sentences(of_sentences | features.of_importance(outline, odds), count)
-        wording = self.wording(outline)
+            odds = self.terms(of_terms, len(outline.analysis.terms))
+            known = of_sentences | features.of_importance(outline, odds)
+            return _with_rules_of_thumb(outline, self.sentences(known, count), known)
+        summary, boilerplate, point, working = self.wording(outline)
+        ranks, known = self.as_in_references(outline, of_terms, of_sentences, summary)
+        known |= evidence(outline, ranks, boilerplate, point)
+        share = working_share(working)
+        points = self.point(known, count) if share else np.zeros(count)
+        return Verdict(self.boilerplate(known, count), points, share).revised(ranks)
+
+    def as_in_references(
+        self, outline: Outline, of_terms: Features, of_sentences: Features, wording: Scores
+    ) -> tuple[Scores, Features]:
+        """An English text's ranks before the judge's verdict, and the features behind them."""
+        count, wording = outline.analysis.sentence_count, centred(wording)
         odds = self.english_odds(outline, of_terms, wording)
         known = of_sentences | features.of_importance(outline, odds) | features.of_wording(wording)
         # The plainer network steadies the other on kinds of text that neither was trained on.
-        return (self.english_sentences(known, count) + self.sentences(known, count) + wording) / 2
+        ranks = (self.english_sentences(known, count) + self.sentences(known, count) + wording) / 2
+        return _with_rules_of_thumb(outline, ranks, known), known
 
     def english_odds(self, outline: Outline, of_terms: Features, wording: Scores) -> Scores:
         """The log of each term's odds of being in a summary."""
@@ -63,6 +76,18 @@ class Ranker:
         odds = self.english_terms(of_terms | features.of_term_wording(outline, wording), len(terms))
         odds += np.fromiter(map(self.term_biases.get, terms, repeat(0.0)), float, len(terms))
         return odds
+
+
+def centred(wording: Scores) -> Scores:
+    return np.asarray((wording - wording.mean()).clip(-3, 3))
+
+
+def _with_rules_of_thumb(outline: Outline, ranks: Scores, known: Features) -> Scores:
+    # Most writing opens with its point and repeats it. Where the networks make little of the
+    # opening, the text may be of a kind they never saw, so those two rules of thumb weigh in.
+    place = outline.source.place
+    doubt = min(max(1 - (ranks[place < 5].mean() - ranks.mean()), 0), 1)
+    return np.asarray(ranks + doubt * (6 / (4 + place) + 0.22 * known["like_all"]))
 
 
 @cache
@@ -74,12 +99,16 @@ def to_data(model: Ranker) -> dict[str, Any]:
     def rounded(array: Any) -> Any:
         return np.round(array.astype(float), 4).tolist()
 
+    def packed(array: Any, kind: str) -> str:
+        return b64encode(array.astype(kind).tobytes()).decode()
+
     data: dict[str, Any] = {
         "term_biases": {term: round(bias, 2) for term, bias in model.term_biases.items()},
         "stop_word_uses": model.stop_word_uses,
         "words": model.wording.vocabulary.words,
-        "cue_steps": np.diff(model.wording.cues, prepend=0).tolist(),
-        "cue_weights": rounded(model.wording.weights),
+        # As bytes, which a command that starts cold reads in a tenth of the time.
+        "cue_steps": packed(np.diff(model.wording.cues.listed, prepend=0), "<i8"),
+        "cue_weights": packed(np.round(model.wording.weights / _STEP), "<i2"),
     }
     for name in _NETWORKS:
         network: Network = getattr(model, name)
@@ -100,10 +129,11 @@ def from_data(data: dict[str, Any]) -> Ranker:
         )
         return Network(stored["inputs"], lowest, highest, weights, biases)
 
-    cues, weights = np.cumsum(data["cue_steps"]), np.array(data["cue_weights"])
+    cues = np.frombuffer(b64decode(data["cue_steps"]), "<i8").cumsum()
+    weights = np.frombuffer(b64decode(data["cue_weights"]), "<i2").reshape(-1, len(cues)) * _STEP
     return Ranker(
         **{name: network(data[name]) for name in _NETWORKS},
         term_biases=data["term_biases"],
         stop_word_uses=data["stop_word_uses"],
-        wording=Wording(Phrases(data["words"]), cues, weights),
+        wording=Wording(Phrases(data["words"]), Cues(cues), weights),
     )

@@ -31,6 +31,10 @@ class Runs:
     def left(self) -> Integers:
         return self.size - self.place - 1
 
+    def mean(self, values: Scores) -> Scores:
+        """For each sentence: the mean of `values` over its run."""
+        return np.asarray(np.bincount(self.index, values)[self.index] / self.size)
+
     def since_start(self, values: Integers) -> Integers:
         """The total of `values` over the run's earlier sentences."""
         before = values.cumsum() - values
@@ -117,12 +121,32 @@ class Outline:
         return pair, np.where(keys < 0, 0, counts[pair]), first[pair] == places
 
     @cached_property
+    def symbols(self) -> tuple[Integers, Integers]:
+        """Every mark's sentence, and its code point."""
+        tokens = self.analysis.tokens
+        at = (tokens.kinds == characters.SYMBOL).nonzero()[0]
+        return tokens.row_starts.searchsorted(at, side="right") - 1, tokens.codes[at].astype(int)
+
+    @cached_property
+    def closing(self) -> Integers:
+        """The code point of the mark that each sentence ends with, or 0."""
+        tokens = self.analysis.tokens
+        last = tokens.row_starts[1:] - 2
+        return np.where(tokens.kinds[last] == characters.SYMBOL, tokens.codes[last], 0).astype(int)
+
+    @cached_property
+    def heading(self) -> Integers:
+        """The index of the heading that each sentence is under, or -1."""
+        analysis = self.analysis
+        sources, rows = np.array([(-1, 0), *((h.source, h.row) for h in analysis.headings)]).T
+        last = rows.searchsorted(np.arange(analysis.sentence_count), side="right") - 1
+        return np.where(sources[last] == analysis.sources, last - 1, -1)
+
+    @cached_property
     def marks(self) -> dict[str, Scores]:
         """How many quotation marks, commas, brackets, colons and symbols each sentence has."""
-        tokens, count = self.analysis.tokens, self.analysis.sentence_count
-        at = (tokens.kinds == characters.SYMBOL).nonzero()[0]
-        rows = tokens.row_starts.searchsorted(at, side="right") - 1
-        groups = _MARK_GROUPS[np.minimum(tokens.codes[at], len(_MARK_GROUPS) - 1)].astype(np.int64)
+        (rows, codes), count = self.symbols, self.analysis.sentence_count
+        groups = _MARK_GROUPS.take(codes, mode="clip").astype(np.int64)
         table = np.bincount(groups * count + rows, minlength=(len(_MARKS) + 2) * count)
         return dict(zip(("symbol", "plain", *_MARKS), table.reshape(-1, count) * 1.0, strict=True))
 
@@ -138,8 +162,7 @@ class Outline:
 
     @cached_property
     def is_question(self) -> Flags:
-        tokens = self.analysis.tokens
-        last = tokens.codes[tokens.row_starts[1:] - 2]
+        last = self.closing
         return np.asarray((last == ord("?")) | (last == ord("？")) | (last == ord("؟")))
 
     def _flag_terms(self, texts: list[str]) -> Scores:

@@ -1,18 +1,20 @@
-"""What English words and pairs of words say of a sentence, such as "we propose" or "he added"."""
+"""What English words, pairs and marks say of a sentence, such as "we propose" or "he added"."""
 
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import repeat
 
 import numpy as np
+from numpy.typing import NDArray
 
-from gistmill_engine.arrays import Integers, Scores
+from gistmill_engine.arrays import Flags, Integers, Scores
 from gistmill_engine.finding.ranker.outline import Outline
-from gistmill_engine.text.analysis import Analysis
 
-# A cue is a word and its context: one of these, or the word before it.
-_UNKNOWN, _ANYWHERE, _OPENING, _IN_HEADING, _FIRST_WORD = range(5)
-_CONTEXT = 1 << 20
+# A cue is a word or a mark, and its context: one of these, or the word before it.
+_UNKNOWN, _ANYWHERE, _OPENING, _IN_HEADING, _MARK, _CLOSING, _FIRST_WORD = range(7)
+_CONTEXT = 1 << 21
+_SLOT_BITS = 19
+_DIGITS = bytes.maketrans(b"123456789", b"0" * 9)
 
 
 @dataclass(frozen=True)
@@ -21,50 +23,75 @@ class Phrases:
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
-        return {word: number for number, word in enumerate(self.words, _FIRST_WORD)}
+        return dict(zip(self.words, range(_FIRST_WORD, _CONTEXT), strict=False))
 
-    def cues(self, analysis: Analysis) -> tuple[Integers, Integers]:
+    def cues(self, outline: Outline) -> tuple[Integers, Integers]:
         """Every cue in the text, and the sentence that has it."""
+        analysis = outline.analysis
         tokens = analysis.tokens
         words, rows = self._numbered(tokens.forms)[tokens.ids], tokens.rows
         before = np.full(len(words), _OPENING)
         before[1:] = np.where(rows[1:] == rows[:-1], words[:-1], _OPENING)
-        cues = [_ANYWHERE * _CONTEXT + words, before * _CONTEXT + words]
-        places = [rows, rows]
-        ends = [*(heading.row for heading in analysis.headings), analysis.sentence_count][1:]
-        for heading, following in zip(analysis.headings, ends, strict=True):
-            end = min(following, int(analysis.sources.searchsorted(heading.source + 1)))
-            said = self._numbered(heading.text.lower().strip(".:").split()[-3:])
-            cues.append(np.repeat(_IN_HEADING * _CONTEXT + said, end - heading.row))
-            places += [np.arange(heading.row, end)] * len(said)
+        marked, marks = outline.symbols
+        cues = [
+            _ANYWHERE * _CONTEXT + words,
+            before * _CONTEXT + words,
+            _MARK * _CONTEXT + marks,
+            _CLOSING * _CONTEXT + outline.closing,
+        ]
+        places = [rows, rows, marked, np.arange(analysis.sentence_count)]
+        if analysis.headings:
+            said = [heading.text.lower().strip(".:").split()[-3:] for heading in analysis.headings]
+            padded = [word for words in [[], *said] for word in [*words, "", "", ""][:3]]
+            under = self._numbered(padded).reshape(-1, 3)[outline.heading + 1]
+            cues.append(_IN_HEADING * _CONTEXT + under[under > 0])
+            places.append(under.nonzero()[0])
         return np.concatenate(cues), np.concatenate(places)
 
     def _numbered(self, words: list[str]) -> Integers:
-        return np.fromiter(map(self._numbers.get, words, repeat(_UNKNOWN)), np.int64, len(words))
+        numbers = map(self._numbers.get, shapes(words), repeat(_UNKNOWN))
+        return np.fromiter(numbers, np.int64, len(words))
+
+
+class Cues:
+    """A list of cues, looked up in a hash table. Training keeps no two that share a slot."""
+
+    def __init__(self, listed: Integers) -> None:
+        self.listed = listed
+        self._places = np.zeros(1 << _SLOT_BITS, dtype=np.uint16)
+        self._places[slots(listed)] = np.arange(len(listed))
+
+    def find(self, cues: Integers) -> tuple[NDArray[np.uint16], Flags]:
+        """The places of those that are in the list, and which those are."""
+        places = self._places.take(slots(cues))
+        known = self.listed.take(places) == cues
+        return places[known], known
 
 
 @dataclass(frozen=True)
 class Wording:
     vocabulary: Phrases
-    # In rising order.
-    cues: Integers
+    cues: Cues
+    # A row for each thing that wording tells, and a column for each cue.
     weights: Scores
 
     def __call__(self, outline: Outline) -> Scores:
-        """Above 0 for a sentence that is worded more like a summary's than the text's others."""
-        cues, rows = self.vocabulary.cues(outline.analysis)
-        # Looking up each distinct cue, in order, is faster on a long text.
-        distinct, which = np.unique(cues, return_inverse=True)
-        at, known = find(self.cues, distinct)
-        weights = (self.weights[at] * known)[which]
-        scores = np.bincount(rows, weights, outline.analysis.sentence_count) * scale(outline)
-        return np.asarray((scores - scores.mean()).clip(-3, 3))
+        """A row for each thing, and a column for each sentence."""
+        cues, rows = self.vocabulary.cues(outline)
+        places, known = self.cues.find(cues)
+        rows, count = rows[known], outline.analysis.sentence_count
+        totals = [np.bincount(rows, own, count) for own in self.weights.take(places, axis=1)]
+        return np.array(totals) * scale(outline)
 
 
-def find(known: Integers, cues: Integers) -> tuple[Integers, Scores]:
-    """Each cue's index among those known, and 1 if it is really there."""
-    at = np.minimum(known.searchsorted(cues), len(known) - 1)
-    return at, (known[at] == cues).astype(float)
+def shapes(words: list[str]) -> list[str]:
+    """With 0 for every digit, so that one year or price stands for all."""
+    return " ".join(words).encode(errors="replace").translate(_DIGITS).decode().split(" ")
+
+
+def slots(cues: Integers) -> Integers:
+    """Fibonacci hashing."""
+    return (cues * -0x61C8864680B583EB >> 64 - _SLOT_BITS) & (1 << _SLOT_BITS) - 1
 
 
 def scale(outline: Outline) -> Scores:

@@ -7,14 +7,13 @@ from gistmill_engine.finding.ranker.coverage import Coverage
 from gistmill_engine.finding.ranker.model import Ranker, shipped
 from gistmill_engine.finding.weighing import FEWEST_WORDS, Weigher
 from gistmill_engine.text.analysis import Analysis
-from gistmill_engine.text.cohesion import points_back
+from gistmill_engine.text.cohesion import lead_in, points_back
 from gistmill_shared.schemas.options import Options
 
 # A sentence's merit is its score times these.
 _REDUNDANCY = 1.0
 _NEAR_REPEAT, _AS_NEAR_REPEAT = 0.8, 0.05
 _AS_OPENER, _AFTER_A_GAP = 0.3, 0.9
-_COVERAGE = 0.75
 # Once a stretch of the text has given two sentences, each further one makes the next less likely.
 _STRETCH, _FAIR_SHARE, _CROWDING = 0.1, 2, 0.25
 
@@ -35,6 +34,8 @@ class VarietyWeigher(Weigher):
         # A query asks for one part of the text. Otherwise a summary should span it.
         self._crowding = 0 if options.query else _CROWDING
         self._crowd, self._picks = np.zeros(len(scores)), 0
+        distances = np.abs(np.arange(-len(scores), len(scores)))
+        self._nearness = np.exp(-distances / (_STRETCH * len(scores)))
         self._turns = np.ones(len(scores))
         self._as_heard = 1 if options.query else _ALREADY_HEARD
         # Where every word is paid for, what counts is how much each adds.
@@ -64,6 +65,9 @@ class VarietyWeigher(Weigher):
             return bool(too_long.any())
         return bool(self.merit[row] < _WORTH_THE_ROOM * passed_over)
 
+    def needs(self, row: int) -> int | None:
+        return lead_in(self._analysis, row)
+
     def still_worth_trying(self) -> Flags:
         return np.zeros(len(self.merit), dtype=bool)
 
@@ -72,8 +76,7 @@ class VarietyWeigher(Weigher):
         likeness = self._analysis.likeness_to(row)
         left = np.where(likeness > _NEAR_REPEAT, _AS_NEAR_REPEAT, np.exp(-_REDUNDANCY * likeness))
         self._fresh = np.minimum(self._fresh, left)
-        distances = np.abs(np.arange(len(left)) - row) / (_STRETCH * len(left))
-        self._crowd += np.exp(-distances)
+        self._crowd += self._nearness[len(left) - row :][: len(left)]
         self._picks += 1
         self._turns[self._analysis.source_rows[self._analysis.sources[row]]] = self._as_heard
         if self._coverage:
@@ -83,4 +86,4 @@ class VarietyWeigher(Weigher):
     def _weigh(self) -> Scores:
         excess = np.maximum(self._crowd - _FAIR_SHARE, 0) / max(self._picks / 10, 1)
         merit = self._scores * self._fresh * self._turns * np.exp(-self._crowding * excess)
-        return merit * np.exp(_COVERAGE * self._coverage.gains()) if self._coverage else merit
+        return merit * np.exp(self._coverage.gains()) if self._coverage else merit

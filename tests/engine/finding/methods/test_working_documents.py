@@ -1,0 +1,79 @@
+"""`auto` on what people bring from work. No sentence here is among its training texts."""
+
+import pytest
+
+import gistmill
+
+CALL = """Good day, and welcome to the Harbor Pumps second quarter earnings conference call. \
+Today's remarks contain forward-looking statements, which are subject to risks and uncertainties \
+described in our filings. I will now hand the call to our chief executive. Thank you, and good \
+morning to everyone on the line. It was a busy spring for our teams in the field. Revenue for the \
+quarter was $412 million, up 9% from a year ago. Our people visited many customers. We are \
+raising our full-year guidance to between $3.10 and $3.25 per share. The new plant has a fine \
+view of the river. That concludes our prepared remarks, and we will now take your questions."""
+
+CONTRACT = """This Supply Agreement is made on 1 March 2025 between Harbor Pumps Ltd (the \
+"Supplier") and Delta Farms Inc. (the "Buyer").
+
+Headings are for convenience only and do not affect the interpretation of this Agreement.
+
+The Buyer shall pay the Supplier a fee of $40,000 per year within thirty days of each invoice.
+
+This Agreement constitutes the entire agreement between the parties and supersedes all prior \
+understandings.
+
+The initial term of this Agreement is three years, and either party may terminate it on ninety \
+days' written notice.
+
+This Agreement may be executed in counterparts, each of which shall be deemed an original.
+
+IN WITNESS WHEREOF, the parties have caused this Agreement to be signed by their officers."""
+
+MEETING = """Ana: Hello, can you hear me, is my microphone working now?
+Ben: Yes, we can hear you fine, and I can see your screen too.
+Ana: Great, thanks everybody for joining the call this morning.
+Ben: The main problem is that the billing export fails for large customers.
+Ana: I looked at it for a while on the train.
+Ben: We agreed to split the billing export into monthly files before the March release.
+Ana: Okay, thanks everyone, see you all next week."""
+
+NOTICE = """The Fisheries Service proposes to close the Tana River to net fishing from May to \
+August to protect spawning salmon. You may submit comments by mail or through the online portal, \
+and must include the docket number. All comments received will be posted without change, \
+including any personal information. The closure would affect about 140 licensed vessels. For \
+further information, contact the regional office by telephone."""
+
+
+@pytest.mark.parametrize(
+    ("text", "points"),
+    [
+        (CALL, ["$412 million", "guidance"]),
+        (CONTRACT, ["Delta Farms", "$40,000", "three years"]),
+        (MEETING, ["export fails", "monthly files"]),
+        (NOTICE, ["proposes to close", "140 licensed"]),
+    ],
+    ids=["call", "contract", "meeting", "notice"],
+)
+def test_the_point_is_chosen_and_boilerplate_is_not(text, points):
+    summary = gistmill.summarize(text, sentences=len(points)).summary
+    assert [point for point in points if point not in summary] == []
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 4])
+def test_an_item_never_comes_without_the_line_that_limits_it(count):
+    text = (
+        "Our offices are by the river.\n\nYou may not:\n\n"
+        "- Sell the software or the data to any third party for a fee.\n"
+        "- Use the software to build a competing data service.\n\nWe like our work."
+    )
+    found = gistmill.summarize(text, sentences=count)
+    assert len(found.sentences) == count
+    assert "software" not in found.summary or "You may not:" in found.summary
+    assert count < 4 or "software" in found.summary
+
+
+def test_a_quoted_sentence_is_taken_from_where_it_was_first_said():
+    said = "We propose to move the release of the billing service to 14 March."
+    text = f"Hi all,\n\n{said}\n\nOn Monday, Ana wrote:\n> {said}\n\nThat suits the billing team."
+    [first] = [each for each in gistmill.summarize(text).sentences if said in each.text]
+    assert first.start == text.index(said)

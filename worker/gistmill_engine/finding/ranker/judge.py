@@ -1,0 +1,59 @@
+"""Which sentences are boilerplate and which are the point, as learnt from working documents.
+
+The other networks learn from reference summaries, which few kinds of text have. The judge learns
+from labelled sentences of contracts, calls, filings, threads and the like, and has more say the
+more a text reads like those.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gistmill_engine.arrays import Scores
+from gistmill_engine.finding.ranker.features import Features, nearby, probability, standard
+from gistmill_engine.finding.ranker.outline import Outline
+
+_POINT_WORTH = 1.6
+# Below these log odds, one sentence is no more the point than another.
+_NO_POINT = -4
+_RANK_KEPT = 0.5
+_BOILERPLATE_COST = 3.0
+
+
+class Verdict(NamedTuple):
+    # For each sentence: the log of its odds of being boilerplate, and of being the point.
+    boilerplate: Scores
+    point: Scores
+    # From 0 to 1: how far the text reads as a working document.
+    working: float
+
+    def revised(self, ranks: Scores) -> Scores:
+        judged = _RANK_KEPT * ranks + _POINT_WORTH * np.logaddexp(self.point, _NO_POINT)
+        # A doubtful case, such as a definition, is spared in a statute but not in a contract.
+        cost = (
+            _BOILERPLATE_COST
+            * (1 + self.working)
+            * probability(2 * self.boilerplate + self.working)
+        )
+        return np.asarray(ranks + self.working * (judged - ranks) - cost)
+
+
+def working_share(wording: Scores) -> float:
+    return min(max(2 * float(wording.mean()) + 0.5, 0), 1)
+
+
+def evidence(outline: Outline, ranks: Scores, boilerplate: Scores, point: Scores) -> Features:
+    """What the judge is told beside the other features. The last two are from wording alone."""
+    analysis, section, block = outline.analysis, outline.section, outline.block
+    return {
+        "rank": standard(ranks),
+        "boilerplate": boilerplate,
+        "boilerplate_nearby": nearby(boilerplate, 3),
+        "boilerplate_of_section": section.mean(boilerplate),
+        "point": point,
+        "point_in_text": standard(point),
+        "point_nearby": nearby(point, 3),
+        "copies": np.log(np.bincount(analysis.originals)[analysis.originals]),
+        "opens_block": block.place == 0,
+        "block_size": np.log(np.minimum(block.size, 20)),
+    }

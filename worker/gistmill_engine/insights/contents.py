@@ -1,0 +1,100 @@
+"""A document's table of contents: the headings that would do as titles, and how they nest."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from gistmill_engine.text.stop_words import FILLERS
+from gistmill_shared.schemas.documents import Block, Document
+from gistmill_shared.schemas.results import unwrapped
+
+_MOST_WORDS, _MOST_WORDS_IN_CAPITALS = 16, 10
+_MOST_UNNUMBERED = 5
+# One that comes this often, such as "Example 2" or a running header, tells no part from another.
+_TOO_OFTEN = 3
+# Largest first. Each is above any plain number.
+_DIVISIONS = ("book", "title", "part", "chapter", "article", "item", "section")
+_NUMBERING = re.compile(
+    rf"(?i:(?P<division>{'|'.join(_DIVISIONS)})\s+(?:\d[\w.]*|[ivxlc]+\b))"
+    r"|(?P<roman>[IVX]+)\.\s|(?P<number>\d{1,2}(?:\.\d{1,2})*)(?:[.)]?\s|\.(?=[A-Z]))"
+)
+_WORD = re.compile(r"[^\W\d_]{2}")
+_NUMBER = re.compile(r" \d+(?: \(.*\))?$")
+_CODE = re.compile(r"[{}=\\|@]|::|://|\w\(.*\);|^\W*[<$/.>]")
+_BREAKS_OFF = re.compile(
+    r"^[a-z]+ \S+ |^[^\w\"“‘'«(¿¡§]|[,;(\[–—-]$|^\w+: \d+$"
+    r"|\s(?i:the|of|and|or|an|this|that|with|without|by|is|are)$|\s(?:a|to|in|for)$"
+)
+
+
+class Entry(NamedTuple):
+    block: int
+    title: str
+    # Only the order matters: the smaller holds the larger.
+    level: int
+
+
+def contents(document: Document) -> list[Entry]:
+    levels, blocks = document.heading_levels, document.blocks
+    titles = _titles(document)
+    stated = {at: levels[blocks[at].start] for at in titles if blocks[at].start in levels}
+    depths = {at: depth for at in titles if (depth := _depth(titles[at])) is not None}
+    if not stated and _is_talk(blocks):
+        # In plain text, headings are guesses, and a transcript's short lines look like them.
+        titles = {at: titles[at] for at in depths}
+    # Numbers are surer than the size of type, and say more than one style used throughout.
+    if len(depths) > 2 and (document.format == "pdf" or len(set(stated.values())) < 2):
+        before = [at for at in titles if at < min(depths)]
+        after = [at for at in titles if at > max(depths)]
+        # An abstract or an appendix stands beside the numbered sections, and the rest are in them.
+        beside = [at for few in (before, after) if len(few) <= _MOST_UNNUMBERED for at in few]
+        known = depths | dict.fromkeys(beside, min(depths.values()))
+    else:
+        known = stated or {
+            at: 0 for at in titles if titles[at].isupper() or _opens_a_run(document, at)
+        }
+    lowest = max(known.values(), default=0) + 1
+    return [Entry(at, text, known.get(at, lowest)) for at, text in titles.items()]
+
+
+def _titles(document: Document) -> dict[int, str]:
+    """By block. A heading that the source marks as one is asked less than one that was guessed."""
+    headings = {
+        at: unwrapped(document.text[block.start : block.end]).strip("#*: ")
+        for at, block in enumerate(document.blocks)
+        if block.kind == "heading"
+    }
+    uses = Counter(_NUMBER.sub("", text.casefold()) for text in headings.values())
+    return {
+        at: text
+        for at, text in headings.items()
+        if _WORD.search(text)
+        and not _CODE.search(text)
+        and (document.blocks[at].start in document.heading_levels or _reads_as_a_title(text))
+        and (_NUMBERING.match(text) or uses[_NUMBER.sub("", text.casefold())] < _TOO_OFTEN)
+    }
+
+
+def _reads_as_a_title(text: str) -> bool:
+    words = text.split()
+    return (
+        len(words) <= (_MOST_WORDS_IN_CAPITALS if text.isupper() else _MOST_WORDS)
+        and not _BREAKS_OFF.search(text)
+        and words[0].strip(".,!?").lower() not in FILLERS
+    )
+
+
+def _depth(title: str) -> int | None:
+    if not (found := _NUMBERING.match(title)):
+        return None
+    if found["division"]:
+        return _DIVISIONS.index(found["division"].lower()) - len(_DIVISIONS)
+    return 0 if found["roman"] else 1 + found["number"].count(".")
+
+
+def _opens_a_run(document: Document, index: int) -> bool:
+    return any(block.kind == "heading" for block in document.blocks[index + 1 : index + 2])
+
+
+def _is_talk(blocks: list[Block]) -> bool:
+    return 2 * sum(block.speaker is not None for block in blocks) > len(blocks)
