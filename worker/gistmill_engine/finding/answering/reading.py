@@ -27,7 +27,7 @@ def margins(reader: Encoder, question: str, passages: Passages, rows: Integers) 
             opens, closes = logits[(offsets[:, 0] >= start) & (offsets[:, 0] < end)].T
             best = (np.maximum.accumulate(opens) + closes).max(initial=-np.inf)
             found[row] = best - null.sum()
-    return np.clip([found[row] for row in rows.tolist()], -_WIDEST_MARGIN, _WIDEST_MARGIN)
+    return np.array([found[row] for row in rows.tolist()]).clip(-_WIDEST_MARGIN, _WIDEST_MARGIN)
 
 
 def _joined(passages: Passages, rows: list[int]) -> tuple[str, dict[int, tuple[int, int]]]:

@@ -40,7 +40,7 @@ def chances(lines: Sequence[Line], model: Mapping[str, Mapping[str, float]]) -> 
 
 
 def _chance(odds: Scores) -> Scores:
-    return (1 + np.tanh(odds / 2)) / 2
+    return np.asarray((1 + np.tanh(odds / 2)) / 2)
 
 
 def features(lines: Sequence[Line]) -> Iterator[set[str]]:

@@ -93,9 +93,6 @@ class Package:
     def read(self, part: str) -> bytes:
         return self._checked(part) or b"".join(self.chunks(part))
 
-    def names(self) -> list[str]:
-        return list(self._parts)
-
     def repacked(self, changed: dict[str, bytes]) -> bytes:
         """With these parts changed, and without its pictures."""
         output = BytesIO()
