@@ -5,6 +5,7 @@ the language.
 """
 
 from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.language_names import LANGUAGE_NAMES
 from gistmill_shared.schemas.methods import METHODS
 from gistmill_shared.schemas.options import FOR_WRITTEN, Options
 
@@ -31,11 +32,11 @@ def check_options(options: Options) -> None:
             "`seconds` and `min_score` measure chosen sentences, not rewritten ones. With "
             f"`{options.method}`, use `words`, `sentences` or `percent`.",
         )
-    if options.output_language and options.output_language not in LANGUAGES:
+    if options.output_language and options.output_language not in LANGUAGE_NAMES:
         raise GistmillError(
             "unsupported_language",
-            f"`{options.output_language}` is not a supported `output_language`. Use one of: "
-            f"{', '.join(sorted(LANGUAGES))}.",
+            f"`{options.output_language}` is no ISO 639-1 code. Give `output_language` as two "
+            "letters, such as `de` for German.",
         )
     for name in FOR_WRITTEN:
         if getattr(options, name) and options.method != "written":

@@ -1,5 +1,6 @@
 import pytest
 
+from gistmill_engine.models.encoders import load_encoder
 from gistmill_engine.writing.checking import Checker
 from gistmill_engine.writing.checking.foreign_facts import ForeignFacts
 from tests.reading import analysed, context_with
@@ -62,10 +63,12 @@ def test_without_its_models_it_checks_words_and_says_so(tmp_path):
         ("de", "Der Bürgermeister Lindqvist zahlte 15 Euro.", ["Lindqvist", "15"]),
         ("fr", "À Londres, Okafor a payé 1 500 euros sur 3,2 milliards.", []),
         ("es", "En Alemania, el señor Lindqvist pagó 3.200 millones.", ["Lindqvist"]),
+        ("es", "Okafor pagó en Austria.", ["Austria"]),
         ("hi", "ओकाफ़ोर ने ४० खेतों के लिए 320 करोड़ दिए।", []),
         ("zh", "奥卡福为41个农场支付了32亿。", ["41"]),
     ],
 )
 def test_names_and_numbers_are_checked_in_any_language(language, sentence, lacking):
     text = "In London, Okafor paid 1,500 euros, or 2.5%, of Germany's $3.2 billion for forty farms."
-    assert ForeignFacts(text, {"en"}, language).lacks(sentence) == lacking
+    encoder = load_encoder("minilm-multilingual", context_with(threads=1))
+    assert ForeignFacts(text, {"en"}, language, encoder).lacks(sentence) == lacking

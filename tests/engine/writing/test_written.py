@@ -146,11 +146,12 @@ def test_another_language_keeps_its_citations_and_the_check_on_facts(served, ser
     assert not result.warnings
 
 
-def test_a_model_that_does_not_translate_is_reported(served, server):
+@pytest.mark.parametrize(("code", "name"), [("de", "German"), ("km", "Khmer")])
+def test_a_model_that_does_not_translate_is_reported(served, server, code, name):
     server.will(GOOD)
-    assert [own.code for own in written(served, output_language="de").warnings] == [
-        "not_translated"
-    ]
+    result = written(served, output_language=code)
+    assert f"Write in {name}." in server.prompts[0]
+    assert [own.code for own in result.warnings] == ["not_translated"]
 
 
 def test_what_was_written_once_is_not_written_again(served, server):

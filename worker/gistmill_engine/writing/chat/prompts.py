@@ -7,6 +7,7 @@ from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.writing.brief import Brief
 from gistmill_engine.writing.claims import speaker_of
 from gistmill_shared.schemas.chat import ChatRequest
+from gistmill_shared.schemas.language_names import LANGUAGE_NAMES
 from gistmill_shared.schemas.results import unwrapped
 
 _SYSTEM = (
@@ -22,7 +23,7 @@ _TOKENS_FOR_A_WORD, _TOKENS_FOR_A_FOREIGN_WORD, _SPARE_TOKENS = 3, 8, 150
 def request(brief: Brief, rows: Sequence[int], task: str, words: int, window: int) -> ChatRequest:
     """The task comes after the text, where a small model heeds it most."""
     if brief.language != "en" or brief.analysis.language != "en":
-        task += f" Write in {_name_of(brief.language)}."
+        task += f" Write in {LANGUAGE_NAMES.get(brief.language, brief.language)}."
     rate = _TOKENS_FOR_A_WORD if brief.language == "en" else _TOKENS_FOR_A_FOREIGN_WORD
     text = _TAG.sub(lambda mark: "‹" if mark[0] == "<" else "(", _set_out(brief.analysis, rows))
     prompt = f"<text>\n{text}\n</text>\n\n{task}"
@@ -67,9 +68,3 @@ def _set_out(analysis: Analysis, rows: Sequence[int]) -> str:
         pieces.append(unwrapped(analysis.texts[row]))
         last = row
     return "".join(pieces).strip()
-
-
-def _name_of(language: str) -> str:
-    from babel import Locale
-
-    return str(Locale("en").languages.get(language, language))

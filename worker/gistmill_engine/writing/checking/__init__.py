@@ -98,4 +98,4 @@ class Checker:
     def _facts_of(self, text: str) -> Facts | ForeignFacts:
         if self._is_english:
             return Facts(text)
-        return ForeignFacts(text, self._languages, self._language)
+        return ForeignFacts(text, self._languages, self._language, self._encoder)

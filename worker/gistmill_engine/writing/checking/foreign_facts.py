@@ -1,14 +1,16 @@
 """The names and numbers that a text lacks, where it or the sentence is not in English."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from decimal import Decimal
 from difflib import get_close_matches
-from functools import cache, cached_property
+from functools import cached_property
 
 import regex
 
+from gistmill_engine.models.encoders import Encoder, Floats
 from gistmill_engine.writing.checking.facts import Facts, plain
 
 _NUMBER = re.compile(r"\d{1,30}(?:[.,'’]\d{1,30}|[ \u00a0\u202f]\d{3}(?!\d)){0,9}")
@@ -22,13 +24,19 @@ _LARGE = 10_000
 _SMALL = 12
 _STEM, _LEAST_LIKENESS = 4, 0.7
 _CAPITALIZE_NOUNS = ("de", "lb")
+# The cosine of "Alemania" with "Germany" is near 1, and that of "Austria" is about 0.7.
+_SAME_MEANING = 0.85
+_MOST_VECTORS = 1000
 
 
 class ForeignFacts:
     """`languages` are the text's, and `language` is that of the sentences to check."""
 
-    def __init__(self, text: str, languages: Collection[str], language: str) -> None:
+    def __init__(
+        self, text: str, languages: Collection[str], language: str, encoder: Encoder | None
+    ) -> None:
         self._text, self._languages, self._language = text, languages, language
+        self._translator = encoder if set(languages) != {language} else None
 
     def lacks(self, sentence: str) -> list[str]:
         spans = [own.span() for own in _NUMBER.finditer(sentence) if not self._has_number(own[0])]
@@ -66,7 +74,20 @@ class ForeignFacts:
         word = plain(name)
         alike = [own for own in self._words if own[:1] == word[:1]]
         has_stem = any(own[:_STEM] == word[:_STEM] for own in alike)
-        return has_stem or bool(get_close_matches(word, alike, 1, _LEAST_LIKENESS))
+        if has_stem or get_close_matches(word, alike, 1, _LEAST_LIKENESS):
+            return True
+        # Each language has its own words for places, months and days.
+        if not self._translator or not self._words:
+            return False
+        return bool((self._vectors @ self._translator.vectors([name])[0]).max() >= _SAME_MEANING)
+
+    @cached_property
+    def _vectors(self) -> Floats:
+        """Of the text's words: first those with a capital, and then the commonest."""
+        assert self._translator
+        counts = Counter(_WORD.findall(self._text))
+        words = sorted(counts, key=lambda word: (word.islower(), -counts[word]))
+        return self._translator.vectors(words[:_MOST_VECTORS])
 
     @cached_property
     def _words(self) -> set[str]:
@@ -105,8 +126,6 @@ def _digits(value: Decimal) -> tuple[int, ...]:
 def _is_ordinary(word: str, language: str) -> bool:
     from simplemma import is_known, lemmatize
 
-    if word in _translated_names(language):
-        return True
     # It has no dictionary for some languages.
     with suppress(ValueError):
         lower = word.lower()
@@ -114,18 +133,3 @@ def _is_ordinary(word: str, language: str) -> bool:
             return is_known(word, language)
         return is_known(lower, language) and lemmatize(lower, language).islower()
     return False
-
-
-@cache
-def _translated_names(language: str) -> set[str]:
-    """Of countries, languages, months and days, which each language has its own words for."""
-    from babel import Locale, UnknownLocaleError
-
-    try:
-        locale = Locale(language)
-    except UnknownLocaleError:
-        return set()
-    tables = [locale.territories, locale.languages]
-    tables += [locale.months["format"]["wide"], locale.days["format"]["wide"]]
-    names = " ".join(name for table in tables for name in table.values())
-    return {word.capitalize() for word in _WORD.findall(names)}
