@@ -23,6 +23,8 @@ class Link:
     hops: int = 0
     # Where the rest of the file is, in order, if it comes in pieces.
     pieces: tuple[str, ...] = ()
+    # A site may refuse it before this Unix time, when an advertisement would have ended.
+    available_at: float = 0
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,13 @@
+import json
+import time
 from ipaddress import ip_network
 
 import pytest
 
 from dev.loopback import LoopbackServer, Reply
 from gistmill_engine import pipeline
-from gistmill_engine.context import Source
-from gistmill_engine.fetch.video_pages import _explained
+from gistmill_engine.context import Context, HttpReply, Source
+from gistmill_engine.fetch.video_pages import find_recording
 from gistmill_engine.fetch.ytdlp import Extractor
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.options import Options
@@ -78,6 +80,33 @@ def test_a_short_page_that_plays_nothing_after_all_is_an_article(web, context):
     assert document_at(player(web, ""), context).format == "html"
 
 
+def test_a_video_that_loops_is_no_recording(web, context):
+    page = b"<html><body><video muted loop src='/sea.mp4'></video><p>We make chairs of oak.</p>"
+    url = web.serve("/watch", Reply(page))
+    assert (document_at(url, context).format, paths(web)) == ("html", ["/watch"])
+
+
+@pytest.mark.parametrize(
+    ("title", "markup"),
+    [
+        ("The dam", '<meta property="og:audio" content="{}/talk.mp3">'),
+        ("Episode 4: the dam", '<audio src="/talk.mp3"></audio><audio src="/talk.mp3"></audio>'),
+        (
+            "The dam",
+            '<script type="application/ld+json">{{"@type": "PodcastEpisode", '
+            '"associatedMedia": {{"contentUrl": "{}/talk.mp3"}}}}</script>',
+        ),
+    ],
+)
+def test_a_podcasts_page_gives_its_episode_and_not_its_notes(web, context, title, markup):
+    notes = "".join(f"<p>{sentence}</p>" for sentence in samples.SENTENCES)
+    page = f"<html><title>{title}</title><body>{markup.format(web.url)}{notes}</body></html>"
+    # Subtitles stand in for the sound, which would take seconds to transcribe.
+    web.serve("/talk.mp3", Reply(CAPTIONS.encode(), headers={"Content-Type": "audio/mpeg"}))
+    document = document_at(web.serve("/4", Reply(page.encode())), context)
+    assert (document.title, document.format) == (title, "vtt")
+
+
 def test_a_playlist_is_refused(web, context):
     url = player(web, '<source src="/a.mp4">', '<video src="/b.mp4"></video>')
     assert "playlist" in refusal_at(url, context).message
@@ -100,16 +129,77 @@ def test_yt_dlp_has_no_handler_but_ours(context):
         assert list(extractor._request_director.handlers) == ["_Guarded"]
 
 
+class YouTube(Context):
+    """Answers every request of yt-dlp's own extractor itself, so that none is sent."""
+
+    def __init__(self, context, **player):
+        super().__init__(context.settings, context.scratch())
+        details = {"videoId": "aaaaaaaaaaa", "title": "The talk", "lengthSeconds": "32"}
+        self.player = {"playabilityStatus": {"status": "OK"}, "videoDetails": details} | player
+
+    def reply_to(self, request):
+        if "/timedtext" in request.url:
+            return HttpReply(200, [], CAPTIONS.encode() if "lang=en" in request.url else b"")
+        answer = self.player if "/v1/player" in request.url else {"contents": {"none": 1}}
+        return HttpReply(200, [], json.dumps(answer).encode())
+
+    def recording(self):
+        source = Source("talk", url="https://www.youtube.com/watch?v=aaaaaaaaaaa")
+        return find_recording(source, Options(), self)
+
+
+def sounds():
+    return {
+        "adaptiveFormats": [
+            {
+                "itag": 140,
+                "url": f"http://127.0.0.1/sound-{language}?id=1",
+                "mimeType": 'audio/mp4; codecs="mp4a.40.2"',
+                "contentLength": str(15 * 2**20),
+                "audioQuality": "AUDIO_QUALITY_MEDIUM",
+                "audioTrack": {"id": f"{language}.4", "displayName": name},
+            }
+            for language, name in [("de", "German"), ("en", "English original")]
+        ]
+    }
+
+
+def test_youtube_gives_the_pieces_of_the_original_sound_once_its_advertisement_is_over(context):
+    start = {"adPlacementConfig": {"kind": "AD_PLACEMENT_KIND_START"}}
+    advertisement = {"instreamVideoAdRenderer": {"skipOffsetMilliseconds": 5000}}
+    placement = {"adPlacementRenderer": {"config": start, "renderer": advertisement}}
+    asked = time.time()
+    link = YouTube(context, streamingData=sounds(), adPlacements=[placement]).recording()
+    assert [url.partition("?")[0][-8:] for url in (link.url, *link.pieces)] == ["sound-en"] * 2
+    assert link.available_at >= asked + 5
+
+
+def test_youtube_gives_the_captions_in_the_original_language(context):
+    tracks = [
+        {
+            "baseUrl": f"http://127.0.0.1/timedtext?lang={code}",
+            "vssId": f".{code}",
+            "languageCode": code,
+        }
+        for code in ("de", "en")
+    ]
+    captions = {"playerCaptionsTracklistRenderer": {"captionTracks": tracks}}
+    document = YouTube(context, streamingData=sounds(), captions=captions).recording()
+    assert (document.title, document.read_by) == ("The talk", "subtitles")
+
+
 @pytest.mark.parametrize(
-    ("said", "warning", "code", "cause"),
+    ("reason", "code", "cause"),
     [
-        ("Private video. Sign in if you've been granted access", "", "fetch_failed", "is private"),
-        ("This live event will begin in 3 hours.", "", "unsupported_format", "live stream"),
-        ("No formats", "No supported JavaScript runtime could be found", "missing_program", "Deno"),
+        ("Private video. Sign in if you've been granted access", "fetch_failed", "is private"),
+        ("Sign in to confirm you’re not a bot", "fetch_failed", "denies access to programs"),
+        ("This live event will begin in 3 hours.", "unsupported_format", "live stream"),
+        ("Video unavailable", "fetch_failed", "Video unavailable"),
+        (None, "missing_program", "Deno"),
     ],
 )
-def test_a_sites_refusal_is_given_its_cause(context, said, warning, code, cause):
-    with Extractor(Source("talk"), context) as extractor:
-        extractor.report_warning(warning)
-        error = _explained(f"ERROR: [youtube] abc: {said}", extractor, "talk")
-    assert (error.code, cause in error.message) == (code, True)
+def test_youtubes_refusal_is_given_its_cause(context, monkeypatch, tmp_path, reason, code, cause):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(GistmillError) as raised:
+        YouTube(context, playabilityStatus={"status": "ERROR", "reason": reason}).recording()
+    assert (raised.value.code, cause in raised.value.message) == (code, True)

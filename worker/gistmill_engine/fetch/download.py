@@ -3,6 +3,7 @@
 import asyncio
 import re
 import ssl
+import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import aclosing, contextmanager
@@ -31,6 +32,7 @@ _STEP_BYTES = 32_768
 _SMALL_BYTES = 16 * 2**20
 _HEAD_BYTES = 65_536
 _RETRY_SECONDS = 3
+_LONGEST_WAIT_SECONDS = 300
 _LONGEST_RETRY_SECONDS = 6 * 3600
 
 _ACCEPT = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}
@@ -74,6 +76,7 @@ class Downloader:
         """The source with its link's file, or with the failure."""
         assert source.link
         target = replace(source, file=folder / f"download-{source.position}", failure=None)
+        await asyncio.sleep(min(source.link.available_at - time.time(), _LONGEST_WAIT_SECONDS))
         try:
             with _explained(source.name):
                 host = httpx2.URL(source.link.url).host

@@ -4,7 +4,7 @@ import json
 import re
 from dataclasses import replace
 
-from gistmill_engine.context import Context, Source
+from gistmill_engine.context import Context, Link, Source
 from gistmill_engine.fetch.links import fetch, is_video_site
 from gistmill_engine.readers import read_file
 from gistmill_shared.errors import GistmillError
@@ -13,9 +13,20 @@ from gistmill_shared.schemas.options import Options
 
 _LARGEST_PAGE = 8 * 2**20
 _STREAM = re.compile(rb"(\xef\xbb\xbf)?\s*(#EXTM3U|(<\?xml[^>]*>\s*)?<MPD\b)")
-_PLAYS = re.compile(rb"<(video|audio)\b|og:(video|audio)|twitter:player|/embed/|VideoObject", re.I)
+# A video that loops is a decoration.
+_PLAYS = re.compile(
+    rb"<(video|audio)\b(?![^<>]*\sloop\b)|og:(video|audio)|twitter:player|/embed/|VideoObject", re.I
+)
 _IS_RECORDING = re.compile(
-    rb"""<meta(?=[^>]{0,200}og:type)[^>]{0,200}["'](video|music)[."']|"PodcastEpisode\"""", re.I
+    rb"""<meta(?=[^>]{0,200}og:type)[^>]{0,200}["'](video|music)[."']
+    | "PodcastEpisode" | ["']og:audio["']""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# An article may have a player too, which reads it aloud.
+_EPISODE = re.compile(r"podcast|\bepisodes?\b|\bep\.? ?\d", re.IGNORECASE)
+# Where an episode's description names its file, which yt-dlp does not look at.
+_EPISODE_FILE = re.compile(
+    rb'"(?:associatedMedia|audio)"\s*:[^}]{0,500}"contentUrl"\s*:\s*"(http[^"]+)"'
 )
 # More prose than a player's caption has, and than a recording's own description does.
 _ARTICLE_CHARACTERS, _LONG_ARTICLE_CHARACTERS = 300, 6000
@@ -42,7 +53,15 @@ def read_link(source: Source, options: Options, context: Context) -> tuple[Sourc
     prose = sum(block.end - block.start for block in article.blocks if block.kind == "paragraph")
     if not is_page or article.format != "html" or prose > _LONG_ARTICLE_CHARACTERS:
         return source, article
-    if _IS_RECORDING.search(page) or (prose < _ARTICLE_CHARACTERS and _PLAYS.search(page)):
+    if b'"PodcastEpisode"' in page and (file := _EPISODE_FILE.search(page)):
+        note = article.model_dump_json(include={"title", "author", "date"})
+        link = Link(file[1].decode(errors="replace").replace("\\/", "/"), note=note)
+        return _read_sound(replace(source, file=None, link=link), options, context)
+    if (
+        _IS_RECORDING.search(page)
+        or (b"<audio" in page and _EPISODE.search(f"{source.url} {article.title}"))
+        or (prose < _ARTICLE_CHARACTERS and _PLAYS.search(page))
+    ):
         return _read_recording(source, options, context, or_else=article)
     return source, article
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import groupby, islice
 from typing import Any
@@ -23,6 +24,8 @@ from gistmill_shared.schemas.options import Options
 Info = dict[str, Any]
 
 _MOST_HANDOVERS = 5
+# A page may have one recording in a player for each size of screen.
+_MOST_PLAYERS = 3
 _PRIVATE = re.compile(
     r"private|log ?in|sign ?in|members|password|registered users|Error 40[13]", re.I
 )
@@ -54,7 +57,8 @@ def find_recording(source: Source, options: Options, context: Context) -> Docume
         headers = {name: str(value) for name, value in chosen.get("http_headers", {}).items()}
         if cookie := extractor.cookiejar.get_cookie_header(first):
             headers["Cookie"] = cookie
-        return Link(first, headers, json.dumps(details), pieces=tuple(pieces))
+        note, available_at = json.dumps(details), chosen.get("available_at") or 0
+        return Link(first, headers, note, pieces=tuple(pieces), available_at=available_at)
 
 
 def _one_recording(extractor: Extractor, source: Source) -> Info | None:
@@ -67,8 +71,8 @@ def _one_recording(extractor: Extractor, source: Source) -> Info | None:
                 info["url"], download=False, ie_key=info.get("ie_key"), process=False
             )
         elif kind != "video":
-            entries = list(islice(info["entries"], 2))
-            if len(entries) > 1:
+            entries = list(islice(info["entries"], _MOST_PLAYERS + 1))
+            if len(entries) > _MOST_PLAYERS or len(set(map(_address, entries))) > 1:
                 message = f"{source.name} is a playlist. Send the link of each recording in it."
                 raise GistmillError("unsupported_format", message)
             if not entries:
@@ -80,6 +84,10 @@ def _one_recording(extractor: Extractor, source: Source) -> Info | None:
         else:
             return info
     return None
+
+
+def _address(entry: Info) -> str:
+    return str((entry.get("formats") or [entry])[0].get("url"))
 
 
 def _details(info: Info) -> dict[str, str]:
@@ -95,11 +103,12 @@ def _captions(
     extractor: Extractor, info: Info, source: Source, options: Options
 ) -> Document | None:
     """Only those that a person made, in the language that is spoken."""
-    tracks: dict[str, list[Info]] = info.get("subtitles") or {}
-    spoken = options.language or info.get("language")
-    spoken = spoken or next(
-        (own.get("language") for own in info.get("formats", ()) if own.get("language")), None
-    )
+    tracks: dict[str, list[Info]] = dict(info.get("subtitles") or {})
+    tracks.pop("live_chat", None)
+    # The others are dubbed.
+    sounds = [own for own in info.get("formats", ()) if own.get("language")]
+    original = max(sounds, key=lambda own: own.get("language_preference") or 0, default=info)
+    spoken = options.language or info.get("language") or original.get("language")
     # Where it is not known, several languages mean that most are translations.
     if not spoken and len({code[:2] for code in tracks}) > 1:
         return None
@@ -128,7 +137,7 @@ def _pieces(extractor: Extractor, chosen: Info, name: str) -> list[str]:
     protocol = chosen.get("protocol") or "https"
     if protocol in ("http", "https"):
         return [chosen["url"]]
-    if protocol == "http_dash_segments" and isinstance(chosen.get("fragments"), list):
+    if protocol == "http_dash_segments" and isinstance(chosen.get("fragments"), Sequence):
         base = chosen.get("fragment_base_url", "")
         return [own.get("url") or urljoin(base, own["path"]) for own in chosen["fragments"]]
     if not protocol.startswith("m3u8"):
@@ -163,9 +172,13 @@ def _explained(complaint: str, extractor: Extractor, name: str) -> GistmillError
         return extractor.failures[-1]
     if re.search(r"live event|premieres in", said, re.IGNORECASE):
         return _live(name)
+    if "not a bot" in said:
+        message = f"The site of {name} denies access to programs. Download it and send the file."
+        return GistmillError("fetch_failed", message)
     if _PRIVATE.search(said):
         message = f"{name} is private, or needs a login ({said}). Download it and send the file."
         return GistmillError("fetch_failed", message)
-    if any("JavaScript runtime" in warning for warning in extractor.warnings):
+    # It warns of a missing runtime whatever else is wrong.
+    if "format" in said and any("JavaScript runtime" in own for own in extractor.warnings):
         return GistmillError("missing_program", f"{name} needs a JavaScript runtime: install Deno.")
     return GistmillError("fetch_failed", f"Could not get the recording of {name}: {said}.")
