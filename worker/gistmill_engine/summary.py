@@ -10,7 +10,7 @@ from gistmill_engine.insights import sentiment
 from gistmill_engine.insights.chapters import find_chapters, wants_chapters
 from gistmill_engine.insights.keywords import find_keywords
 from gistmill_engine.text.analysis import Analysis, analyse
-from gistmill_engine.text.places import scored_spans, sentence_at
+from gistmill_engine.text.places import oldest_first, scored_spans, sentence_at
 from gistmill_engine.text.tokens import count_words
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.methods import METHODS
@@ -51,7 +51,7 @@ def summarize(documents: Sequence[Document], options: Options, context: Context)
         brief = Brief(analysis, scores, asked, context, balance)
         rows, generated = compose(brief)
     else:
-        rows, generated = select(analysis, scores, options, balance), None
+        rows, generated = oldest_first(analysis, select(analysis, scores, options, balance)), None
     sentences = [sentence_at(analysis, row, scores[row]) for row in rows]
     mood = sentiment.find_sentiment(analysis, sentences) if "sentiment" in options.include else None
     minutes, themes = _minutes_and_themes(analysis, options, context, warnings)

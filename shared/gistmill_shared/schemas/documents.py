@@ -34,6 +34,8 @@ class Part(NamedTuple):
     # In ISO 8601, or as written where the date could be read in two ways.
     sent_at: str | None = None
     attachment: str | None = None
+    # Its place among the messages, oldest first, where the text has them in another order.
+    rank: int = 0
 
 
 class Cue(NamedTuple):

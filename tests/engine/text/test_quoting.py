@@ -42,10 +42,8 @@ def test_a_quoted_email_gives_whole_sentences_without_its_marks(given, marks):
     trial = TRIAL.format("65 years")
     text = "From: Ana\nSubject: Trial\n\nI agree.\n\nOn Monday, Bo <bo@example.com> wrote:\n"
     text += f"{textwrap.indent(trial, marks)}\n>\n>>> Is it over?\n>>> Tell me.\n\nIt is."
-    lines, trial = lines_of(source := given(text)), " ".join(trial.split())
-    as_sent = f"I agree. {trial} Is it over? Tell me. It is."
-    oldest_first = f"Is it over? Tell me. {trial} I agree. It is."
-    assert " ".join(lines) == (as_sent if isinstance(source, str) else oldest_first)
+    lines, trial = lines_of(given(text)), " ".join(trial.split())
+    assert " ".join(lines) == f"Is it over? Tell me. {trial} I agree. It is."
     assert len(lines) == 7
 
 

@@ -2,13 +2,17 @@
 
 import re
 
+# Messages that are copied, and not exported, have the date last, or with no year.
 STAMP = re.compile(
     r"""^[\ufeff\u200e\u200f]*(?P<bracket>\[)?\u200f?
-    (?P<stamp>(?P<date>\d{1,4}\u200f?[/.-][ ]?\d\d?\u200f?[/.-][ ]?\d{1,4})\.?
-    [,،]?[ ](?:à[ ]|um[ ])?(?P<early>上午|下午|午前|午後|오전|오후)?[ ]?
+    (?P<stamp>(?:(?P<date>\d{1,4}\u200f?[/.-][ ]?\d\d?
+        (?(bracket)(?:\u200f?[/.-][ ]?\d{1,4})?|\u200f?[/.-][ ]?\d{1,4}))\.?
+        [,،]?[ ](?:(?:à|às|um|klo|kl\.)[ ])?)?
+    (?P<early>[上下中]午|[早晚]上|[凌清]晨|傍晚|午前|午後|오전|오후)?[ ]?
     (?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d))?
-    (?:\s?(?P<late>[AaPp]\.?\s?[Mm]\.?|[صم]))?)
-    (?(bracket)\][ ]|[ ][-–][ ])(?:(?P<sender>[^:\n]{1,60}):(?:[ ]|\r?$))?""",
+    (?:\s?(?P<late>[AaPp]\.?\s?[Mm]\.?|[صم]|vorm\.|nachm\.))?
+    (?(date)|,[ ](?P<last_date>\d{1,4}[/.-]\d\d?[/.-]\d{1,4})))
+    (?(bracket)\][ ]|[ ][-–][ ])(?:(?P<sender>[^:\n"“„]{1,60}):(?:[ ]|\r?$))?""",
     re.MULTILINE | re.VERBOSE,
 )
 # Logs have lines of the same shape.

@@ -28,7 +28,7 @@ _LONGEST_NUMBER, _LONGEST_HEADING = 8, 200
 
 class Clauses:
     def __init__(self, document: Document, sentence_starts: Iterable[int]) -> None:
-        self._text, self._blocks = document.text, document.blocks
+        self._text, self._blocks, self._part_at = document.text, document.blocks, document.part_at
         # Where each title comes into force.
         self._changes: list[tuple[int, str | None]] = [(-1, None)]
         self._heading: str | None = None
@@ -46,7 +46,11 @@ class Clauses:
                 start = next(starts, len(self._text))
 
     def title_at(self, offset: int) -> str | None:
-        return self._changes[bisect_right(self._changes, offset, key=itemgetter(0)) - 1][1]
+        start, title = self._changes[bisect_right(self._changes, offset, key=itemgetter(0)) - 1]
+        # An attachment's headings are its own, and so are a message's.
+        return (
+            title if self._part_at(start).attachment == self._part_at(offset).attachment else None
+        )
 
     def _open(self, index: int, block: Block) -> None:
         start, end, kind, speaker = block

@@ -32,6 +32,16 @@ def sentence_at(analysis: Analysis, row: int, score: float) -> Sentence:
     )
 
 
+def oldest_first(analysis: Analysis, rows: list[int]) -> list[int]:
+    """Source order, except in a pasted thread, whose text often has the newest message first."""
+
+    def place(row: int) -> tuple[int, int]:
+        source = int(analysis.sources[row])
+        return source, analysis.documents[source].part_at(int(analysis.starts[row])).rank
+
+    return sorted(rows, key=place) if any(own.parts for own in analysis.documents) else rows
+
+
 def scored_spans(analysis: Analysis, scores: Scores) -> list[Span]:
     """Every sentence's place and score."""
     columns = (analysis.sources, analysis.starts, analysis.ends, scores)

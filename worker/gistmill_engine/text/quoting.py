@@ -5,8 +5,13 @@ import re
 from gistmill_shared.schemas.documents import Block
 
 _MARKED_LINES = re.compile(r"^(?:[ \t\ufeff]*>.*\n?)+", re.MULTILINE)
-_MARKS = re.compile(r"^[ \t\ufeff]*((?:> ?)*> +(?=\S)|>[> ]*+(?=[^\S\n]*$))", re.MULTILINE)
-_INNER_MARKS = re.compile(r"(?<=\n)[ \t]*(?:> ?)+")
+# With no space after it, a single one is a mark only before words.
+_MARKS = re.compile(
+    r"""^[ \t\ufeff]*( >[> \t]*+(?=[^\S\n]*$)
+    | (?:>[ \t]*)*>(?:(?<=>>)(?=[^\s>])|(?=[^\s\d>=$£€¥.+−-]|--)|[ \t]+(?=\S)) )""",
+    re.MULTILINE | re.VERBOSE,
+)
+_INNER_MARKS = re.compile(r"(?<=\n)[ \t]*(?:>[ \t]*)+")
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _QUANTITY = re.compile(r"\s*> *[-−+$£€¥.]?\d")
 _LOWER_CASE = re.compile(r"\s*> *[a-zα-ω]")

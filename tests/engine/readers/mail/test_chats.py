@@ -34,6 +34,9 @@ def whatsapp(stamp):
         "[3/23/25, 2:05:00\u202fPM] ",
         "[23-03-2025 14:05:00] ",
         "2025/3/23 下午2:05 - ",
+        "23.3.2025 klo 14.05 - ",
+        "23.03.25, 2:05 nachm. - ",
+        "[2:05 PM, 3/23/2025] ",
     ],
 )
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
@@ -58,6 +61,16 @@ def test_whatsapp_in_each_form_as_a_file_a_zip_and_text(stamp, line_end):
 def test_day_and_month_are_told_by_how_the_chat_runs_or_not_at_all(dates, first):
     document = read("".join(f"{date}, 09:00 - Ana: Good morning\n" for date in dates))
     assert document.parts[0].sent_at == first
+
+
+@pytest.mark.parametrize(
+    "added",
+    ["\u200e<Diese Nachricht wurde bearbeitet.>", "\u200e<attached: 1.jpg>", "\u200eimage omitted"],
+)
+def test_what_whatsapp_adds_to_a_message_is_left_out_and_the_message_kept(added):
+    made = '[23/03, 14:05] Ben made the group "Van: keys"'
+    document = read(f"{made}\n[23/03, 14:05] Ana Ruiz: {CHAT[0][1]} {added}")
+    assert (said(document), document.parts[0].sent_at) == (CHAT[:1], "23/03, 14:05")
 
 
 def test_a_log_is_not_a_chat():

@@ -35,6 +35,9 @@ INTRODUCTIONS = [
     f"On Mon, Mar 3, 2025 at 10:12 AM Ana Ruiz <ana@example.org> wrote:\n> {ASKED}",
     f"On Mon, 3 Mar 2025 at 10:12, Ana Ruiz <\nana@example.org> wrote:\n\n> {ASKED}",
     f"Le lun. 3 mars 2025 à 10:12, Ana Ruiz <ana@example.org> a écrit :\n> {ASKED}",
+    f"Às 10:12 de 03/03/2025, Ana Ruiz escreveu:\n>{ASKED}\n>\n>\tThanks\n>",
+    "From: Board <b@example.org> on behalf of Ana Ruiz <a@example.org <mailto:a@example.org>>"
+    f"\nSent: 3 March 2025 10:12\n\nCAUTION: This email originated from outside.\n\n{ASKED}",
     f"Am 03.03.2025 um 10:12 schrieb Ana Ruiz:\n> {ASKED}",
     "-----Original Message-----\nFrom: Ana Ruiz [mailto:ana@example.org]\n"
     f"Sent: Monday, March 3, 2025 10:12 AM\nTo: Ben\nSubject: Dredging\n\n{ASKED}",
@@ -55,14 +58,38 @@ def test_a_reply_is_read_after_the_message_that_it_quotes(earlier):
 
 @pytest.mark.parametrize("earlier", INTRODUCTIONS)
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
-def test_a_pasted_thread_has_its_senders_and_keeps_its_offsets(earlier, line_end):
+def test_a_pasted_thread_is_given_oldest_first_and_keeps_its_offsets(earlier, line_end):
     text = f"{ANSWERED}\n\n{earlier}\n".replace("\n", line_end)
     sentences = gistmill.summarize(text, percent=100).sentences
     assert [(own.speaker, text[own.start : own.end]) for own in sentences] == [
-        (None, ANSWERED),
         THREAD[0],
+        (None, ANSWERED),
     ]
-    assert sentences[1].sent_at == "2025-03-03T10:12:00"
+    assert sentences[0].sent_at == "2025-03-03T10:12:00"
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "{} <x@example.org>\n\t\nMar {}, 2025, 10:12\u202fAM (2 days ago)\n\t\nto me, Board\n",
+        "{} <x@example.org>\tMar {}, 2025 at 10:12 AM\nTo: Board <board@example.org>",
+        "{}<x@example.org>\nTo: Board\nCc: Office\n{} March 2025 10:12",
+    ],
+)
+@pytest.mark.parametrize("direction", [1, -1])
+def test_a_thread_copied_from_webmail_has_its_senders(header, direction):
+    shown = [f"{header.format(name, day)}\n{text}\n" for day, (name, text) in enumerate(THREAD, 3)]
+    sentences = gistmill.summarize("\n".join(shown[::direction]), percent=100).sentences
+    assert [(own.speaker, own.text) for own in sentences] == THREAD
+    assert sentences[0].sent_at == "2025-03-03T10:12:00"
+
+
+def test_one_message_out_of_turn_does_not_turn_a_thread_round():
+    text = "".join(
+        f"From: {name}\nDate: {day} Mar 2025 09:00 +0000\n\n{name} will come.\n\n"
+        for name, day in [("Ana", 1), ("Cy", 3), ("Ben", 2), ("Di", 4)]
+    )
+    assert [name for name, _ in said(read(text))] == ["Ana", "Ben", "Cy", "Di"]
 
 
 def test_a_quotation_in_a_page_is_its_own_senders():
@@ -128,7 +155,7 @@ def test_two_people_who_say_the_same_are_both_heard():
 
 
 def test_attachments_are_read_and_each_sentence_says_where_it_is_from(tmp_path):
-    message = email(ANSWERED)
+    message = email(f"Plans\n\n{ANSWERED}")
     for name, data in [
         ("dam.pdf", samples.pdf()),
         ("again.pdf", b"%PDF-1.4 cut short"),
@@ -144,6 +171,7 @@ def test_attachments_are_read_and_each_sentence_says_where_it_is_from(tmp_path):
         *[("dam.pdf", 2)] * 4,
         ("note.txt", None),
     ]
+    assert [result.sentences[at].heading for at in (0, 1, -1)] == ["Plans", None, None]
     (warning,) = result.warnings
     assert (warning.code, "again.pdf" in warning.message) == ("unread_attachment", True)
 
@@ -162,6 +190,6 @@ def test_a_memo_keeps_its_headings():
 
 
 def test_an_outlook_message_is_read():
-    document = read(office_files.msg(f"{ANSWERED}\r\n\r\n{INTRODUCTIONS[4]}"))
+    document = read(office_files.msg(f"{ANSWERED}\r\n\r\n{INTRODUCTIONS[6]}"))
     assert said(document) == [THREAD[0], (None, ANSWERED)]
     assert (document.format, document.title) == ("msg", "Dredging")

@@ -29,7 +29,7 @@ _SAID = (None, "bot_message", "file_share", "me_message", "thread_broadcast")
 _REFERENCE = re.compile(r"<([@#!]?)([^<>|]*)(?:\|([^<>]*))?>")
 _EMPHASIS = re.compile(r"(?<!\S)([*_`])(?=\S)([^*_`\n]+)\1(?!\w)")
 _STRUCK = re.compile(r"(?<!\S)~(?=\S)[^~\n]+(?<=\S)~(?!\w)")
-_EMOJI = re.compile(r"(?<![\w:])(?::[a-z+-][\w+-]*:)+(?![\w:])")
+_EMOJI = re.compile(r"(?<![\w:])(?::(?:[a-z+-][\w+-]*|100):)+(?![\w:])")
 _BULLET = re.compile(r"\s*[•◦*-]\s+")
 
 Model = TypeVar("Model", bound=BaseModel)

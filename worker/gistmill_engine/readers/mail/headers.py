@@ -1,6 +1,7 @@
 """The lines with which a thread introduces each message, in the languages of mail programs."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 from email.utils import parsedate_to_datetime
@@ -19,9 +20,9 @@ _LABELS = {
 _KINDS = {own.replace("_", " "): kind for kind, names in _LABELS.items() for own in names.split()}
 _FIELD = re.compile(r"\**([^\W\d][\w -]{0,25}?) ?[:：]\**\s*(.*)")
 _ATTRIBUTION = re.compile(
-    r"""(?:(?:On|Le|El|Em|Il(?:[ ]giorno)?|Am|Op|Den|På|Dne|W[ ]dniu|At|在)[ ])?
+    r"""(?:(?:On|Le|El|Em|Il(?:[ ]giorno)?|Am|Op|Den|På|Às|Dne|W[ ]dniu|At|在)[ ])?
     (?P<when>.{0,40}\d{1,2}[:h.]\d\d(?::\d\d)?(?:[ \u202f]?[AaPp]\.?[Mm]\b\.?|[ ]Uhr)?
-        (?:[ ](?:[+-]\d\d:?\d\d|UTC|GMT))?
+        (?:[ ](?:[+-]\d\d:?\d\d|UTC|GMT|de[ ]\d[\d/]+))?
       | .{0,30}?(?:\b(?:19|20)\d\d|\d[/.]\d\d?[/.]\d\d)\b(?:[/-]\d\d?[/-]\d\d?)?)[,，]?[ ]?
     (?: (?:schrieb|schreef|skrev)[ ](?P<after>.{1,150}?)
       | (?P<before>.{1,150}?)[ ]?\(?(?:wrote|writes|a[ ]écrit|escribió|escreveu|ha[ ]scritto|napsal
@@ -33,7 +34,12 @@ _UNDATED = re.compile(
     r"(?:On [^,]{1,30}, )?(?P<before>[^<>:.?!]{1,60}(?:<[^<>]+>)?) "
     r"(?:wrote|writes|a écrit|schrieb) ?:"
 )
-_ADDRESS = re.compile(r"\s*(?:<[^<>]*>|\[mailto:[^\]]*\])")
+_ADDRESS = re.compile(r"\s*(?:<.*>|\[mailto:[^\]]*\]|<[^<>]*$)|^\[[\w-]+\] ")
+# A list or an assistant may send for someone.
+_SENT_FOR = re.compile(r"^[^<>]*?(?:<.*?>\s*)?on behalf of | via [^<>]+(?=<|$)", re.IGNORECASE)
+_SHOWN_SENDER = re.compile(r"([^<>:]{1,80}<[^<>\s]+@[^<>\s]+>)\s*(.*)")
+_SHOWN_RECIPIENTS = re.compile(r"(?:to|cc|bcc|à|an|para)\b:?\s*\S.*(?<![.?!])", re.IGNORECASE)
+_SHOWN_TIME = re.compile(r"(?:Attachments)?(.{0,40}\d:\d\d(?:\s?[AP]M)?)(?: \([^()]*\))?")
 _COMMENTED = re.compile(r"\S+(?:@| at )\S+ \((.+)\)")
 _EITHER_WAY = re.compile(r"(?<![\d/.-])(0?[1-9]|1[0-2])[/-](0?[1-9]|1[0-2])[/-]\d\d")
 _STANDARD_DATE = re.compile(
@@ -58,9 +64,24 @@ def attribution(line: str, *, is_over_quote: bool) -> tuple[str, str] | None:
     return found and (found["before"], "")
 
 
+def shown_header(lines: Sequence[str]) -> tuple[int, str, str] | None:
+    """How many lines it has, the sender and the date, as copied from a webmail's page."""
+    if not (sender := _SHOWN_SENDER.fullmatch(lines[0])):
+        return None
+    count, date, has_recipients = 0, "", False
+    for index, line in enumerate([sender[2], *lines[1:]]):
+        if not date and (time := _SHOWN_TIME.fullmatch(line)):
+            count, date = index + 1, time[1]
+        elif _SHOWN_RECIPIENTS.fullmatch(line):
+            count, has_recipients = index + 1, True
+        elif line not in ("", "Attachments"):
+            break
+    return (count, sender[1], date) if date and has_recipients else None
+
+
 def sender_name(sender: str) -> str | None:
     """A person's name where the address comes with one."""
-    sender = " ".join(sender[:300].split())
+    sender = _SENT_FOR.sub("", " ".join(sender[:300].split()))
     if commented := _COMMENTED.fullmatch(sender):
         return commented[1]
     return _ADDRESS.sub("", sender).strip(" \"',<>") or sender.strip(" \"'<>") or None

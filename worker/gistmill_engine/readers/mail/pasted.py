@@ -1,7 +1,8 @@
 """A thread or a chat that was pasted, or saved as plain text."""
 
 import re
-from itertools import pairwise
+from itertools import groupby
+from operator import itemgetter
 
 from gistmill_engine.readers.builder import DocumentBuilder
 from gistmill_engine.readers.chat_stamps import is_chat
@@ -32,11 +33,11 @@ def read_conversation(text: str, name: str, format: str, head: int) -> Document 
         for message in messages:
             add_message(builder, message)
         return builder.build(name=name, format=format, read_by="text", title=title)
-    placed = sorted((block, own.sent_at or "") for own in messages for block in own.blocks)
-    parts = [Part(placed[0][0].start, placed[0][1] or None)]
-    for (before, earlier), (block, sent_at) in pairwise(placed):
-        if (before.speaker, earlier) != (block.speaker, sent_at):
-            parts.append(Part(block.start, sent_at or None))
+    placed = sorted((block, rank) for rank, own in enumerate(messages) for block in own.blocks)
+    parts = [
+        Part(next(run)[0].start, messages[rank].sent_at, rank=rank)
+        for rank, run in groupby(placed, itemgetter(1))
+    ]
     blocks = [block for block, _ in placed]
     return Document(
         name=name, format=format, read_by="text", text=text, blocks=blocks, parts=parts, title=title

@@ -22,6 +22,14 @@ _PROGRAMS_NOTE = re.compile(
     | \[\[alternative[ ]HTML.* | -+[ ]next[ ]part[ ]-+ | .*[ ]was[ ]scrubbed\.\.\.""",
     re.IGNORECASE | re.VERBOSE,
 )
+_SERVERS_NOTE = re.compile(
+    r"""\W*(?:(?:caution|warning|attention|external|notice)\b.{0,30}?)?
+        (?:this[ ](?:e-?mail|message)[ ](?:originated|came|comes|is|was[ ]sent)[ ]from
+            [ ](?:outside|an[ ]external)
+        | (?:you|some[ ]people[ ]who[ ].{0,30})[ ]don.t[ ]often[ ]get[ ]email[ ]from
+        | external[ ](?:e-?mail|sender)\W*(?:$|use[ ]caution|do[ ]not[ ]click))""",
+    re.IGNORECASE | re.VERBOSE,
+)
 # Any one of these may be what the writer has to say. A disclaimer has several.
 _DISCLAIMING = re.compile(
     r"""(this[ ](?:e-?mail|message|communication|transmission)|ce[ ]message|diese[ ]e-?mail
@@ -49,10 +57,8 @@ def closing_starts(lines: Sequence[str], sender: str | None) -> int:
             continue
         paragraph = _paragraph_at(lines, index, end)
         is_mark = _DASHES.fullmatch(line) and (line[0] == "-" or "mailing list" in paragraph)
-        if (
-            is_disclaimer(paragraph)
-            or (is_mark and index > first)
-            or _PROGRAMS_NOTE.fullmatch(line)
+        if (index > first and (is_mark or _is_disclaimer(paragraph))) or _PROGRAMS_NOTE.fullmatch(
+            line
         ):
             end, has_prose_below, counted = index, False, 0
         elif (counted := counted + 1) > _MOST_LINES:
@@ -66,7 +72,12 @@ def closing_starts(lines: Sequence[str], sender: str | None) -> int:
     return end
 
 
-def is_disclaimer(paragraph: str) -> bool:
+def is_notice(paragraph: str) -> bool:
+    """A disclaimer, or what a mail server added."""
+    return bool(_SERVERS_NOTE.match(paragraph)) or _is_disclaimer(paragraph)
+
+
+def _is_disclaimer(paragraph: str) -> bool:
     kinds = {found.lastindex for found in _DISCLAIMING.finditer(paragraph)}
     return len(kinds) >= 3 or kinds >= {1, 6} or kinds >= {5, 6}
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from typing import NamedTuple
 
 from gistmill_engine.readers.mail import headers
-from gistmill_engine.readers.mail.signatures import closing_starts, is_disclaimer, is_sign_off
+from gistmill_engine.readers.mail.signatures import closing_starts, is_notice, is_sign_off
 from gistmill_engine.text.blocks import find_blocks
 from gistmill_engine.text.quoting import find_marks, without_marks
 from gistmill_shared.schemas.documents import Block
@@ -85,13 +85,16 @@ def split(text: str, sender: str | None = None, date: str = "") -> list[Message]
 
 def oldest_first(messages: Sequence[Message]) -> list[Message]:
     """Of one text. A reply has the older messages below it, and a digest has them above."""
-    _, *rest = messages
-    times = [message.time for message in rest] if len(rest) > 1 else [None]
-    runs_forward = all(a and b and utc(a) <= utc(b) for a, b in pairwise(times))
-    if None in times:
-        # With no dates to go by, only a text that opens with a reply is taken for newest first.
-        runs_forward = not messages[0].stretches and not any(own.is_quoted for own in rest)
-    ordered = messages if runs_forward else messages[::-1]
+    first, *rest = messages
+    times = [own.time for own in rest if own.time] if len(rest) > 1 else []
+    # Most steps, since a clock may be wrong, or a zone left out.
+    trend = sum((utc(a) < utc(b)) - (utc(a) > utc(b)) for a, b in pairwise(times))
+    # With no dates to go by, only a text that opens with a reply is taken for newest first.
+    opens_with_reply = first.stretches or any(own.is_quoted for own in rest)
+    ordered = messages[::-1] if trend < 0 or (not trend and opens_with_reply) else messages
+    if len(times) == len(rest) and all(time.tzinfo for time in times):
+        dated = sorted(rest, key=lambda own: own.time or 0)
+        ordered = [first, *dated] if ordered[0] is first else [*dated, first]
     return [own for message in ordered for own in (*message.quotes[::-1], message)]
 
 
@@ -125,7 +128,8 @@ def find_what_is_new(messages: Sequence[Message]) -> None:
 def _blocks(message: Message, is_alone: bool) -> Iterator[Block]:
     for lines in message.stretches:
         closing = closing_starts([line.text for line in lines], message.sender)
-        if said := lines[:closing]:
+        said = list(dropwhile(lambda line: not line.text, reversed(lines[:closing])))[::-1]
+        if said:
             at = said[0].start
             found = find_blocks(message.text[at : said[-1].end], said[0].depth > 0)
             for start, end, kind, speaker in found:
@@ -133,7 +137,7 @@ def _blocks(message: Message, is_alone: bool) -> Iterator[Block]:
                 words = message.words_of(block)[:3000]
                 # A message's short lines are no headings of the messages that follow.
                 is_stray = kind == "heading" and not is_alone
-                is_aside = is_stray or is_disclaimer(words) or is_sign_off(words, message.sender)
+                is_aside = is_stray or is_notice(words) or is_sign_off(words, message.sender)
                 yield block._replace(kind="aside") if is_aside else block
         for line in lines[closing:]:
             if line.text:
@@ -163,6 +167,11 @@ def _opening(text: str, lines: Sequence[_TextLine], index: int) -> tuple[int, in
             depth,
             Message(text, sender, fields.get("date", ""), fields.get("subject", ""), is_quoted),
         )
+    if "@" in line.text and (
+        shown := headers.shown_header([own.text for own in lines[index : index + 8]])
+    ):
+        count, sender, date = shown
+        return index + count, line.depth, Message(text, headers.sender_name(sender), date)
     # A long one is wrapped.
     for after in range(index + 1, min(index + 3, len(lines))):
         if not lines[after - 1].text.endswith((":", "：")):

@@ -12,14 +12,16 @@ from gistmill_shared.schemas.documents import Block, BlockKind, Document, Part
 _LINE = re.compile(r"[^\s\u200e](?:.*[^\s\u200e])?")
 # What the program writes in a message's place. An iPhone opens each with a mark of direction.
 _NOTICE = re.compile(
-    r"""(?:.*[ ])?\u200e(?!<This) | <[^<>\n]+>\s*$ | \S+\.\w{3,4}[ ]\([\w ]+\)\s*$ | null\s*$
+    r"""\u200e | .*\.\w{3,4}[ ]•[ ] | location:[ ]http
+    | <[^<>\n]+>\s*$ | \S+\.\w{3,4}[ ]\([\w ]+\)\s*$ | null\s*$
     | (?:this[ ]message[ ]was[ ]deleted|you[ ]deleted[ ]this[ ]message|missed[ ]\w+[ ]call
       |(?:image|video|audio|sticker|gif|document)[ ]omitted)\.?\s*$
     | messages[ ]and[ ]calls[ ]are[ ]end-to-end""",
     re.IGNORECASE | re.VERBOSE,
 )
-_EDITED = re.compile(r"\s*\u200e?<This message was edited>$")
-_AFTERNOON = ("p", "م", "下午", "午後", "오후")
+# What it adds after the words, in any language: that they were edited, or came with a picture.
+_ADDED = re.compile(r" (?:\u200e?<\w+[ :][^<>]{4,}>|\u200e\w+(?: \w+){1,2})$")
+_AFTERNOON = ("p", "م", "nachm", "下午", "中午", "晚上", "傍晚", "午後", "오후")
 # Where the year, the month and the day stand.
 _DAY_FIRST, _MONTH_FIRST, _YEAR_FIRST = (2, 1, 0), (2, 0, 1), (0, 1, 2)
 
@@ -33,7 +35,7 @@ def read_chat(text: str, name: str, format: str) -> Document:
         sender = (stamp["sender"] or "").strip("~\u200e\u202a\u202c\u202f\xa0 ") or None
         parts.append(Part(stamp.start(), sent_at))
         for line in _LINE.finditer(text, stamp.end(), end):
-            said = _EDITED.sub("", line[0])
+            said = _ADDED.sub("", line[0])
             marked = text[max(line.start() - 1, stamp.end()) : line.start()] + said
             is_said = sender and said and not _NOTICE.match(marked[:300])
             kind: BlockKind = "paragraph" if is_said else "aside"
@@ -43,11 +45,12 @@ def read_chat(text: str, name: str, format: str) -> Document:
 
 def _times(stamps: Sequence[re.Match[str]]) -> list[str]:
     """The order of day and month is the one under which the chat runs forward without leaps."""
-    first = stamps[0]["date"]
+    first = stamps[0]["date"] or stamps[0]["last_date"]
     orders = [_DAY_FIRST] if "." in first else [_DAY_FIRST, _MONTH_FIRST]
     readings = []
     for order in [_YEAR_FIRST] if first[:4].isdecimal() else orders:
-        with suppress(ValueError):
+        # A date with no year stays as it is written.
+        with suppress(ValueError, IndexError):
             readings.append([_time(stamp, order) for stamp in stamps])
     readings.sort(key=_travel)
     if not readings or (readings[0] != readings[-1] and _is_close(*map(_travel, readings))):
@@ -64,7 +67,7 @@ def _is_close(shorter: timedelta, longer: timedelta) -> bool:
 
 
 def _time(stamp: re.Match[str], order: tuple[int, int, int]) -> datetime:
-    numbers = [int(number) for number in re.findall(r"\d+", stamp["date"])]
+    numbers = [int(number) for number in re.findall(r"\d+", stamp["date"] or stamp["last_date"])]
     year, month, day = (numbers[place] for place in order)
     hour = int(stamp["hour"])
     if half := stamp["early"] or stamp["late"]:
