@@ -6,6 +6,7 @@ import subprocess
 import threading
 from functools import partial
 
+import psutil
 import pytest
 
 from dev.loopback import Reply
@@ -173,6 +174,21 @@ def test_ctrl_c_leaves_nothing_behind(web, tmp_path, each):
     release.set()
     assert process.returncode == 130
     assert list(tmp_path.iterdir()) == []
+
+
+def test_each_goes_on_when_the_process_that_reads_one_source_dies(web, report, tmp_path):
+    release = threading.Event()
+    url = web.serve("/slow", lambda _: release.wait(60) and None)
+    command = [GISTMILL, "summarize", url, report, "--each", "--output", tmp_path / "out"]
+    with subprocess.Popen(command, env=LOOPBACK, stderr=subprocess.PIPE, text=True) as process:
+        wait_until(lambda: web.received)
+        children = psutil.Process(process.pid).children()
+        [reading] = [own for own in children if own.net_connections()]
+        reading.kill()
+        said = process.stderr.read()
+    release.set()
+    assert "The process that was reading it died." in said
+    assert "1 summarized, 0 already there, 1 failed." in said
 
 
 def test_a_server_gives_the_same_output(stack, report):

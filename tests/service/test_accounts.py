@@ -16,7 +16,8 @@ def test_someone_elses_job_is_not_found_on_any_route(stack):
     routes = [(method, path) for path in paths if "{id}" in path for method in paths[path]]
     assert len(routes) >= 10
     for method, path in routes:
-        response = stranger.request(method, path.format(id=job["id"]))
+        body = {"name": "Mine"} if method == "patch" else None
+        response = stranger.request(method, path.format(id=job["id"]), json=body)
         assert (response.status_code, response.json()["code"]) == (404, "not_found"), path
     assert stranger.post("/v1/jobs", json={"job": job["id"]}).status_code == 404
     assert stranger.post("/v1/jobs/batch", json={"jobs": [{"job": job["id"]}]}).status_code == 404

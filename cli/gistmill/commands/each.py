@@ -2,17 +2,17 @@
 
 import hashlib
 import json
-import multiprocessing
 import os
 import re
-import signal
 import sys
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from multiprocessing.connection import Connection, wait
+from functools import partial
 from pathlib import Path
+from queue import SimpleQueue
 from typing import NamedTuple, cast, get_args
+
+import billiard
 
 from gistmill.commands.orders import Done, Order, Shape, fulfil
 from gistmill.commands.terminal import coded, complain, exit_code, note, one_line, progress_bar
@@ -116,54 +116,28 @@ def _walk(item: Input, outputs: Path | None) -> Iterator[tuple[str, Input, str]]
 
 
 def _run(order: Order, tasks: list[_Task]) -> Iterator[tuple[_Task, Done | GistmillError]]:
-    """In order of finishing. A process pool would give up on every task when one crashed."""
-    waiting = deque(tasks)
-    busy: dict[Connection, _Task] = {}
-    spawn = multiprocessing.get_context("spawn")
+    """In order of finishing. The standard library's pools give up on all when one task crashes."""
+    ended: SimpleQueue[tuple[_Task, object]] = SimpleQueue()
 
-    def assign(pipe: Connection | None) -> None:
-        if not waiting:
-            return
-        if pipe is None:
-            pipe, theirs = spawn.Pipe()
-            with theirs:
-                spawn.Process(target=_work, args=(order, theirs), daemon=True).start()
-        busy[pipe] = waiting.popleft()
-        with suppress(ConnectionError):
-            pipe.send(busy[pipe])
+    def finish(task: _Task, answer: object) -> None:
+        ended.put((task, answer))
 
+    # A language model takes every core, and gigabytes for each copy of it.
+    is_heavy = order.options.get("method") == "written" and not order.server
+    size = 1 if is_heavy else min(available_cores(), len(tasks) or 1)
+    with billiard.get_context("spawn").Pool(size, lost_worker_timeout=1) as pool:
+        for task in tasks:
+            told = partial(finish, task)
+            pool.apply_async(_work, (order, task), callback=told, error_callback=told)
+        for _ in tasks:
+            task, answer = ended.get()
+            if not isinstance(answer, Done | GistmillError):
+                answer = GistmillError("crashed", "The process that was reading it died.")
+            yield task, answer
+
+
+def _work(order: Order, task: _Task) -> Done | GistmillError:
     try:
-        # A language model takes every core, and gigabytes for each copy of it.
-        is_heavy = order.options.get("method") == "written" and not order.server
-        for _ in range(1 if is_heavy else available_cores()):
-            assign(None)
-        while busy:
-            for pipe in cast(list[Connection], wait(list(busy))):
-                task = busy.pop(pipe)
-                try:
-                    answer = pipe.recv()
-                    assign(pipe)
-                except (EOFError, ConnectionError):
-                    answer = GistmillError("crashed", "The process that was reading it died.")
-                    assign(None)
-                yield task, answer
-    finally:
-        for process in spawn.active_children():
-            process.terminate()
-            process.join()
-
-
-def _work(order: Order, pipe: Connection) -> None:
-    # The parent passes Ctrl-C on as SIGTERM, so that it arrives once and cleaning up can finish.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    with suppress(EOFError, ConnectionError, KeyboardInterrupt):
-        while True:
-            task: _Task = pipe.recv()
-            signal.signal(signal.SIGTERM, signal.default_int_handler)
-            try:
-                answer: Done | GistmillError = fulfil(order, [task.source], task.output)
-            except (GistmillError, OSError) as error:
-                answer = coded(error)
-            # Between tasks there is nothing to clean up.
-            signal.signal(signal.SIGTERM, signal.SIG_DFL)
-            pipe.send(answer)
+        return fulfil(order, [task.source], task.output)
+    except (GistmillError, OSError) as error:
+        return coded(error)

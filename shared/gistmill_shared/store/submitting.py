@@ -159,6 +159,7 @@ def _source_rows(job: NewJob) -> Iterator[dict[str, object]]:
             "title": source.title,
             "url": source.url,
             "blob": source.blob,
+            "link": None,
             "size": 0 if is_text else source.size,
             "checkpoint": None,
             "document_id": document_id(job.id, position) if is_text else None,

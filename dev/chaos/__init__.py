@@ -1,0 +1,1 @@
+"""`make chaos`: jobs of every kind, with webhooks, under seeded random faults."""
