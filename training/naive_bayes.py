@@ -31,7 +31,8 @@ def label(text: str, reference: str) -> Labelled:
     wanted = Counter(terms_of(reference, "en"))
     idf = np.log1p(analysis.sentence_count / analysis.sentence_frequency)
     # The reference's length would divide every cosine alike.
-    cosines = analysis.vectors @ (np.array([wanted[term] for term in analysis.terms]) * idf)
+    vectors = analysis.matrix_of(analysis.weights)
+    cosines = vectors @ (np.array([wanted[term] for term in analysis.terms]) * idf)
     return analysis, cosines > np.quantile(cosines, 1 - _IMPORTANT_SHARE)
 
 
@@ -42,8 +43,9 @@ def train(rows: list[dict[str, str]]) -> dict[str, object]:
     labels: Counter[bool] = Counter()
     for row in rows:
         analysis, important = label(row["text"], row["summary"])
+        vectors = analysis.matrix_of(analysis.weights)
         for totals, members in ((yes, important), (no, ~important)):
-            weights = (analysis.vectors.T @ members).tolist()
+            weights = (vectors.T @ members).tolist()
             for term, weight in zip(analysis.terms, weights, strict=True):
                 totals[term] += weight
         documents.update(analysis.terms)

@@ -5,11 +5,11 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
-from nltk.tag import AffixTagger, BigramTagger, DefaultTagger, UnigramTagger
+from nltk.tag import AffixTagger, BigramTagger, DefaultTagger, RegexpTagger, UnigramTagger
 
 from dev.arguments import data_folder
 from gistmill_engine.models import trained
-from gistmill_engine.text.nouns import shape_tagger, words_to_tag
+from gistmill_engine.text.nouns import ENDING, SHAPES, SHORTEST_STEM, words_to_tag
 from gistmill_engine.text.tokens import tokenize
 from gistmill_engine.text.word_classes import class_by_ending
 from training.bayes import split
@@ -41,8 +41,10 @@ def read_sentences(file: Path) -> list[Tagged]:
 def train_tagger(training: list[Tagged], held_out: list[Tagged]) -> dict[str, object]:
     # Unknown words are rare ones, so endings are learnt from distinct words, not running text.
     distinct = sorted({pair for sentence in training for pair in sentence if pair[0].islower()})
-    endings = AffixTagger([[pair] for pair in distinct], backoff=DefaultTagger("NN"), cutoff=1)
-    words = UnigramTagger(training, backoff=shape_tagger(endings))
+    endings = AffixTagger(
+        [[pair] for pair in distinct], None, -ENDING, SHORTEST_STEM, DefaultTagger("NN"), cutoff=1
+    )
+    words = UnigramTagger(training, backoff=RegexpTagger(SHAPES, backoff=endings))
     pairs = BigramTagger(training, backoff=words, cutoff=1)
     nouns = Counter(
         (tag.startswith("NN"), guess.startswith("NN"))

@@ -3,7 +3,6 @@
 import atexit
 import gc
 import os
-import sys
 
 
 def main() -> None:
@@ -12,10 +11,8 @@ def main() -> None:
     # imported, on the way in and again on the way out.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(100_000)
+    gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
-    # NLTK imports these if it can, in half a second, for parts of it that are not used here.
-    sys.modules.update(dict.fromkeys(("scipy.stats", "sklearn")))  # type: ignore[arg-type]
     from gistmill.commands import run
 
     run()

@@ -4,14 +4,14 @@ import pytest
 from typer.testing import CliRunner
 
 import gistmill
-from gistmill.commands import app
+from gistmill.commands import build_app
 from gistmill_engine.text.corpus import load_table
 from tests import samples
 
 
 def build(*sources, output):
     arguments = ["corpus-table", *map(str, sources), "--output", str(output)]
-    return CliRunner().invoke(app, arguments, catch_exceptions=False)
+    return CliRunner().invoke(build_app(), arguments, catch_exceptions=False)
 
 
 def test_documents_and_rows_are_counted_and_a_bad_file_is_named(tmp_path):

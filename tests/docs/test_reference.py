@@ -9,7 +9,7 @@ from typer.main import get_command
 
 import gistmill
 from dev.install import ROOT
-from gistmill.commands import app
+from gistmill.commands import build_app
 from gistmill_api.problems import problem
 from gistmill_engine.readers.speech.whisper_model import SIZES
 from gistmill_engine.readers.speech.whisper_sizes import whisper_size
@@ -72,7 +72,9 @@ def test_options():
 
 
 def test_the_commands_flags():
-    flags = {flag for each in get_command(app).commands["summarize"].params for flag in each.opts}
+    flags = {
+        flag for each in get_command(build_app()).commands["summarize"].params for flag in each.opts
+    }
     options = {f"--{name.replace('_', '-')}" for name in JobOptions.model_fields}
     own = {flag for flag in flags - options if flag.startswith("--")}
     assert {flag.split()[0] for flag in named("clients", "Flag")} == own

@@ -33,7 +33,8 @@ Results = dict[str, list[tuple[float, float]]]
 
 def lexrank(analysis: Analysis) -> Scores:
     """Erkan and Radev 2004: the walk over cosines above 0.1 settles in proportion to degree."""
-    degrees = ((analysis.vectors @ analysis.vectors.T).toarray() > 0.1).sum(axis=1)
+    vectors = analysis.matrix_of(analysis.weights)
+    degrees = (vectors @ vectors.T > 0.1).sum(axis=1)
     return np.asarray(degrees / max(degrees.max(), 1))
 
 

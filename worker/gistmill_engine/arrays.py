@@ -1,4 +1,6 @@
-"""The kinds of array that the engine passes around, and two things it often does with them."""
+"""The kinds of array that the engine passes around, and what it often does with them."""
+
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,6 +8,8 @@ from numpy.typing import NDArray
 Scores = NDArray[np.float64]
 Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
+
+_MOST_DENSE_CELLS = 50_000
 
 
 def share_of_best(scores: Scores) -> Scores:
@@ -18,3 +22,14 @@ def earlier_uses(values: Integers) -> Integers:
     uses = np.empty_like(order)
     uses[order] = np.arange(len(values)) - values[order].searchsorted(values[order])
     return uses
+
+
+def matrix(values: Scores, rows: Integers, columns: Integers, shape: tuple[int, int]) -> Any:
+    """For products. A small one is dense, which is as quick and spares the import of SciPy."""
+    if shape[0] * shape[1] > _MOST_DENSE_CELLS:
+        from scipy.sparse import csr_array
+
+        return csr_array((values, (rows, columns)), shape)
+    dense = np.zeros(shape)
+    dense[rows, columns] = values
+    return dense

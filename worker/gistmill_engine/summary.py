@@ -6,7 +6,6 @@ from gistmill_engine.arrays import Scores, share_of_best
 from gistmill_engine.context import Context
 from gistmill_engine.finding import methods
 from gistmill_engine.finding.selection import Balance, select
-from gistmill_engine.insights import sentiment
 from gistmill_engine.insights.chapters import find_chapters, wants_chapters
 from gistmill_engine.insights.keywords import find_keywords
 from gistmill_engine.text.analysis import Analysis, analyse
@@ -40,6 +39,8 @@ def summarize(documents: Sequence[Document], options: Options, context: Context)
     if options.query or options.questions or options.template:
         scores, answers, notices = _ask(analysis, scores, options, context)
         warnings += notices
+    if options.balance or "sentiment" in options.include:
+        from gistmill_engine.insights import sentiment
     balance = Balance(*sentiment.sides(analysis)) if options.balance else None
     brief = None
     if METHODS[options.method].writer:

@@ -1,51 +1,53 @@
 """The `gistmill` command. Each subcommand imports what it needs only when it runs."""
 
 import sys
+from collections.abc import Iterable
+from importlib import import_module
 from io import TextIOWrapper
 from typing import Annotated
 
 import typer
 
-from gistmill.commands import (
-    backup,
-    corpus_table,
-    evaluate,
-    jobs,
-    keys,
-    mcp,
-    models,
-    service,
-    summarize,
-)
 from gistmill.commands.terminal import coded, complain, exit_code
 from gistmill_shared.errors import GistmillError
 
-app = typer.Typer(
-    help="Summaries of text, articles, documents, audio and video.",
-    epilog="""\b
+_EXAMPLES = """\b
 Examples:
   gistmill summarize report.pdf --sentences 5
   gistmill serve
   gistmill summarize talk.mp4 --server http://127.0.0.1:8000
-""",
-    no_args_is_help=True,
-    context_settings={"help_option_names": ["-h", "--help"]},
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-)
-app.command(epilog=summarize.EXAMPLES)(summarize.summarize)
-app.command()(evaluate.evaluate)
-app.command()(corpus_table.corpus_table)
-app.command()(mcp.mcp)
-app.command()(service.serve)
-app.command()(service.worker)
-app.command()(service.migrate)
-app.command()(backup.backup)
-app.command()(backup.restore)
-app.add_typer(jobs.app, name="jobs")
-app.add_typer(keys.app, name="keys")
-app.add_typer(models.app, name="models")
+"""
+# The module of each subcommand, which has a function of the same name or an `app` of its own.
+_MODULES = {
+    "summarize": "summarize",
+    "evaluate": "evaluate",
+    "corpus-table": "corpus_table",
+    "mcp": "mcp",
+    **dict.fromkeys(("serve", "worker", "migrate"), "service"),
+    **dict.fromkeys(("backup", "restore"), "backup"),
+    **{name: name for name in ("jobs", "keys", "models")},
+}
+
+
+def build_app(names: Iterable[str] = _MODULES) -> typer.Typer:
+    app = typer.Typer(
+        callback=_common,
+        help="Summaries of text, articles, documents, audio and video.",
+        epilog=_EXAMPLES,
+        no_args_is_help=True,
+        context_settings={"help_option_names": ["-h", "--help"]},
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+    )
+    for name in names:
+        module = import_module(f"{__name__}.{_MODULES[name]}")
+        if hasattr(module, "app"):
+            app.add_typer(module.app, name=name)
+        else:
+            command = getattr(module, name.replace("-", "_"))
+            app.command(epilog=getattr(module, "EXAMPLES", None))(command)
+    return app
 
 
 def _print_version(asked: bool) -> None:
@@ -56,7 +58,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _common(
     _: Annotated[
         bool,
@@ -70,6 +71,8 @@ def run() -> None:
     # A summary may be in any script, whatever the locale.
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    # Setting up the others would take longer than a short summary.
+    app = build_app(_MODULES.keys() & sys.argv[1:2] or _MODULES)
     try:
         app(prog_name="gistmill")
     except (GistmillError, OSError) as cause:

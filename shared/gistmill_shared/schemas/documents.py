@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from operator import itemgetter
 from typing import Any, Literal, NamedTuple, Self
 
-from pydantic import BaseModel
-
+from gistmill_shared.schemas.fields import Schema
 from gistmill_shared.schemas.results import Notice
 
 # An aside is in the text but never in a summary: a table row, a caption, a reference, code.
@@ -53,7 +52,7 @@ class Cue(NamedTuple):
         return round(start_time + (offset - start) / (end - start) * (end_time - start_time), 3)
 
 
-class Document(BaseModel):
+class Document(Schema):
     """Blocks, pages, cues and parts are in text order. Jobs store this, so it is a file format."""
 
     name: str

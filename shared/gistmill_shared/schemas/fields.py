@@ -45,7 +45,13 @@ def _normalized(url: str) -> str:
 Url = Annotated[str, Field(max_length=8000), Storable, AfterValidator(_normalized)]
 
 
-class Request(BaseModel):
+class Schema(BaseModel):
+    """Its validator is built when it is first used, since a cold command uses few."""
+
+    model_config = ConfigDict(defer_build=True)
+
+
+class Request(Schema):
     """Something a user sends. A misspelt name is refused rather than ignored."""
 
     model_config = ConfigDict(

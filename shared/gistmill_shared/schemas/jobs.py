@@ -3,9 +3,9 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
-from gistmill_shared.schemas.fields import Open
+from gistmill_shared.schemas.fields import Open, Schema
 from gistmill_shared.schemas.results import Notice, Result
 
 Status = Literal["queued", "running", "succeeded", "failed", "canceled"]
@@ -17,7 +17,7 @@ Queue = Literal["quick", "slow", "webhooks"]
 UNFINISHED: tuple[Status, ...] = ("queued", "running")
 
 
-class Job(BaseModel):
+class Job(Schema):
     id: str
     name: str = Field(description="What to call it in a list: its first source's title or name.")
     status: Open[Status]
@@ -36,7 +36,7 @@ class Job(BaseModel):
     result: Result | None = None
 
 
-class Jobs(BaseModel):
+class Jobs(Schema):
     jobs: list[Job]
 
 
@@ -44,7 +44,7 @@ class JobPage(Jobs):
     next_cursor: str | None
 
 
-class Delivery(BaseModel):
+class Delivery(Schema):
     """One attempt to send a job's webhook."""
 
     at: datetime
@@ -52,20 +52,20 @@ class Delivery(BaseModel):
     error: str | None
 
 
-class Deliveries(BaseModel):
+class Deliveries(Schema):
     deliveries: list[Delivery]
 
 
-class WebhookSecret(BaseModel):
+class WebhookSecret(Schema):
     secret: str
 
 
-class MediaToken(BaseModel):
+class MediaToken(Schema):
     token: str
     expires_at: datetime
 
 
-class WebhookEvent(BaseModel):
+class WebhookEvent(Schema):
     type: Open[Literal["job.succeeded", "job.failed", "job.canceled"]]
     timestamp: datetime
     data: Job

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
-from gistmill_shared.schemas.fields import Open
+from gistmill_shared.schemas.fields import Open, Schema
 from gistmill_shared.schemas.methods import Method
 
 Tone = Literal["positive", "negative", "neutral"]
@@ -23,7 +23,7 @@ def set_out(lines: Iterable[str], style: Style) -> str:
     return "\n".join(f"- {line}" for line in lines) if style == "bullets" else " ".join(lines)
 
 
-class Span(BaseModel):
+class Span(Schema):
     """A scored stretch of one source's extracted text, counted in code points."""
 
     source: int
@@ -68,12 +68,12 @@ class Sentence(Span):
         return self.unquoted or unwrapped(self.text)
 
 
-class Keyword(BaseModel):
+class Keyword(Schema):
     text: str
     score: float
 
 
-class SourceInfo(BaseModel):
+class SourceInfo(Schema):
     name: str
     format: str
     title: str | None = None
@@ -90,14 +90,14 @@ class SourceInfo(BaseModel):
     )
 
 
-class Notice(BaseModel):
+class Notice(Schema):
     """A stable code, and a message that names the cause."""
 
     code: str
     message: str
 
 
-class Chapter(BaseModel):
+class Chapter(Schema):
     title: str
     summary: str
     source: int
@@ -115,7 +115,7 @@ class Chapter(BaseModel):
             yield from section.flattened(depth + 1)
 
 
-class Sentiment(BaseModel):
+class Sentiment(Schema):
     """Scores run from 0 (complaint) to 1 (praise). Text with no opinion is near 0.5."""
 
     label: Open[Tone]
@@ -125,7 +125,7 @@ class Sentiment(BaseModel):
     most_negative: list[Sentence]
 
 
-class Minute(BaseModel):
+class Minute(Schema):
     """A decision or an action. `owner` and `due` are in the source's words, or null."""
 
     text: str
@@ -134,13 +134,13 @@ class Minute(BaseModel):
     sentences: list[Sentence]
 
 
-class Minutes(BaseModel):
+class Minutes(Schema):
     decisions: list[Minute]
     actions: list[Minute]
     reversed: list[Minute] = Field(default=[], description="Decisions that a later one undid.")
 
 
-class Member(BaseModel):
+class Member(Schema):
     """A whole row, message or source."""
 
     source: int
@@ -148,7 +148,7 @@ class Member(BaseModel):
     end: int
 
 
-class Theme(BaseModel):
+class Theme(Schema):
     title: str
     text: str | None = Field(default=None, description="With `written`: it, in a sentence.")
     count: int
@@ -158,7 +158,7 @@ class Theme(BaseModel):
     members: list[Member]
 
 
-class Generated(BaseModel):
+class Generated(Schema):
     """A rewritten sentence, and its evidence."""
 
     text: str
@@ -169,7 +169,7 @@ class Generated(BaseModel):
     )
 
 
-class Answer(BaseModel):
+class Answer(Schema):
     name: str | None = Field(default=None, description="Set for a template's question.")
     question: str
     answered: bool
@@ -179,7 +179,7 @@ class Answer(BaseModel):
     )
 
 
-class Result(BaseModel):
+class Result(Schema):
     summary: str
     method: Open[Method]
     style: Open[Style] = "paragraph"

@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from gistmill import GistmillError
-from gistmill.commands import app
+from gistmill.commands import build_app
 from gistmill_shared.schemas.methods import QUOTING_METHODS
 from tests.samples import ARTICLE, SENTENCES
 
@@ -20,7 +20,7 @@ def evaluate(tmp_path):
         file = tmp_path / "data.jsonl"
         file.write_text("\n".join(map(json.dumps, rows)))
         arguments = ["evaluate", str(file), *map(str, flags)]
-        return CliRunner().invoke(app, arguments, catch_exceptions=False)
+        return CliRunner().invoke(build_app(), arguments, catch_exceptions=False)
 
     return run
 

@@ -48,4 +48,4 @@ def test_english_is_summarized_without_the_libraries_that_are_slow_to_load():
     code = f"import sys, gistmill; gistmill.summarize({TEXTS['en']!r}); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "numpy" in loaded
-    assert not {"scipy", "py3langid", "nltk"} & set(loaded)
+    assert not {"scipy", "py3langid"} & set(loaded)

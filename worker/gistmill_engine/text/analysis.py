@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, pairwise, starmap
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gistmill_engine.arrays import Flags, Integers, Scores
+from gistmill_engine.arrays import Flags, Integers, Scores, matrix
 from gistmill_engine.text import characters
 from gistmill_engine.text.clauses import Clauses
 from gistmill_engine.text.corpus import shipped_table
@@ -19,9 +19,6 @@ from gistmill_engine.text.sentences import split_block
 from gistmill_engine.text.tokens import Tokens, terms_of, tokenize
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import BlockKind, Document
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 _PROSE: tuple[BlockKind, ...] = ("paragraph", "item")
 # Each takes about 2 kB to summarize, however short it is. Prose at the limit on text has 300,000.
@@ -120,16 +117,6 @@ class Analysis:
         return np.asarray(weighted / np.sqrt(self.sum_by_row(weighted * weighted))[rows])
 
     @cached_property
-    def counts(self) -> "csr_array":
-        """How often each term (column) occurs in each sentence (row)."""
-        return self._matrix(self.entries.counts)
-
-    @cached_property
-    def vectors(self) -> "csr_array":
-        """TF-IDF rows of unit length, so that a dot product is a cosine."""
-        return self._matrix(self.weights)
-
-    @cached_property
     def originals(self) -> Integers:
         """The first row that says the same as each row, whatever its case, spacing and quotes."""
         first: dict[str, int] = {}
@@ -203,11 +190,10 @@ class Analysis:
     def _columns(self) -> dict[str, int]:
         return dict(zip(self.terms, range(len(self.terms)), strict=True))
 
-    def _matrix(self, values: Scores) -> "csr_array":
-        from scipy.sparse import csr_array
-
-        cells = (values, self.entries.columns, self.entries.offsets)
-        return csr_array(cells, shape=(self.sentence_count, len(self.terms)))
+    def matrix_of(self, values: Scores) -> Any:
+        """A row for each sentence and a column for each term, with a value for each entry."""
+        shape = self.sentence_count, len(self.terms)
+        return matrix(values, self.entries.rows, self.entries.columns, shape)
 
 
 def analyse(documents: Sequence[Document], language: str | None = None) -> Analysis:

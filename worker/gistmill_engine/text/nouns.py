@@ -1,20 +1,24 @@
-"""Which English words are nouns, by NLTK's n-gram taggers."""
+"""Which English words are nouns, by the tables of the n-gram taggers that NLTK trained."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from nltk.tag import AffixTagger, BigramTagger, DefaultTagger, RegexpTagger, UnigramTagger
 
 from gistmill_engine.arrays import Flags
 from gistmill_engine.models import trained
 from gistmill_engine.text.tokens import Tokens
 
+# For a word that the training text lacks: by its first character, or else by its ending.
+SHAPES = [(r"\d", "CD"), (r"[A-Z]", "NNP")]
+ENDING, SHORTEST_STEM = 3, 2
+
 
 def find_nouns(tokens: Tokens) -> Flags:
-    tags = (tag for words in words_to_tag(tokens) for _, tag in _tagger().tag(words))
+    tags = (tag for words in words_to_tag(tokens) for tag in tags_of(words))
     return np.fromiter((tag.startswith("NN") for tag in tags), bool, len(tokens.ids))
 
 
@@ -28,15 +32,24 @@ def words_to_tag(tokens: Tokens) -> Iterator[list[str]]:
         yield [spellings[index] for index in ids[first:last].tolist()]
 
 
-def shape_tagger(endings: Any) -> Any:
-    """For a word that the training text lacks: by its first character, or else by `endings`."""
-    return RegexpTagger([(r"\d", "CD"), (r"[A-Z]", "NNP")], backoff=endings)
+def tags_of(words: list[str]) -> Iterator[str]:
+    """NLTK would give the same, but takes longer to import than a summary does."""
+    model, tag = _model(), None
+    for word in words:
+        tag = model["pairs"].get((tag, word)) or model["words"].get(word) or _guess(word)
+        yield tag
+
+
+def _guess(word: str) -> str:
+    for shape, tag in SHAPES:
+        if re.match(shape, word):
+            return tag
+    ending = word[-ENDING:] if len(word) >= ENDING + SHORTEST_STEM else None
+    return str(_model()["endings"].get(ending, "NN"))
 
 
 @cache
-def _tagger() -> Any:
-    model = trained.read(trained.shipped("tagger"))
-    endings = AffixTagger(model=model["endings"], backoff=DefaultTagger("NN"))
-    words = UnigramTagger(model=model["words"], backoff=shape_tagger(endings))
-    pairs = {(tuple(before), word): tag for before, word, tag in model["pairs"]}
-    return BigramTagger(model=pairs, backoff=words)
+def _model() -> dict[str, Any]:
+    model: dict[str, Any] = trained.read(trained.shipped("tagger"))
+    pairs = {(next(iter(before), None), word): tag for before, word, tag in model["pairs"]}
+    return model | {"pairs": pairs}

@@ -6,6 +6,7 @@ from math import log, log10
 import networkx
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
 import gistmill
 from gistmill_engine.finding import methods
@@ -79,7 +80,8 @@ def test_luhn_matches_the_worked_example():
 
 @pytest.mark.parametrize("text", [ARTICLE, on_topics(20, 9, 1) + " It is so."], ids=["a", "b"])
 def test_textrank_equals_networkx(text):
-    vectors = analysed(text).vectors.toarray()
+    analysis = analysed(text)
+    vectors = csr_array(analysis.matrix_of(analysis.weights)).toarray()
     cosines = vectors @ vectors.T
     np.fill_diagonal(cosines, 0)
     expected = networkx.pagerank(networkx.from_numpy_array(cosines), tol=1e-13, max_iter=1000)
@@ -88,7 +90,8 @@ def test_textrank_equals_networkx(text):
 
 @pytest.mark.parametrize("text", [ARTICLE, f"{ARTICLE} {on_topics(60, 50, 2)}"], ids=["a", "b"])
 def test_lsa_equals_a_full_singular_value_decomposition(text):
-    counts = analysed(text).counts.toarray()
+    analysis = analysed(text)
+    counts = csr_array(analysis.matrix_of(analysis.entries.counts)).toarray()
     weights = counts * np.log(1 + len(counts) / (counts > 0).sum(axis=0))
     sentences, values, _ = np.linalg.svd(weights, full_matrices=False)
     kept = min(5, (values >= values[0] / 2).sum())
@@ -98,7 +101,7 @@ def test_lsa_equals_a_full_singular_value_decomposition(text):
 
 def test_lda_recovers_the_topics_that_a_text_was_drawn_from():
     analysis = analysed(on_topics(30, 20, 10))
-    in_sentences, in_terms = lda.fit(analysis.counts, 3)
+    in_sentences, in_terms = lda.fit(analysis, 3)
     found = [
         {term for term, best in zip(analysis.terms, in_terms.argmax(1), strict=True) if best == one}
         for one in range(3)

@@ -6,9 +6,8 @@ The topics take turns, the largest first, and each offers its best remaining sen
 import math
 
 import numpy as np
-from scipy.sparse import csc_array, csr_array
 
-from gistmill_engine.arrays import Scores
+from gistmill_engine.arrays import Scores, matrix
 from gistmill_engine.context import Context
 from gistmill_engine.text.analysis import Analysis
 
@@ -22,35 +21,36 @@ _BATCH = 4096
 
 def score(analysis: Analysis, context: Context) -> Scores:
     count = analysis.sentence_count
-    if not analysis.counts.nnz:
+    if not len(analysis.entries.counts):
         return np.zeros(count)
     topic_count = min(math.ceil(math.sqrt(count / 2)), _MAX_TOPICS)
-    in_sentences, in_terms = fit(analysis.counts, topic_count)
+    in_sentences, in_terms = fit(analysis, topic_count)
     sizes = in_terms.sum(axis=0)
     topics = in_sentences.argmax(axis=1)
     # How much of its topic's probability lies on the sentence's terms.
-    covered = (analysis.counts.sign() @ (in_terms / sizes))[np.arange(count), topics]
+    entries = analysis.entries
+    covered = analysis.sum_by_row((in_terms / sizes)[entries.columns, topics[entries.rows]])
     order = np.lexsort((-covered, topics))
     turns = np.empty(count)
     turns[order] = np.arange(count) - np.searchsorted(topics[order], topics[order])
     return np.asarray((covered > 0) / (turns + 2 - sizes[topics] / sizes.sum()))
 
 
-def fit(counts: csr_array, topic_count: int) -> tuple[Scores, Scores]:
+def fit(analysis: Analysis, topic_count: int) -> tuple[Scores, Scores]:
     """How many words of each sentence, and of each term, belong to each topic.
 
     By collapsed variational Bayes (CVB0; Asuncion et al. 2009), which suits short documents.
     """
-    rows, terms = counts.tocoo().coords
-    entries = np.arange(counts.nnz + 1)
-    by_sentence = csc_array((counts.data, rows, entries), (counts.shape[0], counts.nnz))
-    by_term = csc_array((counts.data, terms, entries), (counts.shape[1], counts.nnz))
-    beliefs = np.random.default_rng(42).dirichlet(np.ones(topic_count), counts.nnz)
+    rows, terms, counts = analysis.entries.rows, analysis.entries.columns, analysis.entries.counts
+    size = len(counts)
+    by_sentence = matrix(counts, rows, np.arange(size), (analysis.sentence_count, size))
+    by_term = matrix(counts, terms, np.arange(size), (len(analysis.terms), size))
+    beliefs = np.random.default_rng(42).dirichlet(np.ones(topic_count), size)
     ones = np.ones(topic_count)
     for _ in range(_ROUNDS):
         in_sentences, in_terms = by_sentence @ beliefs, by_term @ beliefs
         sizes = in_terms.sum(axis=0) + _TERM_PRIOR * len(in_terms)
-        for start in range(0, counts.nnz, _BATCH):
+        for start in range(0, size, _BATCH):
             batch = slice(start, start + _BATCH)
             own = beliefs[batch]
             fresh = in_sentences.take(rows[batch], axis=0) - own + _TOPIC_PRIOR

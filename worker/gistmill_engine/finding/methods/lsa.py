@@ -16,8 +16,9 @@ _ROUNDS = 12
 
 
 def score(analysis: Analysis, context: Context) -> Scores:
-    weights = analysis.counts * np.log1p(analysis.sentence_count / analysis.sentence_frequency)
-    weights, transposed = weights.tocsr(), weights.T.tocsr()
+    idf = np.log1p(analysis.sentence_count / analysis.sentence_frequency)
+    weights = analysis.matrix_of(analysis.entries.counts * idf[analysis.entries.columns])
+    transposed = weights.T
     # Subspace iteration takes a fixed time and cannot fail, as ARPACK can on repetitive text.
     basis = np.random.default_rng(42).standard_normal((analysis.sentence_count, _DIRECTIONS))
     for _ in range(_ROUNDS):
