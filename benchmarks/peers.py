@@ -102,18 +102,20 @@ def install_transformers(environment: Path) -> None:
     """In an environment of its own, since PyTorch is too large to be among the project's."""
     if not (environment / "bin/python").exists():
         subprocess.check_call([sys.executable, "-m", "venv", environment])
-    if not Path(_packages_of(environment), "transformers").exists():
+    if not Path(packages_of(environment), "sentence_transformers").exists():
         pip = [str(environment / "bin/pip"), "--disable-pip-version-check"]
-        subprocess.check_call([*pip, "install", "--quiet", "torch==2.13.0", "transformers"])
+        subprocess.check_call(
+            [*pip, "install", "--quiet", "torch==2.13.0", "sentence-transformers"]
+        )
 
 
-def _packages_of(environment: Path) -> str:
+def packages_of(environment: Path) -> str:
     return sysconfig.get_path("purelib", "venv", {"base": str(environment)})
 
 
 @cache
 def _transformers(environment: Path, name: str, threads: int) -> tuple[Any, Any]:
-    sys.path.insert(0, _packages_of(environment))
+    sys.path.insert(0, packages_of(environment))
     import torch
     import transformers
 

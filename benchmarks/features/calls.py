@@ -60,6 +60,7 @@ def over_http(client: "Client", request: Request, reel: Path, sources: Sequence[
 def flags(request: Request, reel: Path) -> list[str]:
     found = ["--format", request.export] if request.export else []
     for name, value in request.options.items():
-        values = [] if value is True else value if isinstance(value, list) else [value]
-        found += [f"--{name.replace('_', '-')}", *values]
+        flag = f"--{name.replace('_', '-')}"
+        for own in value if isinstance(value, list) else [value]:
+            found += [flag] if own is True else [flag, own]
     return [*found, "--output", str(reel)] if request.wants_reel else found

@@ -7,6 +7,7 @@ from typing import Any
 
 from benchmarks.features.calls import Request
 from benchmarks.features.inputs import ARTICLE_WORDS, Inputs, Maker, Size
+from benchmarks.features.meaning import QUESTION
 from gistmill_shared.schemas.methods import QUOTING_METHODS
 
 _ARTICLE, _LONG_TEXT, _LONG_FILE = Size(ARTICLE_WORDS, 9), Size(35_000, 3), Size(15_000, 3)
@@ -15,6 +16,8 @@ _FORMATS = {
     "": ["txt"],
     "pyromark": ["md"],
     "email": ["eml"],
+    "mailbox": ["mbox"],
+    "re": ["whatsapp.txt"],
     "pypdfium2": ["pdf"],
     "office-oxide": ["docx", "doc", "pptx", "ppt"],
     "lxml": ["odt", "odp", "epub"],
@@ -41,7 +44,7 @@ class Case:
 
 
 def cases(make: Maker) -> Iterator[Case]:
-    for kind in (_texts, _files, _pages, _scans, _recordings, _rewriting):
+    for kind in (_texts, _files, _pages, _scans, _recordings, _meaning, _rewriting):
         for feature, request, recipe, sizes in kind(make):
             for size, inputs in sizes.items():
                 yield Case(feature, size, request, recipe, inputs)
@@ -59,8 +62,8 @@ def _texts(make: Maker) -> Iterator[Feature]:
     sizes = _lengths(make, "txt", _ARTICLE._replace(calls=21), _LONG_TEXT)
     asked: dict[str, dict[str, Any]] = {
         **{name: {"method": name} for name in QUOTING_METHODS},
-        **{name: {"include": [name]} for name in ("chapters", "sentiment", "scores")},
-        "query": {"query": "What did the police say?"},
+        **{name: {"include": [name]} for name in ("chapters", "sentiment", "scores", "minutes")},
+        "query": {"query": QUESTION},
         "balance": {"balance": True},
     }
     for name, options in asked.items():
@@ -93,6 +96,10 @@ def _pages(make: Maker) -> Iterator[Feature]:
     yield "newspaper", Request({"reader": "newspaper"}), "newspaper", sizes("html")
     yield "mhtml file", Request({}), "email + Resiliparse", sizes("mhtml")
     yield "url", Request({}, "url"), "urllib + Resiliparse", sizes("html", served=True)
+    talks: Sizes = {
+        _label(size): partial(make.video_pages, size, _ARTICLE) for size in (_ARTICLE, _LONG_FILE)
+    }
+    yield "video link", Request({}, "url"), "yt-dlp + webvtt-py", talks
 
 
 def _scans(make: Maker) -> Iterator[Feature]:
@@ -112,12 +119,24 @@ def _recordings(make: Maker) -> Iterator[Feature]:
     # A recording of more than one window has the model loaded in another way, so it needs a
     # warm-up that is as long.
     english = "long/ljspeech_printing.flac", (10, 5)
-    yield "audio", Request({}), "faster-whisper", sizes("mp3", *english, (90, 35))
+    sound = sizes("mp3", *english, (90, 35))
+    yield "audio", Request({}), "faster-whisper", sound
+    yield "audio, speakers off", Request({"speakers": "off"}), "faster-whisper", sound
+    yield "vocabulary", Request({"vocabulary": ["Gutenberg", "Mainz"]}), "faster-whisper", sound
     videos = sizes("mp4", *english, (40, 35))
     yield "video", Request({}), "faster-whisper", videos
     yield "reel", Request({"include": ["reel"]}), "faster-whisper + ffmpeg", videos
     korean = sizes("flac", "korean/R15jiXaSYik.flac", (5, 3), (25, 3))
     yield "vosk", Request({"speech_engine": "vosk", "language": "ko"}), "Vosk", korean
+
+
+def _meaning(make: Maker) -> Iterator[Feature]:
+    texts = _lengths(make, "txt", _ARTICLE._replace(calls=3), Size(10_000, 1))
+    yield "questions", Request({"questions": [QUESTION]}, "text"), "sentence-transformers", texts
+    template = Request({"template": "earnings"}, "text")
+    yield "template", template, "sentence-transformers, each question", texts
+    piles = _lengths(make, "csv", large=Size(30_000, 1))
+    yield "themes", Request({"include": ["themes"]}), "sentence-transformers + k-means", piles
 
 
 def _rewriting(make: Maker) -> Iterator[Feature]:
@@ -129,3 +148,5 @@ def _rewriting(make: Maker) -> Iterator[Feature]:
     yield "abstractive", abstractive, "transformers", size(200) | size(1200)
     yield "hybrid", hybrid, "transformers", size(200)
     yield "hybrid", hybrid, "sumy + transformers", size(_LONG_TEXT.words)
+    written = Request({"method": "written"}, "text")
+    yield "written", written, "llama.cpp, map-reduce", size(ARTICLE_WORDS) | size(5000)

@@ -101,6 +101,20 @@ class Maker:
         warm_up, *timed = ((source,) for source in sources)
         return Inputs(warm_up, tuple(timed), tuple(page["body"] for page in chosen[1:]))
 
+    def video_pages(self, size: Size, warm_up: Size) -> Inputs:
+        """Pages that play a video, which has captions."""
+
+        def page(sources: Sources) -> Sources:
+            file = Path(sources[0])
+            self._site.serve(f"/{file.name}", Reply(file.read_bytes()))
+            track = f'<track kind="captions" srclang="en" src="{file.name}">'
+            html = f'<!doctype html><title>News</title><video src="news.mp4">{track}</video>'
+            reply = Reply(html.encode(), headers={"Content-Type": "text/html"})
+            return (self._site.serve(f"/watch-{file.stem}", reply),)
+
+        captions = self.documents("vtt", size, warm_up)
+        return Inputs(page(captions.warm_up), tuple(map(page, captions.timed)), captions.texts)
+
     def _make_recordings(self, ending: str, name: str, seconds: int, warm_up: int) -> Inputs:
         """The start of a recording, after a warm-up on its end."""
 

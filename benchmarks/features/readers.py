@@ -41,6 +41,19 @@ def mime(file: Path) -> str:
     return article(text) if body.get_content_subtype() == "html" else text
 
 
+def mbox(file: Path) -> str:
+    import mailbox
+
+    bodies: list[Any] = [message.get_payload(decode=True) for message in mailbox.mbox(file)]
+    return b"\n".join(bodies).decode()
+
+
+def chat(file: Path) -> str:
+    import re
+
+    return re.sub(r"(?m)^[\d/, :]+ - [^:]+: ", "", file.read_text())
+
+
 def office(file: Path) -> str:
     from office_oxide import Document
 

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import peers
-from benchmarks.features import readers
+from benchmarks.features import meaning, readers
 
 Summarizer = Callable[[str], str]
 # From files or addresses, and what to summarize their text with, to what the user wanted.
@@ -30,6 +30,16 @@ def _fetching(addresses: Sequence[str], summarize: Summarizer) -> str:
 
     with build_opener(ProxyHandler({})).open(addresses[0]) as page:
         return summarize(readers.article(page.read().decode()))
+
+
+def _video_page(addresses: Sequence[str], summarize: Summarizer) -> str:
+    import webvtt
+    from yt_dlp import YoutubeDL
+
+    with YoutubeDL({"quiet": True, "no_warnings": True, "proxy": ""}) as site:
+        [captions, *_] = site.extract_info(addresses[0], download=False)["subtitles"]["en"]
+        cues = webvtt.from_string(site.urlopen(captions["url"]).read().decode())
+    return summarize(readers.unwrapped(cue.text for cue in cues))
 
 
 def _srt(files: Sequence[str], summarize: Summarizer, export: bool = False) -> str:
@@ -80,13 +90,31 @@ def _shortening(files: Sequence[str], _: Summarizer) -> str:
     return _rewritten(peers.sumy_summary(Path(files[0]).read_text(), "luhn", _WINDOW_SENTENCES))
 
 
+def _template(files: Sequence[str], _: Summarizer) -> str:
+    import tomllib
+
+    template = Path(__file__).parents[2] / "shared/gistmill_shared/templates/earnings.toml"
+    questions = tomllib.loads(template.read_text())["questions"]
+    return meaning.answers(Path(files[0]), list(questions.values()))
+
+
 # These take no summarizer.
-REWRITING: dict[str, Recipe] = {"transformers": _rewriting, "sumy + transformers": _shortening}
+WITH_MODELS: dict[str, Recipe] = {
+    "transformers": _rewriting,
+    "sumy + transformers": _shortening,
+    "sentence-transformers": lambda files, _: meaning.answers(Path(files[0]), [meaning.QUESTION]),
+    "sentence-transformers, each question": _template,
+    "sentence-transformers + k-means": lambda files, _: meaning.themes(Path(files[0])),
+    "llama.cpp, map-reduce": lambda files, _: meaning.map_reduce(Path(files[0])),
+}
 RECIPES: dict[str, Recipe] = {
     "": _reading(Path.read_text),
     "pyromark": _reading(readers.markdown),
     "Resiliparse": _reading(lambda file: readers.article(file.read_text())),
     "urllib + Resiliparse": _fetching,
+    "yt-dlp + webvtt-py": _video_page,
+    "mailbox": _reading(readers.mbox),
+    "re": _reading(readers.chat),
     "newspaper": _reading(peers.newspaper_text),
     "email": _reading(readers.mime),
     "email + Resiliparse": _reading(readers.mime),
@@ -108,7 +136,7 @@ RECIPES: dict[str, Recipe] = {
     "faster-whisper": _reading(lambda file: "".join(each.text for each in readers.segments(file))),
     "faster-whisper + ffmpeg": _reel,
     "Vosk": _reading(readers.vosk_transcript),
-    **REWRITING,
+    **WITH_MODELS,
 }
 
 

@@ -13,7 +13,7 @@ from benchmarks.features import calls
 from benchmarks.features.cases import Case
 from benchmarks.features.inputs import Inputs
 from benchmarks.features.interfaces import Baseline, Calls, Commands, Service, Warm, Work
-from benchmarks.features.recipes import REWRITING, SUMMARIZERS, follow
+from benchmarks.features.recipes import SUMMARIZERS, WITH_MODELS, follow
 from benchmarks.measuring import Run, cost
 from benchmarks.targets import baseline, target_of
 from dev.stack import ENGINE, GISTMILL, MODES, Stack
@@ -42,9 +42,9 @@ class Row:
 class Bench(ExitStack):
     """One client needs one slot, and with only one, the slot that is timed is the one warmed up."""
 
-    def __init__(self, folder: Path, vosk_model: Path, most_calls: int | None) -> None:
+    def __init__(self, folder: Path, models: dict[str, Path], most_calls: int | None) -> None:
         super().__init__()
-        self._folder, self._vosk_model, self._most_calls = folder, vosk_model, most_calls
+        self._folder, self._models, self._most_calls = folder, models, most_calls
         self._peers: dict[tuple[str, Inputs], list[Run]] = {}
         self._choose = cache(self._fastest_summarizers)
         self._commands = self.enter_context(closing(Commands()))
@@ -53,7 +53,7 @@ class Bench(ExitStack):
 
     def start(self) -> None:
         for mode in MODES:
-            settings = {"vosk_model": self._vosk_model, "idle_engine_seconds": 3600}
+            settings = {**self._models, "idle_engine_seconds": 3600}
             stack = self.enter_context(Stack(mode, quick_workers=1, **settings))
             service = Service(target_of(stack), partial(stack.members, ENGINE))
             client = self.enter_context(Client(stack.url, service.target.key))
@@ -64,8 +64,8 @@ class Bench(ExitStack):
     def row(self, case: Case) -> Row:
         inputs, request, reel = case.inputs(), case.request, self._folder / "reel.mp4"
         timed = inputs.timed[: self._most_calls]
-        variables = self._variables(request)
-        warm, cold = ("", "") if case.recipe in REWRITING else self._choose(inputs.texts)
+        variables = self._variables(case)
+        warm, cold = ("", "") if case.recipe in WITH_MODELS else self._choose(inputs.texts)
         ours: dict[Warm, Work] = {self._call: partial(calls.in_python, request, variables)}
         for service, client in self._services:
             ours[service] = partial(calls.over_http, client, request, reel)
@@ -77,7 +77,7 @@ class Bench(ExitStack):
             [way.prepare(case.feature, work, inputs) for way, work in ours.items()]
             + [way.prepare((case.recipe, warm), work, inputs) for way, work in theirs.items()],
             # PyTorch's threads spin while they wait, and would starve the others.
-            1 if case.recipe in REWRITING else None,
+            1 if case.recipe in WITH_MODELS else None,
         )
         call, *served = (way.measure(work, timed) for way, work in ours.items())
         command = [GISTMILL, "summarize", *calls.flags(request, reel)]
@@ -90,12 +90,12 @@ class Bench(ExitStack):
         peer = " + ".join(filter(None, (case.recipe, summarizers)))
         return Row(case, peer, runs, self._peers[case.recipe, inputs])
 
-    def _variables(self, request: calls.Request) -> dict[str, str]:
+    def _variables(self, case: Case) -> dict[str, str]:
         """Only where they are needed, since reading any setting lengthens a cold start."""
-        if request.given_as == "url":
+        if case.request.given_as == "url":
             return {"GISTMILL_ALLOW_NETWORKS": "127.0.0.0/8"}
-        if request.options.get("speech_engine") == "vosk":
-            return {"GISTMILL_VOSK_MODEL": str(self._vosk_model)}
+        if case.recipe.startswith(("faster-whisper", "Vosk", "llama.cpp")):
+            return {f"GISTMILL_{name.upper()}": str(path) for name, path in self._models.items()}
         return {}
 
     def _summarizers_starts(self) -> dict[str, float]:

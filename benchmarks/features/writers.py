@@ -2,9 +2,11 @@
 
 import csv
 import json
+import mailbox
 import subprocess
-from collections.abc import Callable, Sequence
-from datetime import timedelta
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
 from email.message import EmailMessage
 from pathlib import Path
 
@@ -18,6 +20,7 @@ from benchmarks.features.readers import SCAN_DPI
 
 _CUE_WORDS, _CUE_SECONDS = 8, 3
 _SLIDE_PARAGRAPHS = 4
+_SENDERS = ("Editor", "Reporter", "Reader")
 
 
 def _text(file: Path, paragraphs: Sequence[str]) -> None:
@@ -39,6 +42,28 @@ def _email(file: Path, paragraphs: Sequence[str], subtype: str = "plain") -> Non
     if subtype == "html":
         message.make_related()
     file.write_bytes(bytes(message))
+
+
+def _posts(paragraphs: Sequence[str], size: int) -> Iterator[tuple[str, datetime, str]]:
+    """Senders, times and texts."""
+    for number, start in enumerate(range(0, len(paragraphs), size)):
+        sent = datetime(2024, 3, 14, 9, tzinfo=UTC) + timedelta(minutes=number)
+        yield _SENDERS[number % 3], sent, "\n\n".join(paragraphs[start : start + size])
+
+
+def _mbox(file: Path, paragraphs: Sequence[str]) -> None:
+    with closing(mailbox.mbox(file)) as box:
+        for sender, sent, text in _posts(paragraphs, 4):
+            message = EmailMessage()
+            message["From"], message["Date"] = f"{sender} <{sender}@example.com>", sent
+            message["Subject"] = "Re: News"
+            message.set_content(text, cte="quoted-printable")
+            box.add(message)
+
+
+def _whatsapp(file: Path, paragraphs: Sequence[str]) -> None:
+    posts = _posts(paragraphs, 1)
+    file.write_text("".join(f"{at:%d/%m/%Y, %H:%M} - {who}: {text}\n" for who, at, text in posts))
 
 
 def _docx(file: Path, paragraphs: Sequence[str]) -> None:
@@ -85,6 +110,8 @@ WRITERS: dict[str, Callable[[Path, Sequence[str]], None]] = {
     "md": _markdown,
     "html": _text,
     "eml": _email,
+    "mbox": _mbox,
+    "whatsapp.txt": _whatsapp,
     "mhtml": lambda file, page: _email(file, page, "html"),
     "docx": _docx,
     "pptx": _pptx,

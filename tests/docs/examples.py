@@ -17,7 +17,7 @@ MANUAL = [page for page in PAGES if page.name != "benchmarks.md"]
 
 # What may follow a block's opening fence, and the module that takes every such block.
 KINDS = {
-    "toml": "test_examples",
+    "toml|console": "test_examples",
     "sh|python": "test_examples",
     r"jsonc? [A-Z]\w+|(http|python) webhook": "test_messages",
     "sh (make|install)": "test_make",

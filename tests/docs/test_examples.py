@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from dev.install import VENV
+from dev.install import ROOT, VENV
 from dev.loopback import Reply
 from gistmill_shared.templates import load_template
 from tests import samples
@@ -25,6 +25,7 @@ pytestmark = pytest.mark.xdist_group("docs")
 def test_a_pages_examples_run_in_order(service, web, tmp_path, language, code):
     samples.write_example_files(tmp_path)
     (tmp_path / ".venv").symlink_to(VENV)
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
     web.serve("/article", Reply(samples.page()))
     web.serve("/hook", Reply())
     assert set(re.findall(r"\w+://[\w.:]+", code)) <= {
@@ -38,6 +39,16 @@ def test_a_pages_examples_run_in_order(service, web, tmp_path, language, code):
     assert "Left out" not in printed
     for written in re.findall(r"--(?:output|report) (\S+)", code):
         assert (tmp_path / written).stat().st_size
+
+
+def test_the_readme_shows_what_its_commands_print():
+    _, *sessions = only_block("console").split("$ gistmill")
+    assert sessions
+    for session in sessions:
+        arguments, _, shown = session.replace("\\\n", "").partition("\n")
+        printed = run("sh", f"gistmill{arguments} 2> /dev/null", ROOT)
+        for passage in shown.split("…\n"):
+            assert passage.strip() in printed
 
 
 def test_the_template_loads(tmp_path):
