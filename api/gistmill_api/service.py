@@ -30,9 +30,14 @@ class Backend:
     probes: Mapping[str, Callable[[], bool]]
 
 
-async def _backend(request: Request) -> Backend:
+def backend_of(request: Request) -> Backend:
+    """For the busiest routes, since solving a dependency costs more than finding a route."""
     backend: Backend = request.state.backend
     return backend
+
+
+async def _backend(request: Request) -> Backend:
+    return backend_of(request)
 
 
 Service = Annotated[Backend, Depends(_backend)]

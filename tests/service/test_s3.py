@@ -1,4 +1,5 @@
 import sys
+from http.server import BaseHTTPRequestHandler
 
 import httpx2
 from obstore.store import S3Store
@@ -9,12 +10,39 @@ from tests import samples
 from tests.calls import result_of, upload
 
 
-def test_api_and_workers_share_nothing_but_s3(tmp_path, monkeypatch, request):
-    port = free_port()
-    endpoint = f"http://127.0.0.1:{port}"
+def use_s3(monkeypatch, endpoint):
     credentials = {"ACCESS_KEY_ID": "test", "SECRET_ACCESS_KEY": "test", "REGION": "us-east-1"}
     for name, value in (credentials | {"ENDPOINT_URL": endpoint}).items():
         monkeypatch.setenv(f"AWS_{name}", value)
+
+
+def test_readiness_names_a_bucket_that_denies_writes(web, monkeypatch):
+    class Bucket(BaseHTTPRequestHandler):
+        denies = False
+
+        def answer(self):
+            self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            is_denied = self.denies and self.command == "PUT"
+            self.send_response(403 if is_denied else 200)
+            self.send_header("ETag", '"1"')
+            self.end_headers()
+            if self.command == "POST":
+                self.wfile.write(b"<DeleteResult><Deleted><Key>k</Key></Deleted></DeleteResult>")
+
+        do_PUT = do_POST = do_DELETE = answer  # noqa: N815
+
+    web.RequestHandlerClass = Bucket
+    use_s3(monkeypatch, web.url)
+    with Stack("embedded", storage_url="s3://bucket", quick_workers=1) as stack:
+        Bucket.denies = True
+        wait_until(lambda: not stack.is_ready())
+        assert "file storage (403 Forbidden)" in stack.http.get("/readyz").json()["detail"]
+
+
+def test_api_and_workers_share_nothing_but_s3(tmp_path, monkeypatch, request):
+    port = free_port()
+    endpoint = f"http://127.0.0.1:{port}"
+    use_s3(monkeypatch, endpoint)
     server = Process([sys.executable, "-m", "moto.server", "-p", str(port)], tmp_path / "log")
     server.start()
     request.addfinalizer(server.kill)

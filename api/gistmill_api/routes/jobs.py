@@ -13,7 +13,7 @@ from gistmill_api.intake import accept_batch, accept_one, accept_retry
 from gistmill_api.long_polling import get_when_ended, until_all_ended, until_ended
 from gistmill_api.openapi import BATCH_BODY, CHANGES_BODY, SUBMISSION_BODY
 from gistmill_api.problems import documented
-from gistmill_api.service import Backend, Service
+from gistmill_api.service import Backend, Service, backend_of
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.changes import JobChanges
 from gistmill_shared.schemas.fields import Storable, parse
@@ -71,9 +71,10 @@ def _listed(found: list[StoredJob]) -> str:
     "", status_code=202, response_model=Job, responses=_SUBMITTED, openapi_extra=SUBMISSION_BODY
 )
 async def submit_job(
-    request: Request, account: Account, service: Service, wait: Wait = 0, key: IdempotencyKey = None
+    request: Request, account: Account, wait: Wait = 0, key: IdempotencyKey = None
 ) -> Response:
     """Summarize text, a URL, files, or an earlier job's documents."""
+    service = backend_of(request)
     _refuse_options_in_query(request)
     return await _accepted(service, account, await accept_one(request, service, account, key), wait)
 
@@ -123,9 +124,9 @@ def list_jobs(
 
 
 @router.get("/{id}", response_model=Job, responses=documented(404))
-async def get_job(job_id: JobId, account: Account, service: Service, wait: Wait = 0) -> Response:
+async def get_job(request: Request, job_id: JobId, account: Account, wait: Wait = 0) -> Response:
     """The job. With `wait`, as soon as it ends."""
-    return _json((await get_when_ended(service, account, job_id, wait)).json)
+    return _json((await get_when_ended(backend_of(request), account, job_id, wait)).json)
 
 
 @router.patch(
