@@ -1,11 +1,12 @@
-"""The job store when empty, and with a million finished jobs.
+"""The job store: its queue with a million finished jobs, and its search with 100,000.
 
-python -m benchmarks.store
+python -m benchmarks.store [queue] [search]
 """
 
+import sys
 from collections import defaultdict
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -13,6 +14,7 @@ from typing import TypeVar
 
 from sqlalchemy import text
 
+from benchmarks import store_search
 from benchmarks.measuring import cost
 from dev.servers import Postgres
 from dev.tables import print_table
@@ -28,6 +30,7 @@ from gistmill_shared.store.submitting import NewJob, NewSource, submit
 T = TypeVar("T")
 
 FINISHED = 1_000_000
+SEARCHED = 100_000
 ROUNDS = 400
 _FILL = (
     f"""
@@ -62,39 +65,67 @@ def _round(database: Database, settings: Settings, times: dict[str, list[float]]
     timed("list failed", lambda: list_jobs(database, "bench", "failed", 50, None))
 
 
-def _compare(name: str, empty: Settings, full: Settings) -> list[list[object]]:
-    with ExitStack() as stack:
-        stores = [(Database(settings), settings) for settings in (empty, full)]
-        for database, _ in stores:
-            stack.callback(database.close)
-            migrate(database)
-            ensure_account(database, "bench")
-        filled = stores[1][0]
-        for statement in (*_FILL, *(["ANALYZE", "CHECKPOINT"] if filled.is_postgresql else [])):
-            with filled.write_once() as connection:
-                connection.execute(text(statement), {"finished": FINISHED})
-        filled.erase_traces()
+def _opened(settings: Settings) -> closing[Database]:
+    database = Database(settings)
+    migrate(database)
+    ensure_account(database, "bench")
+    return closing(database)
+
+
+def _run(database: Database, statements: Sequence[str], finished: int = 0) -> None:
+    for statement in statements:
+        with database.write_once() as connection:
+            connection.execute(text(statement), {"finished": finished})
+
+
+def _settle(database: Database) -> None:
+    """As the database would be some minutes later."""
+    _run(database, ["VACUUM ANALYZE", "CHECKPOINT"] if database.is_postgresql else [])
+    database.erase_traces()
+
+
+def _compare(settings_for: Callable[[str], Settings]) -> list[list[object]]:
+    with _opened(settings_for("empty")) as empty, _opened(settings_for("full")) as full:
+        _run(full, _FILL, FINISHED)
+        _settle(full)
         times: list[dict[str, list[float]]] = [defaultdict(list), defaultdict(list)]
         # In turn, so that both meet the same state of the machine.
         for _ in range(ROUNDS):
-            for store, taken in zip(stores, times, strict=True):
-                _round(*store, taken)
+            for database, taken in zip((empty, full), times, strict=True):
+                _round(database, database.settings, taken)
     medians = {step: [median(taken[step]) for taken in times] for step in times[0]}
-    return [[name, step, few, many, many / few] for step, (few, many) in medians.items()]
+    return [[step, few, many, many / few] for step, (few, many) in medians.items()]
 
 
-def main() -> None:
+def _search(settings_for: Callable[[str], Settings]) -> list[list[object]]:
+    with _opened(settings_for("searched")) as database:
+        _run(database, _FILL[:1], SEARCHED)
+        store_search.index(database, SEARCHED)
+        _settle(database)
+        return [[name, *own] for name, own in store_search.search_times(database, SEARCHED).items()]
+
+
+PARTS = {
+    "queue": (_compare, ["Step", "Empty, median ms", "A million jobs", "Ratio"]),
+    "search": (_search, ["Words", "Jobs that have them", "Median ms", "Longest"]),
+}
+
+
+def main(parts: Sequence[str] = ()) -> None:
     with TemporaryDirectory(prefix="gistmill-store-") as name, ExitStack() as stack:
         folder = Path(name)
         folder.chmod(0o711)
-        rows = _compare("SQLite", *(Settings(data_dir=folder / kind) for kind in ("empty", "full")))
         postgres = Postgres(folder / "postgres")
         stack.callback(postgres.stop)
         postgres.start()
-        urls = map(postgres.database, ("empty", "full"))
-        rows += _compare("PostgreSQL", *(Settings(database_url=u, broker_url="-") for u in urls))
-    print_table(["Database", "Step", "Empty, median ms", "A million jobs", "Ratio"], rows)
+        kinds: dict[str, Callable[[str], Settings]] = {
+            "SQLite": lambda own: Settings(data_dir=folder / own),
+            "PostgreSQL": lambda own: Settings(database_url=postgres.database(own), broker_url="-"),
+        }
+        for measure, header in (PARTS[part] for part in parts or PARTS):
+            rows = [[kind, *row] for kind, its in kinds.items() for row in measure(its)]
+            print_table(["Database", *header], rows)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

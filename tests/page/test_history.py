@@ -8,13 +8,15 @@ pytestmark = pytest.mark.xdist_group("page")
 
 
 def test_a_job_sent_through_the_api_appears_and_is_found_by_its_text(page, service):
-    calls.submit(service, text=samples.ARTICLE, title="Another")
+    calls.submit(service, text=samples.ARTICLE, title="Quayside")
     calls.ended(service, calls.submit(service, text="A zeppelin landed here.", title="Arrival"))
     listed = page.locator(".history li a span")
     expect(listed.first).to_have_text("Arrival")
     page.get_by_label("Search the history").fill("zeppelin")
     expect(listed).to_have_text(["Arrival"])
     assert_accessible(page)
+    page.get_by_label("Search the history").fill("quays")
+    expect(listed).to_have_text(["Quayside"])
     page.get_by_label("Search the history").fill("zeppelin & dirigible")
     expect(page.get_by_text("No name or text has all those words.")).to_be_visible()
 

@@ -131,6 +131,7 @@ def assert_every_citation_lands(page, tab):
         page.reload()
         button(page, tab).click()
         expect(quotations.first).to_be_visible()
+        page.locator(".tab details").evaluate_all("all => all.forEach(one => one.open = true)")
         quotations.nth(index).click()
         expect(current).to_be_attached()
         assert current.evaluate(STARTS_IN_VIEW), f"{tab} {index} is missed"

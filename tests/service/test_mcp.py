@@ -48,7 +48,10 @@ async def summarize_search_and_ask(call, **source):
     assert (await call("search", query="dam")).startswith(job)
     assert "No job" in await call("search", query="dam xylophone")
     answer = await call("ask", job=job, questions=["When did the dam open?"])
-    assert f"A: {samples.SENTENCES[0]}" in answer
+    assert re.search(rf"A: (\[p\. 1\] )?{samples.SENTENCES[0]}", answer)
+    assert answer.endswith(f"job: {job}")
+    assert "Sentiment: " in await call("summarize", job=job, include=["sentiment"])
+    assert "`include`" in await call("summarize", fails=True, job=job, include=["reel"])
     assert "`sentences`" in await call("summarize", fails=True, text="Hi.", sentences=0)
     return summary
 
@@ -74,7 +77,7 @@ def test_over_http_with_a_key_and_no_paths(stack, mode):
 )
 def test_over_stdio_with_a_file(stack, on_server, tmp_path):
     async def conversation(call, _):
-        assert "(p. " in await summarize_search_and_ask(call, path=str(tmp_path / "dam.pdf"))
+        assert "\n[p. " in await summarize_search_and_ask(call, path=str(tmp_path / "dam.pdf"))
         assert "no file" in await call("summarize", fails=True, path=str(tmp_path / "gone.pdf"))
 
     (tmp_path / "dam.pdf").write_bytes(samples.pdf())

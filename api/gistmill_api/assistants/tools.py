@@ -3,18 +3,20 @@
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import cache
 from importlib.metadata import version
+from math import ceil
 from typing import Any, NamedTuple, Protocol
 
 from mcp import types
 from mcp.server import Server
 from pydantic import Field
 
-from gistmill_shared import exports
+from gistmill_shared.cited_text import answer_line, cited_lines, placed
 from gistmill_shared.errors import GistmillError
+from gistmill_shared.exports import place
 from gistmill_shared.schemas.fields import Request, Text, parse
 from gistmill_shared.schemas.jobs import Job
-from gistmill_shared.schemas.results import Result
-from gistmill_shared.schemas.submissions import Submission
+from gistmill_shared.schemas.results import Result, SourceInfo, unwrapped
+from gistmill_shared.schemas.submissions import JobOptions, Submission
 
 # Assistants commonly give up on a call after a minute.
 WAIT_SECONDS = 45
@@ -26,7 +28,9 @@ _INSTRUCTIONS = (
 )
 _SOURCES = ("text", "url", "job")
 _FOR_PROGRAMS = ("webhook_url", "metadata", "transient")
-_PATH = {"type": "string", "description": "A document or recording on this computer."}
+# The others are files or figures, which no tool returns.
+_EXTRAS = ["chapters", "minutes", "themes", "sentiment"]
+_PATH = {"type": "string", "description": "The absolute path of a document or recording."}
 
 
 class Jobs(Protocol):
@@ -54,35 +58,46 @@ class _Tool(NamedTuple):
     description: str
     schema: dict[str, Any]
     call: Callable[[Jobs, dict[str, Any]], Awaitable[str]]
+    starts_a_job: bool = False
 
 
 async def _summarize(jobs: Jobs, arguments: dict[str, Any]) -> str:
+    if {"reel", "scores"} & set(
+        parse(JobOptions, {"include": arguments.get("include", ())}).include
+    ):
+        raise GistmillError("invalid_request", f"`include` takes {', '.join(_EXTRAS)}.")
     return _report(await jobs.submit(arguments), _summary)
 
 
 async def _ask(jobs: Jobs, arguments: dict[str, Any]) -> str:
     if not (arguments.get("questions") or arguments.get("template")):
         raise GistmillError("invalid_request", "Give `questions` or a `template`.")
-    # Questions about an earlier job do not add to the history.
-    return _report(await jobs.submit(arguments | {"transient": "job" in arguments}), _answers)
+    # Questions about an earlier job do not add to the history, and their own job is soon removed.
+    earlier = arguments.get("job")
+    return _report(await jobs.submit(arguments | {"transient": bool(earlier)}), _answers, earlier)
 
 
 async def _get_result(jobs: Jobs, arguments: dict[str, Any]) -> str:
-    return _report(await jobs.get(parse(_Which, arguments).job), _summary)
+    job = await jobs.get(parse(_Which, arguments).job)
+    is_asking = job.options.get("transient") and job.result and job.result.answers
+    return _report(job, _answers if is_asking else _summary)
 
 
 async def _search(jobs: Jobs, arguments: dict[str, Any]) -> str:
     found = await jobs.search(parse(_Search, arguments).query.strip())
     lines = [f"{job.id} {job.created_at:%Y-%m-%d} {job.status} {job.name}" for job in found]
+    if len(lines) == MOST_FOUND:
+        lines.append("There may be older ones. Add words to find them.")
     return "\n".join(lines) or "No job has all of those words."
 
 
-def _report(job: Job, show: Callable[[Result], str]) -> str:
+def _report(job: Job, show: Callable[[Result], list[str]], to_reuse: str | None = None) -> str:
     if job.error:
         raise GistmillError("invalid_request", f"{job.error.message} ({job.error.code})")
     if job.result:
         warnings = [f"Warning: {warning.message}" for warning in job.result.warnings]
-        return "\n".join([show(job.result), *warnings, f"job: {job.id}"])
+        lines = [*show(job.result), "", *warnings, f"job: {to_reuse or job.id}"]
+        return "\n".join(lines)
     if job.finished_at:
         raise GistmillError("not_ready", f"{job.id} was {job.status}.")
     return (
@@ -91,23 +106,38 @@ def _report(job: Job, show: Callable[[Result], str]) -> str:
     )
 
 
-def _summary(result: Result) -> str:
-    return exports.export("md", result, lambda: None)
+def _summary(result: Result) -> list[str]:
+    return [_extent(result.sources), "", *cited_lines(result)]
 
 
-def _answers(result: Result) -> str:
+def _extent(sources: Sequence[SourceInfo]) -> str:
+    """What was read, such as "The dam opens (2 pages, 310 words)"."""
+    name = sources[0].title or sources[0].name if len(sources) == 1 else f"{len(sources)} sources"
+    totals = {
+        "page": sum(own.pages or 0 for own in sources),
+        "minute": ceil(sum(own.duration or 0 for own in sources) / 60),
+        "word": sum(own.words for own in sources),
+    }
+    facts = (f"{total:,} {unit}{'s' * (total > 1)}" for unit, total in totals.items() if total)
+    return f"{unwrapped(name)} ({', '.join(facts)})"
+
+
+def _answers(result: Result) -> list[str]:
+    """An assistant may make more of a near miss than Gistmill's small models could."""
     lines = []
     for answer in result.answers or ():
-        where = exports.answer_place(result, answer)
-        said = answer.text or exports.NO_ANSWER
-        lines += [f"Q: {answer.question}", f"A: {said} ({where})" if where else f"A: {said}"]
-    return "\n".join(lines)
+        lines += [f"Q: {answer.question}", f"A: {answer_line(result, answer)}"]
+        for miss in () if answer.answered else answer.sentences[:1]:
+            lines.append(f"Nearest, but no answer: {placed(place(result, miss), miss.line)}")
+    return lines
 
 
 @cache
 def _tools(opens_files: bool) -> dict[str, _Tool]:
     whole = Submission.model_json_schema()
     known = {name: _plain(own, whole["$defs"]) for name, own in whole["properties"].items()}
+    known["include"]["items"]["enum"] = _EXTRAS
+    known["job"]["description"] = "An earlier job's id. Its sources are not read again."
     path = {"path": _PATH} if opens_files else {}
     one_of = "Give one of " + ", ".join(f"`{name}`" for name in (*_SOURCES, *path)) + "."
 
@@ -122,22 +152,24 @@ def _tools(opens_files: bool) -> dict[str, _Tool]:
             + one_of,
             taking([name for name in known if name not in _FOR_PROGRAMS]),
             _summarize,
+            starts_a_job=True,
         ),
         "ask": _Tool(
             "Answer questions from a source, each with its page or time, or say that it has no "
             f"answer. Naming an earlier `job` is quickest, since nothing is read again. {one_of}",
             taking(["questions", "template", *_SOURCES, "password"]),
             _ask,
+            starts_a_job=True,
         ),
         "search": _Tool(
             "Find earlier jobs by words in their name or text, newest first. With no `query`, the "
             "latest. Pass an id to ask, summarize or get_result.",
-            _Search.model_json_schema(),
+            _plain(_Search.model_json_schema(), {}),
             _search,
         ),
         "get_result": _Tool(
             f"An earlier job's result. It waits up to {WAIT_SECONDS} s for one that is running.",
-            _Which.model_json_schema(),
+            _plain(_Which.model_json_schema(), {}),
             _get_result,
         ),
     }
@@ -168,7 +200,17 @@ def server_for(jobs: Jobs) -> Server[Any]:
     async def list_tools(*_: object) -> types.ListToolsResult:
         return types.ListToolsResult(
             tools=[
-                types.Tool(name=name, description=tool.description, input_schema=tool.schema)
+                types.Tool(
+                    name=name,
+                    description=tool.description,
+                    input_schema=tool.schema,
+                    # Without these, an assistant must assume that a tool may destroy something.
+                    annotations=types.ToolAnnotations(
+                        read_only_hint=not tool.starts_a_job,
+                        destructive_hint=False,
+                        open_world_hint=tool.starts_a_job,
+                    ),
+                )
                 for name, tool in tools.items()
             ]
         )
@@ -180,7 +222,9 @@ def server_for(jobs: Jobs) -> Server[Any]:
             if (tool := tools.get(call.name)) is None:
                 raise GistmillError("not_found", f"The tools are {', '.join(tools)}.")
             if unknown := sorted(given.keys() - tool.schema["properties"].keys()):
-                raise GistmillError("invalid_request", f"{call.name} takes no `{unknown[0]}`.")
+                known = ", ".join(tool.schema["properties"])
+                message = f"{call.name} takes no `{unknown[0]}`, only {known}."
+                raise GistmillError("invalid_request", message)
             text, failed = await tool.call(jobs, given), False
         except GistmillError as error:
             text, failed = error.message, True

@@ -35,11 +35,20 @@ class LayoutPage(BaseModel):
     number: int
 
 
+class LayoutPart(BaseModel):
+    """Where a message starts, or one of its attachments."""
+
+    start: int
+    sent_at: str | None
+    attachment: str | None
+
+
 class Layout(BaseModel):
     """Offsets are code points into the source's extracted text."""
 
     blocks: list[LayoutBlock] = []
     pages: list[LayoutPage] = []
+    parts: list[LayoutPart] = []
     media_type: str | None = Field(default=None, description="Set for a recording.")
 
 
@@ -66,5 +75,6 @@ def get_layout(job_id: JobId, account: Account, service: Service, source: Positi
             for block in _shown_blocks(document)
         ],
         pages=[LayoutPage(**page._asdict()) for page in document.pages],
+        parts=[LayoutPart(**part._asdict()) for part in document.parts],
         media_type=document.media_type,
     )

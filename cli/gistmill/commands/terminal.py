@@ -10,14 +10,9 @@ from textwrap import wrap
 from typing import Any
 from unicodedata import east_asian_width
 
+from gistmill_shared.cited_text import cited_lines
 from gistmill_shared.errors import Code, GistmillError
-from gistmill_shared.exports import (
-    NO_ANSWER,
-    answer_place,
-    place,
-    plain_lists,
-)
-from gistmill_shared.schemas.results import Chapter, Generated, Result, Sentence, unwrapped
+from gistmill_shared.schemas.results import Result, unwrapped
 from gistmill_shared.schemas.submissions import JobOptions
 
 _EXIT_CODES: dict[Code, int] = {
@@ -78,38 +73,7 @@ def _as_flag(option: re.Match[str]) -> str:
 
 
 def readable(result: Result) -> str:
-    """A sentence to a line, each with its page or time, and then whatever extras there are."""
-
-    def placed(text: str, part: Sentence | Chapter) -> str:
-        where = place(result, part)
-        return f"[{where}] {text}" if where else text
-
-    def cited(sentence: Generated) -> str:
-        places = {place(result, result.sentences[row]): None for row in sentence.support}
-        where = "; ".join(filter(None, places))
-        return f"[{where}] {sentence.text}" if where else sentence.text
-
-    if result.generated:
-        lines = [cited(sentence) for sentence in result.generated]
-    else:
-        lines = [placed(sentence.line, sentence) for sentence in result.sentences]
-    if result.style == "bullets":
-        lines = [f"- {line}" for line in lines]
-    for answer in result.answers or ():
-        where, text = answer_place(result, answer), answer.text or NO_ANSWER
-        lines += ["", answer.question, f"[{where}] {text}" if where else text]
-    for listed in plain_lists(result):
-        lines += ["", *listed]
-    if result.chapters:
-        lines += ["", "Chapters:"]
-        lines += [
-            "  " * depth + placed(f"{part.title}: {part.summary}", part)
-            for chapter in result.chapters
-            for depth, part in chapter.flattened()
-        ]
-    if result.sentiment:
-        lines += ["", f"Sentiment: {result.sentiment.label} ({result.sentiment.score:.2f})"]
-    return "".join(one_line(line) + "\n" for line in lines)
+    return "".join(one_line(line) + "\n" for line in cited_lines(result))
 
 
 class Bar:

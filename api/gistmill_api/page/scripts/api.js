@@ -145,8 +145,9 @@ export async function followJob(job, onProgress, signal) {
  * Summarize a job's documents again, unlisted. Aborting cancels the work on the server too.
  * `onProgress` is first called only if the answer is slow to come.
  */
-export async function summarizeAgain({ id }, options, signal, onProgress = () => {}) {
-  let job = await submitJob({ ...options, job: id, transient: true }, { wait: 1 });
+export async function summarizeAgain(origin, options, signal, onProgress = () => {}) {
+  const reuse = { job: origin.id, skip_failed: origin.options.skip_failed, transient: true };
+  let job = await submitJob({ ...options, ...reuse }, { wait: 1 });
   try {
     job = await followJob(job, onProgress, signal);
   } catch (error) {

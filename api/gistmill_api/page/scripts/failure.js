@@ -6,7 +6,7 @@ import { showControls, withoutControlled } from "./controls.js";
 import { mount } from "./dom.js";
 import { keepSentDraft } from "./draft.js";
 import { confirmErasing, eraseJob, jobLink, refreshHistory } from "./history.js";
-import { say, sayError } from "./problems.js";
+import { PASSWORD_FIELD, say, sayError } from "./problems.js";
 import { randomId } from "./session.js";
 
 // The server's message names the cause. These add what to do about it on this page.
@@ -40,8 +40,8 @@ const LASTING = [
   "no_speech",
   "not_found",
 ];
-// Where a password would open the file, the server names the field to send. Here that is a box.
-const PASSWORD_FIELD = /: [^:]*`password`.*/;
+// These are about one source, so any others can go on without it.
+const OF_ONE_SOURCE = [...LASTING, "fetch_failed", "blocked_address", "no_text", "too_large"];
 
 /** Show the box or the controls that could mend it. Returns what reads a job's options from them. */
 function offerMending(parts, error, job) {
@@ -57,6 +57,9 @@ function offerMending(parts, error, job) {
   return () => ({ ...withoutControlled(job.options), ...controls.read() });
 }
 
+/** A job of several sources is named after the first, "and 2 more". */
+const hasOthers = (job) => job && !job.options.skip_failed && / and [\d,]+ more$/.test(job.name);
+
 /** The failure of a `job`, perhaps with the `draft` that made it, or of a step to try `again`. */
 export function showFailure(main, error, { job, draft, again }) {
   const parts = mount(main, "failure");
@@ -65,9 +68,10 @@ export function showFailure(main, error, { job, draft, again }) {
   parts.name.textContent = job?.name ?? "";
   parts.heading.textContent = heading;
   document.title = `${heading} · Gistmill`;
-  say(parts.cause, error.message.replace(PASSWORD_FIELD, "."));
+  say(parts.cause, error.message);
   parts.advice.textContent = advice;
   parts.retry.hidden = LASTING.includes(error.code) && !mended;
+  parts.skip.hidden = !(OF_ONE_SOURCE.includes(error.code) && hasOthers(job));
   parts.change.hidden = !draft;
   parts.change.onclick = () => addToComposer({ ...draft, replaces: job.id });
   parts.fresh.hidden = Boolean(draft);
@@ -75,28 +79,33 @@ export function showFailure(main, error, { job, draft, again }) {
   parts.remove.onclick = () => confirmErasing(job);
 
   let key = randomId();
-  const post = (key) =>
-    mended
-      ? submitJob({ ...mended(), job: job.id, metadata: job.metadata }, { key })
-      : retryJob(job.id, key);
 
   /** The new attempt takes this one's place, which would otherwise hold the files for good. */
-  async function attempt() {
+  async function attempt(options) {
+    const post = (key) =>
+      options
+        ? submitJob({ ...options, job: job.id, metadata: job.metadata }, { key })
+        : retryJob(job.id, key);
     const next = await sendOnce(post, key, () => (key = randomId()));
     await Promise.allSettled([draft && keepSentDraft(next.id, draft), eraseJob(job.id)]);
     if (parts.form.isConnected) location.replace(jobLink(next.id));
     else refreshHistory();
   }
 
-  parts.form.onsubmit = async (event) => {
-    event.preventDefault();
+  async function goOn(options) {
     // A disabled button also keeps Enter from submitting the form.
-    parts.retry.disabled = true;
+    parts.retry.disabled = parts.skip.disabled = true;
     try {
-      await (again ?? attempt)();
+      await (again ?? attempt)(options);
     } catch (refusal) {
-      parts.retry.disabled = false;
+      parts.retry.disabled = parts.skip.disabled = false;
       sayError(parts.problem, refusal);
     }
+  }
+
+  parts.skip.onclick = () => goOn({ ...job.options, skip_failed: true });
+  parts.form.onsubmit = (event) => {
+    event.preventDefault();
+    goOn(mended?.());
   };
 }

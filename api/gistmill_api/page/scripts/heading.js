@@ -3,21 +3,22 @@
 import { changeJob } from "./api.js";
 import { html } from "./dom.js";
 import { refreshHistory } from "./history.js";
+import { linkOf, wasRead } from "./kinds.js";
 import { askName } from "./renaming.js";
 import { clock, count, languageName } from "./wording.js";
 
 /** The link or the file that a title came from, since two may have one title. */
-function originOf({ name, format }, title) {
-  if (/^https?:\/\//i.test(name) && URL.canParse(name))
-    return html("a", { href: name, target: "_blank" }, new URL(name).host);
-  return format !== "text" && name !== title && name;
+function originOf(source, title) {
+  const link = linkOf(source);
+  if (link) return html("a", { href: link, target: "_blank" }, link.host);
+  return source.format !== "text" && source.name !== title && source.name;
 }
 
 function factsOf({ sources, language }, title) {
   const total = (name) => sources.reduce((sum, source) => sum + (source[name] ?? 0), 0);
   const facts = [
     ...(sources.length > 1
-      ? [count(sources.length, "source")]
+      ? [count(sources.filter(wasRead).length, "source")]
       : [originOf(sources[0], title), sources[0].author]),
     total("pages") && count(total("pages"), "page"),
     total("duration") && clock(total("duration")),

@@ -67,12 +67,22 @@ function draw(jobs, words) {
   if (focused) parts.days.querySelector(`[href="${focused}"]`)?.focus();
 }
 
+/** The server finds whole words. A name among the newest is found while it is still being typed. */
+async function listFound(words) {
+  const [page, recent] = await Promise.all([listJobs(limit, words), words && listJobs(limit)]);
+  if (!words) return page;
+  const typed = words.toLowerCase().split(/\s+/);
+  const named = recent.jobs.filter(({ name }) => typed.every((one) => name.toLowerCase().includes(one)));
+  const jobs = new Map([...page.jobs, ...named].map((job) => [job.id, job]));
+  return { ...page, jobs: [...jobs.values()].sort((one, other) => (one.id < other.id ? 1 : -1)) };
+}
+
 export async function refreshHistory() {
   const turn = ++latest;
   const words = parts.search.value.trim();
   clearTimeout(timer);
   try {
-    const page = await listJobs(limit, words);
+    const page = await listFound(words);
     if (turn !== latest) return;
     draw(page.jobs, words);
     parts.older.hidden = !page.next_cursor || limit === MOST;

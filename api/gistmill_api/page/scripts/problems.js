@@ -7,6 +7,8 @@ import { html } from "./dom.js";
 const CODE = /`([^`]+)`/g;
 const FOR_OPERATORS = /GISTMILL_|`gistmill |`(text|file|job|password)`|\b[a-z]+_[a-z]+=/;
 const SETTING_ASIDE = /,? or (raise|set|unset) GISTMILL_\w+| \(GISTMILL_\w+\)/g;
+// Where a password would open the file, the server names the field to send. Here that is a box.
+export const PASSWORD_FIELD = /: [^:]*`password`.*/;
 const EXTRAS = { reel: "Highlights", sentiment: "Sentiment", minutes: "Minutes", themes: "Themes" };
 
 /** The control for an option, as found under `root`. */
@@ -31,7 +33,7 @@ const reworded = (sentence) =>
 
 /** Show `message` in `element`. What only the server's operator can act on is folded away. */
 export function say(element, message = "") {
-  const plain = message.replace(SETTING_ASIDE, "");
+  const plain = message.replace(SETTING_ASIDE, "").replace(PASSWORD_FIELD, ".");
   const sentences = plain.split(/(?<=\.) /).filter((sentence) => !FOR_OPERATORS.test(sentence));
   element.replaceChildren();
   if (message)

@@ -12,6 +12,8 @@ import { firstTab } from "./goals.js";
 import { showHeading } from "./heading.js";
 import { confirmErasing } from "./history.js";
 import { showKeywords } from "./insights.js";
+import { isRecording, isTimed, wasRead } from "./kinds.js";
+import { showLeftOut } from "./loading.js";
 import { say, sayError } from "./problems.js";
 import { showProgress } from "./progress.js";
 import { showReel } from "./reel.js";
@@ -21,19 +23,14 @@ import { offerRenaming } from "./speakers.js";
 import { showSummary, sizeOf } from "./summary.js";
 import { Tabs } from "./tabs.js";
 
-const isTimed = (source) => source.duration != null;
-
-// Subtitles and written transcripts have times too.
-const WRITTEN = ["srt", "vtt", "sbv", "ass", "txt"];
-const isRecording = (source) => isTimed(source) && !WRITTEN.includes(source.format);
-
 /** A speaker's name is all over a reader, so a new name makes it again, where it was. */
 export function showReader(main, job, viewSignal, bookmark) {
   const remaking = new AbortController();
   const signal = AbortSignal.any([viewSignal, remaking.signal]);
   const parts = mount(main, "reader");
-  const { sources } = job.result;
+  const sources = job.result.sources.filter(wasRead);
   showHeading(parts, job);
+  showLeftOut(parts.skipped, job.result);
   parts.remove.onclick = () => confirmErasing(job);
 
   let progress, shown;

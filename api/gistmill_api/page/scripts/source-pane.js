@@ -3,6 +3,7 @@
 import { getLayout, getText } from "./api.js";
 import { spanKey } from "./citing.js";
 import { html } from "./dom.js";
+import { linkOf, playsElsewhere, wasRead } from "./kinds.js";
 import { Mentions } from "./mentions.js";
 import { CodePoints, countLeading } from "./offsets.js";
 import { showPlayer } from "./player.js";
@@ -10,7 +11,7 @@ import { sayError } from "./problems.js";
 import { SourceText } from "./source-text.js";
 import { showLegend, turnsOf } from "./speakers.js";
 import { showStrips } from "./strips.js";
-import { sourceNames } from "./wording.js";
+import { clock, sourceNames } from "./wording.js";
 
 /** The `cited` spans as highlights, in order and apart. The `revealed` one overrides any other. */
 function highlightsOf(cited, revealed) {
@@ -20,6 +21,12 @@ function highlightsOf(cited, revealed) {
     .sort((one, other) => one.start - other.start)
     .filter((span) => span.start >= reached && (reached = span.end))
     .map((span) => ({ ...span, key: spanKey(span), isCurrent: span === revealed }));
+}
+
+/** `#t=` is the web's own way to name a moment of a recording. */
+function watchLink(source, time) {
+  const href = Object.assign(linkOf(source), { hash: `t=${Math.floor(time)}` });
+  return html("a", { href, target: "_blank" }, `Watch from ${clock(time)}`);
 }
 
 export class SourcePane {
@@ -40,7 +47,9 @@ export class SourcePane {
     parts.text.lang = language;
     parts.picker.hidden = sources.length === 1;
     parts.picker.append(
-      ...sourceNames(sources).map((name, value) => html("option", { value }, name)),
+      ...sourceNames(sources).map((name, value) =>
+        html("option", { value, disabled: wasRead(sources[value]) ? null : "" }, name),
+      ),
     );
     parts.picker.onchange = () => this.#open(parts.picker.selectedIndex);
     parts.text.onscroll = () => this.#showPlace();
@@ -48,7 +57,7 @@ export class SourcePane {
     const resizing = new ResizeObserver(() => this.#showPlace());
     resizing.observe(parts.text);
     signal.addEventListener("abort", () => resizing.disconnect());
-    this.#open(0);
+    this.#open(sources.findIndex(wasRead));
   }
 
   /** Replace any of `cited`, `scores`, `chapters` and `tones`, for all the sources. */
@@ -221,9 +230,13 @@ export class SourcePane {
     const { text, strips } = this.#view;
     const [top, bottom] = text.visibleRange();
     strips.frame(top, bottom);
-    const start = this.#revealed?.start;
-    const page = text.pageAt(start >= top && start <= bottom ? start : (3 * top + bottom) / 4);
-    const pages = this.job.result.sources[this.position].pages ?? text.pages.at(-1)?.number;
-    this.parts.place.textContent = page ? `Page ${page} of ${pages}` : "";
+    const isInView = this.#revealed?.start >= top && this.#revealed.start <= bottom;
+    const { start, start_time } = isInView ? this.#revealed : { start: (3 * top + bottom) / 4 };
+    const source = this.job.result.sources[this.position];
+    const page = text.pageAt(start);
+    const pages = source.pages ?? (!text.parts.length && text.pages.at(-1)?.number);
+    this.parts.place.replaceChildren(page ? `Page ${page}${pages ? ` of ${pages}` : ""}` : "");
+    if (playsElsewhere(source))
+      this.parts.place.append(watchLink(source, start_time ?? text.blockAt(start).start_time));
   }
 }

@@ -4,7 +4,7 @@
 import { html } from "./dom.js";
 import { countLeading } from "./offsets.js";
 import { coloursOf, speakerButton } from "./speakers.js";
-import { clock, directionOf } from "./wording.js";
+import { clock, directionOf, sentAt } from "./wording.js";
 
 const SHEET_CHARACTERS = 5000;
 const CHARACTERS_PER_LINE = 70;
@@ -32,6 +32,9 @@ const overlapping = (spans, { start, end }) =>
     countLeading(spans, (span) => span.end <= start),
     countLeading(spans, (span) => span.start < end),
   );
+
+/** The last of the `starts` that `offset` has reached. */
+const lastBy = (starts, offset) => starts[countLeading(starts, ({ start }) => start <= offset) - 1];
 
 /** The nodes for a stretch: `inner` gives those of any part, and `wrap` encloses each of `spans`. */
 const wrapping = (spans, wrap, inner) => (start, end) => {
@@ -70,6 +73,7 @@ export class SourceText {
     this.scroller = scroller;
     this.text = content;
     this.pages = layout.pages;
+    this.parts = layout.parts;
     const blocks = layout.blocks.length ? layout.blocks : this.text.find(PARAGRAPH);
     this.colours = coloursOf(blocks);
     this.blocks = blocks.flatMap((block) => [...pieces(block, this.text)]);
@@ -107,12 +111,23 @@ export class SourceText {
     block.sheet = this.#sheets.length - 1;
     this.#write(block);
     sheet.blocks.push(block);
-    // The keyboard reaches each speaker once, in the legend.
-    if (block.speaker && block.speaker !== previous?.speaker)
-      sheet.element.append(
-        speakerButton(block.speaker, this.colours.get(block.speaker), { tabindex: -1 }),
-      );
+    const byline = this.#byline(block, previous);
+    if (byline.length) sheet.element.append(html("div", { class: "byline" }, ...byline));
     sheet.element.append(block.element);
+  }
+
+  /** Who speaks, and when a message was sent or what its attachment is called, where they change. */
+  #byline({ start, speaker }, previous) {
+    const part = lastBy(this.parts, start);
+    const opens = part && part.start > (previous?.start ?? -1);
+    const label = opens && (part.attachment ?? (part.sent_at && sentAt(part.sent_at, "short")));
+    return [
+      // The keyboard reaches each speaker once, in the legend.
+      speaker &&
+        (opens || speaker !== previous?.speaker) &&
+        speakerButton(speaker, this.colours.get(speaker), { tabindex: -1 }),
+      label && html("span", { class: "note", "data-label": label }),
+    ].filter(Boolean);
   }
 
   /** The text from `start` to `end`, with a label in the margin where a page begins. */
@@ -158,9 +173,11 @@ export class SourceText {
     ];
   }
 
+  /** In a conversation, only some attachments have pages. */
   pageAt(offset) {
-    return this.pages[Math.max(countLeading(this.pages, (page) => page.start <= offset) - 1, 0)]
-      ?.number;
+    const page = lastBy(this.pages, offset);
+    if (!this.parts.length) return (page ?? this.pages[0])?.number;
+    return page?.start >= lastBy(this.parts, offset)?.start ? page.number : undefined;
   }
 
   /** Bring the text at `offset` to the upper part of the pane. */

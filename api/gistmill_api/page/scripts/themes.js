@@ -37,10 +37,11 @@ function bar(theme, largest, cite, textOf) {
   const fill = html("span", { class: `bar ${theme.sentiment ?? ""}` });
   fill.style.width = percent(theme.count / largest);
   const facts = html("span", { class: "note" }, factsOf(theme).join(" · "));
+  const gloss = theme.text && html("span", { class: "gloss", dir: "auto" }, theme.text);
   return html(
     "details",
     { class: "theme", ontoggle: rows.open },
-    html("summary", {}, html("bdi", {}, theme.title), facts, fill),
+    html("summary", {}, html("bdi", {}, theme.title), facts, fill, gloss),
     cite.evidence("Typical", theme.sentences),
     rows.element,
   );
@@ -53,7 +54,7 @@ export function themesView({ themes }, cite, textOf) {
     nodes: bars.length ? bars : [html("p", { class: "none" }, NONE)],
     cited: themes.flatMap((theme) => theme.sentences),
     lines: themes.flatMap((theme) => [
-      { text: `${theme.title} (${factsOf(theme).join(", ")})` },
+      { text: [`${theme.title} (${factsOf(theme).join(", ")})`, theme.text].filter(Boolean).join(": ") },
       ...theme.sentences.map((sentence) => ({ ...quoteLine(sentence), depth: 1 })),
     ]),
     data: { themes },

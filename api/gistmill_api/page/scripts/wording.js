@@ -14,6 +14,14 @@ export function clock(time) {
   return `${hours ? `${hours}:${padded(minutes)}` : minutes}:${padded(seconds)}`;
 }
 
+/** A message's `sent_at` by its sender's own clock. One that is not in ISO 8601 stays as written. */
+export function sentAt(written, timeStyle) {
+  const [, day, time] = written.match(/^(\d{4}-\d\d-\d\d)(T\d\d:\d\d)?/) ?? [];
+  if (!day) return written;
+  const style = { dateStyle: "medium", timeStyle: time && timeStyle, timeZone: "UTC" };
+  return new Date(`${day}${time ?? "T00:00"}Z`).toLocaleString("en", style);
+}
+
 export function bytes(size) {
   const power = Math.min(Math.floor(Math.log10(size || 1) / 3), 3);
   return `${Number((size / 1000 ** power).toPrecision(3))} ${["bytes", "kB", "MB", "GB"][power]}`;
@@ -40,14 +48,16 @@ export function sourceNames(sources) {
   return names.get(sources);
 }
 
-/** Where a sentence or a chapter is: its page or time, its speaker, and which of several sources. */
+/** Where a sentence or a chapter is: in which source, at what page or time, from whom and when. */
 export function placeOf(span, sources) {
   return [
     sources.length > 1 && sourceNames(sources)[span.source],
+    span.attachment,
     span.section,
     span.page != null && `p. ${span.page}`,
     span.start_time != null && clock(span.start_time),
     span.speaker,
+    span.sent_at && !span.attachment && sentAt(span.sent_at),
   ].filter(Boolean);
 }
 
