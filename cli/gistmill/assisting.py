@@ -150,6 +150,9 @@ def _work(run: _Run, options: JobOptions) -> None:
             run.documents, job.result = outcome.documents, outcome.result
     except (GistmillError, OSError) as cause:
         job.error = Notice(code=coded(cause).code, message=coded(cause).message)
+    except Exception as fault:
+        job.error = Notice(code="crashed", message=f"The engine raised {type(fault).__name__}.")
+        raise
     finally:
         job.status, job.finished_at = "succeeded" if job.result else "failed", datetime.now(UTC)
         run.has_ended.set()

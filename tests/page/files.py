@@ -40,5 +40,6 @@ def report():
         parts.append(f"# Part {number}")
         parts.append(" ".join(sentence() for _ in range(50)))
         parts += [f"- {shuffling.choice(words)}" for _ in range(150 * (number % 2))]
-        parts += [sentence() for _ in range(20)]
+        for section in ("Costs", "Risks"):
+            parts += [f"## {section}"] * (number == 7) + [sentence() for _ in range(10)]
     return "\n\n".join(parts).encode()

@@ -31,6 +31,9 @@ def test_every_sentence_and_chapter_lands_at_the_first_click(
     open_job(page, service, long_report)
     assert_every_citation_lands(page, "Summary")
     assert_every_citation_lands(page, "Chapters")
+    expect(page.locator(".chapters details .words")).to_have_text(["Costs", "Risks"])
+    tabs = page.locator(".tabs button:visible").all()
+    assert [tab.bounding_box()["y"] for tab in tabs] == 6 * [tabs[0].bounding_box()["y"]]
 
 
 def test_unbroken_speech_has_its_own_times_down_the_margin(page, service):

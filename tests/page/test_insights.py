@@ -33,6 +33,7 @@ def test_minutes_are_one_choice_away_and_copy_into_an_email(page):
     assert "Harbour Mills" in decisions
     assert actions.startswith("Actions\n- Ben")
     assert "Friday" in actions
+    assert copied(page, "With citations").splitlines()[1] == f"{decisions.splitlines()[1]} (Ana)"
 
 
 def test_a_text_with_no_decision_says_so(page, service):

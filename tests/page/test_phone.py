@@ -24,6 +24,12 @@ def test_the_tap_that_closes_a_popover_presses_nothing(page, service, opener):
     expect(page.locator("main [aria-current]")).to_have_count(0)
 
 
+def test_the_form_is_sent_without_scrolling(page):
+    button(page, "Options").tap()
+    page.evaluate("scrollTo(0, 0)")
+    expect(button(page, "Summarize")).to_be_in_viewport(ratio=1)
+
+
 def test_back_leaves_the_source_and_then_the_summary_with_the_focus_in_view(page, service):
     open_job(page, service, calls.upload(service, "book.pdf", book(5), sentences=15))
     last = page.locator(".sentences .quotation").last

@@ -41,7 +41,7 @@ def talk(conversation, *, http=None, command=None, mode="auto"):
 
 
 async def summarize_search_and_ask(call, **source):
-    summary = await call("summarize", sentences=2, query=None, **source)
+    summary = await call("summarize", sentences=2, query=None, template="", **source)
     (job,) = re.findall(r"job_\w+", summary)
     assert sum(sentence in summary for sentence in samples.SENTENCES) == 2
     assert await call("get_result", job=job) == summary

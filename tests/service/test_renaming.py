@@ -34,6 +34,9 @@ def test_speakers_keep_their_names_in_all_that_is_read_and_in_reuses(stack):
         f"/v1/jobs/{later['id']}", json={"speaker_names": {"Ana": "Bo", "Bo": "Ana"}}
     )
     assert speakers(swapped.json()["result"]) == ["Bo", "Ana"]
+    for names in ({"Ana": "Speaker 1"}, {"Speaker 1": "Cy"}):
+        renamed = stack.http.patch(f"/v1/jobs/{later['id']}", json={"speaker_names": names})
+    assert speakers(renamed.json()["result"]) == ["Bo", "Cy"]
 
 
 def test_the_speakers_of_a_pasted_transcript_can_be_named(stack):

@@ -62,9 +62,11 @@ def _name_speakers(
             # Submitted text is stored as it came, so only the result knows its speakers.
             own = (part for part in _parts(result) if part.get("source") == source.position)
             firsts = {part.get("speaker") for part in own} - set(names.values()) | set(names)
-        for first in filter(None, firsts):
-            known |= {first, present := names.get(first, first)}
-            if new := asked.get(present) or asked.get(first):
+        presents = {first: names.get(first, first) for first in firsts if first}
+        for first, present in presents.items():
+            known |= {first, present}
+            # A first name that has passed to someone else means that person.
+            if new := asked.get(present) or (first not in presents.values() and asked.get(first)):
                 names[first] = renamed[present] = new
         its_source = update(sources).filter_by(job_id=job_id, position=source.position)
         connection.execute(its_source.values(speaker_names=json.dumps(names)))

@@ -27,15 +27,18 @@ export function citing({ sources, language }, reveal) {
   const evidence = (heading, spans, kind = "") =>
     html("div", { class: `evidence ${kind}` }, html("h3", {}, heading), ...spans.map(quote));
 
-  /** Words that rest on `spans`. Unless they are one span's own, a click unfolds the evidence. */
-  function claim(text, spans, lang = language) {
+  /**
+   * Words that rest on `spans`, with the places of those that are `placed`. Unless they are one
+   * span's own, a click unfolds the evidence.
+   */
+  function claim(text, spans, { lang = language, placed = spans }) {
     if (spans.length === 1 && lineOf(spans[0]) === text) return quote(spans[0]);
     const onclick = () =>
       folder.open || !spans.length || reveal(spans[0], folder.querySelector("button"), "in place");
     const folder = html(
       "details",
       { class: "claim" },
-      quotation("summary", text, spans, { onclick, lang }),
+      quotation("summary", text, placed, { onclick, lang }),
       evidence("Evidence", spans),
     );
     return folder;

@@ -136,6 +136,7 @@ async function start(submit) {
   } catch (error) {
     sayError(parts.problem, error);
     controls.unfoldNamed(error.message);
+    parts.problem.scrollIntoView({ block: "nearest" });
     if (!root.isConnected) toast(error.message);
   }
   parts.fields.disabled = false;

@@ -74,7 +74,7 @@ export function showFailure(main, error, { job, draft, again }) {
   parts.skip.hidden = !(OF_ONE_SOURCE.includes(error.code) && hasOthers(job));
   parts.change.hidden = !draft;
   parts.change.onclick = () => addToComposer({ ...draft, replaces: job.id });
-  parts.fresh.hidden = Boolean(draft);
+  parts.fresh.hidden = Boolean(draft) || !parts.skip.hidden;
   parts.remove.hidden = !job;
   parts.remove.onclick = () => confirmErasing(job);
 

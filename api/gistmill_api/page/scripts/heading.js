@@ -16,9 +16,10 @@ function originOf(source, title) {
 
 function factsOf({ sources, language }, title) {
   const total = (name) => sources.reduce((sum, source) => sum + (source[name] ?? 0), 0);
+  const read = sources.filter(wasRead).length;
   const facts = [
     ...(sources.length > 1
-      ? [count(sources.filter(wasRead).length, "source")]
+      ? [(read < sources.length ? `${read} of ` : "") + count(sources.length, "source")]
       : [originOf(sources[0], title), sources[0].author]),
     total("pages") && count(total("pages"), "page"),
     total("duration") && clock(total("duration")),

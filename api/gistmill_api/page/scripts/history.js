@@ -72,7 +72,9 @@ async function listFound(words) {
   const [page, recent] = await Promise.all([listJobs(limit, words), words && listJobs(limit)]);
   if (!words) return page;
   const typed = words.toLowerCase().split(/\s+/);
-  const named = recent.jobs.filter(({ name }) => typed.every((one) => name.toLowerCase().includes(one)));
+  const named = recent.jobs.filter(({ name }) =>
+    typed.every((one) => name.toLowerCase().includes(one)),
+  );
   const jobs = new Map([...page.jobs, ...named].map((job) => [job.id, job]));
   return { ...page, jobs: [...jobs.values()].sort((one, other) => (one.id < other.id ? 1 : -1)) };
 }

@@ -38,6 +38,10 @@ export function showLeftOut(parent, { warnings }) {
     .filter(({ code }) => code === LEFT_OUT)
     .map(({ message }) => say(html("li"), message.replace(/ \(\w+\)$/, "")));
   if (!causes.length) return;
-  const heading = html("summary", {}, `Made without ${count(causes.length, "source")} that could not be read`);
+  const heading = html(
+    "summary",
+    {},
+    `Made without ${count(causes.length, "source")} that could not be read`,
+  );
   parent.append(html("details", { class: "caution" }, heading, html("ul", {}, ...causes)));
 }

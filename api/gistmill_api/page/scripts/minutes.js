@@ -1,19 +1,20 @@
 // A meeting's decisions and actions.
 
 import { html } from "./dom.js";
-import { claimLine } from "./report.js";
 
 const SECTIONS = { decisions: "Decisions", actions: "Actions", reversed: "Decided, then undone" };
 
 function item({ text, owner, due, sentences }, cite) {
   const tags = [owner && ["Who", owner], due && ["When", due]].filter(Boolean);
   const facts = tags.map(([name, value]) => html("span", {}, `${name} `, html("bdi", {}, value)));
-  return html("li", {}, cite.claim(text, sentences), html("p", { class: "tags note" }, ...facts));
+  const claim = cite.claim(text, sentences, { placed: sentences.slice(0, 1) });
+  return html("li", {}, claim, html("p", { class: "tags note" }, ...facts));
 }
 
+/** One line each, as an email would have them. */
 function line({ text, owner, due, sentences }) {
   const whole = [owner && `${owner}:`, text, due && `(due: ${due})`].filter(Boolean).join(" ");
-  return claimLine(whole, sentences);
+  return { text: whole, span: sentences[0] };
 }
 
 export function minutesView({ minutes }, cite) {

@@ -4,6 +4,7 @@ import { html, svg } from "./dom.js";
 
 const BARS = 120;
 const GAP = 0.22;
+const NEUTRAL = 0.1;
 
 /** Each span as a bar of its own if there is room, else the spans of each stretch merged. */
 function barsOf(spans, length, merge) {
@@ -39,12 +40,8 @@ function importanceBars(scores, sentences, length) {
 const toneBars = (tones, length) =>
   barsOf(tones, length, mean).map((bar) => {
     const height = Math.max(Math.abs(bar.score - 0.5), 0.04);
-    return rectangle(
-      bar,
-      bar.score >= 0.5
-        ? { y: 0.5 - height, height, class: "positive" }
-        : { y: 0.5, height, class: "negative" },
-    );
+    const [y, side] = bar.score >= 0.5 ? [0.5 - height, "positive"] : [0.5, "negative"];
+    return rectangle(bar, { y, height, class: height > NEUTRAL ? side : null });
   });
 
 export function showStrips(parent, length, onJump) {

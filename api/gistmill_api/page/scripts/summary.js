@@ -26,7 +26,7 @@ export function showSummary(parts, result, { output_language }, cite) {
   const supportOf = ({ support }) => support.map((index) => sentences[index]);
   const items =
     generated?.map((one) => [
-      cite.claim(one.text, supportOf(one), output_language),
+      cite.claim(one.text, supportOf(one), { lang: output_language }),
       replacement(one),
     ]) ?? sentences.map((sentence) => [cite.quote(sentence)]);
   parts.sentences.replaceChildren(...items.map((item) => html("li", {}, ...item)));

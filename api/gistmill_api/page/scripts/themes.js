@@ -54,7 +54,11 @@ export function themesView({ themes }, cite, textOf) {
     nodes: bars.length ? bars : [html("p", { class: "none" }, NONE)],
     cited: themes.flatMap((theme) => theme.sentences),
     lines: themes.flatMap((theme) => [
-      { text: [`${theme.title} (${factsOf(theme).join(", ")})`, theme.text].filter(Boolean).join(": ") },
+      {
+        text: [`${theme.title} (${factsOf(theme).join(", ")})`, theme.text]
+          .filter(Boolean)
+          .join(": "),
+      },
       ...theme.sentences.map((sentence) => ({ ...quoteLine(sentence), depth: 1 })),
     ]),
     data: { themes },
