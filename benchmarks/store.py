@@ -102,7 +102,9 @@ def _search(settings_for: Callable[[str], Settings]) -> list[list[object]]:
         _run(database, _FILL[:1], SEARCHED)
         store_search.index(database, SEARCHED)
         _settle(database)
-        return [[name, *own] for name, own in store_search.search_times(database, SEARCHED).items()]
+        times = store_search.search_times(database, SEARCHED)
+        indexing = ["(indexing a job)", None, store_search.indexing_ms(database), None]
+        return [*([name, *own] for name, own in times.items()), indexing]
 
 
 PARTS = {

@@ -9,13 +9,16 @@ import numpy as np
 from sqlalchemy import text
 
 from benchmarks.measuring import cost
+from gistmill_shared.schemas.submissions import JobOptions
 from gistmill_shared.store.database import Database
 from gistmill_shared.store.jobs import list_jobs
 from gistmill_shared.store.search_terms import terms_of
+from gistmill_shared.store.submitting import NewJob, NewSource, submit
 
 ROUNDS = 15
 _PAGE = 50
-_WORDS_IN_A_TEXT = 500
+_NEW_JOBS = 500
+_WORDS_IN_A_TEXT = 400
 _VOCABULARY = 20_000
 _LETTERS = {
     "English": "abcdefghijklmnopqrstuvwxyz",
@@ -77,7 +80,7 @@ def index(database: Database, count: int) -> None:
         building = []
         if database.is_postgresql:
             definition = connection.scalar(text("SELECT pg_get_indexdef('search_index'::regclass)"))
-            building = ["SET LOCAL maintenance_work_mem = '1GB'", definition]
+            building = [definition]
             connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
             connection.exec_driver_sql("DROP INDEX search_index")
         while some := list(islice(rows, 1000)):
@@ -100,6 +103,14 @@ def search_times(database: Database, count: int) -> dict[str, tuple[int, float, 
             if all(own == language and rank in held for own, rank in words):
                 holders[name].append(f"job_00{_FIRST_JOB + number}")
     return {name: _time(database, words, holders[name]) for name, words in queries.items()}
+
+
+def indexing_ms(database: Database) -> float:
+    """For each new job, in a history that is already long. A search first indexes what waits."""
+    contents = [" ".join(_word(own, rank) for rank in ranks) for own, ranks in _texts(_NEW_JOBS)]
+    new = [NewJob(JobOptions(), [NewSource("text", len(own), text=own)]) for own in contents]
+    submit(database, database.settings, "bench", new)
+    return cost(partial(list_jobs, database, "bench", None, 1, None, "word")).wall_ms / _NEW_JOBS
 
 
 def _time(

@@ -7,6 +7,7 @@ def test_its_own_statements_still_fill_both_databases(monkeypatch, capsys):
     monkeypatch.setattr(store, "ROUNDS", 1)
     monkeypatch.setattr(store_search, "ROUNDS", 1)
     monkeypatch.setattr(store_search, "_VOCABULARY", 200)
+    monkeypatch.setattr(store_search, "_NEW_JOBS", 2)
     store.main()
     queue, search, _ = capsys.readouterr().out.split("\n\n")
     rows = queue.splitlines()[2:]

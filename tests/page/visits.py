@@ -124,11 +124,11 @@ def slow_uploads(page):
 
 
 def assert_every_citation_lands(page, tab):
-    """Each from a fresh load, when the source's sheets have only estimated heights."""
+    """Each in a view that is drawn afresh, when the source's sheets have only estimated heights."""
     quotations = page.locator(".tab:not([hidden]) .quotation")
     current = page.get_by_label("Source text").locator("[aria-current]").first
     for index in count():
-        page.reload()
+        page.evaluate("dispatchEvent(new Event('hashchange'))")
         button(page, tab).click()
         expect(quotations.first).to_be_visible()
         page.locator(".tab details").evaluate_all("all => all.forEach(one => one.open = true)")

@@ -13,7 +13,7 @@ from gistmill_shared.schemas.jobs import UNFINISHED, Job, Status
 from gistmill_shared.schemas.results import Notice
 from gistmill_shared.store.database import Database
 from gistmill_shared.store.endings import end_jobs, ending
-from gistmill_shared.store.search import holding
+from gistmill_shared.store.search import holding, searching
 from gistmill_shared.store.tables import documents, jobs, sources
 
 _UNSHOWN = ("password", "result", "replies", "delay", "needs_indexing", "search_entry")
@@ -98,7 +98,11 @@ def list_jobs(
         page = page.where(jobs.c.status == status)
     if before:
         page = page.where(jobs.c.id < before)
-    with database.read() as connection:
+    with searching(database) if query else database.read() as connection:
+        if query:
+            # The ids alone are in an index, so the rows of the jobs passed over are not read.
+            ids = connection.scalars(page.with_only_columns(jobs.c.id)).all()
+            page = select(*SHOWN).where(jobs.c.id.in_(ids)).order_by(jobs.c.id.desc())
         return [stored_job(row) for row in connection.execute(page)]
 
 

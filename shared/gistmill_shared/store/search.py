@@ -8,6 +8,7 @@ import json
 import time
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from sqlalchemy import (
@@ -41,11 +42,15 @@ _POINT = (
     .where(jobs.c.finished_at.is_not_distinct_from(bindparam("ended")))
     .values(search_entry=bindparam("entry"), needs_indexing=False)
 )
+# Each asks the full-text index once, and then walks the jobs in order until the page is full.
+# "IS TRUE" and the plus forbid a join, which would read every job's terms or sort all that match.
 _IN_POSTGRESQL = (
-    "search_entry IN (SELECT id FROM search_entries WHERE terms @@ CAST(:terms AS tsquery))"
+    "(search_entry IN (SELECT id FROM search_entries WHERE terms @@ CAST(:terms AS tsquery))) "
+    "IS TRUE"
 )
-# The plus has SQLite walk the jobs in order, and not sort all that match.
 _IN_SQLITE = "+search_entry IN (SELECT rowid FROM search_index WHERE search_index MATCH :terms)"
+# PostgreSQL's planner counts nothing for fetching a long value, and needs room to hash the matches.
+_PLANNING = {"enable_seqscan": "off", "enable_sort": "off", "jit": "off", "work_mem": "256MB"}
 
 
 def holding(database: Database, account: str, query: str) -> ColumnElement[bool]:
@@ -59,6 +64,16 @@ def holding(database: Database, account: str, query: str) -> ColumnElement[bool]
         return false()
     matching, joint = (_IN_POSTGRESQL, " & ") if database.is_postgresql else (_IN_SQLITE, " AND ")
     return and_(text(INDEXED), text(matching).bindparams(terms=joint.join(terms)))
+
+
+@contextmanager
+def searching(database: Database) -> Iterator[Connection]:
+    """A connection on which to ask for the jobs `holding` some words."""
+    with database.snapshot() as connection:
+        if database.is_postgresql:
+            settings = (f"SET LOCAL {name} = '{value}'" for name, value in _PLANNING.items())
+            connection.exec_driver_sql(";".join(settings))
+        yield connection
 
 
 def index_settled(database: Database) -> None:
