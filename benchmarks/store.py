@@ -103,7 +103,12 @@ def _search(settings_for: Callable[[str], Settings]) -> list[list[object]]:
         store_search.index(database, SEARCHED)
         _settle(database)
         times = store_search.search_times(database, SEARCHED)
-        indexing = ["(indexing a job)", None, store_search.indexing_ms(database), None]
+        indexing: list[object] = [
+            "(indexing a job)",
+            None,
+            store_search.indexing_ms(database),
+            None,
+        ]
         return [*([name, *own] for name, own in times.items()), indexing]
 
 
