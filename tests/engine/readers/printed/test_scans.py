@@ -5,8 +5,10 @@ from PIL import Image, ImageOps
 
 from gistmill_engine.context import Source
 from gistmill_engine.readers import read_file
+from gistmill_engine.readers.printed.layout.lines import Line, rejoined
 from gistmill_engine.readers.printed.ocr import tesseract
 from gistmill_engine.readers.printed.ocr.scanner import Scanner
+from gistmill_engine.readers.printed.ocr.strips import strips_of
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.options import Options
 from tests.printing import blocks, photographed, read, saved, wrapped
@@ -75,6 +77,25 @@ def test_each_page_of_a_tiff_is_read(scan, context):
     document = read(content, context)
     assert (document.format, blocks(document)) == ("tiff", [TEXT, SENTENCES[5]])
     assert document.page_at(document.text.index(SENTENCES[5])) == 2
+
+
+def test_cores_share_a_page_only_if_it_has_one_column():
+    lines = wrapped(" ".join(SENTENCES), 60, size=12)
+    page = photographed(lines, dpi=200)
+    assert len(strips_of(page, 200, 2)) == 2
+    whole, shared = (tesseract.recognise(page, "eng", 200, cores).lines for cores in (1, 2))
+    assert [line.text for line in shared] == [line.text for line in whole]
+    assert [line.y for line in shared] == pytest.approx([line.y for line in whole], abs=1)
+    columns = Image.new("L", (2 * page.width, page.height))
+    for left in (0, page.width):
+        columns.paste(page, (left, 0))
+    assert len(strips_of(columns, 200, 2)) == 1
+
+
+def test_a_line_that_tesseract_cut_at_a_wide_space_is_whole():
+    lines = [Line("The dam opened on", 0, 90, 0, 10), Line("It holds", 50, 90, 12, 10)]
+    lines += [Line("Monday.", 0, 38, 12, 10), Line("The next column", 102, 190, 12, 10)]
+    assert [line.text for line in rejoined(lines)][1:] == ["Monday. It holds", "The next column"]
 
 
 def test_hindi_is_found_out_and_keeps_its_numbers(context):

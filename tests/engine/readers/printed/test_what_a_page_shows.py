@@ -108,8 +108,10 @@ def test_a_space_after_the_letter_at_the_code_of_a_space_is_kept():
     words = "The wor  on the big dam of the north ban  began in May and ended in June.".replace(
         "  ", "k "
     )
+    # Most of the letter's uses are inside a word.
+    words = f"The{' skis' * 30} {words}"
     shown = "-300".join(f"({word.replace('k', ' ')})" for word in words.split())
-    assert read(one_page(f"BT /F 12 Tf 72 600 Td [{shown}] TJ ET", font)).text == words
+    assert read(one_page(f"BT /F 6 Tf 20 600 Td [{shown}] TJ ET", font)).text == words
 
 
 @pytest.mark.parametrize(

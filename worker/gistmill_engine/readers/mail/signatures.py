@@ -41,6 +41,11 @@ _DISCLAIMING = re.compile(
     | (unsubscribe|you[ ](?:are[ ])?receiv\w+[ ]this|consider[ ]the[ ]environment)""",
     re.IGNORECASE | re.VERBOSE,
 )
+# Every disclaimer has one of these, which are quicker to look for.
+_IN_A_DISCLAIMER = (
+    "mail messag mensaje correo communication transmission confiden privileged vertraulich "
+    "disclaimer intended addressee destinata empfänger adressat unsubscribe receiv environment"
+).split()
 _SENTENCE = re.compile(
     r"(?i:p\.? ?s\b)|(?:.*? [a-zà-ÿа-я]\w*\b){2}.*[.?!]$|(?:.*? [a-z]+\b){6}|.*[。？]$"
 )
@@ -78,11 +83,16 @@ def is_notice(paragraph: str) -> bool:
 
 
 def _is_disclaimer(paragraph: str) -> bool:
+    lowered = paragraph.lower()
+    if not any(word in lowered for word in _IN_A_DISCLAIMER):
+        return False
     kinds = {found.lastindex for found in _DISCLAIMING.finditer(paragraph)}
     return len(kinds) >= 3 or kinds >= {1, 6} or kinds >= {5, 6}
 
 
 def is_sign_off(line: str, sender: str | None) -> bool:
+    if len(line) > 100:
+        return False
     names = (sender, *sender.replace(",", " ").split()) if sender else ()
     return bool(_SIGN_OFF.fullmatch(line)) or line.strip("-–—/., ") in names
 

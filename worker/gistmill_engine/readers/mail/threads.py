@@ -106,6 +106,10 @@ def find_what_is_new(messages: Sequence[Message]) -> None:
     """Fill each one's blocks: its closing as an aside, and nothing that is a copy."""
     seen: dict[int, str | None] = {}
     is_alone = sum(bool(message.stretches) for message in messages) == 1
+    if is_alone:
+        for message in messages:
+            message.blocks = list(_blocks(message, is_alone))
+        return
     # Originals first, so that it is the copies which are left out.
     for message in sorted(messages, key=lambda own: own.is_quoted):
         for block in _blocks(message, is_alone):

@@ -35,7 +35,7 @@ def read_pages(
 
     def legible() -> Iterator[Page]:
         characters = 0
-        for page in _all_read(iter(pages), source, context):
+        for page in _all_read(iter(pages), count, source, context):
             context.progress("reading", page.number / count)
             if isinstance(page, Loss):
                 losses.append(page)
@@ -62,13 +62,13 @@ def read_pages(
 
 
 def _all_read(
-    pages: Iterator[Page | Loss | Scan], source: Source, context: Context
+    pages: Iterator[Page | Loss | Scan], count: int, source: Source, context: Context
 ) -> Iterator[Page | Loss]:
     for page in pages:
         if isinstance(page, Scan):
             context.go_slow()
             from gistmill_engine.readers.printed.ocr.batch import with_scans_read
 
-            yield from with_scans_read(chain([page], pages), source, context)
+            yield from with_scans_read(chain([page], pages), count, source, context)
         else:
             yield page

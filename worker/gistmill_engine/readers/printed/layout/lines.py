@@ -16,7 +16,7 @@ UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uf
 AFTER_INITIAL = "\ufdd0"
 # Holds the place of a character that is left out, for as long as others are found by their index.
 GONE = "\u200b"
-_MOST_INITIALS = 30
+_MOST_INITIALS, _MOST_PIECES = 30, 12
 UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
 _BOLD = re.compile(r"bold|black|heavy|demi|medi(?!um)|[-.]bd?$|cmb|sfbx|sfsx|ssbx|lin\w+tb", re.I)
 _CODE = re.compile(r"courier|mono(?!type)|consol|menlo|cmtt|sftt|txtt|nimbusmon|typewriter", re.I)
@@ -91,6 +91,30 @@ def line_of(words: Sequence[Line]) -> Line:
     if cuts := [index + 1 for index in wide_gaps(gaps, line.size)]:
         line.cells = [joined(words[a:b]) for a, b in pairwise([0, *cuts, len(words)])]
     return line
+
+
+def rejoined(lines: list[Line]) -> list[Line]:
+    """Tesseract may take a river of spaces for a gutter. No gutter lies just under a line."""
+    by_height = sorted(lines, key=lambda line: line.y)
+    taken: set[int] = set()
+    for index, above in enumerate(by_height):
+        size = above.size
+        under = [
+            line
+            for line in by_height[index + 1 : index + _MOST_PIECES]
+            if 0.8 * size < line.y - above.y < 1.6 * size
+            and above.left - 2 * size < line.left < line.right < above.right + size
+            and id(line) not in taken
+        ]
+        under.sort(key=lambda line: line.left)
+        gaps = [b.left - a.right for a, b in pairwise(under)]
+        if gaps and id(above) not in taken and 0 < min(gaps) <= max(gaps) < 2 * size:
+            longest = max(under, key=lambda line: len(line.text))
+            whole = joined(under)
+            longest.text, longest.left, longest.right = whole.text, whole.left, whole.right
+            longest.cells = ()
+            taken.update(id(line) for line in under if line is not longest)
+    return [line for line in lines if id(line) not in taken]
 
 
 def _with_initials_joined(pieces: list[Line]) -> list[Line]:

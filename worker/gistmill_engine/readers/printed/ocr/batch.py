@@ -38,18 +38,23 @@ class _Checkpoint:
 
 
 def with_scans_read(
-    pages: Iterable[Page | Loss | Scan], source: Source, context: Context
+    pages: Iterable[Page | Loss | Scan], count: int, source: Source, context: Context
 ) -> Iterator[Page | Loss]:
     workers = context.settings.cores
+    # The last pages share the cores that would otherwise be idle.
+    last = count % workers
     scanner, checkpoint = Scanner(), _Checkpoint(source, context)
     waiting: deque[Page | Loss | Future[Page | Loss]] = deque()
     with ThreadPoolExecutor(workers) as pool:
         for page in pages:
             if isinstance(page, Scan):
-                waiting.append(checkpoint.page(page.number) or pool.submit(scanner.read, page))
+                cores = workers // last if page.number > count - last else 1
+                kept = checkpoint.page(page.number)
+                waiting.append(kept or pool.submit(scanner.read, page, cores))
             else:
                 waiting.append(page)
-            if len(waiting) >= workers:
+            # One more is drawn and queued, so that no core waits for a page to be drawn.
+            if len(waiting) > workers:
                 yield _finished(waiting.popleft(), checkpoint)
         yield from (_finished(page, checkpoint) for page in waiting)
 

@@ -3,7 +3,9 @@
 import os
 import re
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from statistics import median
 from tempfile import TemporaryFile
 
@@ -11,12 +13,14 @@ from lxml import etree
 from PIL import Image
 
 from gistmill_engine.programs import running
-from gistmill_engine.readers.printed.layout.lines import Line, line_of
+from gistmill_engine.readers.printed.layout.lines import Line, line_of, rejoined
 from gistmill_engine.readers.printed.layout.spelling import closed_up
 from gistmill_engine.readers.printed.ocr.languages import script_of
+from gistmill_engine.readers.printed.ocr.strips import Strip, strips_of
 
 _SECONDS_A_PAGE = 300
 _SURE = 70
+_DARK = 110
 # These lose or change Western digits: Hindi reads 1949 as 949.
 _WEAK_AT_DIGITS = ("hin", "mar", "nep", "san")
 _NUMBER = re.compile(r"[\W\d]+")
@@ -33,7 +37,6 @@ class Reading:
     """The lines that Tesseract could make out, in points, and how much else it saw."""
 
     lines: list[Line]
-    height: float
     sure_letters: int
     letters: int
 
@@ -46,6 +49,12 @@ def installed_packs() -> set[str]:
     return set(_run(["--list-langs"]).decode().splitlines()[1:])
 
 
+@cache
+def has_english() -> bool:
+    """Asked once, so that most scans need not wait for the list."""
+    return "eng" in installed_packs()
+
+
 def orientation(picture: Image.Image) -> tuple[int, str] | None:
     """The degrees to turn it clockwise and the script, if there is enough text to tell."""
     try:
@@ -56,11 +65,24 @@ def orientation(picture: Image.Image) -> tuple[int, str] | None:
     return (int(found[1]), found[2]) if found else None
 
 
-def recognise(picture: Image.Image, pack: str, dpi: float) -> Reading:
+def recognise(picture: Image.Image, pack: str, dpi: float, cores: int = 1) -> Reading:
+    strips = strips_of(picture, dpi, cores)
+    with ThreadPoolExecutor(len(strips)) as pool:
+        read = list(pool.map(lambda strip: _read_strip(strip, pack, dpi), strips))
+    lines = rejoined([line for own in read for line in own.lines])
+    _even_out_sizes(lines)
+    sure_letters, letters = sum(own.sure_letters for own in read), sum(own.letters for own in read)
+    return Reading(lines, sure_letters, letters)
+
+
+def _read_strip(strip: Strip, pack: str, dpi: float) -> Reading:
+    picture = strip.picture
     # English words turn up in every script, but beside Arabic it spoils more than it mends.
-    mixed = script_of(pack) not in ("Latin", "Arabic") and "eng" in installed_packs()
-    packs = f"{pack}+eng" if mixed else pack
-    page = _hocr(picture, packs, dpi)
+    mixed = script_of(pack) not in ("Latin", "Arabic") and has_english()
+    # It reads each doubtful line again as white on black, which is wasted where nothing is dark.
+    has_dark_ground = any(picture.reduce(max(round(dpi / 12), 1)).histogram()[:_DARK])
+    inverting = ("-c", f"tessedit_do_invert={has_dark_ground:d}")
+    page = _hocr(picture, f"{pack}+eng" if mixed else pack, dpi, *inverting)
     if pack in _WEAK_AT_DIGITS and mixed:
         _read_numbers_again(page, picture, dpi)
     lines: list[Line] = []
@@ -77,9 +99,8 @@ def recognise(picture: Image.Image, pack: str, dpi: float) -> Reading:
         sure_letters, letters = sure_letters + sure, letters + seen
         if 2 * sure > seen:
             size = median(_numbers(row, "x_size")[0] for row in rows)
-            lines += filter(None, (_line(row, size, 72 / dpi) for row in rows))
-    _even_out_sizes(lines)
-    return Reading(lines, picture.height * 72 / dpi, sure_letters, letters)
+            lines += filter(None, (_line(row, strip, size, 72 / dpi) for row in rows))
+    return Reading(lines, sure_letters, letters)
 
 
 def _hocr(picture: Image.Image, packs: str, dpi: float, *options: str) -> etree._Element:
@@ -126,12 +147,12 @@ def _is_level(row: etree._Element) -> bool:
     return not _numbers(row, "textangle") and bottom - top < 3 * (right - left)
 
 
-def _line(row: etree._Element, size: float, scale: float) -> Line | None:
+def _line(row: etree._Element, strip: Strip, size: float, scale: float) -> Line | None:
     left, _, right, bottom = _numbers(row, "bbox")
     slope, offset = _numbers(row, "baseline") or (0, 0)
-    y = bottom + offset + slope * (right - left) / 2
+    x, y = strip.left, strip.top + bottom + offset + slope * (right - left) / 2
     words = [
-        Line(text, box[0] * scale, box[2] * scale, y * scale, max(size * scale, 2))
+        Line(text, (x + box[0]) * scale, (x + box[2]) * scale, y * scale, max(size * scale, 2))
         for word in row
         if (text := _text(word)) and (box := _numbers(word, "bbox"))
     ]

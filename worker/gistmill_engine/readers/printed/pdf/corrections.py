@@ -22,7 +22,6 @@ _SPACE_AFTER_LIGATURE = re.compile("f[il] (?=[a-z])")
 _STRIDE = 15
 # A font that numbers its letters as they first occur has one of these at the code of a space.
 _RARER_LETTERS = "bfgjkmpqvwxyzAI"
-_SPACE_PROBES = 12
 _NARROWEST_SPACE = 1.3
 
 
@@ -108,10 +107,11 @@ class Corrections(Characters):
             return []
         for letter in _RARER_LETTERS:
             if 8 * text.count(f"{letter} ") < text.count(letter):
-                places = [found.start() for found in re.finditer(f"{letter}(?=\\w)", text)]
-                probes = places[:: len(places) // _SPACE_PROBES + 1]
+                # Once before each letter, since a common word would fill a plain sample.
+                probes = map(text.find, set(re.findall(f"{letter}\\w", text)))
                 lefts, rights = self._edges([at + step for at in probes for step in (0, 1)])
                 if max(map(sub, lefts[1::2], rights[::2]), default=0) >= _NARROWEST_SPACE:
+                    places = [found.start() for found in re.finditer(f"{letter}(?=\\w)", text)]
                     lost += [place + 1 for place in places if self._ends_a_word(place)]
         return sorted(lost)
 

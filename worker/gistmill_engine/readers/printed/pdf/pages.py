@@ -74,10 +74,11 @@ class PageReader:
             return Page(number, layer.height, kept, is_partial=len(kept) < len(lines))
         if pictures.largest_picture(page) > self.max_pixels:
             return too_many_pixels(number, self.max_pixels)
-        if not garbage and pictures.is_blank(page):
+        if not api.FPDFPage_CountObjects(page):
             return Page(number, layer.height, [])
         language = self.options.language or (language_shown(text) if garbage else None)
-        return pictures.scan_of(page, number, language, self.max_pixels, has_writing=garbage)
+        scan = pictures.scan_of(page, number, language, self.max_pixels, has_writing=garbage)
+        return scan if garbage or not pictures.is_blank(scan) else Page(number, layer.height, [])
 
     def _is_stamp(self, text: str, page: pypdfium2.PdfPage, drawing: Drawing) -> bool:
         """Whether the page's own writing is in a picture or in shapes, and not in `text`."""

@@ -1,7 +1,7 @@
 """Which pages of a PDF are scans, and drawing them for Tesseract."""
 
 from collections.abc import Iterator
-from math import prod, sqrt
+from math import ceil, prod, sqrt
 from typing import TYPE_CHECKING
 
 import pypdfium2
@@ -12,14 +12,13 @@ from gistmill_engine.readers.printed.ocr import MOST_PIXELS, Scan
 if TYPE_CHECKING:
     from PIL import Image
 
-_DPI = 300
+_DPI, _COARSEST_DPI = 300, 190
 _GLANCE_PIXELS = 120_000
 
 
-def is_blank(page: pypdfium2.PdfPage) -> bool:
-    if not api.FPDFPage_CountObjects(page):
-        return True
-    tones = [tone for tone, count in enumerate(_glance(page).histogram()) if count]
+def is_blank(scan: Scan) -> bool:
+    glance = scan.picture.reduce(ceil(sqrt(prod(scan.picture.size) / _GLANCE_PIXELS)))
+    tones = [tone for tone, count in enumerate(glance.histogram()) if count]
     return tones[-1] - tones[0] < 16
 
 
@@ -39,7 +38,7 @@ def is_photographed_paper(page: pypdfium2.PdfPage) -> bool:
     texts = list(page.get_objects([api.FPDF_PAGEOBJ_TEXT]))
     for text in texts:
         api.FPDFPageObj_SetIsActive(text, False)
-    picture = _glance(page)
+    picture, _ = _drawn(page, _GLANCE_PIXELS)
     for text in texts:
         api.FPDFPageObj_SetIsActive(text, True)
     # A slide's background is light too, but smooth.
@@ -58,14 +57,21 @@ def _pictures(page: pypdfium2.PdfPage) -> Iterator[pypdfium2.PdfImage]:
     yield from page.get_objects([api.FPDF_PAGEOBJ_IMAGE])
 
 
-def _glance(page: pypdfium2.PdfPage) -> "Image.Image":
-    return _drawn(page, _GLANCE_PIXELS)[0]
+def _resolution(page: pypdfium2.PdfPage) -> float:
+    """A scan is drawn pixel for pixel, unless it is too coarse or needlessly fine."""
+    if api.FPDFPage_CountObjects(page) != 1:
+        return _DPI
+    # PDFium rounds a size up, and would then blur the picture to fit.
+    own = 71.999 * sqrt(largest_picture(page) / prod(page.get_size()))
+    return own if _COARSEST_DPI <= own < _DPI else _DPI
 
 
 def _drawn(page: pypdfium2.PdfPage, pixels: int) -> tuple["Image.Image", float]:
     """The page in grey, in no more than about `pixels`, and the resolution that makes."""
     width, height = page.get_size()
-    scale = min(_DPI / 72, sqrt(pixels / (width * height)), 20_000 / max(width, height))
+    scale = min(
+        _resolution(page) / 72, sqrt(pixels / (width * height)), 20_000 / max(width, height)
+    )
     bitmap = page.render(scale, grayscale=True)
     picture = bitmap.to_pil().copy()
     bitmap.close()
