@@ -2,7 +2,7 @@ import pytest
 
 import gistmill
 from tests.office_files import docx, epub, paragraph
-from tests.reading import kinds, read
+from tests.reading import kinds, read, texts
 from tests.samples import ARTICLE
 
 ENTRY = "Example, A. (2020). How the dams of the north were built. Valley Press."
@@ -68,3 +68,9 @@ def test_citations_under_other_headings_are_no_candidates(heading, format):
 def test_prose_under_those_headings_stays(heading):
     text = "From March 2020 the council owns the plans, and pays for them out of its rates."
     assert prose(SAVED_AS["md"](ARTICLE, heading, text)) == [ARTICLE, text]
+
+
+def test_a_filings_page_break_does_not_cut_a_sentence():
+    text = "The dam was opened on Monday after six\n\n     -4-\n<PAGE>   5\n\nyears of work.\n"
+    (block,) = texts(read(text))
+    assert " ".join(block.split()) == "The dam was opened on Monday after six years of work."

@@ -86,6 +86,8 @@ def _text_format(text: str, name: str, column: str | None) -> str:
         is_markdown = named_markdown or _MARKDOWN_BLOCK.search(text)
         if text.startswith(("<!--", "<script", "<style")) or _FRAGMENT.search(text):
             return "md" if is_markdown else "html"
+    if name.lower().endswith((".html", ".htm")) and _FRAGMENT.search(text):
+        return "html"
     if is_subtitles(text):
         return "subtitles"
     if is_table(text, name, column):

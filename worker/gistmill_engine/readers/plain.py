@@ -12,6 +12,10 @@ from gistmill_shared.schemas.options import Options
 # A conversation shows itself this early: by an address, a date in figures, or a line that quotes.
 _HEAD = 3000
 _MAY_BE_CONVERSATION = re.compile(r"@|\d[/.-] ?\d\d?[/.-]|\n>|\d:\d\d|Subject:")
+# As filings have it, under the page's number, and often in the middle of a sentence.
+_PAGE_BREAK = re.compile(
+    r"^(?: *(?:Page )?-? ?\d{1,3} ?-?\s{1,200}^)? *<PAGE>[ \d]*$", re.MULTILINE
+)
 
 
 def read(file: Path, source: Source, options: Options, context: Context) -> Document:
@@ -23,6 +27,8 @@ def read(file: Path, source: Source, options: Options, context: Context) -> Docu
 
 def read_plain(text: str, source: Source, context: Context) -> Document:
     limits.check_length(len(text), source.name, context.settings)
+    if "<PAGE>" in text:
+        text = _PAGE_BREAK.sub("\n", text)
     return plain_document(text, source.name, "txt")
 
 

@@ -261,3 +261,21 @@ def test_an_article_that_a_script_would_show_is_read():
 def test_a_paragraph_of_very_many_spans_is_whole():
     words = "".join(f"<span>{word}</span> " for word in " ".join(SENTENCES * 300).split())
     assert read(page(f"<p>{words}</p>")).text == " ".join(SENTENCES * 300)
+
+
+def test_a_document_with_no_site_around_it_is_read_whole():
+    rows = "<tr><td>Class of shares</td><td>Common stock</td><td>The exchange</td></tr>" * 9
+    body = f"<table>{rows}</table>" + "".join(
+        f"<div><span>{text}</span></div>" for text in SENTENCES
+    )
+    found = kinds(read(f"<html><body>{body}</body></html>"))
+    assert [text for kind, text in found if kind != "aside"] == SENTENCES
+
+
+def test_a_page_named_so_may_open_with_other_text():
+    assert texts(read("{% extends 'base' %}" + paragraphs(), "dam.html"))[-8:] == SENTENCES
+
+
+def test_a_closing_list_of_single_words_is_kept():
+    body = f"<article>{paragraphs()}<h2>Bring</h2><ul><li>Boots</li><li>Maps</li></ul></article>"
+    assert texts(read(page(body))) == [*SENTENCES, "Bring", "Boots", "Maps"]

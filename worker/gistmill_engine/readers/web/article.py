@@ -1,8 +1,8 @@
 """Finding the article in a web page.
 
-trafilatura picks the text. Its choice is then laid over the page, where two things show that
-it cannot see: paragraphs set just like the chosen ones that it missed, as after an advert, and
-chosen lines that are only links or lie outside the body.
+trafilatura picks the text, unless the page leaves no doubt. The choice is then laid over the page,
+where two things show: paragraphs set just like the chosen ones that it missed, as after an advert,
+and chosen lines that are only links or lie outside the body.
 """
 
 import re
@@ -10,26 +10,25 @@ import warnings
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, takewhile
+from itertools import chain, islice
 from operator import itemgetter
 from typing import NamedTuple
 
 from gistmill_engine.readers.passages import Passage
+from gistmill_engine.readers.web.containers import (
+    Placed,
+    is_alike,
+    is_around,
+    is_prose,
+    names_of,
+    obvious_article,
+    whole_document,
+)
 from gistmill_engine.readers.web.markup import Element, Stretch, passages_of
 from gistmill_engine.text.blocks import ends_sentence
 
-# On import it warns that its downloader, which is never used, has no SOCKS support.
-with warnings.catch_warnings(action="ignore"):
-    from trafilatura import bare_extraction
-
 _NOT_WORDS = re.compile(r"[\W_]+")
 _KEY_LETTERS = 40
-_CLASS_WORD = re.compile(r"[A-Za-z][a-z]{2,}")
-_AROUND_THE_ARTICLE = re.compile(
-    r"comment|related|promo|advert|sponsor|footer|sidebar|newsletter|subscri|caption|teaser"
-    r"|recommend|author|cookie|consent|disclaimer|paywall|\bads?\b|share|social",
-    re.IGNORECASE,
-)
 _INSERT = re.compile(
     r"(?<![a-z])(ads?|advert\w*|sponsor(ed)?|promo|newsletter|related|recommended|sidebar|footer)"
     r"(?![a-z0-9])",
@@ -48,15 +47,11 @@ _SIGN_OFF = re.compile(
 )
 _PARTS = frozenset("ul ol li dl dt dd table thead tbody tfoot tr td th blockquote".split())
 _DEEPEST_PART = 12
-_PROSE_CHARACTERS = 60
 _MOSTLY_LINKS = 0.8
 _SHORTEST_ARTICLE = 250
 # A shorter description is a subtitle, which says again what the article says.
 _LEAD_CHARACTERS = 160
 _LEAD_DISTANCE = 20
-
-# Stretches of the page, each with its index among them all.
-Placed = list[tuple[int, Stretch]]
 
 
 class _Setting(NamedTuple):
@@ -69,6 +64,13 @@ class _Setting(NamedTuple):
 
 
 def find_article(page: Element, stretches: Sequence[Stretch], title: str | None) -> list[Passage]:
+    chosen = whole_document(page, stretches) or _completed(
+        obvious_article(stretches) or _trafilaturas_choice(page, stretches), page, stretches
+    )
+    return _trimmed([stretch for _, stretch in chosen], title)
+
+
+def _trafilaturas_choice(page: Element, stretches: Sequence[Stretch]) -> Placed:
     chosen = _locate(_extract(page, fast=True), stretches)
     if _is_poor(chosen):
         chosen = _locate(_extract(page, fast=False), stretches)
@@ -77,9 +79,13 @@ def find_article(page: Element, stretches: Sequence[Stretch], title: str | None)
     if _is_poor(chosen) and not is_from_json:
         own = _own_text(stretches)
         chosen = own if own or _size(s for _, s in chosen) < _SHORTEST_ARTICLE else chosen
+    return chosen
+
+
+def _completed(chosen: Placed, page: Element, stretches: Sequence[Stretch]) -> Placed:
     placed = {place: stretch for place, stretch in chosen if stretch.element is not None}
     settings: Counter[_Setting] = Counter()
-    for stretch in filter(_is_prose, placed.values()):
+    for stretch in filter(is_prose, placed.values()):
         settings[_setting(stretch.element)] += len(stretch.passage.text)
     if settings:
         setting = settings.most_common(1)[0][0]
@@ -91,10 +97,14 @@ def find_article(page: Element, stretches: Sequence[Stretch], title: str | None)
                 chosen.append((place, stretches[place]))
         chosen.sort(key=itemgetter(0))
         chosen = _without_inserts(chosen, (stretches[place].element for place in body))
-    return _trimmed([stretch for _, stretch in chosen], title)
+    return chosen
 
 
 def _extract(page: Element, fast: bool) -> list[Passage]:
+    # On import it warns that its downloader, which is never used, has no SOCKS support.
+    with warnings.catch_warnings(action="ignore"):
+        from trafilatura import bare_extraction
+
     found = bare_extraction(page, fast=fast, include_comments=False)
     return passages_of(found.body) if found and not isinstance(found, dict) else []
 
@@ -138,9 +148,9 @@ def _own_text(stretches: Sequence[Stretch]) -> Placed:
         (place, stretch)
         for place, stretch in enumerate(stretches)
         if stretch.linked < 0.5
-        and not any(map(_is_around, (stretch.element, *stretch.element.iterancestors())))
+        and not any(map(is_around, (stretch.element, *stretch.element.iterancestors())))
     ]
-    prose = (s for _, s in own if _is_prose(s) and not _SIGN_OFF.match(s.passage.text[:250]))
+    prose = (s for _, s in own if is_prose(s) and not _SIGN_OFF.match(s.passage.text[:250]))
     holders = {stretch.element.getparent() for stretch in prose}
     return [
         (place, stretch)
@@ -149,12 +159,6 @@ def _own_text(stretches: Sequence[Stretch]) -> Placed:
         or stretch.element.tag in _PARTS
         or holders.intersection(islice(stretch.element.iterancestors(), 3))
     ]
-
-
-def _is_prose(stretch: Stretch) -> bool:
-    text, kind, _ = stretch.passage
-    is_long = len(text) > _PROSE_CHARACTERS or ends_sentence(text)
-    return kind == "paragraph" and is_long and stretch.linked < 0.5
 
 
 def _setting(element: Element) -> _Setting:
@@ -176,11 +180,12 @@ def _missed(stretches: Sequence[Stretch], body: Sequence[int]) -> Iterator[int]:
         stretch = stretches[place]
         is_heading = stretch.passage.kind == "heading" and first < place < last
         is_body = False
-        if is_heading or (stretch.element.tag == model.tag == "p" and _is_prose(stretch)):
-            parent = stretch.element.getparent()
+        parent = stretch.element.getparent()
+        is_paragraph = stretch.element.tag == model.tag == "p" and is_prose(stretch)
+        if is_heading or (is_paragraph and (parent in verdicts or parent.tag not in _PARTS)):
             if parent not in verdicts:
-                verdicts[parent] = _is_alike(parent, model.getparent())
-            is_body = verdicts[parent] and not _is_around(stretch.element)
+                verdicts[parent] = is_alike(parent, model.getparent())
+            is_body = verdicts[parent] and not is_around(stretch.element)
         elif stretch.linked < 0.5 and (holder := _holder(stretch.element)) is not None:
             # After the text come lists of other stories, partly linked, and of labels.
             text = stretch.passage.text
@@ -203,7 +208,7 @@ def _holder(element: Element) -> Element:
         )
         if not (is_wrapper or outer.tag in _PARTS):
             return outer if is_part else None
-        if _is_around(outer):
+        if is_around(outer):
             return None
         is_part = is_part or outer.tag in _PARTS
     return None
@@ -215,27 +220,10 @@ def _lead(page: Element, stretches: Sequence[Stretch], first: int) -> list[int]:
     return [
         place
         for place in range(max(first - _LEAD_DISTANCE, 0), first)
-        if _is_prose(stretch := stretches[place])
+        if is_prose(stretch := stretches[place])
         and len(stretch.passage.text) > _LEAD_CHARACTERS
         and _key(stretch.passage.text) in described
     ]
-
-
-def _is_around(element: Element) -> bool:
-    if element.tag in ("html", "body", "main", "article"):
-        return False
-    is_marked = (
-        element.tag in ("aside", "footer", "nav", "noscript", "dialog")
-        or element.get("hidden") is not None
-        or "display:none" in element.get("style", "").replace(" ", "")
-        or bool(_AROUND_THE_ARTICLE.search(_names(element)))
-    )
-    # A wrapper called "has-sidebar" holds the article as well.
-    return is_marked and next(element.iterdescendants("h1", "main"), None) is None
-
-
-def _names(element: Element) -> str:
-    return f"{element.get('class', '')} {element.get('id', '')}"
 
 
 def _without_inserts(chosen: Placed, body: Iterable[Element]) -> Placed:
@@ -244,7 +232,7 @@ def _without_inserts(chosen: Placed, body: Iterable[Element]) -> Placed:
 
     def is_insert(element: Element) -> bool:
         if element not in verdicts:
-            verdicts[element] = bool(_INSERT.search(_names(element)))
+            verdicts[element] = bool(_INSERT.search(names_of(element)))
         return verdicts[element]
 
     return [
@@ -255,24 +243,12 @@ def _without_inserts(chosen: Placed, body: Iterable[Element]) -> Placed:
     ]
 
 
-def _is_alike(container: Element, model: Element) -> bool:
-    above = {model, *model.iterancestors()}
-    own = list(takewhile(lambda e: e not in above, (container, *container.iterancestors())))
-    if container.tag != model.tag or not 0 < len(own) <= 4 or any(map(_is_around, own)):
-        return False
-    words, model_words = (set(_CLASS_WORD.findall(e.get("class", ""))) for e in (container, model))
-    if container.getparent() is model.getparent():
-        return words == model_words or bool(words & model_words)
-    is_other_article = any(element.tag == "article" for element in own)
-    return bool(words) and words == model_words and not is_other_article
-
-
 def _trimmed(stretches: Sequence[Stretch], title: str | None) -> list[Passage]:
     """Without links to other stories, the headline and dateline, and appeals to the reader."""
-    if not any(map(_is_prose, stretches)):
+    if not any(map(is_prose, stretches)):
         return [stretch.passage for stretch in stretches]
     kept = [s for s in stretches if not (_is_teaser(s) or _APPEAL.match(s.passage.text))]
-    first = next((at for at, stretch in enumerate(kept) if _is_prose(stretch)), 0)
+    first = next((at for at, stretch in enumerate(kept) if is_prose(stretch)), 0)
     opening = [s for s in kept[:first] if not _is_headline(s, title)]
     kept = opening + kept[first:]
     while len(kept) > 1 and _is_closing(kept[-1]):
