@@ -34,6 +34,7 @@ NEEDS_QUESTIONS = "`csv` is a table of answers, so it needs `questions` or a `te
 _NO_MINUTES = "None found."
 _NO_THEMES = "Nothing is said often enough to be a theme."
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#|~]|^[-+=]")
+_FIRST_PERSON = re.compile(r"\b(?:I|[Mm][ey])\b")
 _LIST_NUMBER = re.compile(r"^\d+(?=[.)](?: |$))")
 
 
@@ -89,7 +90,7 @@ def plain_lists(result: Result) -> Iterator[list[str]]:
         lines = []
         for minute in minutes:
             text = ": ".join(filter(None, [_owner_and_due(minute), minute.text]))
-            where = place(result, minute.sentences[0], with_speaker=False)
+            where = _minute_place(result, minute)
             lines.append(f"- [{where}] {text}" if where else f"- {text}")
         yield [f"{heading}:", *(lines or [_NO_MINUTES])]
     if result.themes is not None:
@@ -110,29 +111,45 @@ def _owner_and_due(minute: Minute) -> str:
     return ", ".join(filter(None, [minute.owner, minute.due and f"due {minute.due}"]))
 
 
+def _minute_place(result: Result, minute: Minute) -> str:
+    """Where its date was given, since "tomorrow" counts from then, and who its "I" or "me" is."""
+    dated = [own for own in minute.sentences if minute.due and minute.due in own.line]
+    first = minute.sentences[0]
+    where = place(result, (dated or [first])[-1], with_speaker=False)
+    if where and dated and dated[-1].sent_at:
+        where = f"as of {where}"
+    words = minute.text.rpartition("”: ")[2]
+    said = max(minute.sentences, key=lambda own: len(set(own.line.split()) & set(words.split())))
+    if _FIRST_PERSON.search(words) and said.speaker not in (None, minute.owner):
+        return ", ".join(filter(None, [f"said by {said.speaker}", where]))
+    return where
+
+
 def _theme_figures(theme: Theme) -> str:
     return ", ".join(filter(None, [f"{theme.count:,} ({theme.share:.0%})", theme.sentiment]))
 
 
-def _minute(minute: Minute) -> str:
-    lead, text = _owner_and_due(minute), _literal(minute.text)
-    return f"**{_literal(lead)}**: {text}" if lead else text
+def _minute(result: Result, minute: Minute) -> str:
+    lead, where = _literal(_owner_and_due(minute)), _literal(_minute_place(result, minute))
+    return f"- {lead and f'**{lead}**: '}{_literal(minute.text)}{where and f' ({where})'}"
 
 
 def _markdown(result: Result) -> str:
-    def item(text: str, part: Sentence | Chapter, with_speaker: bool = True) -> str:
-        where = place(result, part, with_speaker)
+    def item(text: str, part: Sentence | Chapter) -> str:
+        where = place(result, part)
         return f"- {text} ({_literal(where)})" if where else f"- {text}"
 
     first = result.sources[0]
     title = first.title or first.name
     if len(result.sources) > 1 or title == "text":
         title = "Minutes" if result.minutes else "Summary"
+    elif result.minutes and not re.search("(?i)minutes|notes", title):
+        title = f"Minutes: {title}"
     lines = [f"# {_literal(title)}", ""]
     sentences = result.sentences
     if result.minutes:
         for heading, minutes in _minute_lists(result.minutes):
-            listed = [item(_minute(minute), minute.sentences[0], False) for minute in minutes]
+            listed = [_minute(result, minute) for minute in minutes]
             lines += [f"## {heading}", "", *(listed or [_NO_MINUTES]), ""]
         # Whoever is sent the minutes should not find a plan that was dropped among them.
         undone = {(s.source, s.start) for each in result.minutes.reversed for s in each.sentences}

@@ -63,7 +63,8 @@ def _ami(meeting: dict[str, Any]) -> Conversation:
         for start, end in (span for item in meeting[key] for span in item["evidence"]):
             for row in ((analysis.starts < end) & (analysis.ends > start)).nonzero()[0]:
                 labels[row] = label
-    return Conversation("ami", lines_of(analysis), labels)
+    lines = lines_of(analysis)
+    return Conversation("ami", lines, [labels[line.sentence] for line in lines])
 
 
 def _real(data: Path) -> Iterator[Conversation]:
@@ -81,8 +82,9 @@ def _real(data: Path) -> Iterator[Conversation]:
             analysis = _as_uploaded(record["name"], record["text"])
             lines = lines_of(analysis)
             labels = [
-                known.get(key_of(text), "?" if line.cues & _TELLING or line.label else "-")
-                for text, line in zip(analysis.texts, lines, strict=True)
+                known.get(key_of(analysis.texts[line.sentence]))
+                or ("?" if line.cues & _TELLING or line.label else "-")
+                for line in lines
             ]
             yield Conversation("real", lines, labels)
 
@@ -94,5 +96,5 @@ def _written() -> Iterator[Conversation]:
             speaker, _, text = row[2:].partition(": ")
             builder.add(text, speaker=speaker)
         analysis = analyse([builder.build(name="talk", format="txt", read_by="text")], "en")
-        labels = [rows[block][0] for block in analysis.blocks]
-        yield Conversation("written", lines_of(analysis), labels)
+        lines = lines_of(analysis)
+        yield Conversation("written", lines, [rows[line.block[1]][0] for line in lines])

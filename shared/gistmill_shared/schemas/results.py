@@ -137,7 +137,7 @@ class Minute(Schema):
 class Minutes(Schema):
     decisions: list[Minute]
     actions: list[Minute]
-    reversed: list[Minute] = Field(default=[], description="Decisions that a later one undid.")
+    reversed: list[Minute] = Field(default=[], description="Decisions and actions undone later.")
 
 
 class Member(Schema):

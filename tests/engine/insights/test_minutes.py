@@ -1,9 +1,12 @@
 import pytest
 
 import gistmill
+from gistmill_engine.context import Source
 from gistmill_engine.insights.minutes.dates import due_in
 from gistmill_engine.insights.minutes.owners import People
+from gistmill_engine.pipeline import run
 from gistmill_shared.exports import export
+from gistmill_shared.schemas.options import Options
 
 MEETING = """\
 Priya Nair: Okay, thanks for joining. Can everyone hear me?
@@ -43,7 +46,7 @@ def test_actions_have_their_owner_date_and_sentences():
     assert [(each.owner, each.due, each.text) for each in actions] == [
         ("Tom Becker", "Thursday", "Write up the migration plan by Thursday."),
         ("Luis Ortega", "tomorrow", "Send the screenshots to the agency tomorrow."),
-        ("Luis Ortega", None, "Luis will book the audit."),
+        ("Luis Ortega", None, "Book the audit."),
     ]
     assert [MEETING[own.start : own.end] for own in actions[0].sentences] == [
         "Tom, can you write up the migration plan by Thursday?",
@@ -56,7 +59,7 @@ def test_a_reversed_decision_does_not_stand():
     assert texts(minutes.decisions) == [
         "We decided to keep the free tier at 5 projects.",
         "We're moving the launch to March 17.",
-        "Change of plan: we'll use DynamoDB instead.",
+        "The event store: Change of plan: we'll use DynamoDB instead.",
     ]
     assert len(minutes.reversed) == 2
 
@@ -73,7 +76,8 @@ def test_a_reversed_decision_does_not_stand():
 )
 def test_ways_to_reverse_a_decision(first, later):
     minutes = said(f"Ana: {first}", "Ben: There is some bad news.", f"Ana: {later}")
-    assert (texts(minutes.reversed), texts(minutes.decisions)) == ([first], [later])
+    assert texts(minutes.reversed) == [first]
+    assert [each.text.endswith(later) for each in minutes.decisions] == [True]
 
 
 @pytest.mark.parametrize(
@@ -115,6 +119,90 @@ def test_a_promise_with_a_pronoun_is_still_its_own_action():
     assert [(each.owner, each.due) for each in minutes.actions] == [("Ben", "Friday")]
 
 
+def test_a_change_takes_its_subject_from_the_decision_that_it_replaces():
+    minutes = said(
+        "Ana: We've decided to hold the conference at the Grand Hotel.",
+        "Ben: The Grand is full, but the Quay Centre is free.",
+        "Ana: Let's go with the Quay Centre.",
+    )
+    assert texts(minutes.decisions) == ["The conference: Let's go with the Quay Centre."]
+
+
+@pytest.mark.parametrize(
+    ("turns", "expected"),
+    [
+        (
+            ["Ben: The certificates have expired. They ran out today.", "Cy: I'll renew them."],
+            [("Cy", None, "Re “The certificates have expired”: Renew them.")],
+        ),
+        (
+            [
+                "Ana: Ben, can you send the figures by Monday?",
+                "Ben: Sorry, I can't.",
+                "Cy: I will.",
+            ],
+            [("Cy", "Monday", "Send the figures by Monday.")],
+        ),
+        (["Ana: Ben, can you send the figures?", "Ben: Sorry, I can't."], []),
+        (
+            [
+                "Ana: Ben, can you write the report by Monday?",
+                "Ben: Monday is hard, I can do Friday.",
+            ],
+            [("Ben", "Friday", "Write the report.")],
+        ),
+        (
+            ["Ana: Ben, can you get a quote by Monday?", "Ben: Sure, I'll ring them today."],
+            [("Ben", "Monday", "Get a quote by Monday.")],
+        ),
+        (
+            ["Ana: I'll book the hall by May 2, and Ben will print the posters."],
+            [("Ana", "May 2", "Book the hall by May 2."), ("Ben", None, "Print the posters.")],
+        ),
+        (
+            ["Ana: Ben, please send the offer. I'll file it today."],
+            [
+                ("Ben", None, "Send the offer."),
+                ("Ana", "today", "Re “Ben, please send the offer”: File it today."),
+            ],
+        ),
+        (
+            ["Ben: Shall I write the changelog?", "Ana: Yes please."],
+            [("Ben", None, "Write the changelog.")],
+        ),
+        (["Ben: I'll pay the deposit on Friday.", "Ana: Ben, don't pay the deposit."], []),
+        (
+            ["Ana: the roof is leaking again ben can you call the builder by friday"],
+            [("Ben", "friday", "Call the builder by friday.")],
+        ),
+    ],
+)
+def test_an_action_stands_alone_with_its_last_owner_and_date(turns, expected):
+    assert [(each.owner, each.due, each.text) for each in said(*turns).actions] == expected
+
+
+def test_a_chats_minutes_say_who_me_is_and_when_tomorrow_was(context):
+    file = context.scratch() / "chat.txt"
+    file.write_text(
+        "14/03/2025, 09:02 - Ana: morning, the quote came in\n"
+        "14/03/2025, 09:03 - Ben: good news\n"
+        "14/03/2025, 09:05 - Ana: Ben can you send me the floor plan?\n"
+        "15/03/2025, 08:20 - Ben: sure, I'll do it tomorrow\n"
+    )
+    result = run([Source("chat.txt", file=file)], Options(include=["minutes"]), context).result
+    expected = "**Ben, due tomorrow**: Send me the floor plan. (said by Ana, as of 2025-03-15)"
+    assert expected in export("md", result, lambda: None)
+
+
+def test_a_note_takers_conclusions_are_named_by_their_heading():
+    topic = "## {}\n\nThe members talked it over.\n\n### Conclusion\n\n- Approved for a year\n\n"
+    notes = topic.format("1. Parking permits") + topic.format("2. Market stalls")
+    assert texts(summarized(notes).minutes.decisions) == [
+        "Parking permits: Approved for a year.",
+        "Market stalls: Approved for a year.",
+    ]
+
+
 def test_an_email_thread_has_minutes():
     thread = (
         "From: Ben Okoro <ben@example.org>\nDate: Tue, 4 Mar 2025 09:00:00 +0000\n"
@@ -142,6 +230,8 @@ def test_a_note_takers_lists_are_taken_at_their_word():
         ("We'll set it up within two weeks.", "within two weeks"),
         ("I'll book a table for Friday.", None),
         ("I'll circulate Monday's notes.", None),
+        ("I'll book the room for the workshop on Tuesday.", None),
+        ("I'm out on Friday, so I'll send it Monday.", "Monday"),
         ("I'll ask April about the March figures.", None),
     ],
 )
@@ -157,6 +247,8 @@ def test_a_due_date_is_told_from_other_dates(text, due):
         ("Dina and Ben will run the interviews.", "Dina and Ben Okoro"),
         ("Also, can you post it?", None),
         ("Someone needs to tell Ben.", None),
+        ("Errors will break old clients.", None),
+        ("Expect to update the draft.", None),
         ("Invoices will be sent on Monday.", None),
     ],
 )

@@ -4,32 +4,37 @@ A long meeting seldom says outright what it settles, and half says it many times
 likeliest few are listed, and the rest become their evidence.
 """
 
+import re
 from collections.abc import Sequence
 
-from gistmill_engine.insights.minutes.cues import CHOICE, TASK
-from gistmill_engine.insights.minutes.items import LIKELY, Item, subject_of
+from gistmill_engine.insights.minutes.cues import CHOICE
+from gistmill_engine.insights.minutes.items import LIKELY, Item
 from gistmill_engine.insights.minutes.scoring import KINDS, LONG_MEETING, Kind
 from gistmill_engine.insights.minutes.talk import Line
 
 SENTENCES = 3
 # For every thousand sentences or part of it, besides those that are said outright.
-_ROOM: dict[Kind, int] = {"action": 5, "decision": 9}
-_LEAST: dict[Kind, float] = {"action": 0.15, "decision": 0.2}
+_ROOM: dict[Kind, int] = {"action": 6, "decision": 10}
+_LEAST: dict[Kind, float] = {"action": 0.15, "decision": 0.15}
 _OUTRIGHT: dict[Kind, frozenset[str]] = {
     "action": frozenset({"promise", "assign", "request"}),
     "decision": frozenset({"settled"}),
 }
-_FEWEST_WORDS = 5
-# A sentence that breaks off must have said this much first.
-_FEWEST_TERMS = 3
+_FEWEST_WORDS, _MOST_WORDS = 5, 60
+_UNFINISHED = re.compile(r"(?:\b(?:the|an?|of|and|or|but|because|if|we|I|our|your)[.,]?|[-—…:])$")
+# A stray letter, or a sentence that starts again: "the my", "to I".
+_GARBLED = re.compile(r"(?<!\S)[b-hj-z][ .]|\b(?:the|a) (?:I|we|my|the|you)\b")
 _SURE = 0.7
 _ON_ONE_SUBJECT = 0.25
 _ROWS_APART = 4
 
 
 def listed(lines: Sequence[Line], items: Sequence[Item]) -> list[Item]:
+    # A note-taker who lists the conclusions has left the rest out on purpose.
+    if sum(item.kind == "decision" and bool(lines[item.said[0]].label) for item in items) > 2:
+        items = [item for item in items if item.kind == "action" or lines[item.said[0]].label]
     if len(lines) < LONG_MEETING:
-        return [item for item in items if item.chance >= LIKELY and _reads_as_one(lines, item)]
+        return [item for item in items if item.chance >= LIKELY and reads_as_one(lines, item)]
     chosen: list[Item] = []
     for kind in KINDS:
         # Where nothing is likely, as in a lecture, the likeliest is no guide.
@@ -43,38 +48,67 @@ def listed(lines: Sequence[Line], items: Sequence[Item]) -> list[Item]:
             is_outright = item.chance >= LIKELY and (line.label or line.cues & _OUTRIGHT[kind])
             is_whole = len(item.text(lines).split()) >= _FEWEST_WORDS
             is_next_best = len(own) < room and item.chance >= least and is_whole
-            fits = (is_outright or is_next_best) and _reads_as_one(lines, item)
+            fits = (is_outright or is_next_best) and reads_as_one(lines, item)
             (own if fits else spare).append(item)
         for item in spare:
-            _back_up(own, item)
+            _back_up(lines, own, item)
         chosen += own
     return sorted(chosen, key=lambda item: item.said[-1])
 
 
-def _reads_as_one(lines: Sequence[Line], item: Item) -> bool:
+def reads_as_one(lines: Sequence[Line], item: Item) -> bool:
     """Whether its words alone would pass for an action or a decision."""
     last = lines[item.said[-1]]
-    cues = item.cues(lines)
     if last.label:
         return True
-    if last.text.endswith(("-", "—", "…")) and len(subject_of(last.text)) < _FEWEST_TERMS:
+    is_long, text = len(lines) >= LONG_MEETING, item.text(lines)
+    if last.only_retracts or _UNFINISHED.search(last.text) or len(text.split()) > _MOST_WORDS:
         return False
-    if item.kind == "action":
-        is_task = bool(item.owner or cues & TASK)
-        if item.chance >= LIKELY:
-            return is_task or (len(lines) >= LONG_MEETING and "procedure" not in cues)
-        return is_task + bool(cues & {"work", "working"}) + ("procedure" not in cues) >= 2
-    is_open = "open" in last.cues or ("question" in last.cues and not item.support)
-    is_guess = item.chance < LIKELY and "hedge" in cues
-    needs_no_cue = item.chance >= (LIKELY if len(lines) >= LONG_MEETING else _SURE)
-    return not (is_open or is_guess) and (needs_no_cue or bool(cues & CHOICE))
+    if is_long and item.chance < _SURE and _GARBLED.search(text):
+        return False
+    # In loose talk, the last thing named is often not the one meant.
+    is_explained = item.about is not None and (item.chance >= LIKELY or not is_long)
+    if (last.is_bare or last.points_back) and item.topic is None and not is_explained:
+        return False
+    return (_is_action if item.kind == "action" else _is_decision)(last, item, is_long)
 
 
-def _back_up(items: Sequence[Item], spare: Item) -> None:
+def _is_action(line: Line, item: Item, is_long: bool) -> bool:
+    is_likely, task = item.chance >= LIKELY, line.task
+    if "question" in line.cues and "request" not in line.cues and not item.support:
+        return False
+    if is_likely and item.owner:
+        return bool(task or line.cues & {"assign", "taken", "promise"})
+    if is_long and item.chance >= _SURE:
+        return len(line.subject) > 1 and bool(task or not line.cues & {"promise", "assign"})
+    if not task:
+        return False
+    is_firm = "procedure" not in line.cues and (is_likely or "hedge" not in line.cues)
+    is_meant = is_likely and not is_long and bool(line.cues & {"promise", "request", "direct"})
+    return is_meant or (is_firm and (task.is_work or "direct" in line.cues))
+
+
+def _is_decision(line: Line, item: Item, is_long: bool) -> bool:
+    is_offer = line.cues & {"question"} or ("tentative" in line.cues and not is_long)
+    is_objection = "no" in line.cues and not line.cues & CHOICE
+    if "open" in line.cues or is_objection or (is_offer and not item.support):
+        return False
+    if item.chance < LIKELY and line.cues & {"hedge", "procedure", "past"}:
+        return False
+    if is_long and len(line.subject) < 2 and item.about is None:
+        return False
+    return item.chance >= _SURE or bool(line.cues & CHOICE)
+
+
+def _back_up(lines: Sequence[Line], items: Sequence[Item], spare: Item) -> None:
     def closeness(item: Item) -> float:
         is_near = abs(item.said[-1] - spare.said[-1]) <= _ROWS_APART
         return float(item.vector @ spare.vector) + _ON_ONE_SUBJECT * is_near
 
-    with_room = [item for item in items if len(item.rows) < SENTENCES]
+    def has_room(item: Item) -> bool:
+        rows = item.evidence(lines)
+        return len(rows) < SENTENCES or item.is_mere_assent(lines, rows[SENTENCES - 1])
+
+    with_room = list(filter(has_room, items))
     if with_room and closeness(closest := max(with_room, key=closeness)) >= _ON_ONE_SUBJECT:
         closest.related.append(spare.said[-1])

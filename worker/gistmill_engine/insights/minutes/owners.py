@@ -1,75 +1,86 @@
 """Who is to do an action. Nobody is named unless the words name them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
-from gistmill_engine.insights.minutes.cues import WORK
+from gistmill_engine.insights.minutes.cues import ANY_VERB, FUTURE, VERB
 from gistmill_engine.insights.minutes.talk import Line
+from gistmill_engine.text.dictionary import listed_lemma
 from gistmill_engine.text.stop_words import stop_words
+from gistmill_engine.text.word_classes import is_noun
 
-_NAME = r"(?:@[\w.-]*\w|[^\W\d_a-z][\w-]*(?: [^\W\d_a-z][\w-]+){0,2})"
-_WHO = rf"(?P<who>{_NAME}(?: and {_NAME})?|every(?:one|body))"
+_CAPITALIZED = r"@?[^\W\d_a-z][\w-]*(?: [^\W\d_a-z][\w-]+){0,2}|@[\w.-]*\w"
 _ASKS = r"(?:can|could|would|will|are) you|please|pls|I(?: need|'d like| want) you|(?<=, )you\b"
-_VERB = f"(?:{'|'.join(WORK)})"
 _OPENS = r"(?:^|[,;:.–—-] |\b(?:and|so|then|but|that|[Ff]or) )(?:[Tt]he |[Oo]ur )?"
-_NAMED = [
-    re.compile(form)
-    for form in (
-        rf"\b(?:[Oo]wner:|assigned to|[Aa]ction(?: item)? (?:for|on)) {_WHO}",
-        rf"{_OPENS}{_WHO}(?:'ll| will| shall| should| must| can|(?:'s| is| are)? (?:going to|gonna)"
-        r"| needs? to| (?:has |have )?(?:agreed|offered|volunteered) to| (?:is|was) \w+ed to)"
-        r" (?!be (?!responsible|\w+ing)|you\b|not\b)",
-        rf"{_OPENS}{_WHO} (?:owns|takes|is (?:responsible|in charge|\w+ing)|to {_VERB})\b",
-        rf"{_OPENS}{_WHO}[,:]?(?: [–—-])? (?:{_ASKS})",
-        rf"^{_WHO}(?:[,:]| [–—-]) (?:{_VERB}|make|don't|do|go|let)\b",
-        rf"(?P<who>@[\w.-]*\w) {_VERB}\b",
-        rf"\byou\b.*, {_WHO}\?$",
-    )
-]
-_GREETING = re.compile(rf"^(?:(?:Hi|Hello|Hey|Dear|Thanks),? )?{_WHO}[,!:.]?$")
+# Things "will" do much too, so these forms need a verb of work.
+_WORKS = rf"(?:also |then |be )?(?:(?!have){ANY_VERB}\b|responsible|\w+ing\b)"
+_FORMS = (
+    r"\b(?:[Oo]wner:|assigned to|[Aa]ction(?: item)? (?:for|on)) WHO",
+    rf"{_OPENS}WHO(?:{FUTURE}| should| must| can| needs? to| (?:is|was) \w+ed to"
+    r"| (?:has |have )?(?:agreed|offered|volunteered) to"
+    rf"| said (?:s?he|they)(?:'d|'ll| would| will)) {_WORKS}",
+    rf"{_OPENS}WHO (?:owns|takes|is (?:responsible|in charge|\w+ing)|to {VERB})\b",
+    rf"{_OPENS}WHO[,:]?(?: [–—-])? (?:{_ASKS})",
+    rf"^WHO(?:[,:]| [–—-]) (?:{ANY_VERB}|don't)\b",
+    rf"(?=@)WHO {VERB}\b",
+    r"\b(?:need|like|want|[Cc]an|[Cc]ould) WHO (?:to |please )?" + _WORKS,
+    r"\b(?:you|[Pp]lease)\b.*, WHO[?.]$",
+)
+# After a note-taker's task: "(Ana, Friday)" or "- Ana".
+_APPENDED = re.compile(r"(?:[(\[]| [–—-] )(@?[A-Z][a-z]+(?: [A-Z][a-z]+)?)(?=[,)\]]| [–—-] |\.?$)")
 _NOT_NAMES = frozenset(
     """
     action actually agreed alright also anyone cool excellent finally fine first folks good great
     guys hello hey hi lastly maybe meanwhile next nobody note ok okay people perfect please right
     second somebody someone sorry sure team thanks today tomorrow update well yeah yep yes
     monday tuesday wednesday thursday friday saturday sunday
+    agreement decision hope intent need offer option plan promise proposal request time want
     """.split()
 )
+_MOST_SPEAKERS = 200
 
 
 class People:
-    """The speakers, so that "Ben" is given as the "Ben Okoro" who takes part."""
+    """The speakers, so that "Ben" or "ben" is given as the "Ben Okoro" who takes part."""
 
     def __init__(self, speakers: Iterable[str | None]) -> None:
         self._speakers = [each for each in dict.fromkeys(speakers) if each]
         self._not_names = (_NOT_NAMES | set(stop_words("en"))) - {"everyone", "everybody"}
+        known = [
+            re.escape(name)
+            for speaker in self._speakers[:_MOST_SPEAKERS]
+            for name in (speaker.lower(), speaker.split()[0].lower())
+            if name not in self._not_names
+        ]
+        name = f"(?:{'|'.join([_CAPITALIZED, *known])})"
+        who = rf"(?P<who>{name}(?: and (?:the )?{name})?|every(?:one|body))\b"
+        self._forms = [re.compile(form.replace("WHO", who)) for form in _FORMS]
 
-    def owner(self, lines: Sequence[Line], rows: Sequence[int]) -> str | None:
-        """Whoever last took the action on or was given it, or else whoever accepted it."""
-        for row in reversed(rows):
-            line = lines[row]
-            if name := self.named_in(line.text):
-                return name
-            if line.cues & {"promise", "taken"} and "request" not in line.cues:
-                return line.speaker
-        first, last = lines[rows[0]], lines[rows[-1]]
-        if "request" not in first.cues:
-            return None
-        if last.speaker != first.speaker:
-            return last.speaker
-        opening = rows[0]
-        while opening and lines[opening - 1].turn == first.turn:
-            opening -= 1
-        greeting = _GREETING.match(lines[opening].text)
-        return self._person(greeting["who"]) if greeting else None
+    def given_to(self, line: Line) -> str | None:
+        """Whoever promises in it, or else whom it names, or else whom its request greets."""
+        if line.task and re.match(r"I\b", line.text[line.task.opening :]):
+            return line.speaker
+        if name := self.named_in(line.text):
+            return name
+        if line.label and (
+            names := [*filter(None, map(self._person, _APPENDED.findall(line.text)))]
+        ):
+            return names[-1]
+        if "request" in line.cues:
+            is_open = re.search(r"\b(?:some|any)(?:one|body)|\b[Ww]ho\b", line.text)
+            return self._person(line.greeted) if line.greeted and not is_open else None
+        return line.speaker if line.cues & {"promise", "taken"} else None
 
     def named_in(self, text: str) -> str | None:
-        names = (self._person(found["who"]) for form in _NAMED for found in form.finditer(text))
+        names = (
+            self._person(found["who"]) for form in self._forms for found in form.finditer(text)
+        )
         return next(filter(None, names), None)
 
     def _person(self, written: str) -> str | None:
         if " and " in written:
-            return " and ".join(filter(None, map(self._person, written.split(" and ")))) or None
+            both = map(self._person, re.split(" and (?:the )?", written))
+            return " and ".join(filter(None, both)) or None
         words = written.lstrip("@").lower().split()
         known = [
             speaker
@@ -79,7 +90,15 @@ class People:
         ]
         if len(known) == 1:
             return known[0]
-        if re.fullmatch(r"\w{4,}(?:ed|ing|ly)", written):
-            return None
         name = " ".join(w for w in written.lstrip("@").split() if w.lower() not in self._not_names)
-        return name[:1].upper() + name[1:] or None
+        if not name or (written[0] != "@" and _is_common_word(name.split()[-1].lower())):
+            return None
+        return name[:1].upper() + name[1:]
+
+
+def _is_common_word(word: str) -> bool:
+    """A plural, a verb or an adverb, which has its capital only because it opens the sentence."""
+    lemma = listed_lemma(word)
+    if not lemma or word.startswith("every"):
+        return False
+    return word in (f"{lemma}s", f"{lemma}ed") or not is_noun(word)

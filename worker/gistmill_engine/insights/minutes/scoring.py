@@ -19,7 +19,7 @@ KINDS: tuple[Kind, ...] = ("action", "decision")
 _WORD = re.compile(r"[a-z]+(?:'[a-z]+)?|\d+")
 _ASKING = frozenset({"propose", "request", "plan", "need"})
 _REPLY_WITHIN = 4
-_STRETCH, _PULL = 6, 1.5
+_STRETCH, _PULL = 6, (2.5, 1.0)
 # In anything shorter, a sentence's place says nothing.
 LONG_MEETING = 200
 
@@ -32,10 +32,10 @@ def chances(lines: Sequence[Line], model: Mapping[str, Mapping[str, float]]) -> 
         ]
     )
     if len(lines) >= LONG_MEETING:
-        # Work is handed out in one stretch, so an action makes those around it likelier.
-        around = np.pad(_chance(odds[:, 0]), _STRETCH)
-        windows = sliding_window_view(around, 2 * _STRETCH + 1)
-        odds[:, 0] += _PULL * np.delete(windows, _STRETCH, axis=1).max(axis=1)
+        # Work is handed out in one stretch, and so are things settled: each makes others likelier.
+        around = np.pad(_chance(odds), ((_STRETCH, _STRETCH), (0, 0)))
+        windows = sliding_window_view(around, 2 * _STRETCH + 1, axis=0)
+        odds += np.multiply(_PULL, np.delete(windows, _STRETCH, axis=2).max(axis=2))
     return dict(zip(KINDS, _chance(odds.T), strict=True))
 
 

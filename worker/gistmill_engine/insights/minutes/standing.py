@@ -1,16 +1,18 @@
 """Which items still stand at the end: one said twice is listed once, and one undone is not."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
 from gistmill_engine.arrays import Scores
 from gistmill_engine.insights.likeness import Likeness
-from gistmill_engine.insights.minutes.dates import WHEN
-from gistmill_engine.insights.minutes.items import LIKELY, Item, subject_of
+from gistmill_engine.insights.minutes.dates import WHEN, times_in
+from gistmill_engine.insights.minutes.items import LIKELY, Item
 from gistmill_engine.insights.minutes.scoring import LONG_MEETING
-from gistmill_engine.insights.minutes.talk import Line
+from gistmill_engine.insights.minutes.subjects import subject_of
+from gistmill_engine.insights.minutes.talk import Line, capitalized
 
 # Cosines: of items that say the same, of those on one subject, and of those that may be.
 _SAME, _RELATED, _NEAR = 0.62, 0.45, 0.25
@@ -20,10 +22,20 @@ _REJECTED = re.compile(
     r"|(?:n't|not) (?:going to )?(?:use|go with|going with)) ([^,.;:]+)",
     re.IGNORECASE,
 )
-_POINTS_BACK = re.compile(r"\b(?:scratch|forget|ignore|disregard|take|reverse) that\b", re.I)
+_POINTS_BACK = re.compile(
+    r"\b(?:scratch|forget|ignore|disregard|take|reverse) (?:that|my (?:last|previous|earlier))\b"
+    r"|\b(?:hold off on|cancel|scrap) that\b",
+    re.IGNORECASE,
+)
 _NEGATION = re.compile(r"\b(?:not|no|never)\b(?!,)|n't\b", re.IGNORECASE)
 _AMOUNT = re.compile(r"\d+(?:[.,]\d+)*|\b(?:two|three|four|five|six|seven|eight|nine|ten)\b")
-_JUST_BEFORE = 8
+_NAME = re.compile(r"(?<=[\w,] )[A-Z]\w+|^\w+(?= it is\b)")
+_DEFINITE = re.compile(
+    r"\b(?:the|our)(?: [a-z-]+){1,2}?(?= (?:at|in|on|to|for|from|with|by|is|will)\b|[.,])"
+)
+_DECIDING = re.compile(r"\b(?:we|let's|decided|agreed)\b", re.IGNORECASE)
+_CHOOSING = frozenset({"instead", "use", "switch", "stick", "pick", "choose", "book", "move"})
+_JUST_BEFORE, _SET_BESIDE = 8, 15
 # In a long meeting, more things are alike by chance.
 _LOOSE_TALK = 0.15
 
@@ -31,7 +43,7 @@ _LOOSE_TALK = 0.15
 def settle(
     lines: Sequence[Line], items: list[Item], likeness: Likeness
 ) -> tuple[list[Item], list[Item]]:
-    """The items that stand, and the decisions that were reversed."""
+    """The items that stand, and those that were reversed or withdrawn."""
     items = sorted([*items, *_other_changes(lines, items)], key=lambda item: item.said[-1])
     if len(items) < 2:
         return items, []
@@ -52,9 +64,10 @@ def settle(
             replaced = items[firm[old]]
             standing.remove(firm[old])
             item.chance = max(item.chance, LIKELY)
+            undone.append(replaced)
             if replaced.kind == "decision":
-                undone.append(replaced)
-            elif "dropped" in item.cues(lines) and item.kind == "decision":
+                _inherit_topic(lines, item, replaced)
+            elif _only_withdraws(lines, item):
                 continue
         twins = [
             each
@@ -73,10 +86,10 @@ def _other_changes(lines: Sequence[Line], items: Sequence[Item]) -> list[Item]:
     taken = {row for item in items for row in item.said + item.support}
     changes = []
     for row, line in enumerate(lines):
-        if row in taken or not line.cues & {"reversal", "dropped"}:
+        if row in taken or line.label or not line.cues & {"reversal", "dropped"}:
             continue
         follows = next((item for item in items if item.said[0] == row + 1), None)
-        if follows and lines[row + 1].turn == line.turn and "reversal" in line.cues:
+        if follows and lines[row + 1].turn == line.turn and line.only_retracts:
             follows.said.insert(0, row)
         elif subject_of(line.text) or _POINTS_BACK.search(line.text):
             changes.append(Item("decision", 0, [row]))
@@ -94,18 +107,22 @@ def _undone_by(
         return None
     turned_down = " ".join(_REJECTED.findall(text))
     rejected = subject_of(turned_down) - subject_of(_REJECTED.sub("", text))
-    times = _times(turned_down)
+    times = times_in(turned_down)
     margins = []
     for old, cosine in zip(earlier, cosines, strict=True):
         before = old.text(lines)
         kept = _REJECTED.sub("", before)
         needed = np.inf
-        if old.kind == item.kind == "decision":
+        if lines[old.said[0]].topic != lines[item.said[0]].topic:
+            pass
+        elif old.kind == item.kind == "decision":
             differs = item.chance >= LIKELY and _conflict(before, text)
-            if "reversal" in cues:
+            if _is_swapped(lines, old, item):
+                needed = -1
+            elif "reversal" in cues or _POINTS_BACK.search(text):
                 is_last = item.said[0] - max(old.said + old.support) <= _JUST_BEFORE
-                needed = 0 if is_last and _POINTS_BACK.search(text) else _NEAR
-            elif rejected & subject_of(kept) or times & _times(kept):
+                needed = -1 if is_last and _POINTS_BACK.search(text) else _NEAR
+            elif rejected & subject_of(kept) or times & times_in(kept):
                 needed = _NEAR
             elif "dropped" in cues or (differs and cues & {"moved", "contrast"}):
                 needed = _RELATED
@@ -113,24 +130,56 @@ def _undone_by(
                 needed = _SAME
         elif old.kind == "action":
             is_anew = item.kind == "action" and item.chance >= LIKELY
-            if "dropped" in cues and not is_anew:
-                needed = (_SAME + _RELATED) / 2
+            if _only_withdraws(lines, item):
+                is_named = lines[old.said[-1]].subject & subject_of(text)
+                needed = _NEAR if is_named and _on_one_matter(before, text) else _SAME
             elif is_anew and cues & {"reversal", "contrast"}:
                 needed = _RELATED
         margins.append(cosine - needed)
     return int(np.argmax(margins)) if margins and max(margins) >= 0 else None
 
 
-def _times(text: str) -> set[str]:
-    """The numbers and names in its dates, cut short so that "Sept" and "September" are one."""
-    parts = re.findall(r"[a-z]{3,}|\d+", " ".join(WHEN.findall(text)).lower())
-    return {part[:3] for part in parts} - {"the", "thi", "nex"}
+def _only_withdraws(lines: Sequence[Line], item: Item) -> bool:
+    cues = item.cues(lines)
+    return "dropped" in cues and not (item.chance >= LIKELY and "promise" in cues)
+
+
+def _is_swapped(lines: Sequence[Line], old: Item, new: Item) -> bool:
+    """Whether the new one names only its choice, which someone has set beside the old one's."""
+    text = " ".join(lines[row].text for row in new.said)
+    chosen, before = _names(text), _names(old.text(lines))
+    if new.chance < LIKELY or not chosen or chosen & before or not _names_only_a_choice(text):
+        return False
+    turns: defaultdict[int, set[str]] = defaultdict(set)
+    for line in lines[max(old.said[-1] + 1, new.said[0] - _SET_BESIDE) : new.said[-1] + 1]:
+        turns[line.turn] |= line.subject
+    return any(terms & chosen and terms & before for terms in turns.values())
+
+
+def _names_only_a_choice(text: str) -> bool:
+    return subject_of(text) <= _names(text) | _CHOOSING
+
+
+def _inherit_topic(lines: Sequence[Line], item: Item, replaced: Item) -> None:
+    """The "it" of a change is what the old decision was about. Its old terms are not repeated."""
+    line, before = lines[item.said[-1]], replaced.text(lines)
+    if not (line.points_back or _names_only_a_choice(line.text)):
+        return
+    context = lines[item.about].subject if item.about is not None else set()
+    phrase = _DEFINITE.search(_DECIDING.split(before, maxsplit=1)[-1])
+    if phrase or item.about in replaced.said or not context & subject_of(before):
+        item.about, item.topic = None, capitalized(phrase[0]) if phrase else ""
+
+
+def _names(text: str) -> set[str]:
+    """The terms that have a capital within the sentence, or that are chosen as in "Oslo it is"."""
+    return subject_of(" ".join(_NAME.findall(WHEN.sub("", text))))
 
 
 def _conflict(one: str, other: str) -> bool:
     """Whether they give different dates or amounts, or one denies what the other says."""
     pairs = [
-        (_times(one), _times(other)),
+        (times_in(one), times_in(other)),
         (set(_AMOUNT.findall(WHEN.sub("", one))), set(_AMOUNT.findall(WHEN.sub("", other)))),
     ]
     if any(first - second and second - first for first, second in pairs):
@@ -146,6 +195,7 @@ def _agree(lines: Sequence[Line], one: Item, other: Item) -> bool:
     is_loose = len(lines) >= LONG_MEETING and min(one.chance, other.chance) < LIKELY
     return (
         one.kind == other.kind
+        and one.topic == other.topic
         and len(owners) <= 1
         and (is_loose or _on_one_matter(*texts))
         and not _conflict(*texts)
@@ -162,6 +212,8 @@ def _merge(item: Item, twin: Item) -> None:
     """The likelier wording is kept, and the other becomes evidence."""
     if twin.chance > item.chance:
         item.said, twin.said = twin.said, item.said
+        item.about, twin.about = twin.about, item.about
         item.chance, twin.chance = twin.chance, item.chance
-    (item.support if twin.chance >= LIKELY else item.related).extend(twin.rows)
+    (item.support if twin.chance >= LIKELY else item.related).extend(twin.said + twin.support)
+    item.related += twin.related
     item.owner = item.owner or twin.owner
