@@ -25,6 +25,7 @@ _LABELLED = ("meeting", "mailing_list_thread")
 # People talk in these as they do in meetings, and settle nothing.
 _IDLE = ("podcast_or_interview", "lecture_or_talk", "earnings_call")
 _CHARACTERS_OF_IDLE_TALK = 20_000
+_OUTRIGHT = frozenset({"promise", "taken", "request", "settled"})
 _TELLING = TASK | {"propose", "settled"}
 
 
@@ -36,7 +37,7 @@ class Conversation(NamedTuple):
 
 def all_conversations(data: Path) -> list[Conversation]:
     meetings = map(_ami, records(data / "minutes/ami.train.jsonl.gz"))
-    return [*meetings, *_real(data), *_written()]
+    return [*meetings, *_real(data), *_research(data), *_written()]
 
 
 def key_of(sentence: str) -> str:
@@ -87,6 +88,15 @@ def _real(data: Path) -> Iterator[Conversation]:
                 for line in lines
             ]
             yield Conversation("real", lines, labels)
+
+
+def _research(data: Path) -> Iterator[Conversation]:
+    """Real, rambling meetings. Little is settled in them that is not said outright."""
+    for record in records(data / "summaries/meetings.train.jsonl.gz"):
+        if re.search(r"^(?:Grad|PhD) [A-Z]:", record["text"], re.MULTILINE):
+            lines = lines_of(analysed(record["text"][:_CHARACTERS_OF_IDLE_TALK]))
+            labels = ["?" if line.cues & _OUTRIGHT else "-" for line in lines]
+            yield Conversation("idle", lines, labels)
 
 
 def _written() -> Iterator[Conversation]:

@@ -98,6 +98,7 @@ def test_like_decisions_both_stand(pair):
         ["Ana: Shall we drop the free plan?", "Ben: No, it brings in half our customers."],
         ["Ana: I move that we close the pool on Mondays.", "Ben: The motion fails."],
         ["Ana: We haven't decided on the logo yet.", "Ben: Maybe we could ask the agency."],
+        ["Ana: If we go with the new office, we'll cut the travel budget.", "Ben: It is far."],
         ["Ana: Let me share my screen.", "Ben: I sent the figures yesterday."],
     ],
 )
@@ -117,6 +118,11 @@ def test_a_promise_with_a_pronoun_is_still_its_own_action():
         "Ben: I will send the signed order to them by Friday.",
     )
     assert [(each.owner, each.due) for each in minutes.actions] == [("Ben", "Friday")]
+
+
+def test_a_decision_that_is_declared_is_always_listed():
+    text = "We have decided to accept the higher bid, so that the ladder is ready before the run."
+    assert texts(said(f"Ana: {text}").decisions) == [text]
 
 
 def test_a_change_takes_its_subject_from_the_decision_that_it_replaces():

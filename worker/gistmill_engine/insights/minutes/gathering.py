@@ -21,6 +21,11 @@ _TURNS_TO_ANSWER = 4
 _PLAIN_TASK = 0.15
 # In a short conversation, a plain sentence of no more words than this is taken at its word.
 _CURT = 14
+_DECLARED = re.compile(
+    r"^(?:\w+,? )?(?:we(?:'ve| have)?(?: all| also| now)? |it(?: was| is|'s| has been) )"
+    r"(?:decided|agreed|resolved) (?:to|that|on|not|against)\b",
+    re.IGNORECASE,
+)
 _RULING = re.compile(
     r"(?:\w+,? )?(?:let's|we'll|we will) (?!be |have |need |get |go over|talk)", re.I
 )
@@ -35,7 +40,9 @@ def gather(lines: Sequence[Line], chances: Mapping[Kind, Scores], people: People
         if line.label:
             _note(lines, row, items, people)
             continue
-        if plain := _plain_kind(line, people):
+        if _DECLARED.search(line.text) and not line.cues & {"open", "question"}:
+            kind, chance = "decision", max(float(chances["decision"][row]), LIKELY)
+        elif plain := _plain_kind(line, people):
             is_curt = len(lines) < LONG_MEETING and len(line.text.split()) <= _CURT
             least = LIKELY if is_curt else _PLAIN_TASK * (plain == "action")
             if chance < least or plain == "action":
@@ -185,14 +192,18 @@ def _is_offered(line: Line) -> bool:
 
 def _agrees(lines: Sequence[Line], row: int, item: Item, shares_words: bool) -> bool:
     line, first = lines[row], lines[item.said[0]]
-    if item.is_refused or line.cues & {"no", "moved", "dropped"} or not _is_next(lines, row, item):
+    if (
+        item.is_refused
+        or line.cues & {"no", "moved", "dropped", *_TAKING}
+        or not _is_next(lines, row, item)
+    ):
         return False
     if line.is_bare and line.cues & {"settled", "choice"}:
         return True
     is_reply = line.turn == first.turn + 1 and "yes" in line.cues and not item.support
     repeats = first.cues & OFFERS["decision"] and line.subject <= _subject(lines, item)
     says_no_more = line.is_bare or (shares_words and bool(repeats))
-    return is_reply and says_no_more and not line.cues & _TAKING
+    return is_reply and says_no_more
 
 
 def _is_next(lines: Sequence[Line], row: int, item: Item) -> bool:

@@ -15,15 +15,16 @@ from gistmill_engine.insights.minutes.talk import Line
 SENTENCES = 3
 # For every thousand sentences or part of it, besides those that are said outright.
 _ROOM: dict[Kind, int] = {"action": 6, "decision": 10}
-_LEAST: dict[Kind, float] = {"action": 0.15, "decision": 0.15}
+_LEAST, _ROOM_FOR_EACH_LIKELY = 0.15, 3
 _OUTRIGHT: dict[Kind, frozenset[str]] = {
     "action": frozenset({"promise", "assign", "request"}),
     "decision": frozenset({"settled"}),
 }
-_FEWEST_WORDS, _MOST_WORDS = 5, 60
-_UNFINISHED = re.compile(r"(?:\b(?:the|an?|of|and|or|but|because|if|we|I|our|your)[.,]?|[-—…:])$")
+_FEWEST_WORDS = 5
+# In a short conversation, and in a long one, where a sentence of more has run on.
+_MOST_WORDS = (70, 45)
 # A stray letter, or a sentence that starts again: "the my", "to I".
-_GARBLED = re.compile(r"(?<!\S)[b-hj-z][ .]|\b(?:the|a) (?:I|we|my|the|you)\b")
+_GARBLED = re.compile(r"(?<!\S)[b-hj-z][ .]|\b(?:the|a) (?:I|we|my|the|you|in)\b|\. \"")
 _SURE = 0.7
 _ON_ONE_SUBJECT = 0.25
 _ROWS_APART = 4
@@ -37,17 +38,16 @@ def listed(lines: Sequence[Line], items: Sequence[Item]) -> list[Item]:
         return [item for item in items if item.chance >= LIKELY and reads_as_one(lines, item)]
     chosen: list[Item] = []
     for kind in KINDS:
-        # Where nothing is likely, as in a lecture, the likeliest is no guide.
-        has_any = any(item.kind == kind and item.chance >= LIKELY for item in items)
-        least = _LEAST[kind] if has_any else LIKELY
+        # Where little is likely, as in a lecture, the likeliest is no guide.
+        likely = sum(item.kind == kind and item.chance >= LIKELY for item in items)
         own: list[Item] = []
         spare: list[Item] = []
-        room = _ROOM[kind] * max(len(lines) / 1000, 1)
+        room = min(_ROOM[kind] * max(len(lines) / 1000, 1), _ROOM_FOR_EACH_LIKELY * likely)
         for item in sorted((i for i in items if i.kind == kind), key=lambda item: -item.chance):
             line = lines[item.said[-1]]
             is_outright = item.chance >= LIKELY and (line.label or line.cues & _OUTRIGHT[kind])
             is_whole = len(item.text(lines).split()) >= _FEWEST_WORDS
-            is_next_best = len(own) < room and item.chance >= least and is_whole
+            is_next_best = len(own) < room and item.chance >= _LEAST and is_whole
             fits = (is_outright or is_next_best) and reads_as_one(lines, item)
             (own if fits else spare).append(item)
         for item in spare:
@@ -62,7 +62,8 @@ def reads_as_one(lines: Sequence[Line], item: Item) -> bool:
     if last.label:
         return True
     is_long, text = len(lines) >= LONG_MEETING, item.text(lines)
-    if last.only_retracts or _UNFINISHED.search(last.text) or len(text.split()) > _MOST_WORDS:
+    length = sum(len(lines[row].text.split()) for row in item.told)
+    if last.only_retracts or last.is_fragment or length > _MOST_WORDS[is_long]:
         return False
     if is_long and item.chance < _SURE and _GARBLED.search(text):
         return False
@@ -79,6 +80,8 @@ def _is_action(line: Line, item: Item, is_long: bool) -> bool:
         return False
     if is_likely and item.owner:
         return bool(task or line.cues & {"assign", "taken", "promise"})
+    if is_long and "hedge" in line.cues and item.chance < _SURE:
+        return False
     if is_long and item.chance >= _SURE:
         return len(line.subject) > 1 and bool(task or not line.cues & {"promise", "assign"})
     if not task:
@@ -89,8 +92,9 @@ def _is_action(line: Line, item: Item, is_long: bool) -> bool:
 
 
 def _is_decision(line: Line, item: Item, is_long: bool) -> bool:
-    is_offer = line.cues & {"question"} or ("tentative" in line.cues and not is_long)
+    is_offer = "question" in line.cues or ("tentative" in line.cues and not is_long)
     is_objection = "no" in line.cues and not line.cues & CHOICE
+    is_offer = is_offer or line.text.startswith("If ")
     if "open" in line.cues or is_objection or (is_offer and not item.support):
         return False
     if item.chance < LIKELY and line.cues & {"hedge", "procedure", "past"}:

@@ -37,6 +37,7 @@ _NOT_NAMES = frozenset(
     agreement decision hope intent need offer option plan promise proposal request time want
     """.split()
 )
+_NAMES_ALL_THE_SAME = frozenset({"everyone", "everybody", "don"})
 _MOST_SPEAKERS = 200
 
 
@@ -45,7 +46,7 @@ class People:
 
     def __init__(self, speakers: Iterable[str | None]) -> None:
         self._speakers = [each for each in dict.fromkeys(speakers) if each]
-        self._not_names = (_NOT_NAMES | set(stop_words("en"))) - {"everyone", "everybody"}
+        self._not_names = (_NOT_NAMES | set(stop_words("en"))) - _NAMES_ALL_THE_SAME
         known = [
             re.escape(name)
             for speaker in self._speakers[:_MOST_SPEAKERS]

@@ -48,7 +48,9 @@ def _before(row: int, count: int) -> range:
 
 
 def _names_a_subject(line: Line) -> bool:
-    if line.is_bare or line.points_back or "no" in line.cues or _CODE.search(line.text):
+    if line.is_bare or line.points_back or line.is_fragment:
+        return False
+    if "no" in line.cues or _CODE.search(line.text):
         return False
     return len(line.subject) > 1 or bool(line.subject and line.cues)
 

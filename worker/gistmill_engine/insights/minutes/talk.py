@@ -23,7 +23,7 @@ _FALSE_START = re.compile(r"(?<!\S)([A-Za-z][a-z]{0,4}) (?=(?i:\1)[a-z])")
 _SHORT_WORDS = frozenset(
     "a i am an as at be by do go he if in is it me my no of on or so to up us we".split()
 )
-_STAMMER = re.compile(r"\b((?:[a-z']+ ){0,2}[a-z']+)(?:[,-]? \1\b(?!['-]))+", re.IGNORECASE)
+_STAMMER = re.compile(r"\b((?:[a-z']+ ){0,2}[a-z']+)(?:(?:[,-]| -)? \1\b(?!['-]))+", re.IGNORECASE)
 _SAID_TWICE = frozenset({"that", "had", "very"})
 _LEAD_IN = re.compile(
     r"^(?:\W*(?:(?:so|and|but|okay|ok|yeah|alright|oh|anyway|also|actually"
@@ -37,6 +37,10 @@ _GREETING = re.compile(
     r"(?:(?:Hi|Hello|Hey|Dear|Thanks),? (?P<name>[A-Z][\w-]+)[,!:.]?|(?P<alone>[A-Z][\w-]+),"
     r"|(?i:(?:hi|hello|hey|dear) (?:all|team|both|everyone)|(?:best|kind) regards)[,!.]?)"
     r"(?: (?P<signed>[A-Z][\w-]+))?"
+)
+_FRAGMENT = re.compile(
+    r"^(?:Because|Which|Especially|Whereas|Or)\b|[-—…:]$"
+    r"|\b(?:the|an?|of|and|or|but|because|if|we|I|our|your)[.,]?$"
 )
 _RETRACTION = re.compile(
     r"(?:please )?(?:(?:scratch|forget|ignore|disregard) (?:that|(?:my|what I)(?: \w+){1,3})"
@@ -79,6 +83,10 @@ class Line:
     @cached_property
     def points_back(self) -> bool:
         return points_back(self.text)
+
+    @property
+    def is_fragment(self) -> bool:
+        return bool(_FRAGMENT.search(self.text))
 
     @property
     def only_retracts(self) -> bool:

@@ -23,7 +23,8 @@ _FRAME = re.compile(
     re.IGNORECASE,
 )
 _NO_WORK = re.compile(
-    r"(?:be (?!responsible|in charge)|have (?!a (?:look|go|word|chat)|(?:it|them|that|the .*) "
+    r"(?:be (?!responsible|in charge)|do,? is\b"
+    r"|have (?!a (?:look|go|word|chat)|(?:it|them|that|the .*) "
     r"(?:done|ready|by))|(?:see|think|say|note|admit|believe|guess|mention|imagine|understand"
     r"|agree|vote|hear|stop|not|never|no|need|want|like|know|remember|recall|repeat|conclude)\b"
     r"|(?:remind|tell|show|give) (?:me|you|us|everyone) (?:how|what|why|of|that|an example)"
