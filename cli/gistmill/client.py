@@ -71,7 +71,7 @@ class Client:
         result = result_of(self.wait(job, timeout=timeout, on_progress=on_progress))
         sent = [None if isinstance(item, Path) else item.text for item in inputs]
         for position, (source, own) in enumerate(zip_longest(result.sources, sent)):
-            source.text = own or self.text(job, position)
+            source.text = own if own and source.format == "text" else self.text(job, position)
         return result
 
     def submit(

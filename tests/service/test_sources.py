@@ -3,6 +3,7 @@ import json
 import pytest
 
 from dev.loopback import Reply
+from gistmill.client import Client
 from tests import samples
 from tests.calls import ended, result_of, submit, upload
 
@@ -15,6 +16,16 @@ def test_text_is_kept_character_for_character(stack):
     kept = stack.http.get(f"/v1/jobs/{job['id']}/text")
     assert kept.headers["content-type"] == "text/plain; charset=utf-8"
     assert kept.text == text.replace("\0", "\ufffd").replace("\ud800", "\ufffd")
+
+
+def test_pasted_subtitles_are_kept_as_they_were_read(stack):
+    pasted = "1\n00:00:01,000 --> 00:00:04,000\nThe dam opened on Monday.\n"
+    job = submit(stack, text=pasted)
+    for each in (ended(stack, job), submit(stack, job=job["id"])):
+        assert result_of(stack, each)["sentences"][0]["start_time"] == 1
+        assert "00:00:01.000" in stack.http.get(f"/v1/jobs/{each['id']}/export?format=vtt").text
+    with Client(stack.url, stack.key) as client:
+        assert client.summarize(pasted).sources[0].text.strip() == "The dam opened on Monday."
 
 
 @pytest.mark.parametrize(

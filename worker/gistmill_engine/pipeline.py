@@ -93,8 +93,10 @@ def _unread(source: Source, error: GistmillError, options: Options) -> Document:
 def _read(source: Source, options: Options, context: Context) -> tuple[Source, Document]:
     """The source, with its file if that had to be downloaded, and what it says."""
     if source.text is not None:
-        return source, read_text(source)
-    if source.url:
+        document = read_text(source)
+        if document.text == source.text:
+            return source, document
+    elif source.url:
         source, document = read_link(source, options, context)
     else:
         document = read_file(source, options, context)

@@ -1,6 +1,7 @@
 """Documents, and what is derived from them. Each is stored once, however many jobs use it."""
 
 from collections.abc import Collection
+from typing import Literal
 
 from sqlalchemy import Connection, delete, exists, func, insert, select, update
 
@@ -8,9 +9,12 @@ from gistmill_shared.store.database import Database
 from gistmill_shared.store.tables import derived, documents, sources
 
 
-def document_id(job_id: str, position: int) -> str:
-    """After the source that it was first made for, which it may outlive."""
-    return f"{job_id}.{position}"
+def document_id(job_id: str, position: int, kind: Literal["text", "read"]) -> str:
+    """After the source that it was first made for, which it may outlive.
+
+    A source has both kinds in turn when what was read from its text is not that text.
+    """
+    return f"{job_id}.{position}.{kind}"
 
 
 def delete_unused(connection: Connection, ids: Collection[str]) -> int:

@@ -171,7 +171,7 @@ class Lease:
         drops_file: bool = False,
     ) -> bool:
         """The first source's title names the job, unless it has been given a name."""
-        new, size = document_id(self.id, position), len(content.encode())
+        new, size = document_id(self.id, position, "read"), len(content.encode())
         row = {"id": new, "size": size, "content": content, "read_with": json.dumps(read_with)}
         with self.database.write() as connection:
             if not self._hold(connection):

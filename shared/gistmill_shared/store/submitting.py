@@ -162,7 +162,7 @@ def _source_rows(job: NewJob) -> Iterator[dict[str, object]]:
             "link": None,
             "size": 0 if is_text else source.size,
             "checkpoint": None,
-            "document_id": document_id(job.id, position) if is_text else None,
+            "document_id": document_id(job.id, position, "text") if is_text else None,
             "is_outdated": False,
             "speaker_names": None,
         }
@@ -171,4 +171,5 @@ def _source_rows(job: NewJob) -> Iterator[dict[str, object]]:
 def _text_rows(job: NewJob) -> Iterator[dict[str, object]]:
     for position, source in enumerate(job.sources):
         if source.text is not None:
-            yield {"id": document_id(job.id, position), "size": source.size, "text": source.text}
+            own = document_id(job.id, position, "text")
+            yield {"id": own, "size": source.size, "text": source.text}
