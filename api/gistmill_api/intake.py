@@ -1,17 +1,14 @@
 """Turning a request's body into stored jobs, or refusing it."""
 
-import hashlib
-import json
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from pathlib import Path
 
 from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel
 
 from gistmill_api.bodies import SMALL_BYTES, json_of, read_body
+from gistmill_api.fingerprints import file_digest, idempotency_of
 from gistmill_api.service import Backend
 from gistmill_api.uploads import Form, FormSource, read_form
 from gistmill_shared.errors import GistmillError
@@ -21,7 +18,7 @@ from gistmill_shared.schemas.submissions import Batch, JobOptions, Submission, S
 from gistmill_shared.schemas.support import check_options
 from gistmill_shared.settings import Settings
 from gistmill_shared.store.database import OUTAGE
-from gistmill_shared.store.idempotency import Idempotency, is_used
+from gistmill_shared.store.idempotency import is_used
 from gistmill_shared.store.jobs import StoredJob
 from gistmill_shared.store.quotas import over_quota, room_left
 from gistmill_shared.store.scratch import upload_folder
@@ -57,18 +54,18 @@ def accept_batch(body: object, service: Backend, account: str, key: str | None) 
             new.append(_job_of(submission, service.settings))
         except GistmillError as error:
             raise GistmillError(error.code, f"`jobs.{index}`: {error.message}") from None
-    return submit(service.database, service.settings, account, new, _idempotency(key, batch))
+    return submit(service.database, service.settings, account, new, idempotency_of(key, batch))
 
 
 def accept_retry(job_id: str, service: Backend, account: str, key: str | None) -> StoredJob:
     new = retry_of(service.database, account, job_id)
-    once = _idempotency(key, new.options, "retry", job_id)
+    once = idempotency_of(key, new.options, "retry", job_id)
     return submit(service.database, service.settings, account, [new], once)[0]
 
 
 def accept_fields(fields: object, service: Backend, account: str, key: str | None) -> StoredJob:
     submission = parse(Submission, fields)
-    new, once = _job_of(submission, service.settings), _idempotency(key, submission)
+    new, once = _job_of(submission, service.settings), idempotency_of(key, submission)
     return submit(service.database, service.settings, account, [new], once)[0]
 
 
@@ -86,9 +83,11 @@ def _accept_form(form: Form, service: Backend, account: str, key: str | None) ->
     sources = [_form_source(part, service.settings) for part in form.sources]
     _check(options, sources, service.settings)
     contents = (
-        [part.fields, part.name, part.file and _digest(part.file)] for part in form.sources if key
+        [part.fields, part.name, part.file and file_digest(part.file)]
+        for part in form.sources
+        if key
     )
-    once = _idempotency(key, options, *contents)
+    once = idempotency_of(key, options, *contents)
     with ExitStack() as unused:
         for position, part in enumerate(form.sources):
             if part.file:
@@ -105,17 +104,6 @@ def _accept_form(form: Form, service: Backend, account: str, key: str | None) ->
         if job.id == new.id:
             unused.pop_all()
     return job
-
-
-def _digest(file: Path) -> str:
-    with file.open("rb") as opened:
-        return hashlib.file_digest(opened, "sha256").hexdigest()
-
-
-def _idempotency(key: str | None, request: BaseModel, *more: object) -> Idempotency | None:
-    if key is None:
-        return None
-    return Idempotency.of(key, json.dumps([request.model_dump(), more], sort_keys=True))
 
 
 def _job_of(submission: Submission, settings: Settings) -> NewJob:
