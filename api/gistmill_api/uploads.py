@@ -95,6 +95,8 @@ class _Parts(ExitStack):
 
     def end(self) -> None:
         self.is_whole = True
+        if include := self.form.fields.get("include"):
+            self.form.fields["include"] = ",".join(cast(list[str], include))
 
     def _add_upload(self, upload: FormSource) -> None:
         if not upload.name and upload.file:
@@ -128,9 +130,7 @@ class _Parts(ExitStack):
         fields = form.sources[-1].fields if name == "title" and form.sources else form.fields
         if name in ("text", "url"):
             self._add_source(FormSource({name: value}))
-        elif name in ("include", "vocabulary"):
-            fields[name] = f"{fields.get(name, '')},{value}"
-        elif name == "questions":
+        elif name in ("include", "questions", "vocabulary"):
             cast(list[str], fields.setdefault(name, [])).append(value)
         elif name in fields:
             raise GistmillError("invalid_request", f"`{name}` is given twice.")

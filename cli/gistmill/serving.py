@@ -37,6 +37,10 @@ def run_server(host: str, port: int) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with ExitStack() as stack:
         listener = stack.enter_context(_listen(host, port))
+        if hasattr(socket, "TCP_USER_TIMEOUT"):
+            # A client that stops reading would otherwise hold its answer in memory for ever.
+            patience = math.ceil(settings.client_timeout_seconds * 1000)
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, patience)
         if settings.broker_url:
             from gistmill_worker.broker import answers, celery_app
             from gistmill_worker.publisher import Publisher

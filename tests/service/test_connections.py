@@ -12,6 +12,8 @@ from dev.processes import send_signal, wait_until
 from dev.stack import Stack
 from gistmill_api.bodies import json_of
 from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.fields import parse
+from gistmill_shared.schemas.submissions import Submission
 from tests.faults.scenes import scratch
 
 pytestmark = pytest.mark.xdist_group("connections")
@@ -71,6 +73,20 @@ def test_connections_that_go_quiet_are_closed(stack):
     wait_until(lambda: not scratch(stack))
 
 
+@pytest.mark.skipif(not hasattr(socket, "TCP_USER_TIMEOUT"), reason="Only Linux has this limit")
+def test_a_client_that_stops_reading_is_cut_off(stack):
+    request = b"GET /swagger/swagger-ui-bundle.js HTTP/1.1\r\nHost: test\r\n\r\n"
+    server = stack.processes["api"].family()[0]
+    with connect(stack, request * 20) as connection:
+        own = connection.getsockname()
+
+        def is_held():
+            return any(each.raddr == own for each in server.net_connections())
+
+        wait_until(is_held)
+        wait_until(lambda: not is_held(), what="the server to hang up")
+
+
 def test_uploads_count_against_the_quota_while_they_arrive(stack):
     with uploading(stack, 60_000):
         wait_until(lambda: any(f.stat().st_size for f in stack.data_dir.glob("scratch/*/1")))
@@ -98,3 +114,16 @@ def test_json_with_very_many_values_is_refused_unparsed(value, encoding):
 def test_what_is_inside_a_long_text_is_not_taken_for_values():
     body = {"text": '"a", [1], \\' * 600_000}
     assert json_of(json.dumps(body, indent=2).encode()) == body
+
+
+@pytest.mark.parametrize("name", ["include", "questions", "vocabulary", "sources"])
+def test_a_long_list_is_refused_at_its_first_fault(name):
+    with pytest.raises(GistmillError, match=rf"^`{name}\.0`[^;]*$"):
+        parse(Submission, {"text": "Rain.", name: [1] * 500})
+
+
+def test_very_many_faults_or_terms_are_not_listed():
+    with pytest.raises(GistmillError, match="30,000 names or values are wrong"):
+        parse(Submission, {f"option{number}": 1 for number in range(30_000)})
+    with pytest.raises(GistmillError, match="at most 500 terms"):
+        parse(Submission, {"text": "Rain.", "vocabulary": "Ana," * 30_000})

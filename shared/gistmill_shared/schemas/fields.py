@@ -18,6 +18,8 @@ from pydantic import (
 from gistmill_shared.errors import GistmillError
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+# pydantic lists all or none, and holds the GIL while it does.
+_MOST_FAULTS = 20_000
 
 Model = TypeVar("Model", bound=BaseModel)
 _Choice = TypeVar("_Choice")
@@ -68,9 +70,11 @@ def parse(model: type[Model], values: Mapping[str, object] | object) -> Model:
 
 
 def explain(error: ValidationError) -> str:
+    if error.error_count() > _MOST_FAULTS:
+        return f"{error.error_count():,} names or values are wrong. Send a part of it to see which."
     faults = []
     for fault in error.errors(include_input=False)[:10]:
-        name = ".".join(map(str, fault["loc"]))
+        name = ".".join(str(part)[:100] for part in fault["loc"])
         cause = fault["msg"].removeprefix("Value error, ")
         if fault["type"] == "extra_forbidden":
             cause = "there is no such option"

@@ -38,11 +38,15 @@ _ANY_CASE = _if_typed(str.lower)
 Language = Annotated[str, Field(pattern="^[A-Za-z]{2}$"), _ANY_CASE, BeforeValidator(_two_letters)]
 Percent = Annotated[float, Field(gt=0, le=100), _if_typed(lambda text: text.removesuffix("%"))]
 Extras = Annotated[
-    tuple[Extra, ...], _if_typed(lambda text: text.lower().replace(",", " ").split(maxsplit=100))
+    tuple[Extra, ...],
+    Field(max_length=100, fail_fast=True),
+    _if_typed(lambda text: text.lower().replace(",", " ").split(maxsplit=100)),
 ]
 Question = Annotated[Phrase, _if_typed(str.strip)]
 Questions = Annotated[
-    tuple[Question, ...], Field(max_length=MAX_QUESTIONS), _if_typed(lambda one: [one])
+    tuple[Question, ...],
+    Field(max_length=MAX_QUESTIONS, fail_fast=True),
+    _if_typed(lambda one: [one]),
 ]
 
 
@@ -58,13 +62,15 @@ def _terms(given: object) -> object:
     entries = [given] if isinstance(given, str) else given
     if not isinstance(entries, list | tuple) or not all(isinstance(one, str) for one in entries):
         return given
-    terms = (" ".join(term.split()) for term in re.split("[,\n]", "\n".join(entries)))
+    if len(typed := "\n".join(entries)) > 100_000:
+        raise ValueError("Give at most 500 terms of up to 100 characters")
+    terms = (" ".join(term.split()) for term in re.split("[,\n]", typed))
     return list(dict.fromkeys(filter(None, terms)))
 
 
 Speakers = Annotated[Literal["auto", "off"] | int, BeforeValidator(_speakers)]
 Term = Annotated[str, Field(max_length=100), Storable]
-Terms = Annotated[tuple[Term, ...], Field(max_length=500), BeforeValidator(_terms)]
+Terms = Annotated[tuple[Term, ...], Field(max_length=500, fail_fast=True), BeforeValidator(_terms)]
 
 
 class ReadingOptions(Request):

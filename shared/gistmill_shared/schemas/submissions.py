@@ -87,7 +87,7 @@ class Submission(JobOptions, SubmittedSource):
     job: Annotated[str, Field(max_length=100), Storable] | None = Field(
         None, description="An earlier job, whose documents are summarized again."
     )
-    sources: list[SubmittedSource] | None = Field(
+    sources: Annotated[list[SubmittedSource], Field(fail_fast=True)] | None = Field(
         None, min_length=1, max_length=MAX_SOURCES, description="Summarized together."
     )
 
