@@ -1,21 +1,22 @@
 """Copying a whole store to a folder, and back. The folder is laid out as a data folder is."""
 
 import shutil
-from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import Mapping
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Table, delete, func, select, union, update
 
-from gistmill_migrations import migrate
+from gistmill_migrations import is_from_earlier_release, migrate
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.settings import Settings
 from gistmill_shared.store import tables
 from gistmill_shared.store.blobs import Blobs, sync
 from gistmill_shared.store.database import FILE_NAME, Database
 from gistmill_shared.store.file_removal import FILE_COLUMNS, keeping_files
+from gistmill_shared.store.scratch import upload_folder
 
 # Each install has its own, and builds its own search index.
 _OWN_TABLES = (tables.installation, tables.pending_deletes, tables.search_entries)
@@ -39,10 +40,8 @@ def back_up(database: Database, folder: Path) -> Copied:
     # The database is moved into place last, so a backup that was cut off is not taken for whole.
     with TemporaryDirectory(dir=folder, prefix="unfinished.") as name, keeping_files(database):
         with _sqlite_in(Path(name)) as copy:
-            with database.snapshot() as source, copy.write() as target:
-                _copy_rows(source, copy, target, {})
+            _snapshot(database, copy)
             jobs, keys = _contents(copy)
-            copy.erase_traces()
         (files := Path(name, "files")).mkdir()
         lost = sum(not _download(blobs, key, files) for key in keys)
         for part in (files, Path(name, FILE_NAME)):
@@ -59,15 +58,16 @@ def restore(database: Database, folder: Path) -> Copied:
     with database.read() as connection:
         _require_empty(connection)
     blobs = Blobs(database.settings, database)
-    with TemporaryDirectory(dir=database.settings.data_dir) as name, keeping_files(database):
+    with upload_folder(database.settings) as scratch, keeping_files(database):
         # It may be from an earlier release, and the backup itself is never changed.
         for part in folder.glob(f"{FILE_NAME}*"):
-            shutil.copyfile(part, Path(name, part.name))
-        with _sqlite_in(Path(name)) as copy:
+            shutil.copyfile(part, scratch / part.name)
+        with _sqlite_in(scratch) as copy:
+            migrate(copy)
             jobs, keys = _contents(copy)
             # Under new keys, so that the install it came from can share the file store.
             found = (file for key in keys if (file := folder / "files" / Path(key).name).is_file())
-            new_keys = {file.name: _upload(blobs, file, Path(name)) for file in found}
+            new_keys = {file.name: _upload(blobs, file, scratch) for file in found}
             with copy.snapshot() as source, database.write() as target:
                 _require_empty(target)
                 target.execute(delete(tables.pending_charges))
@@ -77,12 +77,20 @@ def restore(database: Database, folder: Path) -> Copied:
     return Copied(jobs, len(new_keys), len(keys) - len(new_keys))
 
 
-@contextmanager
-def _sqlite_in(folder: Path) -> Iterator[Database]:
-    settings = Settings(data_dir=folder, database_url=None, broker_url=None)
-    with closing(Database(settings)) as database:
-        migrate(database)
-        yield database
+def _sqlite_in(folder: Path) -> closing[Database]:
+    return closing(Database(Settings(data_dir=folder, database_url=None, broker_url=None)))
+
+
+def _snapshot(database: Database, copy: Database) -> None:
+    if is_from_earlier_release(database):
+        # It is left as it is, so that there is a way back to that release.
+        with database.read() as source:
+            source.exec_driver_sql("VACUUM INTO ?", (str(copy.settings.data_dir / FILE_NAME),))
+        return
+    migrate(copy)
+    with database.snapshot() as source, copy.write() as target:
+        _copy_rows(source, copy, target, {})
+    copy.erase_traces()
 
 
 def _require_empty(connection: Connection) -> None:

@@ -2,9 +2,11 @@
 
 import os
 import resource
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 
-from gistmill_migrations import migrate, require_current
+from filelock import FileLock, Timeout
+
+from gistmill_migrations import is_from_earlier_release, migrate, require_current
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.settings import Settings, load_settings
 from gistmill_shared.store.database import OUTAGE, Database
@@ -20,13 +22,34 @@ def allow_many_sockets() -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
-def open_database(settings: Settings | None = None, *, upgrade: bool = False) -> Database:
-    """SQLite is always upgraded. A cluster's database waits for `gistmill migrate`."""
+def open_database(settings: Settings | None = None, *, upgrade: bool | None = None) -> Database:
+    """By default SQLite is upgraded, and a cluster's database waits for `gistmill migrate`."""
     os.umask(0o077)
     try:
         database = Database(settings or load_settings())
-        (migrate if upgrade or not database.is_postgresql else require_current)(database)
+        if database.is_postgresql:
+            (migrate if upgrade else require_current)(database)
+        elif not is_from_earlier_release(database):
+            migrate(database)
+        elif upgrade is not False:
+            # That release's server may still be running, and would lose its tables.
+            with only_server(database.settings):
+                migrate(database)
     except (*OUTAGE, OSError) as error:
-        cause = str(getattr(error, "orig", error)).splitlines()[0]
-        raise GistmillError("unavailable", f"Cannot open the database: {cause}") from None
+        raise GistmillError("unavailable", f"Cannot open the database: {cause_of(error)}") from None
     return database
+
+
+def cause_of(error: Exception) -> str:
+    """The driver's own words, without the statement."""
+    return str(getattr(error, "orig", error)).partition("\n")[0]
+
+
+def only_server(settings: Settings) -> AbstractContextManager[object]:
+    try:
+        return FileLock(settings.data_dir / "serve.lock", timeout=3).acquire()
+    except Timeout:
+        raise GistmillError(
+            "unavailable",
+            f"Another server is using {settings.data_dir}. Stop it, or set GISTMILL_DATA_DIR.",
+        ) from None

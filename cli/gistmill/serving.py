@@ -12,9 +12,8 @@ from contextlib import ExitStack
 from functools import partial
 
 import uvicorn
-from filelock import FileLock, Timeout
 
-from gistmill.opening import allow_many_sockets, open_database
+from gistmill.opening import allow_many_sockets, only_server, open_database
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.garbage_collection import spare_collections
 from gistmill_shared.logs import start_logging
@@ -54,7 +53,7 @@ def run_server(host: str, port: int) -> None:
             from gistmill_worker.embedded import local_workers
 
             probes = {name: partial(_is_installed, name) for name in ("ffmpeg", "tesseract")}
-            stack.callback(_only_server(settings).release)
+            stack.enter_context(only_server(settings))
             stack.enter_context(local_workers(settings, database))
         # Imported last, so that the engine processes start meanwhile.
         from gistmill_api.app import create_app
@@ -100,18 +99,6 @@ def _listen(host: str, port: int) -> socket.socket:
         raise GistmillError("unavailable", message) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
-
-
-def _only_server(settings: Settings) -> FileLock:
-    lock = FileLock(settings.data_dir / "serve.lock", timeout=3)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise GistmillError(
-            "unavailable",
-            f"Another server is using {settings.data_dir}. Stop it, or set GISTMILL_DATA_DIR.",
-        ) from None
-    return lock
 
 
 def _greet(settings: Settings, database: Database, listener: socket.socket) -> None:

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from alembic.config import Config
 
 _ADVISORY_LOCK = 0x67697374
+# A revision's file is named by its number.
+_REVISIONS = [file.name[:4] for file in Path(__file__).with_name("versions").glob("[0-9]*.py")]
 
 
 def configuration(connection: Connection) -> "Config":
@@ -42,15 +44,23 @@ def require_current(database: Database) -> None:
             raise GistmillError("not_ready", "The database is out of date: run `gistmill migrate`.")
 
 
+def is_from_earlier_release(database: Database) -> bool:
+    with database.read() as connection:
+        return _revision(connection) not in (None, max(_REVISIONS))
+
+
 def _is_current(connection: Connection) -> bool:
-    # A revision's file is named by its number.
-    known = [file.name[:4] for file in Path(__file__).with_name("versions").glob("[0-9]*.py")]
-    found = None
+    return _revision(connection) == max(_REVISIONS)
+
+
+def _revision(connection: Connection) -> str | None:
+    """None for an empty database."""
+    found: str | None = None
     if inspect(connection).has_table("alembic_version"):
         found = connection.scalar(text("SELECT version_num FROM alembic_version"))
-    if found and found not in known:
+    if found and found not in _REVISIONS:
         raise GistmillError(
             "not_ready",
             f"The database is from a newer Gistmill (schema {found}). Upgrade Gistmill to open it.",
         )
-    return found == max(known)
+    return found

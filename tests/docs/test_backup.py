@@ -1,8 +1,10 @@
+import sqlite3
 import subprocess
 import tarfile
 from contextlib import closing
 
 import pytest
+from filelock import FileLock
 from sqlalchemy import event
 
 from dev.stack import GISTMILL, MODES, Stack
@@ -53,10 +55,37 @@ def test_a_job_that_is_deleted_during_a_backup_is_whole_in_it(stack, tmp_path):
     assert content in [file.read_bytes() for file in (tmp_path / "files").iterdir()]
 
 
-def test_a_copy_of_a_released_data_folder_is_restored_and_left_as_it_was(tmp_path):
+@pytest.fixture
+def released(tmp_path):
     with tarfile.open(FOLDER / "219e1d9-embedded.tar.xz") as archive:
-        archive.extractall(old := tmp_path / "old", filter="data")
-    before = (old / "gistmill.db").read_bytes()
+        archive.extractall(tmp_path / "old", filter="data")
+    return tmp_path / "old"
+
+
+def revision(folder):
+    with closing(sqlite3.connect(folder / "gistmill.db")) as connection:
+        return connection.execute("SELECT * FROM alembic_version").fetchone()[0]
+
+
+def test_a_released_data_folder_is_backed_up_and_restored_and_left_as_it_was(released, tmp_path):
+    with closing(Stack("embedded", data_dir=released)) as old, closing(Stack("embedded")) as new:
+        for stack, command in ((old, "backup"), (new, "restore")):
+            assert stack.command(command, str(tmp_path / "b")) == "Copied 14 jobs and 6 files."
+        assert [*map(revision, (released, tmp_path / "b"))] == ["0001", "0001"]
+
+
+def test_a_copy_of_a_released_data_folder_is_restored(released):
+    before = (released / "gistmill.db").read_bytes()
     with closing(Stack("embedded")) as unstarted:
-        assert unstarted.command("restore", str(old)) == "Copied 14 jobs and 6 files."
-    assert (old / "gistmill.db").read_bytes() == before
+        assert unstarted.command("restore", str(released)) == "Copied 14 jobs and 6 files."
+    assert (released / "gistmill.db").read_bytes() == before
+
+
+def test_no_command_upgrades_the_database_of_a_server_that_is_running(released):
+    with closing(Stack("embedded", data_dir=released)) as stack:
+        with FileLock(released / "serve.lock"):
+            command = [GISTMILL, "keys", "list"]
+            refused = subprocess.run(command, env=stack.environment, capture_output=True, text=True)
+        assert ("Stop it" in refused.stderr, revision(released)) == (True, "0001")
+        stack.command("keys", "list")
+        assert revision(released) > "0001"

@@ -40,14 +40,13 @@ def restore(folder: Folder) -> None:
 def _copy(work: Callable[["Database", Path], "Copied"], folder: Path, *, upgrade: bool) -> None:
     from sqlalchemy.exc import SQLAlchemyError
 
-    from gistmill.opening import open_database
+    from gistmill.opening import cause_of, open_database
 
     with closing(open_database(upgrade=upgrade)) as database:
         try:
             copied = work(database, folder.absolute())
         except SQLAlchemyError as error:
-            cause = str(getattr(error, "orig", error)).splitlines()[0]
-            raise GistmillError("unavailable", f"Nothing was copied: {cause}") from None
+            raise GistmillError("unavailable", f"Nothing was copied: {cause_of(error)}") from None
     print(f"Copied {copied.jobs:,} jobs and {copied.files:,} files.")
     if copied.lost_files:
         note(f"{copied.lost_files:,} files that jobs refer to were missing, and are left out.")
