@@ -25,6 +25,17 @@ def working(store, **sizes):
         yield worker
 
 
+@contextmanager
+def away(folder, leaves_mount_point):
+    folder.rename(elsewhere := folder.with_name("elsewhere"))
+    if leaves_mount_point:
+        folder.mkdir()
+    try:
+        yield
+    finally:
+        elsewhere.rename(folder)
+
+
 class Store:
     def __init__(self, **settings):
         self.settings = Settings(**settings)

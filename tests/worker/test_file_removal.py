@@ -1,6 +1,6 @@
 import os
 import time
-from contextlib import closing, contextmanager
+from contextlib import closing
 
 import pytest
 from sqlalchemy import update
@@ -9,7 +9,7 @@ from gistmill_migrations import migrate
 from gistmill_shared.store.deleting import delete_jobs
 from gistmill_shared.store.file_removal import keeping_files, remove_noted, remove_strays
 from gistmill_shared.store.tables import installation, pending_deletes
-from tests.worker.stores import Store
+from tests.worker.stores import Store, away
 
 
 def test_only_old_files_of_this_database_that_no_job_uses_are_strays(store, tmp_path):
@@ -30,17 +30,6 @@ def test_only_old_files_of_this_database_that_no_job_uses_are_strays(store, tmp_
         assert store.files() == {used, reel, just_stored}
         assert neighbour.files() == {theirs}
     (files / theirs).unlink()
-
-
-@contextmanager
-def away(folder, leaves_mount_point):
-    folder.rename(elsewhere := folder.with_name("elsewhere"))
-    if leaves_mount_point:
-        folder.mkdir()
-    try:
-        yield
-    finally:
-        elsewhere.rename(folder)
 
 
 @pytest.mark.parametrize("leaves_mount_point", [False, True])

@@ -7,10 +7,11 @@ import pytest
 
 from dev.loopback import Reply
 from dev.processes import wait_until
+from gistmill_shared.store.blobs import Blobs
 from gistmill_shared.store.tables import documents
 from gistmill_worker import waits
 from tests import printing, samples
-from tests.worker.stores import working
+from tests.worker.stores import away, working
 
 
 @pytest.fixture
@@ -69,6 +70,34 @@ def test_a_link_is_fetched_once_though_its_job_moves_and_is_postponed(store, web
     job = store.wait_for(*store.add(urls=[short, web.serve("/busy", lambda _: next(answers))]))
     assert (job.status, job.queue, job.replies) == ("succeeded", "slow", None)
     assert sorted(seen.path for seen in web.received) == ["/", "/busy", "/busy", "/picture"]
+
+
+def test_a_download_is_kept_while_the_storage_volume_is_away(store, web, monkeypatch):
+    put, tries = Blobs.put, []
+    monkeypatch.setattr(Blobs, "put", lambda *given: tries.append(given) or put(*given))
+    with away(store.settings.data_dir / "files", leaves_mount_point=False):
+        (job_id,) = store.add(urls=[web.serve("/", once(Reply(samples.page())))])
+        wait_until(lambda: len(tries) > 1 or store.job(job_id).finished_at)
+    assert store.wait_for(job_id).status == "succeeded"
+
+
+def test_one_accounts_slow_stores_hold_up_no_other(store, web, monkeypatch):
+    put, release, stuck = Blobs.put, threading.Event(), []
+
+    def slow_for_large_files(blobs, file):
+        if b"A large file" in file.read_bytes():
+            stuck.append(file)
+            release.wait(120)
+        return put(blobs, file)
+
+    monkeypatch.setattr(Blobs, "put", slow_for_large_files)
+    try:
+        store.add(33, urls=[web.serve("/large", Reply(b"A large file."))])
+        wait_until(lambda: len(stuck) == 33)
+        small = store.add(account="ben", urls=[web.serve("/", Reply(samples.page()))])
+        assert store.wait_for(*small).status == "succeeded"
+    finally:
+        release.set()
 
 
 def test_the_declared_character_set_reaches_the_engine(store, web):

@@ -28,6 +28,7 @@ from gistmill_worker.side_engine import SideEngine
 _MOST_ROUNDS = 100
 _CHATS_AT_ONCE = 4
 _PREVIEW_SECONDS = 1
+_STORAGE_PAUSES = (1, 2, 4, 8, 15, *[30] * 19)
 
 
 @dataclass
@@ -97,7 +98,7 @@ class Errand:
             got = await downloader.download(wanted, self._scratch, partial(note, position))
             if not got.failure:
                 replies.failed_downloads.pop(position, None)
-                await asyncio.to_thread(self._store, got)
+                await self._store_patiently(got)
             elif retry_delay(got.failure, self.lease.attempts):
                 passing.append(got.failure)
             elif self._skips_failed or link.note:
@@ -114,6 +115,14 @@ class Errand:
         if passing:
             # Only now, so that the others have been stored and are not fetched again.
             raise max(passing, key=lambda error: error.retry_after or 0)
+
+    async def _store_patiently(self, source: Source) -> None:
+        """Postponing the job would lose the download, and its link may work only once."""
+        for pause in _STORAGE_PAUSES:
+            with suppress(OSError):
+                return await asyncio.to_thread(self._store, source)
+            await asyncio.sleep(pause)
+        return await asyncio.to_thread(self._store, source)
 
     def _store(self, source: Source) -> None:
         assert source.file

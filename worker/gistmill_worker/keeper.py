@@ -47,8 +47,9 @@ class Keeper:
                     return False
 
     def store(self, file: Path, refer_to: Callable[[str, int], bool]) -> None:
-        blob = self.blobs.put(file)
-        if not self.persist(partial(refer_to, blob, file.stat().st_size)):
+        # Measured first, since deleting the job takes its scratch folder away at any moment.
+        size, blob = file.stat().st_size, self.blobs.put(file)
+        if not self.persist(partial(refer_to, blob, size)):
             # An earlier try may have been committed though its answer was lost.
             with suppress(*OUTAGE):
                 remove_if_unused(self.database, self.blobs, [blob])

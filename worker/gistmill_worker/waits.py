@@ -9,6 +9,7 @@ import shutil
 import threading
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -76,6 +77,8 @@ class Waits:
             self._waits.add(wait)
             if self._loop is None:
                 self._loop = asyncio.new_event_loop()
+                # Threads start as needed. A few would all be taken by one account's large files.
+                self._loop.set_default_executor(ThreadPoolExecutor(_MOST))
                 threading.Thread(target=self._loop.run_forever, daemon=True).start()
                 threading.Thread(target=self._beat, args=[self._loop], daemon=True).start()
         asyncio.run_coroutine_threadsafe(self._attend(wait), self._loop)
