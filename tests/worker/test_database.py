@@ -2,6 +2,7 @@ import os
 import sqlite3
 import subprocess
 import sys
+import threading
 from contextlib import closing
 
 import pytest
@@ -9,9 +10,11 @@ import pytest
 from dev.processes import free_port
 from gistmill_migrations import migrate
 from gistmill_shared.errors import GistmillError
+from gistmill_shared.logs import describe
 from gistmill_shared.settings import Settings
 from gistmill_shared.store.database import Database, connection_options
 from gistmill_shared.store.deleting import delete_jobs
+from gistmill_worker.keeper import Keeper
 from tests.worker.stores import Store
 
 # It has a small disk to itself, in a mount namespace of its own.
@@ -86,3 +89,16 @@ def test_a_garbled_url_is_refused_without_its_password():
     with pytest.raises(GistmillError, match="GISTMILL_DATABASE_URL") as raised:
         Database(Settings(database_url="mysql://ana:sesame@host/db", broker_url="-"))
     assert "sesame" not in raised.value.message
+
+
+def test_a_write_that_must_wait_logs_its_cause_once(own_store, caplog):
+    store = own_store()
+    statements = iter(["SELECT * FROM nowhere"] * 2 + ["SELECT 1"])
+
+    def write():
+        with store.database.read() as connection:
+            return connection.exec_driver_sql(next(statements)).scalar()
+
+    assert Keeper(store.settings, store.database, threading.Event()).persist(write)
+    first, second = caplog.records
+    assert ("SQLITE_ERROR" in describe(first.exc_info[1]), bool(second.exc_info)) == (True, False)

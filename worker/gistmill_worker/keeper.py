@@ -38,11 +38,13 @@ class Keeper:
 
     def persist(self, write: Callable[[], bool]) -> bool:
         """Write through a database outage, so that finished work is not thrown away."""
+        has_failed = False
         while True:
             try:
                 return write()
             except OUTAGE:
-                log.warning("Cannot write to the database; trying again")
+                log.warning("Cannot write to the database; trying again", exc_info=not has_failed)
+                has_failed = True
                 if self.stop.wait(0.5):
                     return False
 
@@ -95,7 +97,7 @@ class Keeper:
     def after_fault(self, lease: Lease, error: BaseException) -> None:
         """For what the worker's own handling of a job raised."""
         if isinstance(error, OSError):
-            log.warning("The file store failed: %s", error, extra={"job": lease.id})
+            log.warning("The file store failed", exc_info=error, extra={"job": lease.id})
             self.wait_for_storage(lease)
         else:
             log.error("A worker failed", exc_info=error, extra={"job": lease.id})

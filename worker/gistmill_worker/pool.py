@@ -99,6 +99,7 @@ class Pool:
         try:
             return leases.claim(self._keeper.database, self._queue, seconds, **wanted)
         except OUTAGE:
+            log.warning("Cannot claim a job; trying again", exc_info=True)
             return None
 
     def _claim_in_turn(self) -> Lease | None:

@@ -56,11 +56,14 @@ def repeat(chore: Callable[[], None], seconds: float, stop: threading.Event) -> 
 
 
 def _repeat(chore: Callable[[], None], seconds: float, stop: threading.Event) -> None:
+    has_failed = False
     while not stop.is_set():
         try:
             chore()
+            has_failed = False
         except OUTAGE:
-            log.warning("Cannot reach the database; trying again")
+            log.warning("Cannot use the database; trying again", exc_info=not has_failed)
+            has_failed = True
         except Exception:
             log.exception("The sweeper failed; trying again")
         stop.wait(seconds)

@@ -100,5 +100,5 @@ def listen(database: Database, on_gap: Callable[[], None], stop: threading.Event
                     for notice in connection.notifies(timeout=1):
                         job_ended.send(notice.payload)
         except psycopg.OperationalError:
-            log.warning("Cannot listen to the database; trying again")
+            log.warning("Cannot listen to the database; trying again", exc_info=True)
             stop.wait(1)
