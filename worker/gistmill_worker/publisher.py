@@ -127,7 +127,7 @@ class Publisher:
         lasts, self._was_off_by = off_by * self._was_off_by > 0, off_by
         if not lasts or not client.set(PREFIX + "mending", 1, nx=True, ex=2):
             return
-        missing = dict.fromkeys(queues.due_jobs(self._database, "slow"), True)
+        missing = dict.fromkeys(queues.due_ids(self._database, "slow"), True)
         needless = [
             (name, message)
             for name in lists

@@ -102,16 +102,16 @@ class Turns:
         waiting = self.order(afresh=True)
         with self._lock:
             ahead = [name for name in waiting if self._use(name) < self._use(lease.account)]
-        if any(seconds > _LONG_SLICE_SECONDS or queues.line(*ask, name).fresh for name in ahead):
+        if any(seconds > _LONG_SLICE_SECONDS or queues.due_for(*ask, name).fresh for name in ahead):
             return True
         if (gained := progress - lease.job.progress) <= 0:
             return False
         left = seconds * (1 - progress) / gained
-        own = queues.line(*ask, lease.account)
+        own = queues.due_for(*ask, lease.account)
         if own.oldest and own.oldest < lease.id and left > _LONG_SLICE_SECONDS:
             return True  # It was let through, and has turned out to be long itself.
         # For its own account's jobs, only if a slice for each would not double its wait.
-        return bool(own.fresh) and left > own.length * SLICE_SECONDS
+        return bool(own.fresh) and left > own.total * SLICE_SECONDS
 
     def _use(self, account: str) -> float:
         now = time.monotonic()

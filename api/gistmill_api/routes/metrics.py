@@ -12,8 +12,9 @@ from prometheus_client.utils import floatToGoString
 from gistmill_api.auth import Account
 from gistmill_api.problems import documented
 from gistmill_api.service import Service
-from gistmill_shared.store.counters import COUNTERS, STAGE_BUCKETS, backlogs, totals
+from gistmill_shared.store.counters import COUNTERS, STAGE_BUCKETS, totals
 from gistmill_shared.store.database import Database
+from gistmill_shared.store.queues import backlogs
 
 router = APIRouter(tags=["Health"])
 

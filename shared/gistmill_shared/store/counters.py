@@ -6,13 +6,11 @@ import time
 from bisect import bisect_left
 from collections import defaultdict
 from functools import cache
-from typing import NamedTuple, get_args
 
-from sqlalchemy import func, select, text
+from sqlalchemy import select
 
-from gistmill_shared.schemas.jobs import Queue
-from gistmill_shared.store.database import OUTAGE, Database, Now
-from gistmill_shared.store.tables import counters, jobs, webhooks
+from gistmill_shared.store.database import OUTAGE, Database
+from gistmill_shared.store.tables import counters
 
 # Each counter's label, and what it counts.
 COUNTERS = {
@@ -33,14 +31,14 @@ class Tally:
         self._database = database
         self._pending: defaultdict[tuple[str, str], float] = defaultdict(float)
         self._lock = threading.Lock()
-        self._bell = threading.Event()
+        self._has_pending = threading.Event()
         threading.Thread(target=self._flush_forever, daemon=True).start()
         atexit.register(self.flush)
 
     def count(self, name: str, label: str, amount: float = 1) -> None:
         with self._lock:
             self._pending[name, label] += amount
-        self._bell.set()
+        self._has_pending.set()
 
     def time_stage(self, stage: str, seconds: float) -> None:
         self.count("stage_seconds", stage, seconds)
@@ -67,9 +65,9 @@ class Tally:
                 self.count(*key, amount)
 
     def _flush_forever(self) -> None:
-        while self._bell.wait():
+        while self._has_pending.wait():
             time.sleep(_FLUSH_SECONDS)
-            self._bell.clear()
+            self._has_pending.clear()
             self.flush()
 
 
@@ -82,26 +80,3 @@ def totals(database: Database) -> dict[tuple[str, str], float]:
     tally(database).flush()
     with database.read() as connection:
         return {(row.name, row.label): row.value for row in connection.execute(select(counters))}
-
-
-class Backlog(NamedTuple):
-    waiting: int
-    oldest_seconds: float
-    running: int
-
-
-def backlogs(database: Database) -> dict[Queue, Backlog]:
-    found = {}
-    with database.read() as connection:
-        for queue in get_args(Queue):
-            table = webhooks if queue == "webhooks" else jobs
-            waiting = select(func.count(), Now() - func.min(table.c.run_at))
-            here = jobs.c.queue == queue
-            count, age = connection.execute(
-                waiting.where(webhooks.c.run_at.is_not(None))
-                if table is webhooks
-                else waiting.where(here, text("status = 'queued'"))
-            ).one()
-            running = select(func.count()).where(here, text("status = 'running'"))
-            found[queue] = Backlog(count, max(age or 0, 0), connection.scalar(running) or 0)
-    return found

@@ -1,23 +1,16 @@
-"""A worker's side of the store: claim a job, hold its lease, and write only while holding it."""
+"""A worker's lease on a job, without which it writes nothing."""
 
 import json
 import logging
-import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
-from operator import attrgetter
 from typing import Any, NamedTuple, Self
 
 from sqlalchemy import (
     Connection,
-    Executable,
-    FromClause,
     Row,
-    Select,
     Update,
     bindparam,
-    func,
     insert,
     select,
     update,
@@ -25,13 +18,14 @@ from sqlalchemy import (
 
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.jobs import Queue, Stage
+from gistmill_shared.store.claiming import claim_rows, read_rows
 from gistmill_shared.store.database import Database, Now
 from gistmill_shared.store.deleting import release_files
 from gistmill_shared.store.documents import add_derived, delete_unused, document_id, get_derived
 from gistmill_shared.store.endings import end_jobs, ending
 from gistmill_shared.store.events import slow_job_queued, work_queued
 from gistmill_shared.store.file_removal import note_unused
-from gistmill_shared.store.queues import RUNNING, first_due
+from gistmill_shared.store.queues import RUNNING
 from gistmill_shared.store.quotas import charge
 from gistmill_shared.store.submitting import job_name
 from gistmill_shared.store.tables import documents, jobs, sources
@@ -41,45 +35,6 @@ log = logging.getLogger(__name__)
 MAX_CRASHES = 3
 
 _HELD = (jobs.c.id == bindparam("job_id")) & (jobs.c.claim == bindparam("held")) & RUNNING
-_CLAIMED = (
-    *("id", "account", "claim", "attempts", "progress"),
-    *("options", "password", "webhook_url", "partial", "replies"),
-)
-
-
-def _with_sources(job: FromClause) -> Select[*tuple[Any, ...]]:
-    """A row for each of the job's sources, which also says whether another job is due."""
-    next_job = first_due(jobs.c.id != job.c.id).correlate(job).scalar_subquery()
-    return (
-        select(
-            *job.c[_CLAIMED], sources, *documents.c["text", "content"], next_job.label("next_job")
-        )
-        .join_from(job, sources, sources.c.job_id == job.c.id)
-        .outerjoin(documents, documents.c.id == sources.c.document_id)
-    )
-
-
-@cache
-def _claim(columns: tuple[str, ...], *, and_read: bool) -> Executable:
-    """Of the first job that is due, among those with the wanted value in each of `columns`."""
-    first = first_due(*(jobs.c[name] == bindparam(f"wanted_{name}") for name in columns))
-    claiming = (
-        update(jobs)
-        .where(jobs.c.id == first.with_for_update(skip_locked=True).scalar_subquery())
-        .values(
-            status="running",
-            claim=bindparam("drawn"),
-            attempts=jobs.c.attempts + 1,
-            lease_until=Now() + bindparam("seconds"),
-            started_at=func.coalesce(jobs.c.started_at, Now()),
-        )
-    )
-    if and_read:
-        return _with_sources(claiming.returning(*jobs.c[_CLAIMED]).cte("claimed"))
-    return claiming.returning(jobs.c.id)
-
-
-_READ = _with_sources(select(jobs).filter_by(id=bindparam("job_id")).subquery())
 _RENEW = update(jobs).where(_HELD).values(lease_until=Now() + bindparam("seconds"))
 _MADE = jobs.c.made_bytes + bindparam("size")
 # Not twice, if the answer to a first try was lost.
@@ -128,7 +83,7 @@ class Lease:
         job = rows[0]
         held = (job.id, job.claim, job.account, job.attempts)
         has = (job.webhook_url is not None, job.password is not None)
-        return cls(database, seconds, queue, *held, *has, sorted(rows, key=attrgetter("position")))
+        return cls(database, seconds, queue, *held, *has, rows)
 
     @property
     def job(self) -> Row[*tuple[Any, ...]]:
@@ -145,8 +100,8 @@ class Lease:
     def read_again(self) -> Self | None:
         """With its sources as they are now. None if it has been deleted."""
         with self.database.read() as connection:
-            rows = connection.execute(_READ, {"from_queue": self.queue, "job_id": self.id}).all()
-        return replace(self, sources=sorted(rows, key=attrgetter("position"))) if rows else None
+            rows = read_rows(connection, self.queue, self.id)
+        return replace(self, sources=rows) if rows else None
 
     def renewal(self, standing: Standing) -> dict[str, Any]:
         return self._held | {"seconds": self.seconds} | standing._asdict()
@@ -290,20 +245,7 @@ def _crashed(cause: str) -> dict[str, Any]:
 
 def claim(database: Database, queue: Queue, seconds: float, **wanted: str) -> Lease | None:
     """An account's oldest job that is due. `wanted` may name the `account`, or the job's `id`."""
-    # A power cut that undoes a claim only leaves the job queued, so it need not wait for the
-    # disk. That is also why the claim is random: a counter could give out one number twice.
-    values: dict[str, object] = {
-        "from_queue": queue,
-        "seconds": seconds,
-        "drawn": secrets.randbits(31),
-    }
-    values |= {f"wanted_{name}": value for name, value in wanted.items()}
-    # PostgreSQL claims and reads in one statement, which saves a round trip. SQLite takes two.
-    claiming = _claim(tuple(wanted), and_read=database.is_postgresql)
-    with database.write_once(durable=False) as connection:
-        rows = list(connection.execute(claiming, values))
-        if rows and not database.is_postgresql:
-            rows = list(connection.execute(_READ, {"from_queue": queue, "job_id": rows[0].id}))
+    rows = claim_rows(database, queue, seconds, wanted)
     return Lease.of(database, seconds, queue, rows) if rows else None
 
 

@@ -1,6 +1,6 @@
 """What waits on each queue, and whether anything is working on it."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from sqlalchemy import ColumnElement, Select, bindparam, exists, func, literal_column, select
 
@@ -37,7 +37,7 @@ _ACCOUNTS = _accounts()
 _DUE_JOB = first_due()
 _OF_ACCOUNT = first_due(jobs.c.account == bindparam("owner"))
 _IS_BEGUN = exists().where(sources.c.job_id == jobs.c.id, sources.c.checkpoint.is_not(None))
-_LINE = select(func.count(), func.count().filter(~_IS_BEGUN), func.min(jobs.c.id)).where(
+_DUE_FOR = select(func.count(), func.count().filter(~_IS_BEGUN), func.min(jobs.c.id)).where(
     *DUE, jobs.c.account == bindparam("owner")
 )
 _DUE_WEBHOOK = (
@@ -64,25 +64,23 @@ def next_job(database: Database, queue: Queue, account: str) -> str | None:
     return job_id
 
 
-class Line(NamedTuple):
-    """An account's jobs that are due."""
-
-    length: int
+class DueJobs(NamedTuple):
+    total: int
     # How many have no checkpoint yet.
     fresh: int
     oldest: str | None
 
 
-def line(database: Database, queue: Queue, account: str) -> Line:
+def due_for(database: Database, queue: Queue, account: str) -> DueJobs:
     with database.read() as connection:
-        return Line(*connection.execute(_LINE, {"from_queue": queue, "owner": account}).one())
+        return DueJobs(*connection.execute(_DUE_FOR, {"from_queue": queue, "owner": account}).one())
 
 
 def count_due(database: Database, queue: Queue) -> int:
     return int(_first(database, select(func.count()).where(*DUE), queue))
 
 
-def due_jobs(database: Database, queue: Queue) -> list[str]:
+def due_ids(database: Database, queue: Queue) -> list[str]:
     """Oldest first."""
     due = select(jobs.c.id).where(*DUE).order_by(jobs.c.run_at)
     with database.read() as connection:
@@ -96,3 +94,26 @@ def is_unattended(database: Database, queue: Queue) -> bool:
     if (seconds := _first(database, silence, queue)) is not None:
         return bool(seconds > min(_SILENT_SECONDS, database.settings.lease_seconds))
     return bool(_first(database, first_due(jobs.c.run_at < Now() - _UNATTENDED_SECONDS), queue))
+
+
+class Backlog(NamedTuple):
+    waiting: int
+    oldest_seconds: float
+    running: int
+
+
+def backlogs(database: Database) -> dict[Queue, Backlog]:
+    found = {}
+    with database.read() as connection:
+        for queue in get_args(Queue):
+            table = webhooks if queue == "webhooks" else jobs
+            waiting = select(func.count(), Now() - func.min(table.c.run_at))
+            here = jobs.c.queue == queue
+            count, age = connection.execute(
+                waiting.where(webhooks.c.run_at.is_not(None))
+                if table is webhooks
+                else waiting.where(here, QUEUED)
+            ).one()
+            running = select(func.count()).where(here, RUNNING)
+            found[queue] = Backlog(count, max(age or 0, 0), connection.scalar(running) or 0)
+    return found
