@@ -33,6 +33,13 @@ def test_a_folder_gives_one_table_that_a_second_run_does_not_read(tmp_path):
     assert (third[:3], "c.pdf" in third[3]) == (["c.pdf", "", ""], True)
 
 
+def test_one_source_gives_a_table_too(tmp_path):
+    (tmp_path / "a.txt").write_text("The shop opens at nine. The rent is €900 a month.")
+    question = "How much is the rent?"
+    run = gistmill("summarize", "a.txt", "--question", question, "--format", "csv", cwd=tmp_path)
+    assert cells(run.stdout) == [["file", question], ["a.txt", "The rent is €900 a month."]]
+
+
 @pytest.mark.parametrize("flags", [("--format", "csv"), ("--template", "nothing")])
 def test_a_table_needs_questions(flags, tmp_path):
     run = gistmill("summarize", tmp_path, "--each", *flags)

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from gistmill.commands.terminal import one_line
 from gistmill.inputs import files_in
 from gistmill.writing import writing
 from gistmill_shared.errors import GistmillError
@@ -58,4 +59,4 @@ def _texts(files: Sequence[Path], text_column: str | None) -> Iterator[str]:
                 context = Context(settings, Path(scratch))
                 yield read_file(Source(file.name, file=file), Options(), context).text
         except (GistmillError, OSError) as error:
-            tqdm.write(f"Left out {file}: {error}", file=sys.stderr)
+            tqdm.write(one_line(f"Left out {file}: {error}"), file=sys.stderr)

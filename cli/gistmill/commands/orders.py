@@ -71,6 +71,8 @@ def fulfil(order: Order, inputs: Sequence[Input], output: Path | None, draw: Dra
                 text = readable(made.result)
             case "json":
                 text = escaped(made.result.model_dump_json()) + "\n"
+            case "csv":  # Its cells are harmless already, and its lines end as CSV's do.
+                text = made.export("csv")
             case format:
                 text = harmless(made.export(format))
         if output is None:
@@ -79,7 +81,7 @@ def fulfil(order: Order, inputs: Sequence[Input], output: Path | None, draw: Dra
             if order.shape == "reel":
                 made.save_reel(unfinished)
                 return Done(text, warnings)
-            unfinished.write_text(text, encoding="utf-8")
+            unfinished.write_bytes(text.encode())
         return Done("", warnings)
 
 
