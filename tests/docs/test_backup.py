@@ -13,6 +13,7 @@ from tests import samples
 from tests.calls import ended, held_job, result_of, submit, upload
 from tests.docs.examples import blocks, run
 from tests.migrations.snapshots import FOLDER
+from tests.service.test_renaming import TALK
 
 BACK_UP, RESTORE = (block.code for block in blocks("sh backup"))
 
@@ -22,6 +23,8 @@ def test_a_running_service_is_restored_into_the_other_mode(old, new, tmp_path, w
     with Stack(old, quick_workers=1) as stack:
         key = stack.command("keys", "create", "default")
         done = ended(stack, upload(stack, "report.pdf", samples.pdf()))
+        talk = f"/v1/jobs/{ended(stack, upload(stack, 'talk.vtt', TALK))['id']}"
+        stack.http.patch(talk, json={"speaker_names": {"Speaker 1": "Ana"}}).raise_for_status()
         running, release = held_job(stack, web)
         run("sh", BACK_UP, tmp_path, stack.environment)
     release.set()
@@ -30,6 +33,10 @@ def test_a_running_service_is_restored_into_the_other_mode(old, new, tmp_path, w
         run("sh", RESTORE, tmp_path, stack.environment)
         assert stack.client(key).get(f"/v1/jobs/{done['id']}").json() == done
         result_of(stack, running)
+        assert "<v Ana>" in stack.http.get(f"{talk}/export?format=vtt").text
+        assert [job["name"] for job in stack.http.get("/v1/jobs?q=keys+gate").json()["jobs"]] == [
+            "talk.vtt"
+        ]
         read_again = result_of(stack, submit(stack, job=done["id"], reader="pdfplumber"))
         assert read_again["sources"][0]["read_by"] == "pdfplumber"
         again = [GISTMILL, "restore", tmp_path / "monday"]

@@ -49,7 +49,7 @@ def delete_originals(database: Database, blobs: Blobs, account: str, ids: Sequen
     def remove(connection: Connection) -> list[str]:
         owned, held = _lock(connection, account, ids)
         with_file = sources.c.job_id.in_(owned) & sources.c.blob.is_not(None)
-        connection.execute(update(sources).where(with_file).values(blob=None, size=0))
+        connection.execute(update(sources).where(with_file).values(blob=None, size=0, link=None))
         note_unused(database, connection, files := release_files(connection, account, held))
         return files
 
