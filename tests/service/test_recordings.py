@@ -10,7 +10,7 @@ from dev.stack import Stack
 from gistmill_engine.media.recording import probe
 from tests import samples
 from tests.calls import ended, result_of, submit, upload
-from tests.recordings import ADDRESS, OPENING, conversation, hear, words_of
+from tests.recordings import ADDRESS, KENNEDY, OPENING, hear, joined, words_of
 
 
 def repeated(times, folder):
@@ -20,7 +20,8 @@ def repeated(times, folder):
 
 
 def test_the_reel_of_a_linked_video_says_the_summarys_sentences(stack, web, tmp_path, context):
-    url = web.serve("/talk", Reply(samples.video(ADDRESS, tmp_path / "talk.mp4").read_bytes()))
+    talk = samples.video(joined(tmp_path / "talk.wav", (ADDRESS, 0, 29.5)), tmp_path / "talk.mp4")
+    url = web.serve("/talk", Reply(talk.read_bytes()))
     job = submit(stack, url=url, seconds=22, include=["reel"])
     result = result_of(stack, job)
     reel = tmp_path / "reel.mp4"
@@ -36,19 +37,27 @@ def test_the_reel_of_a_linked_video_says_the_summarys_sentences(stack, web, tmp_
         assert last in heard
 
 
-def test_speakers_reach_the_exports_and_can_be_changed_on_an_earlier_job(stack, tmp_path):
-    content = conversation(tmp_path / "talk.wav").read_bytes()
+def test_speakers_reach_the_exports_and_keep_their_names_when_found_again(stack, tmp_path):
+    def speakers(job):
+        return list(dict.fromkeys(each["speaker"] for each in result_of(stack, job)["sentences"]))
+
+    def exported(job, format):
+        return stack.http.get(f"/v1/jobs/{job['id']}/export?format={format}").text
+
+    content = joined(tmp_path / "talk.wav", (KENNEDY, 0, 6), (ADDRESS, 20, 29.5)).read_bytes()
     job = upload(stack, "talk.wav", content, percent=100, vocabulary=["Rice", "Apollo"])
-    speakers = [sentence["speaker"] for sentence in result_of(stack, job)["sentences"]]
-    assert (speakers[0], set(speakers)) == ("Speaker 1", {"Speaker 1", "Speaker 2"})
-    for format, shown in (
-        ("srt", "Speaker 2: We"),
-        ("vtt", "<v Speaker 2>We"),
-        ("md", "Speaker 2)"),
-    ):
-        assert shown in stack.http.get(f"/v1/jobs/{job['id']}/export?format={format}").text
-    again = result_of(stack, submit(stack, job=job["id"], speakers="off"))
-    assert {sentence["speaker"] for sentence in again["sentences"]} == {None}
+    assert speakers(job) == ["Speaker 1", "Speaker 2"]
+    assert "Speaker 2: These" in exported(job, "srt")
+    assert "<v Speaker 2>These" in exported(job, "vtt")
+    assert "Speaker 2)" in exported(job, "md")
+    names = {"Speaker 1": "Kennedy", "Speaker 2": "Bush"}
+    stack.http.patch(f"/v1/jobs/{job['id']}", json={"speaker_names": names})
+    assert speakers(submit(stack, job=job["id"], percent=100)) == ["Kennedy", "Bush"]
+    # The one speaker is now number 1, but most of the words are the second's.
+    merged = submit(stack, job=job["id"], speakers=1)
+    assert speakers(merged) == ["Bush"]
+    assert "Bush: We" in exported(merged, "srt")
+    assert speakers(submit(stack, job=job["id"], speakers="off")) == [None]
 
 
 def test_cancel_stops_ffmpeg_and_the_engine(stack, tmp_path):
@@ -69,7 +78,7 @@ def test_a_worker_killed_in_a_recording_carries_on_where_it_was(tmp_path):
             with closing(sqlite3.connect(file)) as database, database:
                 return database.execute(statement).fetchone()
 
-        job = upload(stack, "long.ogg", repeated(4, tmp_path))
+        job = upload(stack, "long.ogg", repeated(4, tmp_path), speakers="off")
         wait_until(lambda: sql("SELECT checkpoint FROM sources")[0], 200)
         service = stack.processes["api"]
         service.kill()

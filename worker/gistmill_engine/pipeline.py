@@ -1,7 +1,7 @@
 """The one way through the engine: sources, documents, a result."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gistmill_engine.context import Context, Source
@@ -10,6 +10,7 @@ from gistmill_engine.fetch.reading import read_link
 from gistmill_engine.media.reel import make_reel, require_recording
 from gistmill_engine.readers import check_suits, read_file, read_text
 from gistmill_engine.readers.limits import check_length
+from gistmill_engine.readers.speaker_names import carried_names
 from gistmill_engine.summary import summarize
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
@@ -63,8 +64,8 @@ def _read_all(
                 raise
             source, document = given, _unread(given, error, options)
             failures[len(read)] = error
-        if given.speaker_names:
-            document = document.with_speakers(given.speaker_names)
+        if source.speaker_names:
+            document = document.with_speakers(source.speaker_names)
         read.append((source, document))
         if "reel" in options.include and document.blocks:
             require_recording(source, document)
@@ -100,5 +101,8 @@ def _read(source: Source, options: Options, context: Context) -> tuple[Source, D
         source, document = read_link(source, options, context)
     else:
         document = read_file(source, options, context)
+    if source.outdated and source.speaker_names:
+        names = carried_names(source.speaker_names, source.outdated, document)
+        source = replace(source, speaker_names=names)
     context.keep_document(source, document)
     return source, document

@@ -90,9 +90,10 @@ class _ReportingContext(Context):
 
     def keep_document(self, source: Source, document: Document) -> None:
         stored, is_recording = document.model_dump_json(), bool(document.media_type)
+        names = dict(source.speaker_names or {})
         self._send(
             messages.KeepDocument(
-                source.position, stored, document.title, document.read_with, is_recording
+                source.position, stored, document.title, document.read_with, is_recording, names
             )
         )
 

@@ -62,12 +62,12 @@ class Keeper:
                 self.persist(partial(lease.save_checkpoint, position, checkpoint))
             case messages.KeepDerived(position, name, data):
                 self.persist(partial(lease.save_derived, position, name, data))
-            case messages.KeepDocument(position, document, title, read_with, is_recording):
+            case messages.KeepDocument(position, document, title, read_with, is_recording, names):
                 # A recording stays, to be played and cut. Of other downloads, the text is enough.
                 source = lease.sources[position]
                 drops = bool(source.url and source.blob) and not is_recording
                 save = partial(lease.save_document, position, document, title, read_with)
-                if self.persist(partial(save, drops_file=drops)) and drops:
+                if self.persist(partial(save, speaker_names=names, drops_file=drops)) and drops:
                     remove_noted(self.database, self.blobs, [source.blob])
 
     def derived(self, lease: Lease, wanted: messages.WantDerived) -> bytes | None:

@@ -77,6 +77,7 @@ class KeepDocument:
     title: str | None
     read_with: dict[str, Any]
     is_recording: bool
+    speaker_names: dict[str, str]
 
 
 @dataclass(frozen=True)

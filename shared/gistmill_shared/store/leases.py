@@ -123,6 +123,7 @@ class Lease:
         title: str | None,
         read_with: dict[str, Any],
         *,
+        speaker_names: dict[str, str] | None = None,
         drops_file: bool = False,
     ) -> bool:
         """The first source's title names the job, unless it has been given a name."""
@@ -138,9 +139,9 @@ class Lease:
             # Not twice, if the answer to a first try was lost.
             if (outdated := self._document_id(connection, position)) != new:
                 connection.execute(insert(documents), row)
-                self._save(
-                    connection, _SAVE, position, document_id=new, is_outdated=False, checkpoint=None
-                )
+                names = json.dumps(speaker_names) if speaker_names else None
+                read = {"document_id": new, "is_outdated": False, "checkpoint": None}
+                self._save(connection, _SAVE, position, speaker_names=names, **read)
                 freed = delete_unused(connection, [outdated] if outdated else [])
                 charge(connection, self.account, size - freed)
             if drops_file:
