@@ -26,7 +26,7 @@ _CONFINED = {"protocol_whitelist": "file", "format_whitelist": ",".join(_CONTAIN
 # These store no times, and ffmpeg's own go wrong where files of two sample rates were joined.
 _UNCLOCKED = {"aac", "mp3"}
 # These have one sample rate and one set of channels throughout.
-_UNCHANGING = {"aiff", "au", "caf", "flac", "m4a", "wav"}
+_UNCHANGING = {"aiff", "au", "caf", "flac", "m4a", "mov", "mp4", "wav"}
 _TEXT_SUBTITLES = {"ass", "mov_text", "ssa", "subrip", "text", "webvtt"}
 _WEBM_CODECS = {"av1", "opus", "vorbis", "vp8", "vp9", "webvtt"}
 # Browsers refuse video/quicktime and video/x-matroska, yet play most such files under these.

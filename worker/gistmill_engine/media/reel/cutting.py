@@ -40,14 +40,19 @@ def cut(
             recording, part = recordings[clip.source], folder / f"{len(parts)}.mp4"
             frames = round((elapsed + clip.seconds) * _FRAME_RATE) - round(elapsed * _FRAME_RATE)
             elapsed += clip.seconds
-            _cut_sound(clip, recording, folder / "clip.raw")
+            first, *others = _sound_of(clip, recording, folder / "clip.raw")
+            if size and frames:
+                # Starting ffmpeg costs as much as cutting a short clip, so one run does both.
+                first = ffmpeg.merge_outputs(
+                    first, _pictures_of(clip, recording, size, frames, part)
+                )
+                parts.append(f"file {part.name}\n")
+            for run in (first, *others):
+                _run(run, recording.name)
             with (folder / "clip.raw").open("rb") as samples:
                 shutil.copyfileobj(samples, sound)
             # Where the track ends before the clip does, this adds silence.
             sound.truncate(sound.seek(round(elapsed * _SAMPLE_RATE) * _SAMPLE_BYTES))
-            if size and frames:
-                _run(_pictures_of(clip, recording, size, frames, part), recording.name)
-                parts.append(f"file {part.name}\n")
             context.progress("cutting", elapsed / total)
     streams = [ffmpeg.input(f"file:{folder / 'sound.raw'}", **_RAW_SOUND)]
     if parts:
@@ -79,13 +84,12 @@ def _track_from(clip: Clip, recording: Recording, index: int) -> tuple[Any, str]
     return recording.opened(**seek)[str(index)], f"{clip.start - skipped:.4f}"
 
 
-def _cut_sound(clip: Clip, recording: Recording, file: Path) -> None:
+def _sound_of(clip: Clip, recording: Recording, file: Path) -> list[Any]:
+    """The runs that write it, in order."""
     track, start = _track_from(clip, recording, recording.sound.index)
     decoded = f"file:{file.with_suffix('.nut')}"
     stretch = track.filter("atrim", end=f"{float(start) + clip.seconds + 1:.4f}")
     first_run, sound = without_holes(recording, stretch, _SAMPLE_RATE, decoded)
-    if first_run:
-        _run(first_run, recording.name)
     trimming = (
         sound.filter("atrim", start=start, duration=f"{clip.seconds:.4f}")
         .filter("asetpts", "PTS-STARTPTS")
@@ -93,7 +97,7 @@ def _cut_sound(clip: Clip, recording: Recording, file: Path) -> None:
         .filter("afade", "out", st=f"{max(clip.seconds - _FADE_SECONDS, 0):.4f}", d=_FADE_SECONDS)
         .output(f"file:{file}", **_RAW_SOUND)
     )
-    _run(trimming, recording.name)
+    return [first_run, trimming] if first_run else [trimming]
 
 
 def _pictures_of(
@@ -113,9 +117,9 @@ def _pictures_of(
         )
     else:
         pictures = ffmpeg.input(f"color=size={width}x{height}:rate={_FRAME_RATE}", format="lavfi")
-    return pictures.filter("setsar", 1).output(
+    counted = pictures.filter("trim", end_frame=frames).filter("setsar", 1)
+    return counted.output(
         f"file:{file}",
-        vframes=frames,
         vcodec="libx264",
         preset="veryfast",
         pix_fmt="yuv420p",
