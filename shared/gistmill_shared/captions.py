@@ -29,9 +29,11 @@ class Caption(NamedTuple):
 
 def srt(document: Document) -> str:
     cues, speaker = [], None
-    for number, caption in enumerate(_captions(document, shows_names=True), 1):
+    # The name would be on the screen, and that of one unnamed voice tells nothing.
+    shows_names = {block.speaker for block in document.blocks} != {"Speaker 1"}
+    for number, caption in enumerate(_captions(document, shows_names=shows_names), 1):
         text = "\n".join(caption.lines)
-        if caption.speaker and caption.speaker != speaker:
+        if shows_names and caption.speaker and caption.speaker != speaker:
             text = _label(caption.speaker) + text
         speaker = caption.speaker
         text = _SRT_MARKUP.sub("\\g<0>\u2060", text)
