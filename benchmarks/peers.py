@@ -93,9 +93,12 @@ def _faster_whisper(folder: str, threads: int, batched: bool) -> Any:
     return BatchedInferencePipeline(model) if batched else model
 
 
-def whisper_segments(file: Path, folder: str, threads: int, batched: bool = False) -> list[Any]:
+def whisper_segments(
+    file: Path, folder: str, threads: int, batched: bool = False, language: str | None = None
+) -> list[Any]:
     model = _faster_whisper(folder, threads, batched)
-    return list(model.transcribe(str(file), beam_size=1, vad_filter=True, word_timestamps=True)[0])
+    options = {"beam_size": 1, "vad_filter": True, "word_timestamps": True}
+    return list(model.transcribe(str(file), language, **options)[0])
 
 
 def install_transformers(environment: Path) -> None:

@@ -48,7 +48,9 @@ def speaker_settings() -> EngineSettings:
     """With the tests' stand-in, unless GISTMILL_SPEAKER_MODEL is set."""
     settings = load_settings()
     model = settings.speaker_model or str(stand_in("GISTMILL_SPEAKER_MODEL"))
-    return EngineSettings(threads=settings.threads, speaker_model=model)
+    return EngineSettings(
+        threads=settings.threads, model_dir=settings.model_dir, speaker_model=model
+    )
 
 
 def compare(data: Path) -> None:

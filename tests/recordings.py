@@ -16,9 +16,9 @@ KENNEDY = ADDRESS.with_name("jfk_moon.mp3")
 KOREAN = "안녕하세요 오늘 날씨가 정말 좋습니다 우리는 학교에 가서 공부를 합니다"
 
 
-def hear(file, context, checkpoint=None, **options):
+def hear(file, context, checkpoint=None, speakers="off", **options):
     source = Source(file.name, file=file, checkpoint=checkpoint)
-    return speech.read(file, source, Options(**options), context)
+    return speech.read(file, source, Options(speakers=speakers, **options), context)
 
 
 def joined(file, *parts):

@@ -12,6 +12,7 @@ from gistmill_shared.network.retry_after import seconds_asked
 
 # So that every install gets the weights that were measured. Any other repository gives its latest.
 REVISIONS = {
+    "Wespeaker/wespeaker-voxceleb-campplus": "acf623ad8ca746e50baa432255cf8fc57c669c45",
     "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1": "1427fd652930e4ba29e8149678df786c240d8825",
     "cross-encoder/ms-marco-MiniLM-L6-v2": "233902d25c440f23af6f7d6e94d2946bac0bee0a",
     "cross-encoder/nli-MiniLM2-L6-H768": "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d",

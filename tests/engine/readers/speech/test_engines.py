@@ -20,6 +20,10 @@ SPANISH = (
     "La presa se abrió el lunes por la mañana. Los agricultores están muy contentos con los "
     "precios del agua. El gobierno quiere construir otra el año que viene."
 )
+FRENCH = (
+    "Le barrage a ouvert lundi matin. Les agriculteurs sont très contents du prix de l'eau. Le "
+    "gouvernement veut en construire un autre l'année prochaine."
+)
 HINDI = "बाँध सोमवार को खुला। किसान कीमतों से बहुत खुश हैं। सरकार अगले साल एक नया स्कूल बनाना चाहती है।"
 
 
@@ -123,9 +127,9 @@ def test_workers_share_out_every_core_and_a_large_model_has_fewer(cores, megabyt
 
 def test_whisper_stays_loaded_when_short_and_long_recordings_alternate(english, context):
     context.settings.threads = 2
-    hear(english, context, speakers="off")
+    hear(english, context)
     loads = load_network.cache_info().misses
-    hear(ADDRESS, context, speakers="off")
+    hear(ADDRESS, context)
     assert load_network.cache_info().misses == loads
 
 
@@ -174,14 +178,16 @@ def test_the_language_is_followed_as_it_changes(english, tmp_path, context):
 
 
 @pytest.mark.parametrize(
-    ("text", "voice"), [(f"{KOREAN}. {KOREAN}", "ko"), (HINDI, "hi")], ids=["no-model", "unclear"]
+    ("text", "voice"),
+    [(f"{KOREAN}. {KOREAN}", "ko"), (HINDI, "hi"), (f"{FRENCH} {FRENCH}", "fr")],
+    ids=["no-model", "unclear", "no-model-for-most"],
 )
 def test_speech_that_cannot_be_written_is_left_out_and_said_to_be(
     text, voice, english, only_base, tmp_path, context, monkeypatch
 ):
     monkeypatch.setattr(engines, "is_installed", lambda *_: False)
     other = samples.speech(text, tmp_path / "other.wav", voice)
-    document = hear(joined(tmp_path / "both.wav", english, other), context, speakers="off")
+    document = hear(joined(tmp_path / "both.wav", english, other), context)
     assert document.text.lower().startswith(OPENING)
     assert len(document.cues) == 13
     (warning,) = document.warnings

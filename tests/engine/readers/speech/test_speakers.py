@@ -66,17 +66,22 @@ def test_a_crash_while_finding_speakers_loses_no_words_and_keeps_no_voices(
     talk, context, monkeypatch
 ):
     watching = Watching(context)
-    whole = hear(talk, watching)
+    whole = hear(talk, watching, speakers="auto")
     last = watching.checkpoints[-1]
     assert len(last) < 500 + 40 * len(Transcript.model_validate_json(last).words)
     monkeypatch.setattr(Whisper, "transcribe", None)
-    assert said(hear(talk, context, last)) == said(whole)
+    assert said(hear(talk, context, last, speakers="auto")) == said(whole)
 
 
 def test_vosks_words_get_speakers_too(tmp_path, context):
     context.settings.vosk_model = Path(VOSK_KOREAN)
     voices = [samples.speech(KOREAN, tmp_path / f"{n}.wav", f"ko+{n}") for n in ("m3", "f4")]
-    document = hear(joined(tmp_path / "both.wav", *voices, *voices), context, speech_engine="vosk")
+    document = hear(
+        joined(tmp_path / "both.wav", *voices, *voices),
+        context,
+        speech_engine="vosk",
+        speakers="auto",
+    )
     assert speakers_of(document) == [ONE, TWO, ONE, TWO]
 
 
@@ -87,7 +92,7 @@ def test_a_call_is_told_apart_by_its_channels_even_in_one_voice(has_model, tmp_p
     left, right = "if(lt(t,5.6),val(0),val(0)/20)", "if(lt(t,5.6),val(0)/20,val(0))"
     sides = f"aeval='{left}|{right}':c=stereo"
     samples.ffmpeg("-t", 14, "-i", ADDRESS, "-af", sides, tmp_path / "call.wav")
-    document = hear(tmp_path / "call.wav", context)
+    document = hear(tmp_path / "call.wav", context, speakers="auto")
     (first, opening), (second, _) = said(document)
     assert (first, second, document.warnings) == (ONE, TWO, [])
     assert opening.endswith("humanity.")
@@ -104,11 +109,11 @@ def test_with_no_model_to_be_had_it_transcribes_warns_and_asks_only_once(
 
     (tmp_path / "whisper-base").symlink_to(context.settings.model_dir / "whisper-base")
     file = joined(tmp_path / "short.wav", (KENNEDY, 0, 4))
-    hear(file, context, speakers="off")
+    hear(file, context)
     context.settings.model_dir, context.settings.speaker_model = tmp_path, None
     monkeypatch.setattr(single_file, "download", offline)
     for _ in range(2):
-        document = hear(file, context)
+        document = hear(file, context, speakers="auto")
         assert speakers_of(document) == [None]
         (warning,) = document.warnings
         assert warning.code == "missing_model"

@@ -53,7 +53,7 @@ def texts(words, language="en"):
 
 def test_progress_rises_and_the_work_is_saved(context):
     watching = Watching(context)
-    document = hear(ADDRESS, watching)
+    document = hear(ADDRESS, watching, speakers="auto")
     fractions = watching.fractions["transcribing"]
     assert fractions == sorted(fractions)
     assert fractions[0] == 0
@@ -97,6 +97,13 @@ def test_long_silences_are_left_out_and_short_ones_kept():
     assert window.seconds == pytest.approx(5 + 0.8 + 5 + 1.5 + 5 + 0.4, abs=0.15)
     (word,) = window.in_recording([Spoken("word", 6, 7)])
     assert word[1:] == pytest.approx((605.2, 606.2), abs=0.1)
+
+
+def test_no_word_lasts_through_a_silence_that_was_left_out():
+    (window,) = windows(frames(5, 600, 5))
+    early, late = window.in_recording([Spoken("early", 4.9, 6), Spoken("late", 4.5, 5.6)])
+    assert early[1:] == pytest.approx((604.6, 605.2), abs=0.1)
+    assert late[1:] == pytest.approx((4.5, 5.4), abs=0.1)
 
 
 def test_words_with_no_punctuation_are_cut_at_pauses_and_capitalised():

@@ -23,16 +23,18 @@ def mended(text, terms, again=None):
 
 
 def test_a_name_is_spelled_as_given(tmp_path, context):
-    file = samples.speech("Please send the report to Katherine on Monday.", tmp_path / "ask.wav")
-    assert "Kathryn" not in hear(file, context, speakers="off", language="en").text
-    document = hear(file, context, speakers="off", language="en", vocabulary=["Kathryn"])
-    assert "Kathryn on Monday" in document.text
+    file = samples.speech(
+        "Please send the report to Katherine before Monday.", tmp_path / "ask.wav"
+    )
+    assert "Kathryn" not in hear(file, context, language="en").text
+    document = hear(file, context, language="en", vocabulary=["Kathryn"])
+    assert "Kathryn before Monday" in document.text
 
 
 def test_terms_that_nobody_says_change_nothing(tmp_path, context):
     file = joined(tmp_path / "talk.wav", (ADDRESS, 0, 20))
     terms = ["Servix", "Humana", "Rockett Labs", "Routina", "Travelo", "<|endoftext|>", "++"]
-    plain, given = (hear(file, context, speakers="off", vocabulary=each) for each in ([], terms))
+    plain, given = (hear(file, context, vocabulary=each) for each in ([], terms))
     assert given.text == plain.text
 
 

@@ -49,6 +49,16 @@ class Engines:
                 self._writers[language] = self._choose(language)
             return self._writers[language]
 
+    def hindrance(self, language: str) -> GistmillError | None:
+        """Why the language has no writer, if it has none."""
+        try:
+            self.writer(language)
+        except GistmillError as error:
+            if error.code not in ("missing_model", "unsupported_language"):
+                raise
+            return error
+        return None
+
     def listener(self, language: str) -> Whisper | None:
         """What checks that the speech is still in `language`: if it can, the model that writes it.
 

@@ -11,7 +11,7 @@ from gistmill_engine.readers.speech.paths import best_path
 from gistmill_engine.readers.speech.voice import Window, frames_in
 from gistmill_engine.readers.speech.whisper import Chances, Whisper
 
-_SURE, _UNSURE, _PLAUSIBLE = 0.8, 0.5, 0.05
+_CERTAIN, _SURE, _UNSURE, _PLAUSIBLE = 0.95, 0.8, 0.5, 0.05
 # Stands for all the languages that the recording has not had so far.
 _OTHER = "other"
 # How many times as likely as the latest language an earlier one must be, and all the others.
@@ -22,7 +22,7 @@ _STEP, _REACH = frames_in(0.5), frames_in(1.5)
 _CHANGE_COST = 3
 # A new language may mean a large download, so it must be this likely: less so in a long stretch.
 _LIKELY, _LIKELY_IF_LONG, _LONG_SECONDS = 0.6, 0.3, 8
-# What Whisper takes noise and accented English for.
+# What Whisper takes noise for.
 _CATCH_ALLS = {"cy", "haw", "jw", "la", "mi", "nn"}
 
 # Given a window and the language that it seems to be in, what a better model makes of it.
@@ -37,7 +37,7 @@ def opening_language(whisper: Whisper, windows: Sequence[Window]) -> str:
         if max(votes.values()) >= _SURE * heard:
             break
     language, vote = votes.most_common(1)[0]
-    # A short stretch of English with an accent often passes, weakly, for Latin or Welsh.
+    # A short stretch of English with an accent often passes, weakly, for another language.
     if vote < _UNSURE * heard and votes["en"] >= _PLAUSIBLE * heard:
         return "en"
     return language
@@ -67,10 +67,11 @@ def by_language(
     for start, end in pairwise([0, *cuts, rows]):
         if part(start, end).voiced.sum() < _LEAST_VOICE:
             continue
-        # What surrounds a part colours how it is heard, so it is also heard alone.
-        alone = whisper.languages(part(start, end))
-        (within,) = whisper.languages_within(window, [start], end - start) if cuts else [alone]
-        chances = {code: (alone[code] + within[code]) / 2 for code in alone}
+        (chances,) = whisper.languages_within(window, [start], end - start)
+        # What surrounds a part colours how it is heard, so one in any doubt is also heard alone.
+        if part(start, end).seconds < _LONG_SECONDS or chances.get(known[0], 0) < _CERTAIN:
+            alone = whisper.languages(part(start, end))
+            chances = {code: (alone[code] + chances[code]) / 2 for code in alone} if cuts else alone
         language = _judged(part(start, end), chances, known, second_opinion)
         if language != latest:
             changes[start if latest else 0] = latest = language

@@ -20,7 +20,6 @@ from gistmill_engine.readers.speech.engines import OPENING_WINDOWS, Engines
 from gistmill_engine.readers.speech.languages import by_language
 from gistmill_engine.readers.speech.voice import Window, Written, listen, windows
 from gistmill_engine.readers.speech.whisper import Whisper
-from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.jobs import Stage
 from gistmill_shared.schemas.options import Options
 
@@ -97,6 +96,7 @@ class _Run:
             return
         transcript = self._transcript
         first = self._engines.code_for(self._options.language or transcript.language, opening)
+        first = self._writable(first, opening)
         engine = self._engines.writer(first)
         workers = engine.workers if isinstance(engine, Whisper) else self._context.settings.cores
         expected = (self._duration - transcript.end_time) / _USUAL_WINDOW_SECONDS
@@ -122,6 +122,17 @@ class _Run:
             self._relay.is_over = True
             pool.shutdown(cancel_futures=True)
 
+    def _writable(self, language: str, opening: Sequence[Window]) -> str:
+        """`language`, or if nothing can write that, another that is spoken in the opening."""
+        if not (error := self._engines.hindrance(language)):
+            return language
+        if not self._options.language and (listener := self._engines.listener(language)):
+            for window in opening:
+                for _, other in by_language(window, listener, [language], lambda *_: None):
+                    if not self._engines.hindrance(other):
+                        return other
+        raise error
+
     def _passages(self, batch: Sequence[Window], known: list[str]) -> list[Passage]:
         """Runs on a worker."""
         listener = None if self._options.language else self._engines.listener(known[0])
@@ -139,13 +150,10 @@ class _Run:
         return sorted(passages, key=lambda passage: passage.window.start_time)
 
     def _write(self, parts: list[Window], language: str, is_noted: bool) -> list[Passage]:
-        try:
-            engine = self._engines.writer(language)
-        except GistmillError as error:
-            if error.code not in ("missing_model", "unsupported_language"):
-                raise
+        if error := self._engines.hindrance(language):
             cause = f"It seems to be in `{language}`. {error.message}"
             return [Passage(part, language, Written([], [part]), cause=cause) for part in parts]
+        engine = self._engines.writer(language)
         written = engine.transcribe(
             parts,
             language,

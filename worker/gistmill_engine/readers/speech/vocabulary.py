@@ -21,7 +21,7 @@ _LEAST_LETTERS = 5
 # An unknown name is often written as several known words.
 _EXTRA_WORDS = 3
 # In seconds, between two timings of one word.
-_SLACK = 0.06
+_SLACK = 0.08
 # What stands before the words, the words, and what follows them.
 _PARTS = regex.compile(r"(\W*)(.*?)((?:['’]s)?\W*)", regex.DOTALL)
 # No term runs across a stop or a comma. An initial or a title has a stop of its own.

@@ -78,6 +78,12 @@ class Window:
     def _times_of(self, start: float, end: float) -> tuple[float, float]:
         rows = np.array([start, end]) / FRAME_SECONDS
         inside = np.clip((rows + np.array([1e-6, -1e-6])).astype(int), 0, len(self.numbers) - 1)
+        # No word lasts through a silence that was taken out. Whisper starts such a word too early.
+        voiced = inside[0] + np.flatnonzero(self.voiced[inside[0] : inside[1] + 1])
+        anchor = voiced[-1] if len(voiced) else inside[0]
+        skipped = self.numbers - np.arange(len(self.numbers))
+        unbroken = np.flatnonzero(skipped == skipped[anchor])[[0, -1]]
+        inside, rows = inside.clip(*unbroken), rows.clip(unbroken[0])
         first, last = (self.numbers[inside] + np.minimum(rows - inside, 1)) * FRAME_SECONDS
         return round(float(first), 2), round(float(max(first, last)), 2)
 
@@ -101,7 +107,7 @@ class Window:
         pauses = self.pauses()
         middles = pauses.sum(axis=1) // 2
         distance = np.maximum(np.maximum(pauses[:, 0] - row, row - pauses[:, 1]), 0)
-        merit = np.minimum(pauses[:, 1] - pauses[:, 0], _MARGIN) + (reach - distance) / 2
+        merit = np.minimum(pauses[:, 1] - pauses[:, 0], _MARGIN) + (reach - distance) / 6
         merit[distance > reach] = -1
         return int(middles[merit.argmax()]) if merit.max(initial=-1) >= 0 else row
 

@@ -17,6 +17,7 @@ from gistmill_engine.readers.speech.whisper_model import whisper_folder
 from gistmill_engine.readers.speech.whisper_runtime import (
     STEPS_PER_SECOND,
     Encoding,
+    coarse,
     load_network,
     view,
 )
@@ -25,12 +26,16 @@ from gistmill_engine.readers.speech.word_times import fit_to_pauses, most_speech
 # How likely each language is, by its code.
 Chances = dict[str, float]
 
+# Decoding is bound by reading the weights, so windows share that. Each needs memory for every layer
+# of the decoder, of which turbo has few.
+_BATCHES = {"tiny": 8, "base": 8, "small": 2, "large-v3-turbo": 3}
 _MAX_TOKENS = 440
 _MOST_PROMPTED, _PROMPT_TOKENS = 16, 100
 # OpenAI's limits: on a token's mean log probability, and on the chance that nothing is said.
 _LEAST_CONFIDENCE, _NO_SPEECH = -1, 0.6
 # What Whisper makes up for speech in another language often passes that test, but seldom these.
 _FAIR_CONFIDENCE, _FAIR_CHANCE = -0.6, 0.5
+_SURELY_NO_ACCENT = 0.8
 _LOOP = regex.compile(r"(.{2,200}?)\1{3,}")
 _LOOP_CHARACTERS = 30
 _SKIPPED_SECONDS = 2.0
@@ -50,10 +55,10 @@ class Whisper:
         self._vocabulary = vocabulary
         self.size = size
         self.name = f"whisper-{size}"
-        self.batch, self.workers = self._network.batch, self._network.workers
+        self.batch, self.workers = _BATCHES.get(size.removesuffix(".en"), 1), self._network.workers
 
     def languages(self, window: Window) -> Chances:
-        return self._languages(self._network.filled(self._encoding(window))[None])[0]
+        return self._languages(self._network.filled([self._encoding(window)]))[0]
 
     def languages_within(self, window: Window, starts: Sequence[int], rows: int) -> list[Chances]:
         """For each stretch of `rows`. The decoder is shown only that part of the encoding."""
@@ -142,7 +147,7 @@ class Whisper:
 
     def _languages(self, encodings: Encoding) -> list[Chances]:
         return [
-            {mark.strip("<|>"): chance for mark, chance in found}
+            _allowing_for_accents({mark.strip("<|>"): chance for mark, chance in found})
             for found in self._network.model.detect_language(view(encodings))
         ]
 
@@ -161,7 +166,7 @@ class Whisper:
         earlier = earlier and [*network.marks("startofprev"), *earlier]
         limit = min(limit, _MAX_TOKENS - len(earlier))
         return network.model.generate(
-            view(np.array([network.filled(self._encoding(window)) for window in windows])),
+            view(network.filled([self._encoding(window) for window in windows])),
             [[*earlier, *self._task(language), *network.marks("notimestamps")]] * len(windows),
             beam_size=1,
             # CTranslate2 keeps half of this for a prompt.
@@ -178,11 +183,13 @@ class Whisper:
         tokens = [token for token in result.sequences_ids[0] if token < end_mark]
         if not tokens:
             return [], {}
-        encoding = view(self._encoding(window)[None])
-        length = round(window.seconds * COLUMNS_PER_SECOND)
-        (found,) = self._network.model.align(encoding, self._task(language), [tokens], length)
-        rows, steps = np.array(found.alignments).T
-        times = steps[np.searchsorted(rows, np.arange(len(tokens) + 1))] / STEPS_PER_SECOND
+        encoding = view(coarse(self._encoding(window)[None]))
+        length = round(window.seconds * COLUMNS_PER_SECOND / 2)
+        (found,) = self._network.model.align(
+            encoding, self._task(language), [tokens], length, median_filter_width=3
+        )
+        rows, pairs = np.array(found.alignments).T
+        times = 2 * pairs[np.searchsorted(rows, np.arange(len(tokens) + 1))] / STEPS_PER_SECOND
         words: list[Spoken] = []
         chances: list[float] = []
         first, stream = 0, DecodeStream()
@@ -204,6 +211,14 @@ class Whisper:
         if not any(_WORD.search(word.text) for word in words):
             return [], {}
         return words, dict(zip(words, chances, strict=True))
+
+
+def _allowing_for_accents(chances: Chances) -> Chances:
+    """Accented English often passes for Latin or Welsh, though seldom as surely as they do."""
+    for code in ("la", "cy"):
+        if chances[code] < _SURELY_NO_ACCENT:
+            chances["en"], chances[code] = chances["en"] + chances[code], 0
+    return chances
 
 
 def _is_invented(result: Any, window: Window) -> bool:

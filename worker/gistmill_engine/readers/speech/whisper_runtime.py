@@ -1,5 +1,7 @@
 """Whisper's network on CTranslate2: sound to an encoding, and an encoding to tokens."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from threading import Lock
@@ -16,14 +18,11 @@ from gistmill_shared.errors import GistmillError
 Encoding = NDArray[Any]
 STEPS_PER_SECOND = 50
 
+_STEPS, _FILLING_STEPS = SECONDS * STEPS_PER_SECOND, 100
 _SILENCE_SECONDS = 2
 _LARGE_BYTES = 500 * 2**20
 # With four workers, the large models come too near a job's 4 GiB.
 _MAX_WORKERS, _MAX_LARGE_WORKERS = 4, 2
-# Decoding is bound by reading the weights, so windows share that; each needs memory of about
-# half the model's size, which sets how many go together.
-_BATCH_BYTES = 640 * 2**20
-_MAX_BATCH = 8
 
 
 def workers_for(cores: int, model_bytes: int) -> int:
@@ -41,13 +40,12 @@ class Network:
             raise GistmillError(
                 "missing_program", "GISTMILL_DEVICE is cuda, but no GPU was found. Set it to cpu."
             )
-        model_bytes = (folder / "model.bin").stat().st_size
-        self.batch = min(max(_BATCH_BYTES // model_bytes, 1), _MAX_BATCH)
-        self.workers = workers_for(cores, model_bytes)
+        self.workers = workers_for(cores, (folder / "model.bin").stat().st_size)
         self.tokenizer: Any = Tokenizer.from_file(str(folder / "tokenizer.json"))
         threads = {"inter_threads": self.workers, "intra_threads": cores // self.workers}
         self.model = ctranslate2.models.Whisper(str(folder), device, compute_type="int8", **threads)
         self._silence: Encoding | None = None
+        self._silence_file = folder / "silence.npy"
         self._lock = Lock()
 
     def encode(self, samples: Samples) -> Encoding:
@@ -57,17 +55,42 @@ class Network:
         encoding: Encoding = np.array(self.model.encode(view(features[None]), to_cpu=True))[0]
         return encoding
 
-    def filled(self, encoding: Encoding) -> Encoding:
-        """Filled out to 30 s with encoded silence, without which the decoder does not stop."""
-        if len(encoding) == SECONDS * STEPS_PER_SECOND:
+    def filled(self, encodings: Sequence[Encoding]) -> Encoding:
+        """A batch, filled out with encoded silence, without which the decoder does not stop.
+
+        Each token costs a reading of every row, and a sample of the silence up to 30 s does as
+        well as all of it.
+        """
+        rows = min(max(map(len, encodings)) + _FILLING_STEPS, _STEPS)
+        return np.array([self._filled(encoding, rows) for encoding in encodings])
+
+    def _filled(self, encoding: Encoding, rows: int) -> Encoding:
+        if len(encoding) == rows:
             return encoding
         with self._lock:
             if self._silence is None:
-                self._silence = self.encode(np.zeros(SECONDS * SAMPLE_RATE, np.float32))
-        return np.concatenate([encoding, self._silence[len(encoding) :]])
+                self._silence = self._kept_silence()
+        steps = np.linspace(len(encoding), _STEPS - 1, rows - len(encoding)).astype(int)
+        return np.concatenate([encoding, self._silence[steps]])
+
+    def _kept_silence(self) -> Encoding:
+        """It is kept with the model, since it costs more to encode than a short recording does."""
+        with suppress(OSError, ValueError, EOFError):
+            return np.asarray(np.load(self._silence_file))
+        silence = self.encode(np.zeros(SECONDS * SAMPLE_RATE, np.float32))
+        # A file that is only partly written does not load, and the folder may be read-only.
+        with suppress(OSError):
+            np.save(self._silence_file, silence)
+        return silence
 
     def marks(self, *names: str) -> list[int]:
         return [self.tokenizer.token_to_id(f"<|{name}|>") for name in names]
+
+
+def coarse(encodings: Encoding) -> Encoding:
+    """A batch with each two steps made one. That is enough to time words by."""
+    pairs = encodings.shape[1] // 2
+    return np.asarray((encodings[:, 0 : 2 * pairs : 2] + encodings[:, 1::2]) / 2)
 
 
 def view(array: NDArray[Any]) -> Any:
