@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Annotated, TypeVar
 
 from pydantic import (
@@ -30,6 +31,10 @@ Open = Annotated[_Choice, SkipValidation]
 
 def storable(text: str) -> str:
     """Replace what UTF-8 or PostgreSQL cannot hold, one for one, so that offsets still match."""
+    # Encoding fails on a lone surrogate, and is many times quicker than a search for one.
+    with suppress(UnicodeEncodeError):
+        if "\0" not in text and (text.isascii() or text.encode()):
+            return text
     return _UNSTORABLE.sub("\ufffd", text)
 
 

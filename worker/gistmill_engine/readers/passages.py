@@ -72,7 +72,8 @@ def add_passages(
 ) -> None:
     for text, kind, level in _with_initials_joined(passages):
         for line in _lines(text.replace("\xad", "")) if kind in ("paragraph", "item") else [text]:
-            if kind != "heading" and (_CAPTION.match(line) or _CONTENTS_TAIL.search(line[-20:])):
+            is_entry = line[-1:].isalnum() and _CONTENTS_TAIL.search(line[-20:])
+            if kind != "heading" and (is_entry or _CAPTION.match(line)):
                 builder.add(line, "aside")
             elif kind != "aside" and (bullet := _BULLET.match(line)):
                 builder.add(line[bullet.end() :], "item")
@@ -104,6 +105,8 @@ def _with_initials_joined(passages: Iterable[Passage]) -> Iterator[Passage]:
 
 def _lines(text: str) -> list[str]:
     """A line break starts a new block, unless the sentence plainly runs on."""
+    if "\n" not in text:
+        return [text.strip()]
     lines: list[list[str]] = []
     for line in map(str.strip, text.split("\n")):
         before = lines[-1][-1] if lines else ""

@@ -43,9 +43,20 @@ _DISCLAIMING = re.compile(
 )
 # Every disclaimer has one of these, which are quicker to look for.
 _IN_A_DISCLAIMER = (
-    "mail messag mensaje correo communication transmission confiden privileged vertraulich "
-    "disclaimer intended addressee destinata empfänger adressat unsubscribe receiv environment"
-).split()
+    *(
+        "this em",
+        "this e-",
+        "this mess",
+        "this comm",
+        "this trans",
+        "ce mess",
+        "diese e",
+        "este ",
+        "confiden",
+    ),
+    *("privileged", "vertraulich", "disclaimer", "intended", "addressee", "destinata", "empfänger"),
+    *("adressat", "unsubscribe", "receiving this", "received this", "the environment"),
+)
 _SENTENCE = re.compile(
     r"(?i:p\.? ?s\b)|(?:.*? [a-zà-ÿа-я]\w*\b){2}.*[.?!]$|(?:.*? [a-z]+\b){6}|.*[。？]$"
 )
@@ -84,7 +95,7 @@ def is_notice(paragraph: str) -> bool:
 
 def _is_disclaimer(paragraph: str) -> bool:
     lowered = paragraph.lower()
-    if not any(word in lowered for word in _IN_A_DISCLAIMER):
+    if not any(map(lowered.__contains__, _IN_A_DISCLAIMER)):
         return False
     kinds = {found.lastindex for found in _DISCLAIMING.finditer(paragraph)}
     return len(kinds) >= 3 or kinds >= {1, 6} or kinds >= {5, 6}

@@ -64,8 +64,11 @@ def split(text: str, sender: str | None = None, date: str = "") -> list[Message]
     lines, messages = list(_lines(text)), [Message(text, sender, date)]
     # Who is writing at each depth of quoting.
     writing, last, index = {0: messages[0]}, None, 0
+    # Whatever introduces a message has a colon, in a label, a time or at its end.
+    colons = (at for at, line in enumerate(lines) if ":" in line.text or "：" in line.text)
+    near_colons = {at - above for at in colons for above in range(4)}
     while index < len(lines):
-        if opening := _opening(text, lines, index):
+        if index in near_colons and (opening := _opening(text, lines, index)):
             (index, depth, new), last = opening, None
             writing = {own: message for own, message in writing.items() if own < depth} | {
                 depth: new

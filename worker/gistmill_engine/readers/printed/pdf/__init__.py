@@ -40,15 +40,17 @@ def _read(file: Path, source: Source, options: Options, context: Context) -> Doc
     # The password may be meant for another file of the same job.
     if options.password and not _is_locked(file):
         options = options.model_copy(update={"password": None})
-    with closing(_open(file, source.name, options.password)) as pdf:
-        count = len(pdf)
-        metadata = {key: _metadata(pdf, key) for key in ("Title", "Author")}
 
     def read_with(reader: str) -> Document:
-        if _LONG[reader] <= count <= context.settings.max_pages:
-            context.go_slow()
-        pages = _pages(file, source.name, count, reader, options, context)
-        document = read_pages(pages, count, metadata, source, context, format="pdf", read_by=reader)
+        with closing(_open(file, source.name, options.password)) as pdf:
+            count = len(pdf)
+            metadata = {key: _metadata(pdf, key) for key in ("Title", "Author")}
+            if _LONG[reader] <= count <= context.settings.max_pages:
+                context.go_slow()
+            pages = _pages(pdf, file, source.name, reader, options, context)
+            document = read_pages(
+                pages, count, metadata, source, context, format="pdf", read_by=reader
+            )
         if count == 1:
             forms.check_for_stand_in(document.text, source.name)
         return document
@@ -91,8 +93,14 @@ def _metadata(pdf: pypdfium2.PdfDocument, key: str) -> str:
 
 
 def _pages(
-    file: Path, name: str, count: int, reader: str, options: Options, context: Context
+    pdf: pypdfium2.PdfDocument,
+    file: Path,
+    name: str,
+    reader: str,
+    options: Options,
+    context: Context,
 ) -> Iterator[Page | Loss | Scan]:
+    count = len(pdf)
     with ExitStack() as opened:
 
         @cache
@@ -105,7 +113,7 @@ def _pages(
 
         reading = PageReader(second, reader == "pdfplumber", options, context.settings.max_pixels)
         for first in range(0, count, _PAGES_AN_OPENING):
-            with closing(_open(file, name, options.password)) as pdf:
+            with closing(_open(file, name, options.password) if first else pdf) as pdf:
                 forms.prepare(pdf, name)
                 for index in range(first, min(first + _PAGES_AN_OPENING, count)):
                     yield reading.page(pdf, index)

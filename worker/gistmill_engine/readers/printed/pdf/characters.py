@@ -99,10 +99,20 @@ class Characters:
         return edge
 
     def _edges(self, indexes: Sequence[int]) -> tuple[list[float], list[float]]:
-        """Where each of these characters starts and ends, with no Python code run for each."""
+        """Where each of these characters starts and ends."""
+        sides = self._sides(indexes)
+        starts, ends = sides[self._start :: 4], sides[self._end :: 4]
+        return (starts, ends) if self._sign > 0 else ([-x for x in starts], [-x for x in ends])
+
+    def _is_level(self, indexes: Sequence[int]) -> bool:
+        """Whether these characters all reach as high and as low."""
+        sides = self._sides(indexes)
+        return len({*sides[self._level :: 4], *sides[self._level - 2 :: 4]}) < 3
+
+    def _sides(self, indexes: Sequence[int]) -> list[float]:
+        """The four of each character's box, with no Python code run for each."""
         boxes = (ctypes.c_float * (4 * len(indexes)))() if len(indexes) > _BATCH else self._boxes
         first, size = ctypes.addressof(boxes), 4 * len(indexes)
         places = range(first, first + 4 * size, 16)
         sum(map(calls.character_box, repeat(self._address), indexes, places))
-        starts, ends = boxes[self._start : size : 4], boxes[self._end : size : 4]
-        return (starts, ends) if self._sign > 0 else ([-x for x in starts], [-x for x in ends])
+        return boxes[:size]

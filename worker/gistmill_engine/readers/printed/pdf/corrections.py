@@ -22,6 +22,7 @@ _SPACE_AFTER_LIGATURE = re.compile("f[il] (?=[a-z])")
 _STRIDE = 15
 # A font that numbers its letters as they first occur has one of these at the code of a space.
 _RARER_LETTERS = "bfgjkmpqvwxyzAI"
+_PAIRS = {letter: re.compile(f"{letter}\\w") for letter in _RARER_LETTERS}
 _NARROWEST_SPACE = 1.3
 
 
@@ -53,7 +54,7 @@ class Corrections(Characters):
         firsts, lasts = self._objects(starts), self._objects([end - 1 for _, end in spans])
         parts, done = [], 0
         for start, (_, end), first, last in zip(starts, spans, firsts, lasts, strict=True):
-            if first != last:
+            if first != last and not self._is_level(range(start, end)):
                 types = [self._type_at(index) for index in range(start, end)]
                 shown = "".join(as_set(text[start:end], types))
                 parts += [text[done:start], shown[max(done - start, 0) :]]
@@ -105,14 +106,15 @@ class Corrections(Characters):
         spaces = (text.find(" ", len(text) * part // 4) for part in (1, 2, 3))
         if not any(api.FPDFText_IsGenerated(self._handle, at) == 1 for at in spaces):
             return []
-        for letter in _RARER_LETTERS:
-            if 8 * text.count(f"{letter} ") < text.count(letter):
-                # Once before each letter, since a common word would fill a plain sample.
-                probes = map(text.find, set(re.findall(f"{letter}\\w", text)))
-                lefts, rights = self._edges([at + step for at in probes for step in (0, 1)])
-                if max(map(sub, lefts[1::2], rights[::2]), default=0) >= _NARROWEST_SPACE:
-                    places = [found.start() for found in re.finditer(f"{letter}(?=\\w)", text)]
-                    lost += [place + 1 for place in places if self._ends_a_word(place)]
+        suspects = [own for own in _RARER_LETTERS if 8 * text.count(f"{own} ") < text.count(own)]
+        # Once before each other letter, since a common word would fill a plain sample.
+        pairs = {pair for letter in suspects for pair in _PAIRS[letter].findall(text)}
+        probes = list(map(text.find, pairs))
+        ends, starts = self._edges(probes)[1], self._edges([at + 1 for at in probes])[0]
+        gaps = zip(probes, map(sub, starts, ends), strict=True)
+        for letter in {text[at] for at, gap in gaps if gap >= _NARROWEST_SPACE}:
+            places = [found.start() for found in re.finditer(f"{letter}(?=\\w)", text)]
+            lost += [place + 1 for place in places if self._ends_a_word(place)]
         return sorted(lost)
 
     def _ends_a_word(self, index: int) -> bool:
