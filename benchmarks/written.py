@@ -1,18 +1,22 @@
 """`written` beside map-reduce and beside other minutes, and the check beside people's judgments.
 
-    python -m benchmarks.written DATA_DIR check|long|meetings [--texts N]
+    python -m benchmarks.written DATA_DIR check|long|meetings [--texts N] [--keep FOLDER]
 
 The model is the one that the GISTMILL_LLM_* settings name: see `make test-models`.
 """
 
+import hashlib
+import json
+import sys
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.rewriting import rouge
+from benchmarks.rewriting import Record, rouge
 from dev.arguments import data_parser
 from dev.records import records
 from dev.tables import print_table
@@ -28,7 +32,7 @@ from gistmill_shared.schemas.options import Options
 from gistmill_shared.schemas.results import Result
 from gistmill_shared.settings import load_settings
 
-_WORDS = 120
+_WORDS, _LONG = 120, range(5000, 8000)
 # What fits a window of 4,096 tokens with room for the reply.
 _CHUNK_WORDS = 1800
 _CONTEXT = Context(load_settings(), Path())
@@ -84,39 +88,50 @@ def map_reduce(text: str) -> str:
     return summaries(["\n\n".join(notes)], f", in at most {_WORDS} words")[0]
 
 
-def long_texts(folder: Path, count: int | None) -> None:
-    """Time is the clock's, since a server's work is not this process's."""
-    rows = [
-        row
-        for kind in ("papers", "meetings")
-        for row in [
-            own
-            for own in records(folder / f"summaries/{kind}.test.jsonl.gz")
-            if len(own["text"].split()) > 5000
-        ][: count or 5]
-    ]
-    ways: dict[str, Callable[[str], str]] = {
-        "written": lambda text: written(text).summary,
-        "map-reduce": map_reduce,
-    }
+def timed(way: Callable[[str], str], text: str, kept: Path | None = None) -> tuple[str, float]:
+    """The summary and its seconds: the processor's, or with a server the clock's."""
+    settings = _CONTEXT.settings
+    name = hashlib.sha256(f"{settings.llm_url} {settings.llm_model} {text}".encode()).hexdigest()
+    if kept and (kept / name).exists():
+        summary, seconds = json.loads((kept / name).read_text())
+        return summary, seconds
+    clock = time.monotonic if settings.llm_url else time.process_time
+    start = clock()
+    outcome = way(text), clock() - start
+    if kept:
+        kept.mkdir(parents=True, exist_ok=True)
+        (kept / name).write_text(json.dumps(outcome))
+    return outcome
+
+
+def long_rows(folder: Path, count: int) -> list[Record]:
+    kinds = (records(folder / f"summaries/{kind}.test.jsonl.gz") for kind in ("papers", "meetings"))
+    long = ([row for row in rows if len(row["text"].split()) in _LONG] for rows in kinds)
+    return [row for rows in long for row in rows[:count]]
+
+
+def long_texts(folder: Path, count: int | None, kept: Path | None) -> None:
+    rows = long_rows(folder, count or 4)
     check_of("Loads the models.")("Loads the models.")
     Model(_CONTEXT, "")
+    outcomes = {
+        "written": [timed(lambda text: written(text).summary, row["text"]) for row in rows],
+        "map-reduce": [timed(map_reduce, row["text"], kept) for row in rows],
+    }
+    checks = [check_of(row["text"]) for row in rows]
     table = []
-    for name, way in ways.items():
-        clock, processor = time.monotonic(), time.process_time()
-        summaries = [way(row["text"]) for row in rows]
-        seconds = np.array([time.monotonic() - clock, time.process_time() - processor]) / len(rows)
+    for name, own in outcomes.items():
+        summaries, seconds = zip(*own, strict=True)
+        print(f"{name}:", *summaries, sep="\n\n", end="\n\n", file=sys.stderr)
         verdicts = [
             passes(check, sentence)
-            for check, summary in zip((check_of(r["text"]) for r in rows), summaries, strict=True)
+            for check, summary in zip(checks, summaries, strict=True)
             for sentence in split(summary, "en")
         ]
         failing = f"{verdicts.count(False)} of {len(verdicts)}"
-        table.append([name, *seconds, rouge(rows, summaries)[:, 0].mean(), failing])
+        table.append([name, np.mean(seconds), rouge(rows, summaries)[:, 0].mean(), failing])
     words = round(np.mean([len(row["text"].split()) for row in rows]))
-    print_table(
-        [f"{len(rows)} texts of {words:,} words", "s", "CPU s", "ROUGE-1", "Unsupported"], table
-    )
+    print_table([f"{len(rows)} texts of {words:,} words", "s", "ROUGE-1", "Unsupported"], table)
 
 
 def meetings(folder: Path, count: int | None) -> None:
@@ -130,12 +145,15 @@ def meetings(folder: Path, count: int | None) -> None:
 
 
 def main() -> None:
-    parts = {"check": checking, "long": long_texts, "meetings": meetings}
     parser = data_parser()
-    parser.add_argument("part", choices=parts)
+    parser.add_argument("part", choices=["check", "long", "meetings"])
     parser.add_argument("--texts", type=int, help="how many of each kind")
+    parser.add_argument("--keep", type=Path, help="a folder for map-reduce's summaries, to reuse")
     arguments = parser.parse_args()
-    parts[arguments.part](arguments.data, arguments.texts)
+    if arguments.part == "long":
+        long_texts(arguments.data, arguments.texts, arguments.keep)
+    else:
+        (checking if arguments.part == "check" else meetings)(arguments.data, arguments.texts)
 
 
 if __name__ == "__main__":

@@ -82,7 +82,7 @@ def made_from_news(folder: Path, dice: random.Random) -> Iterator[tuple[str, lis
         highlights = [
             own
             for own in split(story["summary"], "en")
-            if len(set(terms_of(own, "en")) - terms) <= 1
+            if len(set(terms_of(own, "en")) - terms) <= 2
         ][:2]
         examples = [Example(own, True, "copied") for own in copies]
         examples += [Example(own, True, "highlight") for own in highlights]
@@ -114,6 +114,18 @@ def _spliced(pair: list[str], dice: random.Random) -> str | None:
         return None
     joint = dice.choice(joints)
     return " ".join(start[: start.index(joint, 2)] + end[end.index(joint, 1) :])
+
+
+def unfounded(text: str, examples: list[Example]) -> tuple[str, list[Example]]:
+    """Two true paraphrases, made false by taking from the text the sentences that say the most."""
+    claims = [own for own in examples if own.is_true and own.kind != "copied"][:2]
+    sentences = {own: set(terms_of(own, "en")) for own in split(text, "en")}
+    for example in claims:
+        terms = set(terms_of(example.claim, "en"))
+        shared = {own: len(terms & its) for own, its in sentences.items()}
+        least = min(max(shared.values(), default=0), len(terms) / 2)
+        sentences = {own: its for own, its in sentences.items() if shared[own] < least}
+    return "\n".join(sentences), [Example(own.claim, False, "unfounded") for own in claims]
 
 
 def main() -> None:
