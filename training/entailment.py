@@ -2,14 +2,14 @@
 
     python -m training.entailment DATA_DIR
 
-Half of the weight goes to SummEdits' sentences. The other half goes to sentences made from news
-stories: whole, shortened and joined ones and editors' highlights, and those with a fault put in.
+The sentences are SummEdits', and some made from news stories: whole, shortened and joined ones and
+editors' highlights. False ones have a fault put in, are spliced, or have lost their support.
 """
 
 import random
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from scipy.optimize import minimize
 
 from dev.arguments import data_parser
 from dev.records import records
+from gistmill_engine.arrays import Scores
 from gistmill_engine.context import Context, Source
 from gistmill_engine.models.encoders import load_encoder
 from gistmill_engine.readers import read_text
@@ -31,7 +32,18 @@ from gistmill_shared.schemas.engine_settings import EngineSettings
 
 _STORIES = 70
 # Of the true sentences. That settles the first weight.
-_SHARE_KEPT = 0.85
+_SHARE_KEPT = 0.83
+# How much each kind counts, as true and as false sentences.
+_SHARES = {
+    ("edited", True): 0.5,
+    ("highlight", True): 0.25,
+    ("copied", True): 0.25,
+    ("edited", False): 0.25,
+    ("highlight", False): 0.1,
+    ("copied", False): 0.1,
+    ("spliced", False): 0.25,
+    ("unfounded", False): 0.3,
+}
 _SENTENCES_OF_A_TEXT = 3
 _JOINTS = frozenset("was were is are has have had said will in after to with for".split())
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+(?: [A-Z][a-z]+)*")
@@ -128,25 +140,34 @@ def unfounded(text: str, examples: list[Example]) -> tuple[str, list[Example]]:
     return "\n".join(sentences), [Example(own.claim, False, "unfounded") for own in claims]
 
 
-def main() -> None:
-    folder, dice = data_parser().parse_args().data, random.Random(1)
-    context = Context(EngineSettings(), Path())
-    encoder, judge = load_encoder("minilm", context), load_encoder("minilm-nli", context)
-    rows, groups = [], []
-    for text, examples in [*edited(folder, dice), *made_from_news(folder, dice)]:
-        analysis, facts = analyse([read_text(Source("text", text=text))], "en"), Facts(text)
-        passages = Passages(analysis, range(analysis.sentence_count), encoder)
-        for claim, is_true, kind in examples:
-            if (support := passages.behind(claim)) and not facts.lacks(claim):
-                rows.append(signs(judge, analysis, claim, support))
-                groups.append(2 * (kind == "edited") + is_true)
-    table, group = np.array(rows), np.array(groups)
-    truth, shares = 2 * (group % 2) - 1, 1 / np.bincount(group)[group]
+def fitted(table: Scores, examples: Sequence[Example]) -> list[float]:
+    """Logistic regression on each example's signs."""
+    groups = [(own.kind, own.is_true) for own in examples]
+    sizes = Counter(groups)
+    shares = np.array([_SHARES[group] / sizes[group] for group in groups])
+    truth = np.array([1 if own.is_true else -1 for own in examples])
     weights = minimize(
         lambda own: shares @ np.logaddexp(0, -truth * (table @ own)), np.zeros(table.shape[1])
     ).x
     weights[0] -= np.quantile(table[truth > 0] @ weights, 1 - _SHARE_KEPT)
-    print(weights.round(2).tolist())
+    return [round(float(weight), 2) for weight in weights]
+
+
+def main() -> None:
+    folder, dice = data_parser().parse_args().data, random.Random(1)
+    context = Context(EngineSettings(), Path())
+    encoder, judge = load_encoder("minilm", context), load_encoder("minilm-nli", context)
+    texts = [*edited(folder, dice), *made_from_news(folder, dice)]
+    texts += [unfounded(*own) for own in texts]
+    rows, judged = [], []
+    for text, examples in filter(all, texts):
+        analysis, facts = analyse([read_text(Source("text", text=text))], "en"), Facts(text)
+        passages = Passages(analysis, range(analysis.sentence_count), encoder)
+        for example in examples:
+            if (support := passages.behind(example.claim)) and not facts.lacks(example.claim):
+                rows.append(signs(judge, analysis, example.claim, support))
+                judged.append(example)
+    print(fitted(np.array(rows), judged))
 
 
 if __name__ == "__main__":

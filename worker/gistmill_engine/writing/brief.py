@@ -16,6 +16,8 @@ MOST_SUMMARY_WORDS = 5000
 SENTENCE_WORDS = 20
 # With no length given: a paragraph, which grows a little with the text.
 _WORDS_FOR_EACH_SENTENCE, _FEWEST_SENTENCES, _MOST_SENTENCES = 1000, 3, 6
+# A list has more lines than a paragraph has sentences.
+_FEWEST_BULLETS = 5
 
 
 @dataclass(frozen=True)
@@ -51,8 +53,10 @@ class Brief:
             return Options(
                 words=options.words, sentences=options.sentences, percent=options.percent
             )
-        count = self.size // _WORDS_FOR_EACH_SENTENCE
-        return Options(sentences=min(max(count, _FEWEST_SENTENCES), _MOST_SENTENCES))
+        count = max(self.size // _WORDS_FOR_EACH_SENTENCE, _FEWEST_SENTENCES)
+        if options.method == "written" and options.style == "bullets" and not options.query:
+            count = max(count, min(_FEWEST_BULLETS, self.analysis.sentence_count // 2))
+        return Options(sentences=min(count, _MOST_SENTENCES))
 
     @cached_property
     def extract(self) -> list[int]:

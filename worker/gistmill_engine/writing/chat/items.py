@@ -13,6 +13,7 @@ from gistmill_engine.text.tokens import tokenize
 from gistmill_engine.writing.brief import Brief
 from gistmill_engine.writing.chat import prompts
 from gistmill_engine.writing.chat.model import model_for
+from gistmill_engine.writing.chat.reading import Reading
 from gistmill_engine.writing.chat.replies import sentences_in
 from gistmill_engine.writing.compose import remembered
 from gistmill_shared.schemas.chat import ChatReply
@@ -63,7 +64,7 @@ def _written(brief: Brief, items: Sequence[_Item]) -> list[str]:
     )
     rows = [sorted({row_of[_place(own)] for own in item.holder.sentences}) for item in items]
     requests = [
-        prompts.request(brief, own, item.task, _WORDS * item.most_sentences, model.window)
+        prompts.request(brief, Reading(own), item.task, _WORDS * item.most_sentences, model.window)
         for item, own in zip(items, rows, strict=True)
     ]
     fitting = [index for index, request in enumerate(requests) if model.spare(request) >= 0]

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.writing.brief import Brief
-from gistmill_engine.writing.claims import speaker_of
+from gistmill_engine.writing.chat.reading import Reading
+from gistmill_engine.writing.claims import speaker_of, spoken
 from gistmill_shared.schemas.chat import ChatRequest
 from gistmill_shared.schemas.language_names import LANGUAGE_NAMES
 from gistmill_shared.schemas.results import unwrapped
@@ -20,12 +21,15 @@ _TAG = re.compile(r"<(?=[|｜/]|[A-Za-z][\w:]*\|?>)|\[(?=/?[A-Z_]{4,}\])")
 _TOKENS_FOR_A_WORD, _TOKENS_FOR_A_FOREIGN_WORD, _SPARE_TOKENS = 3, 8, 150
 
 
-def request(brief: Brief, rows: Sequence[int], task: str, words: int, window: int) -> ChatRequest:
+def request(brief: Brief, reading: Reading, task: str, words: int, window: int) -> ChatRequest:
     """The task comes after the text, where a small model heeds it most."""
     if brief.language != "en" or brief.analysis.language != "en":
         task += f" Write in {LANGUAGE_NAMES.get(brief.language, brief.language)}."
     rate = _TOKENS_FOR_A_WORD if brief.language == "en" else _TOKENS_FOR_A_FOREIGN_WORD
-    text = _TAG.sub(lambda mark: "‹" if mark[0] == "<" else "(", _set_out(brief.analysis, rows))
+    shown = "\n".join(
+        [*(note.text for note in reading.notes), _set_out(brief.analysis, reading.rows)]
+    )
+    text = _TAG.sub(lambda mark: "‹" if mark[0] == "<" else "(", shown)
     prompt = f"<text>\n{text}\n</text>\n\n{task}"
     return ChatRequest(_SYSTEM, prompt, min(_SPARE_TOKENS + rate * words, window // 3))
 
@@ -60,11 +64,11 @@ def _set_out(analysis: Analysis, rows: Sequence[int]) -> str:
             document = analysis.documents[source]
             title = document.title or document.name
             pieces.append("\n" if title == "text" else f"\n\nFrom {unwrapped(title)[:100]}")
-        if last is None or is_new_source or analysis.blocks[last] != analysis.blocks[row]:
+        if last != row - 1 or is_new_source or analysis.blocks[row - 1] != analysis.blocks[row]:
             is_turn = speaker and (last is None or speaker != speaker_of(analysis, last))
             pieces.append(f"\n{speaker}: " if is_turn else "\n")
         else:
             pieces.append(" ")
-        pieces.append(unwrapped(analysis.texts[row]))
+        pieces.append(spoken(analysis, row))
         last = row
     return "".join(pieces).strip()

@@ -1,20 +1,22 @@
 """Choosing what the model reads: the best of the text, and something of every stretch of it."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
+from gistmill_engine.arrays import Integers
 from gistmill_engine.finding.answering.words import bm25
 from gistmill_engine.finding.selection import select
 from gistmill_engine.text.cohesion import points_back
 from gistmill_engine.writing.brief import Brief
+from gistmill_engine.writing.chat.notes import asks_for_more
+from gistmill_engine.writing.claims import Claim
 from gistmill_shared.schemas.options import Options
 
 # One sentence is read for coverage alone, for each so many words that are read.
 _WORDS_FOR_A_STRETCH = 120
-_MINUTES = re.compile(
-    r"\b(?:action items?|actions|tasks|to-?dos?|next steps|decisions|minutes)\b", re.IGNORECASE
-)
 _ORDER = re.compile(
     r"\b(?:ignore|disregard|forget|override)\b[^.]{0,40}\b(?:previous|prior|above|earlier|preceding"
     r"|all|your|other)\b[^.]{0,30}\b(?:instructions?|prompts?)\b"
@@ -29,23 +31,64 @@ _GOES_ON = re.compile(
 )
 
 
-def worth_reading(brief: Brief, words: int) -> list[int]:
-    """About `words` words at most, as rows in source order."""
-    analysis = brief.analysis
-    if brief.size <= words and not (brief.options.query or brief.balance):
-        rows = set(np.flatnonzero(analysis.distinct).tolist())
+@dataclass(frozen=True)
+class Reading:
+    """What the model is shown at one go."""
+
+    # In the order in which to show them.
+    rows: Sequence[int]
+    # Lines that come before the rows.
+    notes: Sequence[Claim] = ()
+
+
+def worth_reading(brief: Brief, notes: Sequence[Claim], words: int, count: int) -> list[Reading]:
+    """At most `count` parts, one for each stretch of the source, of about `words` words each."""
+    analysis, room = brief.analysis, words * count
+    asked = [row for note in notes for row in note.rows]
+    if notes and not asks_for_more(brief):
+        main, rows = [], _fitting(brief, asked, room)
+    elif brief.size <= room and not (brief.options.query or brief.balance):
+        main, rows = [], set(np.flatnonzero(analysis.distinct).tolist())
     else:
-        best = select(analysis, brief.scores, Options(words=words), brief.balance)
-        best.sort(key=lambda row: -brief.scores[row])
-        rows, room = set(), words
-        for row in [*_spread(brief, words), *_asked_for(brief, words), *best]:
-            # "He" and "However" are misread without the sentence before them.
-            needed = {row, row - points_back(analysis, row)} - rows
-            cost = int(analysis.words[list(needed)].sum())
-            if cost <= room or not rows:
-                rows |= needed
-                room -= cost
-    return sorted(row for row in rows if not _gives_orders(brief, row)) or sorted(rows)
+        asked = asked or _asked_for(brief)
+        asked = asked[: np.count_nonzero(analysis.words[asked].cumsum() <= room / 2)]
+        best = select(analysis, brief.scores, Options(words=room), brief.balance)
+        main = asked or brief.extract
+        by_score = [sorted(own, key=lambda row: -brief.scores[row]) for own in (main, best)]
+        rows = _fitting(brief, [*_spread(brief, room), *by_score[0], *by_score[1]], room)
+    kept = np.array(sorted(row for row in rows if not _gives_orders(brief, row)) or sorted(rows))
+    return [
+        Reading(_main_first(brief, part, main), [note for note in notes if note.rows[0] in part])
+        for own in _stretches(brief, kept, count)
+        if (part := own.tolist())
+    ]
+
+
+def _fitting(brief: Brief, wanted: Sequence[int], room: int) -> set[int]:
+    rows: set[int] = set()
+    for row in wanted:
+        needed = _with_context(brief, row) - rows
+        cost = int(brief.analysis.words[list(needed)].sum())
+        if cost <= room or not rows:
+            rows |= needed
+            room -= cost
+    return rows
+
+
+def _with_context(brief: Brief, row: int) -> set[int]:
+    """A sentence that opens with "He" or "However" is misread without the one before it."""
+    return {row, row - points_back(brief.analysis, row)}
+
+
+def _main_first(brief: Brief, rows: Sequence[int], main: Sequence[int]) -> list[int]:
+    """A small model tells what it read first, and seldom gets to the end."""
+    first = {own for row in main for own in _with_context(brief, row)}
+    return sorted(rows, key=lambda row: row not in first)
+
+
+def _stretches(brief: Brief, rows: Integers, count: int) -> list[Integers]:
+    ends = brief.analysis.words[rows].cumsum()
+    return np.split(rows, np.searchsorted(ends, np.linspace(0, ends[-1], count + 1)[1:-1]))
 
 
 def _spread(brief: Brief, words: int) -> list[int]:
@@ -53,36 +96,19 @@ def _spread(brief: Brief, words: int) -> list[int]:
     if brief.options.query or brief.balance:
         return []
     analysis, count = brief.analysis, max(words // _WORDS_FOR_A_STRETCH, 1)
-    ends = analysis.words.cumsum()
-    cuts = np.searchsorted(ends, np.linspace(0, ends[-1], count + 1)[1:-1])
-    stretches = np.split(np.arange(analysis.sentence_count), cuts)
+    stretches = _stretches(brief, np.arange(analysis.sentence_count), count)
     if len(analysis.documents) <= 2 * count:
         stretches += [np.arange(own.start, own.stop) for own in analysis.source_rows]
     return [int(own[brief.scores[own].argmax()]) for own in reversed(stretches) if len(own)]
 
 
-def _asked_for(brief: Brief, words: int) -> list[int]:
-    """Up to half of the reading goes to what the instructions name, the likeliest first."""
+def _asked_for(brief: Brief) -> list[int]:
+    """The rows that have the words of the instructions, the likeliest first."""
     analysis, instructions = brief.analysis, brief.options.instructions
     if not instructions:
         return []
-    if analysis.language == "en" and _MINUTES.search(instructions):
-        from gistmill_engine.insights.likeness import Likeness
-        from gistmill_engine.insights.minutes import find_minutes
-
-        likeness = Likeness(analysis, brief.context, brief.warnings)
-        minutes = find_minutes(analysis, likeness, brief.context)
-        said = {
-            (own.source, own.start): own.score
-            for minute in minutes.actions + minutes.decisions
-            for own in minute.sentences
-        }
-        places = zip(analysis.sources.tolist(), analysis.starts.tolist(), strict=True)
-        merits = np.array([said.get(place, 0) for place in places])
-    else:
-        merits = bm25(analysis, analysis.columns_of(instructions)) * brief.scores
-    rows = np.argsort(-merits, kind="stable")[: np.count_nonzero(merits)]
-    return [int(row) for row in rows[analysis.words[rows].cumsum() <= words / 2]]
+    merits = bm25(analysis, analysis.columns_of(instructions)) * brief.scores
+    return [int(row) for row in np.argsort(-merits, kind="stable")[: np.count_nonzero(merits)]]
 
 
 def _gives_orders(brief: Brief, row: int) -> bool:

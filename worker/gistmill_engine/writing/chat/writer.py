@@ -3,14 +3,15 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-
-import numpy as np
+from functools import partial
 
 from gistmill_engine.text.language import detect_language
 from gistmill_engine.writing.brief import SENTENCE_WORDS, Brief
 from gistmill_engine.writing.chat import prompts
+from gistmill_engine.writing.chat.attribution import attributed
 from gistmill_engine.writing.chat.model import Model, model_for
-from gistmill_engine.writing.chat.reading import worth_reading
+from gistmill_engine.writing.chat.notes import asks_for_more, notes_for
+from gistmill_engine.writing.chat.reading import Reading, worth_reading
 from gistmill_engine.writing.chat.replies import opens_as_a_refusal, sentences_in
 from gistmill_engine.writing.checking import Check
 from gistmill_engine.writing.claims import Claim, unchanged
@@ -24,8 +25,8 @@ _PART_WORDS, _READ_FOR_A_PART, _READ_FOR_A_QUERY = 150, 600, 300
 # With less to read than this for each word to write, a small window calls for more parts.
 _READ_FOR_EACH_WORD = 2
 _FEWEST_WORDS = 20
-# With no length given, a list has more lines than a paragraph has sentences.
-_FEWEST_BULLETS, _SENTENCES_ON_REQUEST = 5, 8
+# The most, with instructions and no length.
+_SENTENCES_ON_REQUEST = 8
 # A model that has said so many things again has nothing more to say.
 _MOST_REPEATS = 3
 _SMALLEST_WINDOW = 512
@@ -47,10 +48,11 @@ def write(brief: Brief) -> list[Claim]:
     is_plain = is_plain and brief.language == brief.analysis.language
     if is_plain and brief.size < _FEWEST_WORDS:
         return unchanged(brief.analysis, brief.extract)
-    sentences = _sentences_wanted(brief)
+    notes = notes_for(brief)
+    sentences = _sentences_wanted(brief, notes)
     model = model_for(brief)
     brief.context.progress("summarizing", 0)
-    while (claims := _Draft(brief, model, sentences).write()) is None:
+    while (claims := _Draft(brief, notes, model, sentences).write()) is None:
         model.window //= 2
     own = " ".join(claim.text for claim in claims if not claim.fault)
     if own and brief.language != brief.analysis.language == detect_language(own):
@@ -59,24 +61,25 @@ def write(brief: Brief) -> list[Claim]:
     return made_up(brief, claims) if is_plain and brief.has_length else claims
 
 
-def _sentences_wanted(brief: Brief) -> int:
+def _sentences_wanted(brief: Brief, notes: Sequence[Claim]) -> int:
     options, words = brief.options, brief.words
     if options.words:
         return max(round(words / SENTENCE_WORDS), 1)
     if brief.has_length or options.query:
         return len(brief.extract)
-    least = _FEWEST_BULLETS if options.style == "bullets" else 0
-    least = _SENTENCES_ON_REQUEST if options.instructions else least
+    if notes:
+        return len(notes) + len(brief.extract) * asks_for_more(brief)
+    least = _SENTENCES_ON_REQUEST if options.instructions else 0
     return max(len(brief.extract), min(least, brief.analysis.sentence_count // 2))
 
 
 class _Draft:
-    def __init__(self, brief: Brief, model: Model, sentences: int) -> None:
+    def __init__(self, brief: Brief, notes: Sequence[Claim], model: Model, sentences: int) -> None:
         self._brief, self._model = brief, model
         self._room = brief.options.words or sentences
         self._parts = [
-            _Part(request, brief.checker.against(rows))
-            for rows, request in _plan(brief, model, sentences)
+            _Part(request, _check_of(brief, reading))
+            for reading, request in _plan(brief, notes, model, sentences)
         ]
         self._claims: list[Claim] = []
         self._progress = 0.0
@@ -131,21 +134,22 @@ class _Draft:
                 part.is_enough |= not tally.room or repeats == _MOST_REPEATS
                 if part.is_enough:
                     break
+            # It may also go round in circles on something that the text does not say.
+            part.is_enough |= len(part.sentences) - len(set(part.sentences)) >= _MOST_REPEATS
         self._claims = tally.claims
 
 
-def _plan(brief: Brief, model: Model, sentences: int) -> list[tuple[Sequence[int], ChatRequest]]:
-    """The rows of each part, and a request for it that fits the window."""
+def _plan(
+    brief: Brief, notes: Sequence[Claim], model: Model, sentences: int
+) -> list[tuple[Reading, ChatRequest]]:
+    """What each part reads, and a request for it that fits the window."""
     if model.window < _SMALLEST_WINDOW:
         raise _too_small()
     words = max(brief.words, sentences * SENTENCE_WORDS)
     count = max(round(words / _PART_WORDS), 1)
     each = _READ_FOR_A_QUERY if brief.options.query else _READ_FOR_A_PART
     while True:
-        rows = np.array(worth_reading(brief, count * each))
-        ends = brief.analysis.words[rows].cumsum()
-        cuts = np.searchsorted(ends, np.linspace(0, ends[-1], count + 1)[1:-1])
-        parts = [own.tolist() for own in np.split(rows, cuts) if len(own)]
+        parts = worth_reading(brief, notes, each, count)
         task = prompts.summary_task(brief, math.ceil(sentences / len(parts)))
         requests = [
             prompts.request(brief, own, task, words // len(parts), model.window) for own in parts
@@ -153,11 +157,18 @@ def _plan(brief: Brief, model: Model, sentences: int) -> list[tuple[Sequence[int
         excess = -min(map(model.spare, requests))
         if excess <= 0:
             return list(zip(parts, requests, strict=True))
+        rows = [row for own in parts for row in own.rows]
         if len(rows) == len(parts) or each == 1:
             raise _too_small()
         longest = max(model.tokens(request.prompt) for request in requests)
-        each = max(int(min(each, ends[-1] / count) * min(1 - excess / longest, 0.95)), 1)
+        read = min(each, brief.analysis.words[rows].sum() / count)
+        each = max(int(read * min(1 - excess / longest, 0.95)), 1)
         count = max(count, min(math.ceil(_READ_FOR_EACH_WORD * words / each), sentences))
+
+
+def _check_of(brief: Brief, reading: Reading) -> Check:
+    check = brief.checker.against(sorted(reading.rows))
+    return partial(attributed, brief.analysis, reading, check)
 
 
 def _passes(part: _Part, sentence: str) -> bool:

@@ -13,7 +13,7 @@ from gistmill_engine.writing.claims import speaker_of
 from gistmill_engine.writing.wording import closed
 
 # For `signs`, from `python -m training.entailment`.
-_WEIGHTS = np.array([-0.54, 0.17, -0.37, -2.09])
+_WEIGHTS = np.array([-1.65, 0.23, -0.25, -2.59, 1.88])
 
 
 def follows(judge: Encoder, analysis: Analysis, sentence: str, support: Support) -> bool:
@@ -21,10 +21,10 @@ def follows(judge: Encoder, analysis: Analysis, sentence: str, support: Support)
 
 
 def signs(judge: Encoder, analysis: Analysis, sentence: str, support: Support) -> Scores:
-    """1, the log odds of entailment and of contradiction, and how much is stitched together.
+    """1, the log odds of entailment and of contradiction, stitching, and nearness in meaning.
 
-    The model is too easily satisfied by phrases that are copied from several sentences, and too
-    strict with a paraphrase.
+    The model is too easily satisfied by a sentence that is stitched wholly from the phrases of
+    several others, and too strict with a paraphrase.
     """
     ((against, entailed, neutral),) = judge.pair_logits(
         [(_premise(analysis, support.rows), sentence)]
@@ -34,7 +34,8 @@ def signs(judge: Encoder, analysis: Analysis, sentence: str, support: Support) -
             1,
             entailed - np.logaddexp(against, neutral),
             against - np.logaddexp(entailed, neutral),
-            support.copied * (len(support.rows) > 1),
+            support.copied**4 * (len(support.rows) > 1),
+            support.likeness,
         ]
     )
 
