@@ -32,7 +32,7 @@ from gistmill_shared.schemas.engine_settings import EngineSettings
 
 _STORIES = 70
 # Of the true sentences. That settles the first weight.
-_SHARE_KEPT = 0.83
+_SHARE_KEPT = 0.8
 # How much each kind counts, as true and as false sentences.
 _SHARES = {
     ("edited", True): 0.5,

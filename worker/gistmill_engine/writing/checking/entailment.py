@@ -13,7 +13,7 @@ from gistmill_engine.writing.claims import speaker_of
 from gistmill_engine.writing.wording import closed
 
 # For `signs`, from `python -m training.entailment`.
-_WEIGHTS = np.array([-1.65, 0.23, -0.25, -2.59, 1.88])
+_WEIGHTS = np.array([-1.52, 0.21, -0.27, -1.86, 1.6])
 
 
 def follows(judge: Encoder, analysis: Analysis, sentence: str, support: Support) -> bool:
@@ -23,7 +23,7 @@ def follows(judge: Encoder, analysis: Analysis, sentence: str, support: Support)
 def signs(judge: Encoder, analysis: Analysis, sentence: str, support: Support) -> Scores:
     """1, the log odds of entailment and of contradiction, stitching, and nearness in meaning.
 
-    The model is too easily satisfied by a sentence that is stitched wholly from the phrases of
+    The model is too easily satisfied by a sentence that is stitched from the phrases of
     several others, and too strict with a paraphrase.
     """
     ((against, entailed, neutral),) = judge.pair_logits(
@@ -34,7 +34,7 @@ def signs(judge: Encoder, analysis: Analysis, sentence: str, support: Support) -
             1,
             entailed - np.logaddexp(against, neutral),
             against - np.logaddexp(entailed, neutral),
-            support.copied**4 * (len(support.rows) > 1),
+            support.copied * (len(support.rows) > 1),
             support.likeness,
         ]
     )
