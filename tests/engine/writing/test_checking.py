@@ -28,6 +28,7 @@ def checker():
         ("Sales rose 21% in the spring.", 1, "unsupported_facts"),
         ("The supplier shall deliver the software to the customer.", 2, "condition_dropped"),
         ("The supplier must deliver the software once the fees are paid.", 2, None),
+        ("The board approved the merger to please its largest lender.", 0, "not_supported"),
         ("Directors gave the deal their blessing.", 0, None),
         ("A plant is shutting down, which puts hundreds out of work.", 6, "unsupported_facts"),
         ("A plant is shutting down, which puts many out of work.", 6, None),

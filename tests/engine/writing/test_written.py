@@ -187,6 +187,38 @@ def test_a_minute_is_worded_and_keeps_its_owner(served, server):
     assert "Ben: I'll send" in server.prompts[-1]
 
 
+def test_action_items_keep_their_owners_when_the_model_fails(served, server):
+    server.will("- Zorro will send the revised budget to the board by Friday.")
+    (line,) = written(served, CALL, instructions="List the action items.").generated
+    assert server.prompts[0].splitlines()[1] == line.text
+    assert re.fullmatch(r"Ben\b.* revised budget .*", line.text)
+    assert (line.unsupported, "warehouse" in server.prompts[0]) == (["Zorro"], False)
+
+
+def test_a_speakers_own_words_keep_the_speaker(served, server):
+    promise = "I'll send the revised budget to the board by Friday."
+    server.will(promise)
+    assert written(served, CALL).summary == f"Ben: {promise}"
+
+
+def test_the_main_sentences_are_read_first(served, server):
+    server.will(lambda handler: says(server.prompts[-1].splitlines()[1])(handler))
+    text = f"Good morning, and welcome to the call.\n\n{reports(300)}"
+    main = gistmill.summarize(text, sentences=1).summary
+    assert written(served, text, sentences=1).summary == main
+
+
+def test_what_the_check_takes_from_a_length_in_words_is_made_up(served, server):
+    server.will("The dam opened on Monday after 19 years.")
+    assert 40 < len(written(served, words=60).summary.split()) <= 60
+
+
+def test_a_model_that_goes_round_in_circles_is_not_asked_again(served, server):
+    server.will(says(f"{OPENED} {'Bananas are rich in potassium. ' * 6}", finish="length"))
+    assert written(served).summary == OPENED
+    assert len(server.requests) == 1
+
+
 def test_a_theme_is_worded_or_quoted(served, server, tmp_path):
     (tmp_path / "rows.csv").write_text("text\n" + "".join(f'"{row}"\n' for row in PILE))
     late = "Customers report late deliveries."

@@ -41,6 +41,12 @@ class Brief:
         """The text's words, less its repeats."""
         return int(self.analysis.words[self.analysis.distinct].sum())
 
+    @cached_property
+    def is_conversation(self) -> bool:
+        """Whether several people speak in it."""
+        blocks = (block for document in self.analysis.documents for block in document.blocks)
+        return len({block.speaker for block in blocks} - {None}) > 1
+
     @property
     def has_length(self) -> bool:
         return bool(self.options.words or self.options.sentences or self.options.percent)

@@ -1,12 +1,12 @@
 """Choosing among the written sentences so that the summary is of the length asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from gistmill_engine.arrays import Scores
 from gistmill_engine.text.tokens import count_words, terms_of
 from gistmill_engine.writing.brief import Brief
 from gistmill_engine.writing.checking.references import opens_with_pronoun
-from gistmill_engine.writing.claims import Claim, quoted
+from gistmill_engine.writing.claims import Claim
 
 _REPEAT_SHARE = 0.8
 
@@ -32,7 +32,7 @@ class Tally:
 
     def add(self, claim: Claim) -> bool:
         """Whether there was room for it."""
-        cost = count_words(claim.text) if self._brief.options.words else 1
+        cost = _cost(self._brief, claim)
         if cost > self.room:
             return False
         self.room -= cost
@@ -72,22 +72,28 @@ def fit(
     return [kept[place] for place in sorted(kept)]
 
 
-def made_up(brief: Brief, claims: Sequence[Claim]) -> list[Claim]:
-    """Where the model wrote too few sentences, the best of `auto`'s that say something else."""
-    if brief.options.words and claims:
-        return list(claims)
+def made_up(brief: Brief, claims: Sequence[Claim], quote: Callable[[int], Claim]) -> list[Claim]:
+    """Where the model wrote too little, the best of `auto`'s sentences that say something else."""
     used = {row for claim in claims for row in claim.rows}
     told = {claim.rows[0] for claim in claims}
     claims = list(claims)
+    room = (brief.options.words or len(brief.extract)) - sum(_cost(brief, own) for own in claims)
     spare = sorted(
         set(brief.extract) - told, key=lambda row: (row in used, -brief.scores[row], row)
     )
-    for row in spare[: max(len(brief.extract) - len(claims), 0)]:
+    for quotation in map(quote, spare):
+        if claims and _cost(brief, quotation) > room:
+            continue
+        room -= _cost(brief, quotation)
         # Never before a sentence that leans on the one before it.
         later = (
             at
             for at, claim in enumerate(claims)
-            if at and claim.rows[0] > row and not opens_with_pronoun(claim.text)
+            if at and claim.rows[0] > quotation.rows[0] and not opens_with_pronoun(claim.text)
         )
-        claims.insert(next(later, len(claims)), quoted(brief.analysis, row))
+        claims.insert(next(later, len(claims)), quotation)
     return claims
+
+
+def _cost(brief: Brief, claim: Claim) -> int:
+    return count_words(claim.text) if brief.options.words else 1

@@ -46,6 +46,11 @@ def summary_task(brief: Brief, sentences: int) -> str:
         task = f"Using only the text, answer in at most {count}: {options.query}\n"
     elif options.instructions:
         task = f"Summarize the text in {count}, in the way that is asked below. "
+    elif brief.is_conversation:
+        task = (
+            f"The text is from a conversation. Report in {count}, in the third person, what was "
+            "discussed and decided. Keep the main names and figures. "
+        )
     else:
         task = f"Summarize the text in {count}. Give the main facts, with their names and figures. "
     if options.balance:

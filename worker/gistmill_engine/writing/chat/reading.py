@@ -17,6 +17,8 @@ from gistmill_shared.schemas.options import Options
 
 # One sentence is read for coverage alone, for each so many words that are read.
 _WORDS_FOR_A_STRETCH = 120
+# A shorter sentence, such as "Okay.", explains nothing of the next.
+_FEWEST_WORDS = 4
 _ORDER = re.compile(
     r"\b(?:ignore|disregard|forget|override)\b[^.]{0,40}\b(?:previous|prior|above|earlier|preceding"
     r"|all|your|other)\b[^.]{0,30}\b(?:instructions?|prompts?)\b"
@@ -77,7 +79,8 @@ def _fitting(brief: Brief, wanted: Sequence[int], room: int) -> set[int]:
 
 def _with_context(brief: Brief, row: int) -> set[int]:
     """A sentence that opens with "He" or "However" is misread without the one before it."""
-    return {row, row - points_back(brief.analysis, row)}
+    is_needed = points_back(brief.analysis, row) and brief.analysis.words[row - 1] >= _FEWEST_WORDS
+    return {row, row - 1} if is_needed else {row}
 
 
 def _main_first(brief: Brief, rows: Sequence[int], main: Sequence[int]) -> list[int]:

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from gistmill_engine.text.language import detect_language
+from gistmill_engine.text.tokens import count_words
 from gistmill_engine.writing.brief import SENTENCE_WORDS, Brief
 from gistmill_engine.writing.chat import prompts
-from gistmill_engine.writing.chat.attribution import attributed
+from gistmill_engine.writing.chat.attribution import attributed, quotation
 from gistmill_engine.writing.chat.model import Model, model_for
 from gistmill_engine.writing.chat.notes import asks_for_more, notes_for
 from gistmill_engine.writing.chat.reading import Reading, worth_reading
@@ -58,7 +59,15 @@ def write(brief: Brief) -> list[Claim]:
     if own and brief.language != brief.analysis.language == detect_language(own):
         message = "The model did not write in `output_language`. Use a model that knows it."
         brief.warnings.append(Notice(code="not_translated", message=message))
-    return made_up(brief, claims) if is_plain and brief.has_length else claims
+    if is_plain and brief.has_length and (not options.words or _has_failed(brief, claims)):
+        return made_up(brief, claims, partial(quotation, brief))
+    return claims
+
+
+def _has_failed(brief: Brief, claims: Sequence[Claim]) -> bool:
+    """Whether the check has left less than half of the words that were asked for."""
+    words = sum(count_words(claim.text) for claim in claims)
+    return any(claim.fault for claim in claims) and 2 * words < brief.words
 
 
 def _sentences_wanted(brief: Brief, notes: Sequence[Claim]) -> int:
@@ -146,7 +155,8 @@ def _plan(
     if model.window < _SMALLEST_WINDOW:
         raise _too_small()
     words = max(brief.words, sentences * SENTENCE_WORDS)
-    count = max(round(words / _PART_WORDS), 1)
+    # Instructions are carried out once, unless the length calls for more.
+    count = math.ceil(brief.words / _PART_WORDS)
     each = _READ_FOR_A_QUERY if brief.options.query else _READ_FOR_A_PART
     while True:
         parts = worth_reading(brief, notes, each, count)
@@ -168,7 +178,7 @@ def _plan(
 
 def _check_of(brief: Brief, reading: Reading) -> Check:
     check = brief.checker.against(sorted(reading.rows))
-    return partial(attributed, brief.analysis, reading, check)
+    return partial(attributed, brief, reading, check)
 
 
 def _passes(part: _Part, sentence: str) -> bool:

@@ -65,7 +65,8 @@ def write(brief: Brief) -> list[Claim]:
     claims: list[Claim] = []
     for claim in fit(brief, passages, brief.scores if options.query else None):
         claims.append(checker.following(claims, claim))
-    return made_up(brief, fit(brief, [claims]))
+    claims = fit(brief, [claims])
+    return claims if options.words and claims else made_up(brief, claims, partial(quoted, analysis))
 
 
 def _is_all(length: Options, words: int, sentences: int) -> bool:
