@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from gistmill_engine.insights.minutes.talk import _fluent
+from gistmill_engine.insights.minutes.talk import fluent
 from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.writing.wording import closed
 from gistmill_shared.schemas.results import unwrapped
@@ -45,7 +45,7 @@ def spoken(analysis: Analysis, row: int) -> str:
     """On one line, and if it is English speech, without its hesitations."""
     text = unwrapped(analysis.texts[row])
     is_speech = analysis.language == "en" and speaker_of(analysis, row)
-    return (is_speech and _fluent(text)) or text
+    return (is_speech and fluent(text)) or text
 
 
 def speaker_of(analysis: Analysis, row: int) -> str | None:

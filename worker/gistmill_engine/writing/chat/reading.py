@@ -47,10 +47,11 @@ def worth_reading(brief: Brief, notes: Sequence[Claim], words: int, count: int) 
     """At most `count` parts, one for each stretch of the source, of about `words` words each."""
     analysis, room = brief.analysis, words * count
     asked = [row for note in notes for row in note.rows]
+    main: list[int] = []
     if notes and not asks_for_more(brief):
-        main, rows = [], _fitting(brief, asked, room)
+        rows = _fitting(brief, asked, room)
     elif brief.size <= room and not (brief.options.query or brief.balance):
-        main, rows = [], set(np.flatnonzero(analysis.distinct).tolist())
+        rows = set(np.flatnonzero(analysis.distinct).tolist())
     else:
         asked = asked or _asked_for(brief)
         asked = asked[: np.count_nonzero(analysis.words[asked].cumsum() <= room / 2)]

@@ -14,10 +14,13 @@ from gistmill_engine.writing.wording import closed
 
 # For `signs`, from `python -m training.entailment`.
 _WEIGHTS = np.array([-1.52, 0.21, -0.27, -1.86, 1.6])
+# An invented reason contradicts nothing and is near in meaning, so only these odds show it.
+_LEAST_ENTAILMENT = -4
 
 
 def follows(judge: Encoder, analysis: Analysis, sentence: str, support: Support) -> bool:
-    return bool(signs(judge, analysis, sentence, support) @ _WEIGHTS > 0)
+    own = signs(judge, analysis, sentence, support)
+    return bool(own @ _WEIGHTS > 0 and own[1] > _LEAST_ENTAILMENT)
 
 
 def signs(judge: Encoder, analysis: Analysis, sentence: str, support: Support) -> Scores:
