@@ -1,13 +1,12 @@
 import json
 
 import pytest
-from sqlalchemy import update
 
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.submissions import JobOptions
 from gistmill_shared.store.deleting import delete_jobs, delete_originals
 from gistmill_shared.store.submitting import NewJob, submit
-from gistmill_shared.store.tables import derived, documents, sources
+from gistmill_shared.store.tables import derived, documents
 
 CONTENT = json.dumps({"text": "word " * 1000})
 SCANNED = {"reader": "ocr", "language": "en"}
@@ -83,15 +82,3 @@ def test_reading_again_needs_the_original(store):
     assert reuse(store, first)
     with pytest.raises(GistmillError, match="no longer kept"):
         reuse(store, first, language="hi")
-
-
-@pytest.mark.parametrize(
-    ("options", "names"), [({"vocabulary": "Ana"}, "{}"), ({"speakers": 3}, None)]
-)
-def test_speakers_lose_their_names_only_when_they_are_told_apart_afresh(store, options, names):
-    first = read(store, {"speakers": "auto", "vocabulary": []})
-    with store.database.write() as connection:
-        connection.execute(update(sources).values(speaker_names="{}"))
-    reuse(store, first, **options)
-    source = store.claim().job
-    assert (source.is_outdated, source.speaker_names) == (True, names)

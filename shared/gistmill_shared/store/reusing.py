@@ -44,11 +44,8 @@ class Reusable:
         may_resume = not options.differ_from(self.options.reading())
         for source in self.sources:
             row = dict(source._mapping)
-            read_with = json.loads(row.pop("read_with") or "{}")
-            is_outdated = _is_outdated(read_with, options)
-            if "speakers" in read_with and options.differ_from({"speakers": read_with["speakers"]}):
-                # They are told apart afresh, so "Speaker 2" may become someone else.
-                row["speaker_names"] = None
+            read_with = row.pop("read_with")
+            is_outdated = bool(read_with) and _is_outdated(json.loads(read_with), options)
             must_read = is_outdated or source.document_id is None
             if must_read and not (source.blob or source.url):
                 raise GistmillError("not_found", f"{source.name} is no longer kept. Send it again.")

@@ -16,6 +16,8 @@ def carried_names(
     A name passes between two speakers only if each shares more words with the other than with
     anyone else.
     """
+    if not earlier.cues:
+        return names
     timed = [(cue.start_time, earlier.speaker_at(cue.start)) for cue in earlier.cues]
     timed.sort(key=itemgetter(0))
     shared: Counter[tuple[str, str]] = Counter()
@@ -23,8 +25,6 @@ def carried_names(
         said = bisect_right(timed, (cue.start_time + cue.end_time) / 2, key=itemgetter(0))
         if said and (was := timed[said - 1][1]) and (now := later.speaker_at(cue.start)):
             shared[was, now] += cue.end - cue.start
-    if not shared:
-        return names
     # The later of two entries wins, so each is left with the one that it shares most with.
     pairs = sorted(shared, key=shared.__getitem__)
     became, had_been = dict(pairs), {now: was for was, now in pairs}
