@@ -103,6 +103,12 @@ def test_chinese_in_a_font_that_is_nowhere_is_read(tmp_path):
     assert subprocess.check_output(command).decode() == f"zh {text}\n"
 
 
+def test_figures_that_letter_spacing_puts_in_two_cells_stay_apart():
+    row = "BT /F 10 Tf 72 600 Td (Guam) Tj 90 0 Td (12) Tj 60 0 Td 40 Tc (30) Tj ET"
+    text = read(one_page(row, "/Subtype/Type1/BaseFont/Helvetica")).text
+    assert text.replace(" |", "") == "Guam 12 3 0"
+
+
 def test_a_space_after_the_letter_at_the_code_of_a_space_is_kept():
     font = "/Subtype/Type1/BaseFont/Helvetica/Encoding<</Differences[32/k]>>"
     words = "The wor  on the big dam of the north ban  began in May and ended in June.".replace(

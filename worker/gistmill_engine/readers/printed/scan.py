@@ -8,7 +8,7 @@ from PIL import Image, ImageOps
 from gistmill_engine.context import Context, Source
 from gistmill_engine.readers.damage import raise_if_system_failure
 from gistmill_engine.readers.printed.layout.losses import Loss, too_many_pixels
-from gistmill_engine.readers.printed.ocr import MOST_PIXELS, Scan
+from gistmill_engine.readers.printed.ocr import LONGEST_SIDE, MOST_PIXELS, Scan
 from gistmill_engine.readers.printed.reading import read_pages
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
@@ -89,7 +89,6 @@ def _resized(picture: Image.Image) -> Image.Image:
     scale = min(
         2 if max(width, height) < _SMALL else 1,
         sqrt(MOST_PIXELS / (width * height)),
-        # Tesseract takes no side longer than 32,767.
-        32_000 / max(width, height),
+        LONGEST_SIDE / max(width, height),
     )
     return picture.resize((max(round(width * scale), 1), max(round(height * scale), 1)))

@@ -7,7 +7,9 @@ if TYPE_CHECKING:
     from PIL import Image
 
 # An A3 sheet at 300 dpi. More only slows Tesseract down.
-MOST_PIXELS = 18_000_000
+MOST_PIXELS, FINEST_DPI = 18_000_000, 300
+# Tesseract takes none longer than 32,767.
+LONGEST_SIDE = 32_000
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,8 @@ _GRAIN = 2
 _CONTRAST = 40
 # Starting Tesseract takes as long as reading this many lines.
 _FEWEST_LINES = 3
+# In pixels: nine points at 200 dpi.
+_SMALL_PRINT = 22
 # In inches. A narrower gap may lie between letters and their accents.
 _NARROWEST_GAP, _BORDER = 0.02, 0.1
 _NARROWEST_GUTTER, _SHORTEST_GUTTER = 0.06, 0.6
@@ -55,6 +57,15 @@ def strips_of(page: Image.Image, dpi: float, most: int) -> list[Strip]:
         )
         for top, bottom in pairwise([first, *cuts, last])
     ]
+
+
+def has_small_print(page: Image.Image) -> bool:
+    """By the height of the lines in a band that is too narrow to reach two columns."""
+    left = page.width // 4
+    band = np.asarray(page.crop((left, 0, left + page.width // 12 + 1, page.height)), np.int16)
+    rows = (band < np.median(band[::8]) - 2 * _CONTRAST).any(axis=1)
+    heights = np.diff(np.flatnonzero(np.diff(rows, prepend=False, append=False)))[::2]
+    return heights.size > _FEWEST_LINES and bool(np.percentile(heights, 75) < _SMALL_PRINT)
 
 
 def _cuts(rows: Integers, ink_above: Integers, dpi: float, most: int) -> list[int]:

@@ -55,7 +55,8 @@ class TextLayer(Corrections):
                 self._size_bitmap_line(line, start)
                 self._respace(line, start, 0.22 * line.size, 0.13 * line.size)
             elif line.right - line.left > 0.54 * size * len(words):
-                self._find_cells(line, start)
+                if self._find_cells(line, start) and any(map(_hides_a_gap, line.cells)):
+                    self._respace(line, start, 0.9 * size, 0)
             elif len(words) > 40 and not self._restore_spaces(line, start):
                 unprobed.append((line, start))
             if lost_spaces and line.text == words:
@@ -199,3 +200,8 @@ class TextLayer(Corrections):
 
 def _may_span_columns(row: Line) -> bool:
     return len(row.cells) < 5 and len(row.text) > 40 and max(len(c.text) for c in row.cells) > 20
+
+
+def _hides_a_gap(cell: Line) -> bool:
+    """PDFium puts no space between figures that only the spacing of letters sets in two cells."""
+    return cell.right - cell.left > (0.7 * len(cell.text) + 1) * cell.size and cell.text.isdecimal()

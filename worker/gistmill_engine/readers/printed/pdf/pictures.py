@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 import pypdfium2
 import pypdfium2.raw as api
 
-from gistmill_engine.readers.printed.ocr import MOST_PIXELS, Scan
+from gistmill_engine.readers.printed.ocr import FINEST_DPI, MOST_PIXELS, Scan
 
 if TYPE_CHECKING:
     from PIL import Image
 
-_DPI, _COARSEST_DPI = 300, 190
+_COARSEST_DPI = 190
 _GLANCE_PIXELS = 120_000
 
 
@@ -60,10 +60,10 @@ def _pictures(page: pypdfium2.PdfPage) -> Iterator[pypdfium2.PdfImage]:
 def _resolution(page: pypdfium2.PdfPage) -> float:
     """A scan is drawn pixel for pixel, unless it is too coarse or needlessly fine."""
     if api.FPDFPage_CountObjects(page) != 1:
-        return _DPI
+        return FINEST_DPI
     # PDFium rounds a size up, and would then blur the picture to fit.
     own = 71.999 * sqrt(largest_picture(page) / prod(page.get_size()))
-    return own if _COARSEST_DPI <= own < _DPI else _DPI
+    return own if _COARSEST_DPI <= own < FINEST_DPI else FINEST_DPI
 
 
 def _drawn(page: pypdfium2.PdfPage, pixels: int) -> tuple["Image.Image", float]:
