@@ -110,7 +110,8 @@ def _job_of(submission: Submission, settings: Settings) -> NewJob:
     given = [] if submission.job is not None else submission.sources or [submission]
     sources = [_source(source, settings) for source in given]
     _check(submission, sources, settings)
-    return NewJob(submission, sources, submission.job)
+    title = None if submission.text or submission.url else submission.title
+    return NewJob(submission, sources, submission.job, title)
 
 
 def _form_source(part: FormSource, settings: Settings) -> NewSource:

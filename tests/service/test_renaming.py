@@ -49,6 +49,23 @@ def test_the_speakers_of_a_pasted_transcript_can_be_named(stack):
         assert set(speakers(result_of(stack, each))) == {"Anna", "Bo"}
 
 
+def test_a_pasted_speaker_who_is_not_in_the_summary_can_be_named(stack):
+    text = "Ana: The dam opens on Monday.\nBo: I have the keys.\nAna: Bring them.\nBo: I will."
+    job = ended(stack, submit(stack, text=text, sentences=1))
+    names = {"speaker_names": {"Ana": "Ann", "Bo": "Bob"}}
+    stack.http.patch(f"/v1/jobs/{job['id']}", json=names).raise_for_status()
+    again = submit(stack, job=job["id"], percent=100)
+    assert set(speakers(result_of(stack, again))) == {"Ann", "Bob"}
+
+
+def test_a_title_names_a_reuse_or_a_list_of_sources(stack):
+    first = ended(stack, submit(stack, sources=[{"text": "Rain fell."}] * 2, title="Weather"))
+    assert (first["name"], submit(stack, job=first["id"], title="Again")["name"]) == (
+        "Weather",
+        "Again",
+    )
+
+
 def test_a_change_that_cannot_be_made_changes_nothing(stack):
     job = ended(stack, upload(stack, "talk.vtt", TALK))
     path = f"/v1/jobs/{job['id']}"

@@ -23,6 +23,7 @@ def test_pasted_subtitles_are_kept_as_they_were_read(stack):
     job = submit(stack, text=pasted)
     for each in (ended(stack, job), submit(stack, job=job["id"])):
         assert result_of(stack, each)["sentences"][0]["start_time"] == 1
+        assert each["name"] == "The dam opened on Monday."
         assert "00:00:01.000" in stack.http.get(f"/v1/jobs/{each['id']}/export?format=vtt").text
     with Client(stack.url, stack.key) as client:
         assert client.summarize(pasted).sources[0].text.strip() == "The dam opened on Monday."

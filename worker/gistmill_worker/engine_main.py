@@ -90,10 +90,12 @@ class _ReportingContext(Context):
 
     def keep_document(self, source: Source, document: Document) -> None:
         stored, is_recording = document.model_dump_json(), bool(document.media_type)
+        # Pasted subtitles would otherwise be listed by their first time codes.
+        title = document.title or (document.text[:1000] if source.text else None)
         names = dict(source.speaker_names or {})
         self._send(
             messages.KeepDocument(
-                source.position, stored, document.title, document.read_with, is_recording, names
+                source.position, stored, title, document.read_with, is_recording, names
             )
         )
 

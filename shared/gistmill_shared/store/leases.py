@@ -133,7 +133,7 @@ class Lease:
             if not self._hold(connection):
                 return False
             if title and title.strip() and position == 0 and not self.sources[0].title:
-                first, count = self.sources[0].name, len(self.sources)
+                first, count = self.sources[0].text or self.sources[0].name, len(self.sources)
                 unnamed = update(jobs).filter_by(id=self.id, name=job_name(first, count))
                 connection.execute(unnamed.values(name=job_name(title, count)))
             # Not twice, if the answer to a first try was lost.

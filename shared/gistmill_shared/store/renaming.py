@@ -50,7 +50,7 @@ def _name_speakers(
     connection: Connection, job_id: str, asked: Mapping[str, str], result: dict[str, Any]
 ) -> tuple[dict[int, Document], dict[str, str]]:
     """The documents with their new names, by position; and each new name by the one it replaces."""
-    found = select(*sources.c["position", "speaker_names"], documents.c.content)
+    found = select(*sources.c["position", "speaker_names"], *documents.c["text", "content"])
     rows = connection.execute(found.join_from(sources, documents).where(sources.c.job_id == job_id))
     named, renamed, known = {}, {}, set[str]()
     for source in rows.all():
@@ -59,9 +59,11 @@ def _name_speakers(
         if document:
             firsts = {block.speaker for block in document.blocks}
         else:
-            # Submitted text is stored as it came, so only the result knows its speakers.
+            # Submitted text is stored as it came, so any name in it may be a speaker's.
             own = (part for part in _parts(result) if part.get("source") == source.position)
-            firsts = {part.get("speaker") for part in own} - set(names.values()) | set(names)
+            firsts = {part.get("speaker") for part in own}
+            firsts |= {name for name in asked if name in source.text}
+            firsts = firsts - set(names.values()) | set(names)
         presents = {first: names.get(first, first) for first in firsts if first}
         for first, present in presents.items():
             known |= {first, present}

@@ -74,10 +74,15 @@ class NewJob:
     options: JobOptions
     sources: Sequence[NewSource] = ()
     reuses: str | None = None
+    # Of the job as a whole, where no one source has it.
+    title: str | None = None
     id: str = field(default_factory=_new_id)
 
-    @property
-    def name(self) -> str:
+    def name(self, reused: Reusable | None) -> str:
+        if self.title and self.title.strip():
+            return job_name(self.title, 1)
+        if reused:
+            return reused.name
         first = self.sources[0]
         return job_name(first.title or first.text or first.name, len(self.sources))
 
@@ -139,7 +144,7 @@ def _job_values(account: str, job: NewJob, reused: Reusable | None) -> dict[str,
     return {
         "id": job.id,
         "account": account,
-        "name": reused.name if reused else job.name,
+        "name": job.name(reused),
         "preview_of": reused.origin if reused and job.options.transient else None,
         "options": job.options.model_dump_json(include=_STORED_OPTIONS, exclude_unset=True),
         "password": job.options.password,
