@@ -6,11 +6,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gistmill_shared.schemas.results import Answer, unwrapped
+from gistmill_shared.control_characters import one_line
+from gistmill_shared.schemas.results import Answer
 
 # Without this mark, Excel takes UTF-8 for the machine's own code page.
 _BYTE_ORDER_MARK = "\ufeff"
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 # What a spreadsheet would run as a formula, or turn into a number or a date.
 _NOT_TEXT = re.compile(r"[-+=@－＋＝＠]|[\W\d]+$")
 
@@ -36,5 +36,5 @@ def answer_table(rows: Sequence[Row]) -> str:
 
 
 def _as_text(cell: str) -> str:
-    text = _CONTROLS.sub("\ufffd", unwrapped(cell))
+    text = one_line(cell)
     return f"'{text}" if _NOT_TEXT.match(text) else text

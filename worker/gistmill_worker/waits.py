@@ -28,7 +28,7 @@ from gistmill_worker.report import Report
 from gistmill_worker.side_engine import SideEngine
 
 if TYPE_CHECKING:
-    from gistmill_worker.errands import Errand
+    from gistmill_worker.network_calls import NetworkCall
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +40,7 @@ _RENEWING_SECONDS = 2
 
 @dataclass(eq=False)
 class _Wait:
-    errand: "Errand"
+    call: "NetworkCall"
     is_released: asyncio.Event = field(default_factory=asyncio.Event)
     written: Standing | None = None
     renewed: float = 0
@@ -58,13 +58,13 @@ class Waits:
         if len(self._waits) < min(MOST_FOR_AN_ACCOUNT, _MOST):
             return set()
         with self._changed:
-            counts = Counter(wait.errand.lease.account for wait in self._waits)
+            counts = Counter(wait.call.lease.account for wait in self._waits)
         most = _FEW if counts.total() >= _MOST else MOST_FOR_AN_ACCOUNT
         return {account for account, count in counts.items() if count >= most}
 
     def add(self, lease: Lease, report: Report, need: Need) -> None:
         # Not before it is needed: its HTTP client costs start-up time and memory.
-        from gistmill_worker.errands import Errand
+        from gistmill_worker.network_calls import NetworkCall
 
         keeper = self._keeper
         if keeper.stop.is_set() or (
@@ -72,7 +72,7 @@ class Waits:
         ):
             keeper.persist(partial(lease.hand_back, "quick"))
             return
-        wait = _Wait(Errand(keeper, self._side_engine, lease, report, need))
+        wait = _Wait(NetworkCall(keeper, self._side_engine, lease, report, need))
         with self._changed:
             self._waits.add(wait)
             if self._loop is None:
@@ -93,7 +93,7 @@ class Waits:
         self._side_engine.rest(0)
 
     async def _attend(self, wait: _Wait) -> None:
-        work = asyncio.create_task(wait.errand.run())
+        work = asyncio.create_task(wait.call.run())
         released = asyncio.create_task(wait.is_released.wait())
         limit = self._keeper.settings.job_timeout_seconds
         await asyncio.wait([work, released], timeout=limit, return_when=asyncio.FIRST_COMPLETED)
@@ -103,12 +103,12 @@ class Waits:
         try:
             await asyncio.to_thread(self._conclude, wait, work)
         except Exception:
-            log.exception("A job's wait could not be ended", extra={"job": wait.errand.lease.id})
+            log.exception("A job's wait could not be ended", extra={"job": wait.call.lease.id})
         finally:
             self._remove(wait)
 
     def _conclude(self, wait: _Wait, work: asyncio.Task[str]) -> None:
-        keeper, lease = self._keeper, wait.errand.lease
+        keeper, lease = self._keeper, wait.call.lease
         shutil.rmtree(job_folder(keeper.settings, lease.id, lease.claim), ignore_errors=True)
         if work.cancelled() and wait.is_released.is_set():
             keeper.persist(partial(lease.hand_back, "quick"))
@@ -120,13 +120,13 @@ class Waits:
             keeper.after_fault(lease, error)
         else:
             # What it has read is kept, so its next run may well be a quick one.
-            replies, shown = work.result(), wait.errand.report.standing
+            replies, shown = work.result(), wait.call.report.standing
             kept = {"replies": replies, "progress": shown.progress, "partial": shown.partial}
             keeper.persist(partial(lease.hand_back, "quick", **kept))
-        wait.errand.report.finish()
+        wait.call.report.finish()
 
     def _remove(self, wait: _Wait) -> None:
-        was_full = wait.errand.lease.account in self.full_accounts()
+        was_full = wait.call.lease.account in self.full_accounts()
         with self._changed:
             self._waits.remove(wait)
             self._changed.notify_all()
@@ -152,12 +152,12 @@ class Waits:
         period = min(_RENEWING_SECONDS, self._keeper.settings.lease_seconds / 4)
         due = {}
         for wait in waits:
-            lease, standing = wait.errand.lease, wait.errand.report.standing
+            lease, standing = wait.call.lease, wait.call.report.standing
             if (lease.id, lease.claim) not in held:
                 loop.call_soon_threadsafe(wait.is_released.set)
             elif standing != wait.written or now - wait.renewed > period:
                 due[wait] = standing
         if due:
-            leases.renew_all(database, [(wait.errand.lease, own) for wait, own in due.items()])
+            leases.renew_all(database, [(wait.call.lease, own) for wait, own in due.items()])
         for wait, standing in due.items():
             wait.written, wait.renewed = standing, now

@@ -8,9 +8,9 @@ from typing import Annotated
 
 import typer
 
-from gistmill.commands.terminal import one_line
 from gistmill.inputs import files_in
 from gistmill.writing import writing
+from gistmill_shared.control_characters import one_line
 from gistmill_shared.errors import GistmillError
 
 _TABLES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson"}

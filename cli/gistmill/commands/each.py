@@ -15,10 +15,11 @@ from typing import NamedTuple, cast, get_args
 import billiard
 
 from gistmill.commands.orders import Done, Order, Shape, fulfil
-from gistmill.commands.terminal import coded, complain, exit_code, note, one_line, progress_bar
+from gistmill.commands.terminal import coded, complain, exit_code, note, progress_bar
 from gistmill.inputs import Input, files_in
 from gistmill.writing import require_place, writing
 from gistmill_shared.answer_table import Row, answer_table
+from gistmill_shared.control_characters import one_line
 from gistmill_shared.cores import available_cores
 from gistmill_shared.errors import GistmillError
 

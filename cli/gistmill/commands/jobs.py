@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from gistmill.commands.connecting import Key, connect
-from gistmill.commands.terminal import escaped, note, one_line, readable
+from gistmill.commands.terminal import note, readable
+from gistmill_shared.control_characters import escaped, one_line
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.jobs import Job, Status
 

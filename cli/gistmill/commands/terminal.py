@@ -11,8 +11,9 @@ from typing import Any
 from unicodedata import east_asian_width
 
 from gistmill_shared.cited_text import cited_lines
+from gistmill_shared.control_characters import one_line
 from gistmill_shared.errors import Code, GistmillError
-from gistmill_shared.schemas.results import Result, unwrapped
+from gistmill_shared.schemas.results import Result
 from gistmill_shared.schemas.submissions import JobOptions
 
 _EXIT_CODES: dict[Code, int] = {
@@ -24,7 +25,6 @@ _EXIT_CODES: dict[Code, int] = {
 }
 _OPTION = re.compile(f"`({'|'.join(JobOptions.model_fields)})(?:=(\\w+)|\\.\\d+)?`")
 _MOST_ROWS = 16
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def exit_code(error: GistmillError) -> int:
@@ -36,21 +36,6 @@ def coded(error: GistmillError | OSError) -> GistmillError:
         return error
     what = error.filename or "the disk"
     return GistmillError("unavailable", f"Cannot use {what}: {error.strerror or error}.")
-
-
-def one_line(text: str) -> str:
-    """With no control characters, which a terminal would obey."""
-    return _CONTROLS.sub("\ufffd", unwrapped(text))
-
-
-def harmless(text: str) -> str:
-    """The same, with its lines and tabs."""
-    return _CONTROLS.sub(lambda found: found[0] if found[0] in "\n\t" else "\ufffd", text)
-
-
-def escaped(json: str) -> str:
-    """JSON may hold some control characters as they are. Written out, they mean the same."""
-    return _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", json)
 
 
 def note(message: str) -> None:

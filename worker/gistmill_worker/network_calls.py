@@ -42,7 +42,7 @@ class _Share:
 _shares: WeakValueDictionary[tuple[Keeper, str], _Share] = WeakValueDictionary()
 
 
-class Errand:
+class NetworkCall:
     def __init__(
         self, keeper: Keeper, engine: SideEngine, lease: Lease, report: Report, need: messages.Need
     ) -> None:
