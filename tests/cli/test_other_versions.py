@@ -149,9 +149,10 @@ def closed_choices(schema):
 
 
 def test_every_choice_in_a_reply_is_open():
-    replies = [each for each in vars(jobs).values() if each in BaseModel.__subclasses__()]
+    replies = [each for each in vars(jobs).values() if isinstance(each, type(BaseModel))]
     assert jobs.Job in replies
     for reply in replies:
+        reply.model_rebuild()
         assert not list(closed_choices(reply.__pydantic_core_schema__)), "Type it as Open[...]"
 
 

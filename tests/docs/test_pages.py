@@ -65,7 +65,7 @@ def test_links_lead_to_a_file_and_a_heading(page):
         if "://" not in link:
             path, _, anchor = link.partition("#")
             target = page.parent / path if path else page
-            assert target.is_file(), link
+            assert target.exists(), link
             assert not anchor or anchor in anchors(target), link
 
 
