@@ -18,7 +18,7 @@ from gistmill_shared.store.submitting import NewJob, NewSource, submit
 ROUNDS = 15
 _PAGE = 50
 _NEW_JOBS = 500
-_WORDS_IN_A_TEXT = 400
+_WORDS_IN_A_TEXT = 500
 _VOCABULARY = 20_000
 _LETTERS = {
     "English": "abcdefghijklmnopqrstuvwxyz",
@@ -70,11 +70,14 @@ def _queries() -> dict[str, list[tuple[str, int]]]:
 def index(database: Database, count: int) -> None:
     """Give each of the `count` jobs that are stored its entry, as the indexer would."""
     rows = (
-        {"id": number, "terms": " ".join(set(chain(*map(_terms(language).__getitem__, ranks))))}
+        {
+            "digest": str(number),
+            "terms": " ".join(set(chain(*map(_terms(language).__getitem__, ranks)))),
+        }
         for number, (language, ranks) in enumerate(_texts(count), 1)
     )
     terms = "CAST(:terms AS tsvector)" if database.is_postgresql else ":terms"
-    adding = text(f"INSERT INTO search_entries (id, digest, terms) VALUES (:id, :id + 0, {terms})")
+    adding = text(f"INSERT INTO search_entries (digest, terms) VALUES (:digest, {terms})")
     with database.write() as connection:
         # PostgreSQL builds an index whole in a fraction of the time.
         building = []

@@ -7,6 +7,11 @@ from reportlab.pdfgen.canvas import Canvas
 
 from tests import samples
 
+COMPLAINTS = [
+    "My parcel arrived {} days late, and the courier never called.",
+    "The app crashes when I log in on phone number {}.",
+]
+
 
 def book(pages):
     output, shuffling = BytesIO(), random.Random(1)

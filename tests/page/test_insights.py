@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import calls
+from tests.page.files import COMPLAINTS
 from tests.page.visits import assert_accessible, button, choose, copied, newest_job, open_job
 
 pytestmark = pytest.mark.xdist_group("page")
@@ -13,10 +14,6 @@ Ana: Ben, can you send the signed order by Friday?
 Ben: Yes, I will send the signed order by Friday.
 Ana: Thanks, that is all for today.
 """
-COMPLAINTS = [
-    "My parcel arrived {} days late, and the courier never called.",
-    "The app crashes when I log in on phone number {}.",
-]
 
 
 def test_minutes_are_one_choice_away_and_copy_into_an_email(page):

@@ -26,6 +26,7 @@ def test_the_tap_that_closes_a_popover_presses_nothing(page, service, opener):
 
 def test_the_form_is_sent_without_scrolling(page):
     button(page, "Options").tap()
+    expect(page.get_by_label("Transcribe with")).to_be_in_viewport()
     page.evaluate("scrollTo(0, 0)")
     expect(button(page, "Summarize")).to_be_in_viewport(ratio=1)
 

@@ -43,7 +43,10 @@ def test_mail_is_cited_by_sender_and_day_and_an_attachment_by_name_and_page(page
     assert lines[0] == f"- {BODY} (Ben Ode, Mar 4, 2025)"
     assert lines[-1] == f"- {samples.SENTENCES[-1]} (dam.pdf, p. 2)"
     labels = page.locator("[data-label]").evaluate_all("all => all.map(one => one.dataset.label)")
-    assert [" ".join(label.split()) for label in labels] == ["Mar 4, 2025, 1:30 AM", "dam.pdf"]
+    assert [" ".join(label.split()) for label in labels] == [
+        "Mar 4, 2025, 1:30 AM",
+        "Attached: dam.pdf",
+    ]
     place = page.locator("[data-part=place]")
     sentences(page).last.click()
     expect(place).to_contain_text("Page 2")

@@ -9,6 +9,7 @@ from dev.loopback import LoopbackServer
 from dev.stack import Stack
 from tests import calls, samples
 from tests.chat_servers import Scripted, says
+from tests.page.files import COMPLAINTS
 from tests.page.visits import ask, assert_accessible, button, copied, highlights, open_job
 
 pytestmark = pytest.mark.xdist_group("page")
@@ -65,6 +66,17 @@ def test_another_language_is_asked_of_the_model(page, service, model):
     button(page, "Options").click()
     page.get_by_label("Write it in").select_option(label="German")
     expect(page.locator(".claim summary[lang=de]")).to_have_text(german)
+
+
+def test_a_theme_has_the_models_sentence(page, service, model):
+    told = "Parcels arrived late, and the courier never called."
+    model.will(told)
+    rows = [f'"{line.format(n)}"' for line in COMPLAINTS for n in range(2, 12)]
+    content = "\n".join(["text", *rows]).encode()
+    job = calls.upload(service, "tickets.csv", content, method="written", include="themes")
+    assert told in [theme["text"] for theme in open_job(page, service, job)["themes"]]
+    expect(page.locator(".theme summary", has_text=told)).to_be_visible()
+    assert f"): {told}" in copied(page, "As bullets")
 
 
 def test_sentences_show_while_the_rest_are_being_written(page, service, model):

@@ -116,7 +116,10 @@ export function showControls(parent, initial, settings) {
     clearTimeout(typingTimer);
     typingTimer = setTimeout(changed, isRead ? TYPING_PAUSE_MS : 0);
   };
-  parts.toggle.onclick = () => unfold(parts.more.hidden);
+  parts.toggle.onclick = () => {
+    unfold(parts.more.hidden);
+    parts.more.scrollIntoView({ block: "nearest" });
+  };
   parts.ask.hidden = !onAsk;
   parts.ask.onclick = () => {
     const question = parts.question.value.trim();

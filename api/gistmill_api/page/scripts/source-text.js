@@ -47,6 +47,9 @@ const wrapping = (spans, wrap, inner) => (start, end) => {
   return [...nodes, ...inner(start, end)];
 };
 
+const partLabel = ({ attachment, sent_at }) =>
+  attachment ? `Attached: ${attachment}` : sent_at && sentAt(sent_at, "short");
+
 const citation = ({ key, isCurrent }, nodes) =>
   html("mark", { "data-span": key, "aria-current": isCurrent || null }, ...nodes);
 
@@ -120,7 +123,7 @@ export class SourceText {
   #byline({ start, speaker }, previous) {
     const part = lastBy(this.parts, start);
     const opens = part && part.start > (previous?.start ?? -1);
-    const label = opens && (part.attachment ?? (part.sent_at && sentAt(part.sent_at, "short")));
+    const label = opens && partLabel(part);
     return [
       // The keyboard reaches each speaker once, in the legend.
       speaker &&
