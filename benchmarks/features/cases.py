@@ -116,8 +116,6 @@ def _recordings(make: Maker) -> Iterator[Feature]:
     def sizes(ending: str, name: str, *lengths: tuple[int, int]) -> Sizes:
         return {f"{s} s": partial(make.recordings, ending, name, s, warm) for s, warm in lengths}
 
-    # A recording of more than one window has the model loaded in another way, so it needs a
-    # warm-up that is as long.
     english = "long/ljspeech_printing.flac", (10, 5)
     sound = sizes("mp3", *english, (90, 35))
     yield "audio", Request({}), "faster-whisper", sound

@@ -39,7 +39,7 @@ def _video_page(addresses: Sequence[str], summarize: Summarizer) -> str:
     with YoutubeDL({"quiet": True, "no_warnings": True, "proxy": ""}) as site:
         [captions, *_] = site.extract_info(addresses[0], download=False)["subtitles"]["en"]
         cues = webvtt.from_string(site.urlopen(captions["url"]).read().decode())
-    return summarize(readers.unwrapped(cue.text for cue in cues))
+    return summarize(readers.unwrapped(cue.text for cue in cues.captions))
 
 
 def _srt(files: Sequence[str], summarize: Summarizer, export: bool = False) -> str:

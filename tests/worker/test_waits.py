@@ -122,3 +122,15 @@ def test_a_page_with_no_end_is_refused_at_its_own_limit(store, web):
     job = store.wait_for(*store.add(urls=[web.serve("/", endless)]))
     assert (job.error_code, "MAX_TEXT_CHARACTERS" in job.error_message) == ("too_large", True)
     assert not list(store.settings.scratch_dir.iterdir())
+
+
+def test_links_that_were_accepted_stop_at_the_quota(own_store, web, held):
+    store = own_store(allow_networks="127.0.0.1/32", max_stored_bytes=1000)
+    url, release = held
+    with working(store, quick=1):
+        [later] = store.add(urls=[url])
+        [first] = store.add(urls=[web.serve("/now", Reply(samples.page()))])
+        assert store.wait_for(first).status == "succeeded"
+        release.set()
+        assert "MAX_STORED_BYTES" in store.wait_for(later).error_message
+    assert not store.files()

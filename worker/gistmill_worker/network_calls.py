@@ -16,6 +16,7 @@ from gistmill_shared.network.chat_server import ChatServer
 from gistmill_shared.schemas.chat import ChatReply, ChatRequest
 from gistmill_shared.store.database import OUTAGE
 from gistmill_shared.store.leases import Lease
+from gistmill_shared.store.quotas import over_quota, room_left
 from gistmill_shared.store.scratch import job_folder
 from gistmill_worker import messages
 from gistmill_worker.keeper import Keeper, retry_delay
@@ -127,6 +128,10 @@ class NetworkCall:
     def _store(self, source: Source) -> None:
         assert source.file
         assert source.link
+        settings = self._keeper.settings
+        # Links are accepted before their sizes are known, so many could each go past the limit.
+        if room_left(self._keeper.database, settings, self.lease.account) < 0:
+            raise GistmillError("rate_limited", over_quota(settings).message)
         origin = Origin(link=source.link, charset=source.charset).model_dump_json()
         self._keeper.store(source.file, partial(self.lease.save_download, source.position, origin))
         source.file.unlink()
