@@ -23,6 +23,8 @@ _FROM_EARNINGS = 0.25
 _FROM_EXCERPTS = 0.5
 _FROM_MINUTES = 0.05
 _FROM_REFERENCES = {"news": 0.03, "papers": 0.05, "bills": 0.5, "meetings": 0.1}
+# In a longer document, a draw of this many stands for all its sentences.
+_MOST_UNLABELLED = 150
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,9 @@ def apply_labels(cases: list[Case]) -> None:
 def _working(data: Path) -> Iterator[Case]:
     for _, document in working_documents(data, unseen=False):
         case = Case.of("working", _outline(document))
-        case.weights[:] = _UNLABELLED
+        keys = list(map(key_of, case.outline.analysis.texts))
+        drawn = np.argsort(keys, kind="stable")[:_MOST_UNLABELLED]
+        case.weights[drawn] = _UNLABELLED * len(keys) / len(drawn)
         yield case
 
 

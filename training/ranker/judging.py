@@ -42,7 +42,8 @@ def fit_judge_wording(
     chances = np.concatenate([case.chances for case in cases])
     weights = np.concatenate([case.weights for case in cases])
     labelled = np.concatenate([case.labelled for case in cases])
-    guessed = np.repeat([case.kind == "working" for case in cases], sizes) & ~labelled
+    is_working = np.repeat([case.kind == "working" for case in cases], sizes)
+    guessed = is_working & ~labelled & weights.any(axis=1)
     texts = np.array([text for case in cases for text in case.outline.analysis.texts], object)
     teaching = np.zeros(len(texts), dtype=bool)
     teaching[labelled.nonzero()[0][np.unique(texts[labelled], return_index=True)[1]]] = True

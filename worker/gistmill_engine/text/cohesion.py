@@ -14,19 +14,37 @@ _ACKNOWLEDGEMENTS = FILLERS | frozenset(
     thanks thank sorry
     """.split()
 )
-_POINTS_BACK = re.compile(
+# What "this" can be said of with nothing before it.
+_THE_TEXT_ITSELF = "|".join(
+    """
+    paper article report study work act bill document book chapter case appeal talk video guide
+    note post week month quarter year morning afternoon meeting product court agreement contract
+    lease licen[cs]e policy notice rule order action proposal pep rfc memo specification manual
+    handbook lecture course episode letter invention disclosure project terms release incident
+    """.split()
+)
+_GOES_ON = re.compile(
     r"""\W*(?:
-        (?:he|she|they|his|her|their|its|however|but|yet|and|or|also|moreover|furthermore|then
-          |nevertheless|nonetheless|therefore|thus|hence|instead|meanwhile|additionally|finally
-          |besides|consequently|similarly|likewise|otherwise|secondly|thirdly|these|those|such
-          |in\ addition,|in\ contrast,|as\ a\ result,|for\ example|for\ instance|the\ latter
-          |on\ the\ other\ hand|that(?:'s|’s|\ is|\ was|\ means)|(?:still|second|third|next),)
-        (?![\w-])
-      | this\ (?!paper|article|report|study|work|act|bill|document|book|chapter|case|appeal|talk
-          |video|guide|note|post|week|month|year|morning|meeting|product|court)
-      | it\ (?:also|then)\b
-    )""",
+        however|but|yet|and|or|also|moreover|furthermore|then|nevertheless|nonetheless|therefore
+        |thus|hence|instead|meanwhile|additionally|finally|besides|consequently|similarly|likewise
+        |otherwise|secondly|thirdly|in\ addition,|in\ contrast,|as\ a\ result,|for\ example
+        |for\ instance|on\ the\ other\ hand|(?:still|second|third|next),
+    )(?![\w-])""",
     re.IGNORECASE | re.VERBOSE,
+)
+# After at most a short opening, such as "So", "In 1804," or "At".
+_REFERS_BACK = re.compile(
+    rf"""\W*(?:(?i:and|but|so|now|well|then|or|also|because|again|yeah|okay|um|uh),?\ )*
+    (?:(?!If|When|For|As)[A-Z][a-z]+(?:\ [a-z\d]+){{0,3}},\ )?(?!IT\b)
+    (?i:
+        he|she|they|his|her|their|its|the\ (?:latter|former(?=\ (?:is|was|has))|other)
+      | it(?!(?:\ is|\ was|['’]s|\ \w+\ be)(?:\ [\w'’-]+){{1,4}}?\ (?:to|that|whether|if|how)\b
+            |\ (?:seems|appears|turn|looks|takes))
+      | (?:(?:in|at|on|for|by|with|from|under|after|during|to|of|given|despite|all|each|one|both
+            |some|many|most|none|based)\ ){{0,2}}
+        (?:that|such|those(?!\ who)|th(?:is|ese)(?!\ (?:\w+\ )?(?:{_THE_TEXT_ITSELF})\b))
+    )(?![\w-])""",
+    re.VERBOSE,
 )
 _UNNAMED_SPEAKER = re.compile(r"[\"”’'] (?:he|she|they) (?:said|says|told|added|wrote|explained)\b")
 _LIMITS = re.compile(
@@ -56,10 +74,17 @@ def is_filler(analysis: Analysis) -> Flags:
 
 def points_back(analysis: Analysis, row: int) -> bool:
     """Whether the sentence needs one before it, as one that opens with "He" or "However" does."""
-    if analysis.language != "en" or row == 0 or analysis.sources[row - 1] != analysis.sources[row]:
-        return False
+    return refers_back(analysis, row) or (
+        _follows_in_english(analysis, row) and bool(_GOES_ON.match(analysis.texts[row]))
+    )
+
+
+def refers_back(analysis: Analysis, row: int) -> bool:
+    """Whether it is about something that only an earlier sentence names: "At that point, he"."""
     text = analysis.texts[row]
-    return bool(_POINTS_BACK.match(text) or _UNNAMED_SPEAKER.search(text))
+    return _follows_in_english(analysis, row) and bool(
+        _REFERS_BACK.match(text) or _UNNAMED_SPEAKER.search(text)
+    )
 
 
 def lead_in(analysis: Analysis, row: int) -> int | None:
@@ -79,3 +104,8 @@ def lead_in(analysis: Analysis, row: int) -> int | None:
             if text.endswith(":"):
                 return before if _LIMITS.search(text) else None
     return None
+
+
+def _follows_in_english(analysis: Analysis, row: int) -> bool:
+    sources = analysis.sources
+    return analysis.language == "en" and row > 0 and sources[row - 1] == sources[row]

@@ -20,7 +20,7 @@ _VAGUE = """
     bit blah dr guy guys hello hi http https kind kinda lot lots mr mrs ms one ones right sort
     sorta stuff thing things way
 """
-_CALENDAR = """
+CALENDAR = """
     january february march april may june july august september october november december jan feb
     mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday
     sunday mon tue tues wed thu thurs fri sat am pm a.m p.m utc gmt est edt pst pdt cet cest
@@ -80,7 +80,7 @@ def _in_stamps(tokens: Tokens, in_a_name: Flags, language: str) -> Flags:
     stamps = ((uses > 2) & (np.bincount(tokens.ids, counted) > 0.8 * uses))[tokens.ids] & ~number
     if language == "en":
         # Not Black Friday.
-        calendar = tokens.are(_CALENDAR) & (tokens.capitalized | counted)
+        calendar = tokens.are(CALENDAR) & (tokens.capitalized | counted)
         stamps |= calendar & (~in_a_name | _next(number) | _previous(calendar))
     if "/" in tokens.text or "@" in tokens.text:
         for link in _LINK_ENDS.finditer(tokens.text):

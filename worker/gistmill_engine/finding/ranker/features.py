@@ -154,7 +154,8 @@ def _of_place(outline: Outline) -> Features:
     words = outline.analysis.words
     sections_before = section.index - section.index[np.arange(len(words)) - source.place]
     sections_after = section.index[np.arange(len(words)) + source.left] - section.index
-    spoken = np.bincount(outline.speakers, words) / words.sum()
+    speakers = outline.speakers * outline.is_spoken
+    spoken = np.bincount(speakers, words) / words.sum()
     spoken[0] = 0
     return {
         "place": np.log1p(source.place),
@@ -167,10 +168,10 @@ def _of_place(outline: Outline) -> Features:
         "first_section": sections_before == 0,
         "sections_after": np.minimum(sections_after, 3),
         "is_item": outline.is_item,
-        "speaker_share": spoken[outline.speakers],
+        "speaker_share": spoken[speakers],
         # Paragraphs in the written training texts say more of how they were scraped.
-        "turn_length": np.log(block.size) * (outline.speakers > 0),
-        "opens_turn": (block.place == 0) & (outline.speakers > 0),
+        "turn_length": np.log(block.size) * (speakers > 0),
+        "opens_turn": (block.place == 0) & (speakers > 0),
     }
 
 

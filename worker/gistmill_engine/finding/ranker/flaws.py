@@ -65,7 +65,7 @@ def flaws(outline: Outline) -> Scores:
         + 0.4 * np.maximum(6 - size, 0)
         + 0.5 * (analysis.lengths < 3)
         + 0.3 * outline.is_question
-        + 1.5 * (outline.closing == ord(":"))
+        + 3 * (outline.closing == ord(":"))
         + 0.3 * (outline.marks["quote"] % 2)
         + 1.5 * (outline.marks["symbol"] > 0.12 * size + 1)
         + 1.5 * (outline.numbers > 0.3 * size + 1)

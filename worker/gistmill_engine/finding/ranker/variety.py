@@ -7,13 +7,16 @@ from gistmill_engine.finding.ranker.coverage import Coverage
 from gistmill_engine.finding.ranker.model import Ranker, shipped
 from gistmill_engine.finding.weighing import FEWEST_WORDS, Weigher
 from gistmill_engine.text.analysis import Analysis
-from gistmill_engine.text.cohesion import lead_in, points_back
+from gistmill_engine.text.cohesion import lead_in, points_back, refers_back
 from gistmill_shared.schemas.options import Options
 
 # A sentence's merit is its score times these.
 _REDUNDANCY = 1.0
-_NEAR_REPEAT, _AS_NEAR_REPEAT = 0.8, 0.05
+# Past this cosine, a sentence soon says the same in other words.
+_RESTATING, _AS_RESTATING = 0.35, 5.0
 _AS_OPENER, _AFTER_A_GAP = 0.3, 0.9
+# What "he" or "that" stands for is lost where the last sentence chosen is further back than this.
+_REACH, _OUT_OF_REACH = 3, 0.45
 # Once a stretch of the text has given two sentences, each further one makes the next less likely.
 _STRETCH, _FAIR_SHARE, _CROWDING = 0.1, 2, 0.25
 
@@ -29,7 +32,7 @@ class VarietyWeigher(Weigher):
     ) -> None:
         """Cross-validation gives a `ranker`."""
         super().__init__(analysis, scores, options)
-        self._as_opener = _AFTER_A_GAP if options.query else _AS_OPENER
+        self._is_query = bool(options.query)
         self._scores, self._fresh = scores, np.ones(len(scores))
         # A query asks for one part of the text. Otherwise a summary should span it.
         self._crowding = 0 if options.query else _CROWDING
@@ -54,10 +57,18 @@ class VarietyWeigher(Weigher):
         while (row := int(merit.argmax())) not in read and len(read) < 50:
             read.add(row)
             if row - 1 not in chosen and points_back(self._analysis, row):
-                sources = self._analysis.sources
-                follows = any(each < row and sources[each] == sources[row] for each in chosen)
-                merit[row] *= _AFTER_A_GAP if follows else self._as_opener
+                merit[row] *= self._without_the_one_before(row, chosen)
         return row
+
+    def _without_the_one_before(self, row: int, chosen: list[int]) -> float:
+        if self._is_query:
+            return _AFTER_A_GAP
+        first = self._analysis.source_rows[self._analysis.sources[row]].start
+        before = [each for each in chosen if first <= each < row]
+        if not before:
+            return _AS_OPENER
+        is_lost = row - max(before) > _REACH and refers_back(self._analysis, row)
+        return _OUT_OF_REACH if is_lost else _AFTER_A_GAP
 
     def is_padding(self, row: int, too_long: Flags) -> bool:
         passed_over = self.merit.max(where=too_long, initial=0)
@@ -74,7 +85,7 @@ class VarietyWeigher(Weigher):
     def add(self, row: int) -> None:
         """Discounts what is like it: maximal marginal relevance (Carbonell and Goldstein 1998)."""
         likeness = self._analysis.likeness_to(row)
-        left = np.where(likeness > _NEAR_REPEAT, _AS_NEAR_REPEAT, np.exp(-_REDUNDANCY * likeness))
+        left = np.exp(-_REDUNDANCY * likeness - _AS_RESTATING * (likeness - _RESTATING).clip(0))
         self._fresh = np.minimum(self._fresh, left)
         self._crowd += self._nearness[len(left) - row :][: len(left)]
         self._picks += 1

@@ -1,0 +1,71 @@
+"""In a thread or a chat, the later sentence that changes a plan."""
+
+import re
+from datetime import datetime
+
+import numpy as np
+
+from gistmill_engine.text.analysis import Analysis
+from gistmill_engine.text.word_classes import CALENDAR
+
+_CHANGES = re.compile(
+    r"\b(?:instead|after all|no longer|scratch that|(?:change of|new) (?:plan|date|time|venue)s?"
+    r"|correction|(?:ignore|disregard) (?:my|that|the)|second thoughts?|changed? (?:\w+ )?to"
+    r"|postpon\w+|reschedul\w+|cancel+(?:ed|ing)|call(?:ed|ing)? off|is off|fell through"
+    r"|(?:mov|push|switch|delay)(?:e|ed|ing)? (?:\w+ ){0,4}(?:to|back|until)|(?:is|will|'ll) now)\b",
+    re.IGNORECASE,
+)
+# What a plan fixes: a day, a time or a price.
+_PARTICULARS = re.compile(
+    rf"\b(?:\d\d?(?:st|nd|rd|th)? )?(?:{'|'.join(word.title() for word in CALENDAR)})\b(?: \d\d?\b)?"
+    r"|\b\d\d?(?::\d\d|(?= ?[ap]\.?m\b))|[$£€]\d[\d,.]*\d"
+)
+_PLANS = re.compile(
+    r"\b(?:let['’]s|will|shall|going (?:to|with)|plan\w*|propos\w+|suggest|agreed?|decided|booked"
+    r"|scheduled|confirmed|deadline|due)\b|['’]ll\b",
+    re.IGNORECASE,
+)
+# The cosine of two sentences on one matter: with one sign of a change, and with both.
+_ALIKE = np.array([np.inf, 0.2, 0.06])
+# "Change of plan." leaves it to the next sentence to say what the change is.
+_FEWEST_TERMS = 4
+# Each costs a pass over the text.
+_MOST_CHANGES = 200
+
+
+def revisions(analysis: Analysis) -> dict[int, int]:
+    """For each sentence that a later message revises, the last sentence to do so."""
+    texts = analysis.texts
+    if analysis.language != "en" or not any(document.parts for document in analysis.documents):
+        return {}
+    messages = _message_order(analysis)
+    particulars = [set(_PARTICULARS.findall(text)) for text in texts]
+    changes = [bool(_CHANGES.search(text)) for text in texts]
+    for row in range(len(texts) - 2, -1, -1):
+        is_bare = analysis.lengths[row] < _FEWEST_TERMS and not particulars[row]
+        if changes[row] and is_bare and messages[row] == messages[row + 1]:
+            changes[row : row + 2] = False, True
+    is_plan = [bool(own or _PLANS.search(t)) for own, t in zip(particulars, texts, strict=True)]
+    telling = [row for row, text in enumerate(texts) if not text.endswith("?")]
+    telling.sort(key=messages.__getitem__)
+    revised: dict[int, int] = {}
+    for later in [row for row in telling if changes[row] or particulars[row]][-_MOST_CHANGES:]:
+        likeness = analysis.likeness_to(later)
+        for row in np.flatnonzero(likeness >= _ALIKE[-1]).tolist():
+            old, new = particulars[row], particulars[later]
+            differs = bool(old and new - old) and (changes[later] or bool(old - new))
+            is_alike = likeness[row] >= _ALIKE[changes[later] + differs]
+            if is_alike and is_plan[row] and messages[row] < messages[later]:
+                revised[row] = later
+    return revised
+
+
+def _message_order(analysis: Analysis) -> list[tuple[float, int, int]]:
+    """For each sentence. A pasted thread often has its newest message first, so times come first."""
+    places = zip(analysis.sources.tolist(), analysis.starts.tolist(), strict=True)
+    parts = [(source, analysis.documents[source].part_at(start)) for source, start in places]
+    try:
+        times = [datetime.fromisoformat(part.sent_at or "").timestamp() for _, part in parts]
+    except (ValueError, OverflowError):
+        times = [0] * len(parts)
+    return [(time, source, part.start) for time, (source, part) in zip(times, parts, strict=True)]
