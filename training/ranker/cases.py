@@ -19,6 +19,7 @@ from training.ranker.labels import key_of, labels, working_documents, written_do
 BOILERPLATE, POINT = 0, 1
 # How much a sentence counts, against 1 for one with a label.
 _UNLABELLED = 0.06
+_WRITTEN = 3
 _FROM_EARNINGS = 0.25
 _FROM_EXCERPTS = 0.5
 _FROM_MINUTES = 0.05
@@ -69,10 +70,11 @@ def apply_labels(cases: list[Case]) -> None:
     keys = [list(map(key_of, case.outline.analysis.texts)) for case in cases]
     copies = Counter(key for own in keys for key in own if key in known)
     for case, own in zip(cases, keys, strict=True):
+        worth = _WRITTEN if case.kind == "written" else 1
         for row, key in enumerate(own):
             if key in known:
                 case.chances[row] = known[key] == "boilerplate", known[key] == "point"
-                case.weights[row], case.labelled[row] = copies[key] ** -0.8, True
+                case.weights[row], case.labelled[row] = worth * copies[key] ** -0.8, True
 
 
 def _working(data: Path) -> Iterator[Case]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from gistmill_engine.arrays import Scores, share_of_best
 from gistmill_engine.context import Context
 from gistmill_engine.finding import methods
+from gistmill_engine.finding.ranker.judge import is_boilerplate
 from gistmill_engine.finding.selection import Balance, select
 from gistmill_engine.insights.chapters import find_chapters, wants_chapters
 from gistmill_engine.insights.keywords import find_keywords
@@ -30,9 +31,11 @@ def summarize(documents: Sequence[Document], options: Options, context: Context)
     analysis = analyse(documents, options.language)
     check_language(options, analysis.language)
     scores = share_of_best(methods.score(options.method, analysis, context))
+    is_judged = METHODS[options.method].scorer == "auto"
+    keywords = find_keywords(analysis, is_boilerplate(scores) & is_judged)
     chapters = None
     if wants_chapters(documents, options):
-        general = scores if options.method == "auto" else methods.score("auto", analysis, context)
+        general = scores if is_judged else methods.score("auto", analysis, context)
         chapters = find_chapters(analysis, general)
     warnings = [warning for document in documents for warning in document.warnings]
     answers = None
@@ -63,7 +66,7 @@ def summarize(documents: Sequence[Document], options: Options, context: Context)
         style=options.style,
         language=analysis.language,
         sentences=sentences,
-        keywords=find_keywords(analysis),
+        keywords=keywords,
         sources=[_describe(document) for document in documents],
         warnings=warnings,
         scores=scored_spans(analysis, scores) if "scores" in options.include else None,

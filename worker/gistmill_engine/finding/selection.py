@@ -64,6 +64,8 @@ def _fill(
 ) -> list[int]:
     costs, budget = _budget(analysis, options, int(open_rows.sum()))
     whole = budget
+    if not (options.sentences or options.percent):
+        open_rows &= weigher.worth_saying()
     chosen: list[int] = []
     while len(chosen) < _CAREFUL_PICKS and (fitting := open_rows & (costs <= budget)).any():
         if balance:

@@ -17,6 +17,10 @@ class Weigher:
     def best(self, among: Flags, chosen: list[int]) -> int:
         return int(np.where(among, self.merit, -1.0).argmax())
 
+    def worth_saying(self) -> Flags:
+        """Unless its sentences are counted, a summary is cut short rather than take any other."""
+        return np.ones(len(self.merit), dtype=bool)
+
     def needs(self, row: int) -> int | None:
         """The sentence that this one may not be quoted without."""
         return None

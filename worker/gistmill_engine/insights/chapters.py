@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gistmill_engine.arrays import Flags, Scores
+from gistmill_engine.finding.ranker.judge import is_boilerplate
 from gistmill_engine.insights.contents import contents
 from gistmill_engine.insights.keywords import Phrases
 from gistmill_engine.insights.topic_shifts import find_shifts
@@ -28,6 +29,7 @@ _MAX_SECONDS = 600
 _MAX_WORDS = 3000
 _SMALL_SHARE = 1 / 16
 _UNASKED_SECONDS = 20 * 60
+_FEWEST_TERMS = 3
 _GOOD_WORDS = 12, 40
 _SHORTLIST = 8
 
@@ -52,18 +54,22 @@ def wants_chapters(documents: Sequence[Document], options: Options) -> bool:
 
 def find_chapters(analysis: Analysis, scores: Scores) -> list[Chapter]:
     """`scores` are those of `auto`."""
-    phrases, fitness = Phrases(analysis), scores * _length_fitness(analysis)
+    phrases, fitness = Phrases(analysis, is_boilerplate(scores)), scores * _length_fitness(analysis)
+    telling = ~is_boilerplate(scores) & (analysis.lengths >= _FEWEST_TERMS)
     return [
         chapter
         for source, rows in enumerate(analysis.source_rows)
         if rows.start < rows.stop
-        for chapter in _Source(analysis, source, phrases, fitness).chapters()
+        for chapter in _Source(analysis, source, phrases, fitness, telling).chapters()
     ]
 
 
 class _Source:
-    def __init__(self, analysis: Analysis, source: int, phrases: Phrases, fitness: Scores) -> None:
+    def __init__(
+        self, analysis: Analysis, source: int, phrases: Phrases, fitness: Scores, telling: Flags
+    ) -> None:
         self._analysis, self._phrases, self._fitness = analysis, phrases, fitness
+        self._telling = telling
         self._source, self._document = source, analysis.documents[source]
         self._rows = rows = analysis.source_rows[source]
         self._headings = [
@@ -99,8 +105,19 @@ class _Source:
             title = self._analysis.titles[self._source]
             above = min(each.level for each in self._headings) - 1
             openings[0] = first._replace(heading=title and unwrapped(title), level=above)
-        openings[0] = openings[0]._replace(start=0)
+        openings = self._worth_listing(openings, end) or openings
+        openings[0] = openings[0]._replace(row=first.row, start=0)
         return self._described(openings, end, depth=1)
+
+    def _worth_listing(self, openings: list[_Opening], end: _Opening) -> list[_Opening]:
+        """A title page or a line of a form says nothing, and is left to its neighbour."""
+
+        def says_something(opening: _Opening, following: _Opening) -> bool:
+            rows = slice(opening.row, following.row)
+            is_a_section = opening.heading and self._analysis.words[rows].sum() >= _FEWEST_WORDS
+            return bool(is_a_section or self._telling[rows].any())
+
+        return [pair[0] for pair in pairwise([*openings, end]) if says_something(*pair)]
 
     def _inside(self, opening: _Opening, end: _Opening) -> list[_Opening]:
         """The headings between the two that have a sentence after them."""
@@ -170,7 +187,9 @@ class _Source:
         document, rows = self._document, slice(opening.row, following.row)
         end = opening.start + len(document.text[opening.start : following.start].rstrip())
         start_time, end_time = document.times_of(opening.start, end)
-        title = opening.heading or _title(self._phrases.topics(rows), self._analysis.language)
+        title = opening.heading or _title(
+            self._phrases.topics(rows, self._fitness), self._analysis.language
+        )
         summary = unwrapped(self._analysis.texts[self._best_row(rows, title)])
         return Chapter(
             title=title or summary[:60],

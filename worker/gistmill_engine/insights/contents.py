@@ -4,12 +4,15 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from gistmill_engine.text.clauses import Clauses
 from gistmill_engine.text.stop_words import FILLERS
 from gistmill_shared.schemas.documents import Block, Document
 from gistmill_shared.schemas.results import unwrapped
 
 _MOST_WORDS, _MOST_WORDS_IN_CAPITALS = 16, 10
 _MOST_UNNUMBERED = 5
+# With fewer, numbered paragraphs that open with a title are a list and not the text's parts.
+_FEWEST_CLAUSES = 5
 # One that comes this often, such as "Example 2" or a running header, tells no part from another.
 _TOO_OFTEN = 3
 # Largest first. Each is above any plain number.
@@ -21,9 +24,11 @@ _NUMBERING = re.compile(
 _WORD = re.compile(r"[^\W\d_]{2}")
 _NUMBER = re.compile(r" \d+(?: \(.*\))?$")
 _CODE = re.compile(r"[{}=\\|@]|::|://|\w\(.*\);|^\W*[<$/.>]")
+_FURNITURE = re.compile(r"page \d|(?:table of )?contents$", re.IGNORECASE)
 _BREAKS_OFF = re.compile(
     r"^[a-z]+ \S+ |^[^\w\"“‘'«(¿¡§]|[,;(\[–—-]$|^\w+: \d+$"
-    r"|\s(?i:the|of|and|or|an|this|that|with|without|by|is|are)$|\s(?:a|to|in|for)$"
+    r"|[A-Z]{3}\. [A-Z]+ [A-Z]+ "
+    r"|\s(?i:the|of|and|or|an|this|that|with|without|by|is|are|no)$|\s(?:a|to|in|for)$"
 )
 
 
@@ -64,12 +69,16 @@ def _titles(document: Document) -> dict[int, str]:
         for at, block in enumerate(document.blocks)
         if block.kind == "heading"
     }
+    clauses = Clauses(document, ()).numbered
+    if len(clauses) >= _FEWEST_CLAUSES and not _is_talk(document.blocks):
+        opening = {at: clauses.get(block.start) for at, block in enumerate(document.blocks)}
+        headings = {at: text for at in opening if (text := headings.get(at) or opening[at])}
     uses = Counter(_NUMBER.sub("", text.casefold()) for text in headings.values())
     return {
         at: text
         for at, text in headings.items()
         if _WORD.search(text)
-        and not _CODE.search(text)
+        and not (_CODE.search(text) or _FURNITURE.match(text))
         and (document.blocks[at].start in document.heading_levels or _reads_as_a_title(text))
         and (_NUMBERING.match(text) or uses[_NUMBER.sub("", text.casefold())] < _TOO_OFTEN)
     }

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import Stemmer
 
-from gistmill_engine.arrays import Integers, Scores, share_of_best
+from gistmill_engine.arrays import Flags, Integers, Scores, share_of_best
 from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.text.word_classes import phrase_roles
 from gistmill_shared.schemas.results import Keyword
@@ -39,16 +39,18 @@ class _Phrase:
     share: float
 
 
-def find_keywords(analysis: Analysis) -> list[Keyword]:
-    return Phrases(analysis).keywords()
+def find_keywords(analysis: Analysis, boilerplate: Flags) -> list[Keyword]:
+    return Phrases(analysis, boilerplate).keywords()
 
 
 class Phrases:
     """What is known of a text's words, kept so that each of its chapters can be asked about."""
 
-    def __init__(self, analysis: Analysis) -> None:
+    def __init__(self, analysis: Analysis, boilerplate: Flags) -> None:
+        """No phrase is taken from the sentences that are `boilerplate`."""
         self._tokens = analysis.tokens
-        self._roles = phrase_roles(analysis)
+        can_start, *others = phrase_roles(analysis)
+        self._roles = can_start & ~boilerplate[analysis.tokens.rows], *others
         self._totals = np.bincount(self._tokens.columns + 1, minlength=1)
         self._is_english = analysis.language == "en"
         if self._is_english:
@@ -71,17 +73,20 @@ class Phrases:
             for each in self._varied(found, _totals(weights, found) * scale, _KEYWORDS)
         ]
 
-    def topics(self, rows: slice) -> list[str]:
-        """What these sentences keep coming back to, more than the rest of the text does."""
+    def topics(self, rows: slice, scores: Scores) -> list[str]:
+        """What these sentences keep coming back to, more than the rest of the text does, and the
+        best of them by `scores` speak of."""
         span = slice(self._tokens.offsets[rows.start], self._tokens.offsets[rows.stop])
         terms = self._tokens.columns[span] + 1
         firsts, sizes, uses = found = self._candidates(span, terms)
         here = np.bincount(terms)[terms]
         # Past a point, a rarer word is more likely a name or a slip than a subject.
         weights = np.minimum(self._rarity[terms], 5) * (here / self._totals[terms]) ** 0.8
-        scale = uses**0.75 * sizes ** np.where(uses >= 2, 0.1, -1)
-        scores = _totals(weights, found) * scale
-        best = self._varied(found._replace(firsts=firsts + span.start), scores, _TOPICS, reuse=0)
+        standing = np.zeros(terms.max(initial=0) + 1)
+        np.maximum.at(standing, terms, scores[self._tokens.rows[span]])
+        weights *= np.sqrt(share_of_best(standing))[terms]
+        merit = _totals(weights, found) * uses**0.75 * sizes ** np.where(uses >= 2, 0.1, -1)
+        best = self._varied(found._replace(firsts=firsts + span.start), merit, _TOPICS, reuse=0)
         return [self._written(each) for each in best if each.share >= _SHARE_FOR_A_TOPIC]
 
     def _varied(

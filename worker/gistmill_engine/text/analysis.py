@@ -68,6 +68,11 @@ class Analysis:
     def terms(self) -> list[str]:
         return self.tokens.terms
 
+    @property
+    def has_messages(self) -> bool:
+        """Whether some of it is mail or a chat."""
+        return any(document.parts for document in self.documents)
+
     @cached_property
     def words(self) -> Integers:
         return np.maximum(self.tokens.word_counts(), 1)

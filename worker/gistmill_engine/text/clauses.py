@@ -32,6 +32,8 @@ class Clauses:
         # Where each title comes into force.
         self._changes: list[tuple[int, str | None]] = [(-1, None)]
         self._heading: str | None = None
+        # The titles that open a block after a number, as in "4. Payment. The...", by its start.
+        self.numbered: dict[int, str] = {}
         # That of the clause whose title is in force. It covers its subclauses.
         self._number: str | None = None
         # The last title had a full stop, so the next may open its paragraph with no number.
@@ -65,7 +67,8 @@ class Clauses:
         if kind == "item":
             # A list's number is in the line, before its item's block.
             line = self._text.rfind("\n", max(start - _LONGEST_NUMBER, 0), start) + 1
-            if (line or start <= _LONGEST_NUMBER) and self._numbered(line, block):
+            number = start - len(self._text[line:start].lstrip()) if line else 0
+            if (line or start <= _LONGEST_NUMBER) and self._numbered(number, block):
                 return
         if not self._numbered(start, block) and (self._runs_in or end - start < _RUNNING_TEXT):
             self._unnumbered(index, block)
@@ -95,7 +98,10 @@ class Clauses:
         )
         if found := _RUN_IN.match(self._text, start, block.end):
             self._number = number
-            self._changes.append((start, unwrapped(numbered[0] + found["title"])))
+            title = unwrapped(numbered[0] + found["title"])
+            self._changes.append((start, title))
+            if numbered["number"] and start <= block.start:
+                self.numbered[block.start] = title
         elif not is_under:
             self._number = None
             self._changes.append((start, self._heading))

@@ -17,9 +17,15 @@ _BEFORE_VERBS = frozenset(
     "to not will would can could may might must should i we you they he she it who".split()
 )
 _VAGUE = """
-    bit blah dr guy guys hello hi http https kind kinda lot lots mr mrs ms one ones right sort
-    sorta stuff thing things way
+    bit blah dr folks guy guys http https kind kinda lot lots one ones right sort sorta stuff thing
+    things way
 """
+# Not even as part of a name.
+_NO_SUBJECT = """
+    hey hi hello mr mrs ms inc laughter laughs crosstalk inaudible hereby herein hereof hereto
+    hereunder thereof therein thereto thereunder whereas
+"""
+_GREETINGS = "hi hello hey dear thanks".split()
 CALENDAR = """
     january february march april may june july august september october november december jan feb
     mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday
@@ -29,7 +35,7 @@ _LINK_ENDS = re.compile(r"(?:://|@|\.[a-z]{2,3}/)\S+")
 _LONGEST_NAME = 64
 # By code point: the marks that bind a compound as a hyphen does, in AC/DC, Node.js and max_size.
 _HYPHENS = np.array([chr(code) in "-/.&_@" for code in range(128)])
-_NOUN, _NOUN_OR_VERB, _ADJECTIVE, _OTHER, _LINK, _BEFORE_VERB = range(6)
+_NOUN, _NOUN_OR_VERB, _ADJECTIVE, _OTHER, _LINK, _BEFORE_VERB, _NOTHING = range(7)
 _NO = np.zeros(1, bool)
 _CODES = {"noun": _NOUN, "noun or verb": _NOUN_OR_VERB, "adjective": _ADJECTIVE, "other": _OTHER}
 
@@ -51,6 +57,7 @@ def phrase_roles(analysis: Analysis) -> tuple[Flags, Flags, Flags, Flags]:
     nominal = (classes <= _NOUN_OR_VERB) & ~verb
     inner = content & (nominal | (classes == _ADJECTIVE) | named | hyphened | before_hyphen)
     inner &= ~_in_stamps(tokens, named & _previous(capital), analysis.language)
+    inner &= (classes != _NOTHING) & ~_name_those_present(analysis)
     # German gives every noun a capital.
     heads = capital if analysis.language == "de" else nominal | named | hyphened
     link = (classes == _LINK) & _previous(capital & content) & _next(capital)
@@ -72,12 +79,25 @@ def is_adjective(word: str) -> bool:
     return _english_class(word) == _ADJECTIVE
 
 
+def _name_those_present(analysis: Analysis) -> Flags:
+    """Those who speak or are greeted are named all through a conversation, and are not its topic."""
+    tokens = analysis.tokens
+    speakers = {block.speaker for document in analysis.documents for block in document.blocks}
+    present = tokens.are(" ".join(filter(None, speakers)).lower().split())
+    if not tokens.form_ids.keys().isdisjoint(_GREETINGS):
+        greeted = _previous(tokens.are(_GREETINGS)) & tokens.capitalized
+        greeted[1:] &= tokens.rows[1:] == tokens.rows[:-1]
+        present |= np.isin(tokens.ids, tokens.ids[greeted])
+    return present & tokens.capitalized
+
+
 def _in_stamps(tokens: Tokens, in_a_name: Flags, language: str) -> Flags:
     """Dates, times, units and links. In any language, the first three mostly follow a number."""
     number = tokens.kinds[tokens.starts] == characters.DIGIT
     counted = _previous(number)
     uses = np.bincount(tokens.ids)
-    stamps = ((uses > 2) & (np.bincount(tokens.ids, counted) > 0.8 * uses))[tokens.ids] & ~number
+    stamps = ((uses > 2) & (np.bincount(tokens.ids, counted) > 0.7 * uses))[tokens.ids] & ~number
+    stamps |= number & (counted | _next(number))
     if language == "en":
         # Not Black Friday.
         calendar = tokens.are(CALENDAR) & (tokens.capitalized | counted)
@@ -106,15 +126,16 @@ def _plain_class(word: str) -> int:
 
 @lru_cache(maxsize=50_000)
 def _english_class(word: str) -> int:
-    if word in _BEFORE_VERBS:
-        return _BEFORE_VERB
-    return _plain_class(word) or _lexicon().get(word, _CODES[class_by_ending(word)])
+    listed = _lexicon().get(word)
+    return (_plain_class(word) or _CODES[class_by_ending(word)]) if listed is None else listed
 
 
 @cache
 def _lexicon() -> dict[str, int]:
     listed = [*trained.read(trained.shipped("word_classes")).items(), ("other", _VAGUE)]
-    return {word: _CODES[name] for name, words in listed for word in words.split()}
+    classes = {word: _CODES[name] for name, words in listed for word in words.split()}
+    classes |= dict.fromkeys(_LINKS, _LINK) | dict.fromkeys(_BEFORE_VERBS, _BEFORE_VERB)
+    return classes | dict.fromkeys(_NO_SUBJECT.split(), _NOTHING)
 
 
 def _previous(flags: Flags) -> Flags:

@@ -27,6 +27,6 @@ def from_ranks(outline: Outline, ranks: Scores) -> Scores:
     np.maximum.at(ranks, originals, ranks.copy())
     for plan, revision in revisions(outline.analysis).items():
         ranks[revision] = max(ranks[revision], ranks[plan])
-        ranks[plan] -= _REVISED
+        ranks[plan] = min(ranks[plan], float(np.median(ranks))) - _REVISED
     # The square root of the odds against the best, which spreads a text's scores over 0 to 1.
     return np.asarray(np.exp((ranks - ranks.max()) / 2))

@@ -49,6 +49,15 @@ _FURNITURE = {
 _FURNITURE_PATTERNS = {
     word: pattern for words, pattern in _FURNITURE.items() for word in words.split()
 }
+# All that follows one of these headings is back matter, if this share of the text comes before it.
+_APPENDIX = re.compile(
+    r"(?:[\dIVX]+\.? )?(?:appendi(?:x|ces)|annex|addendum|(?:exhibit|schedule) [A-Z]"
+    r"|acknowledge?ments?$|end of (?:the )?(?:terms|agreement|document))\b",
+    re.IGNORECASE,
+)
+_MAIN_TEXT = 0.7
+# By code point.
+_CODE = np.array([0.5 * (chr(code) in "<>{}|\\=") for code in range(128)])
 
 
 def flaws(outline: Outline) -> Scores:
@@ -68,12 +77,25 @@ def flaws(outline: Outline) -> Scores:
         + 3 * (outline.closing == ord(":"))
         + 0.3 * (outline.marks["quote"] % 2)
         + 1.5 * (outline.marks["symbol"] > 0.12 * size + 1)
+        + 1.5 * np.minimum(_signs_of_code(outline), 2)
         + 1.5 * (outline.numbers > 0.3 * size + 1)
     )
+    appended = np.zeros(len(cost), dtype=bool)
     if analysis.language == "en":
         hesitations = analysis.sum_tokens(tokens.are(FILLERS)) + outline.stutters
         cost += 2.5 * _is_furniture(outline) + np.minimum(3 * hesitations / size, 1)
-    return np.asarray(cost)
+        for heading in analysis.headings:
+            if _APPENDIX.match(heading.text):
+                rows = analysis.source_rows[heading.source]
+                is_late = heading.row - rows.start > _MAIN_TEXT * (rows.stop - rows.start)
+                appended[heading.row : rows.stop] |= is_late
+    return np.asarray(cost + 5 * appended)
+
+
+def _signs_of_code(outline: Outline) -> Scores:
+    """Those of markup and of quoted email too."""
+    rows, codes = outline.symbols
+    return np.bincount(rows, _CODE.take(codes, mode="clip"), outline.analysis.sentence_count)
 
 
 def _usual(flags: Flags) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gistmill_engine.arrays import Scores
+from gistmill_engine.arrays import Flags, Scores
 from gistmill_engine.finding.ranker.features import Features, nearby, probability, standard
 from gistmill_engine.finding.ranker.outline import Outline
 
@@ -18,6 +18,8 @@ _POINT_WORTH = 1.6
 _NO_POINT = -4
 _RANK_KEPT = 0.5
 _BOILERPLATE_COST = 3.0
+# Past this chance, a sentence ranks so far below all others that its score is next to nothing.
+_PLAINLY, _RULED_OUT, _NEXT_TO_NOTHING = 0.85, 30, 1e-6
 
 
 class Verdict(NamedTuple):
@@ -30,12 +32,14 @@ class Verdict(NamedTuple):
     def revised(self, ranks: Scores) -> Scores:
         judged = _RANK_KEPT * ranks + _POINT_WORTH * np.logaddexp(self.point, _NO_POINT)
         # A doubtful case, such as a definition, is spared in a statute but not in a contract.
-        cost = (
-            _BOILERPLATE_COST
-            * (1 + self.working)
-            * probability(2 * self.boilerplate + self.working)
-        )
+        chance = probability(2 * self.boilerplate + self.working)
+        cost = _BOILERPLATE_COST * (1 + self.working) * chance + _RULED_OUT * (chance > _PLAINLY)
         return np.asarray(ranks + self.working * (judged - ranks) - cost)
+
+
+def is_boilerplate(scores: Scores) -> Flags:
+    """From the scores of `auto`. Never all of a text, since they are shares of the best."""
+    return scores < _NEXT_TO_NOTHING
 
 
 def working_share(wording: Scores) -> float:

@@ -69,8 +69,7 @@ class Outline:
         self.is_item: Flags = np.array([block.kind == "item" for block in blocks])[self.block.index]
         timed = any(document.cues for document in analysis.documents)
         # The senders of messages are named as speakers are, but they write.
-        self.has_messages = any(document.parts for document in analysis.documents)
-        self.is_spoken = timed or (len(names) > 1 and not self.has_messages)
+        self.is_spoken = timed or (len(names) > 1 and not analysis.has_messages)
 
         # For each of the entries: the one before it in its column, or -1.
         rows, columns, _, _ = analysis.entries

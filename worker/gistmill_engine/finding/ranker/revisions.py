@@ -25,8 +25,8 @@ _PLANS = re.compile(
     r"|scheduled|confirmed|deadline|due)\b|['’]ll\b",
     re.IGNORECASE,
 )
-# The cosine of two sentences on one matter: with one sign of a change, and with both.
-_ALIKE = np.array([np.inf, 0.2, 0.06])
+# The cosine of two sentences on one matter. In a longer thread, more are alike by chance.
+_ALIKE, _ALIKE_IN_LONG, _LONG = 0.05, 0.2, 100
 # "Change of plan." leaves it to the next sentence to say what the change is.
 _FEWEST_TERMS = 4
 # Each costs a pass over the text.
@@ -36,7 +36,7 @@ _MOST_CHANGES = 200
 def revisions(analysis: Analysis) -> dict[int, int]:
     """For each sentence that a later message revises, the last sentence to do so."""
     texts = analysis.texts
-    if analysis.language != "en" or not any(document.parts for document in analysis.documents):
+    if analysis.language != "en" or not analysis.has_messages:
         return {}
     messages = _message_order(analysis)
     particulars = [set(_PARTICULARS.findall(text)) for text in texts]
@@ -46,17 +46,23 @@ def revisions(analysis: Analysis) -> dict[int, int]:
         if changes[row] and is_bare and messages[row] == messages[row + 1]:
             changes[row : row + 2] = False, True
     is_plan = [bool(own or _PLANS.search(t)) for own, t in zip(particulars, texts, strict=True)]
-    telling = [row for row, text in enumerate(texts) if not text.endswith("?")]
-    telling.sort(key=messages.__getitem__)
+    telling = [
+        row
+        for row, text in enumerate(texts)
+        if (changes[row] or (particulars[row] and _PLANS.search(text))) and not text.endswith("?")
+    ]
+    least = np.interp(len(texts), [0, _LONG], [_ALIKE, _ALIKE_IN_LONG])
     revised: dict[int, int] = {}
-    for later in [row for row in telling if changes[row] or particulars[row]][-_MOST_CHANGES:]:
-        likeness = analysis.likeness_to(later)
-        for row in np.flatnonzero(likeness >= _ALIKE[-1]).tolist():
-            old, new = particulars[row], particulars[later]
-            differs = bool(old and new - old) and (changes[later] or bool(old - new))
-            is_alike = likeness[row] >= _ALIKE[changes[later] + differs]
-            if is_alike and is_plan[row] and messages[row] < messages[later]:
-                revised[row] = later
+    for later in sorted(telling, key=messages.__getitem__)[-_MOST_CHANGES:]:
+        likeness, new = analysis.likeness_to(later), particulars[later]
+        plans = [
+            row
+            for row in np.flatnonzero(likeness >= least).tolist()
+            if is_plan[row] and messages[row] < messages[later]
+            if changes[later] or (particulars[row] - new and new - particulars[row])
+        ]
+        if plans:
+            revised[plans[likeness[plans].argmax()]] = later
     return revised
 
 

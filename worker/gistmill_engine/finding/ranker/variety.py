@@ -4,7 +4,9 @@ import numpy as np
 
 from gistmill_engine.arrays import Flags, Scores
 from gistmill_engine.finding.ranker.coverage import Coverage
+from gistmill_engine.finding.ranker.judge import is_boilerplate
 from gistmill_engine.finding.ranker.model import Ranker, shipped
+from gistmill_engine.finding.ranker.outline import Outline
 from gistmill_engine.finding.weighing import FEWEST_WORDS, Weigher
 from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.text.cohesion import lead_in, points_back, refers_back
@@ -13,15 +15,17 @@ from gistmill_shared.schemas.options import Options
 # A sentence's merit is its score times these.
 _REDUNDANCY = 1.0
 # Past this cosine, a sentence soon says the same in other words.
-_RESTATING, _AS_RESTATING = 0.35, 5.0
+_RESTATING, _AS_RESTATING = 0.45, 6.0
 _AS_OPENER, _AFTER_A_GAP = 0.3, 0.9
 # What "he" or "that" stands for is lost where the last sentence chosen is further back than this.
-_REACH, _OUT_OF_REACH = 3, 0.45
+_REACH, _OUT_OF_REACH = 3, 0.55
 # Once a stretch of the text has given two sentences, each further one makes the next less likely.
 _STRETCH, _FAIR_SHARE, _CROWDING = 0.1, 2, 0.25
 
 # Several sources should each be heard, so the others make way for one that has not been.
 _ALREADY_HEARD = 0.4
+# So should those who write in a thread.
+_SENDER_HEARD = 0.6
 # Room that is left over goes only to a sentence that is nearly as good as the best that remains.
 _WORTH_THE_ROOM = 0.5
 
@@ -41,6 +45,9 @@ class VarietyWeigher(Weigher):
         self._nearness = np.exp(-distances / (_STRETCH * len(scores)))
         self._turns = np.ones(len(scores))
         self._as_heard = 1 if options.query else _ALREADY_HEARD
+        has_senders = analysis.has_messages and not options.query
+        self._senders = Outline(analysis).speakers if has_senders else None
+        self._fresh_voices = np.ones(len(scores))
         # Where every word is paid for, what counts is how much each adds.
         by_the_word = (options.words or options.seconds) and not options.query
         self._coverage = (
@@ -76,6 +83,9 @@ class VarietyWeigher(Weigher):
             return bool(too_long.any())
         return bool(self.merit[row] < _WORTH_THE_ROOM * passed_over)
 
+    def worth_saying(self) -> Flags:
+        return ~is_boilerplate(self._scores) | self._is_query
+
     def needs(self, row: int) -> int | None:
         return lead_in(self._analysis, row)
 
@@ -90,6 +100,8 @@ class VarietyWeigher(Weigher):
         self._crowd += self._nearness[len(left) - row :][: len(left)]
         self._picks += 1
         self._turns[self._analysis.source_rows[self._analysis.sources[row]]] = self._as_heard
+        if self._senders is not None:
+            self._fresh_voices[self._senders == self._senders[row]] *= _SENDER_HEARD
         if self._coverage:
             self._coverage.add(row)
         self.merit = self._weigh()
@@ -97,4 +109,5 @@ class VarietyWeigher(Weigher):
     def _weigh(self) -> Scores:
         excess = np.maximum(self._crowd - _FAIR_SHARE, 0) / max(self._picks / 10, 1)
         merit = self._scores * self._fresh * self._turns * np.exp(-self._crowding * excess)
+        merit *= self._fresh_voices
         return merit * np.exp(self._coverage.gains()) if self._coverage else merit
