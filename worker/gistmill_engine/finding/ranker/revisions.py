@@ -1,7 +1,6 @@
 """In a thread or a chat, the later sentence that changes a plan."""
 
 import re
-from datetime import datetime
 
 import numpy as np
 
@@ -66,12 +65,8 @@ def revisions(analysis: Analysis) -> dict[int, int]:
     return revised
 
 
-def _message_order(analysis: Analysis) -> list[tuple[float, int, int]]:
-    """For each sentence. A pasted thread often has its newest message first, so times come first."""
+def _message_order(analysis: Analysis) -> list[tuple[int, int, int]]:
+    """For each sentence. A pasted thread often has its newest message first."""
     places = zip(analysis.sources.tolist(), analysis.starts.tolist(), strict=True)
     parts = [(source, analysis.documents[source].part_at(start)) for source, start in places]
-    try:
-        times = [datetime.fromisoformat(part.sent_at or "").timestamp() for _, part in parts]
-    except (ValueError, OverflowError):
-        times = [0] * len(parts)
-    return [(time, source, part.start) for time, (source, part) in zip(times, parts, strict=True)]
+    return [(source, part.rank, part.start) for source, part in parts]
