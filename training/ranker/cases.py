@@ -87,7 +87,7 @@ def _working(data: Path) -> Iterator[Case]:
 
 
 def _minutes(data: Path) -> Iterator[Case]:
-    """The point is the evidence for an action or a decision."""
+    """The point is the evidence for an action or a decision, which is no boilerplate."""
     for record in records(data / "minutes/ami.train.jsonl.gz"):
         case = Case.of("minutes", _outline(*documents_of(record)))
         analysis = case.outline.analysis
@@ -95,6 +95,7 @@ def _minutes(data: Path) -> Iterator[Case]:
             for start, end in item["evidence"]:
                 case.chances[(analysis.starts < end) & (analysis.ends > start), POINT] = 1
         case.weights[:, POINT] = _FROM_MINUTES
+        case.weights[:, BOILERPLATE] = _FROM_MINUTES * case.chances[:, POINT]
         yield case
 
 

@@ -13,13 +13,13 @@ from gistmill_engine.arrays import Flags, Scores
 from gistmill_engine.finding.ranker.features import Features, nearby, probability, standard
 from gistmill_engine.finding.ranker.outline import Outline
 
-_POINT_WORTH = 1.6
+_POINT_WORTH = 1.4
 # Below these log odds, one sentence is no more the point than another.
 _NO_POINT = -4
-_RANK_KEPT = 0.5
+_RANK_KEPT = 0.7
 _BOILERPLATE_COST = 3.0
 # Past this chance, a sentence ranks so far below all others that its score is next to nothing.
-_PLAINLY, _RULED_OUT, _NEXT_TO_NOTHING = 0.85, 30, 1e-6
+_PLAINLY, _RULED_OUT, _NEXT_TO_NOTHING = 0.8, 30, 1e-6
 
 
 class Verdict(NamedTuple):
@@ -29,10 +29,10 @@ class Verdict(NamedTuple):
     # From 0 to 1: how far the text reads as a working document.
     working: float
 
-    def revised(self, ranks: Scores) -> Scores:
+    def revised(self, ranks: Scores, is_spoken: bool) -> Scores:
         judged = _RANK_KEPT * ranks + _POINT_WORTH * np.logaddexp(self.point, _NO_POINT)
         # A doubtful case, such as a definition, is spared in a statute but not in a contract.
-        chance = probability(2 * self.boilerplate + self.working)
+        chance = probability(3 * self.boilerplate - 1.5 + max(self.working, is_spoken))
         cost = _BOILERPLATE_COST * (1 + self.working) * chance + _RULED_OUT * (chance > _PLAINLY)
         return np.asarray(ranks + self.working * (judged - ranks) - cost)
 

@@ -57,7 +57,8 @@ class Ranker:
         known |= evidence(outline, ranks, boilerplate, point)
         share = working_share(working)
         points = self.point(known, count) if share else np.zeros(count)
-        return Verdict(self.boilerplate(known, count), points, share).revised(ranks)
+        verdict = Verdict(self.boilerplate(known, count), points, share)
+        return verdict.revised(ranks, outline.is_spoken)
 
     def as_in_references(
         self, outline: Outline, of_terms: Features, of_sentences: Features, wording: Scores

@@ -19,6 +19,8 @@ _RESTATING, _AS_RESTATING = 0.45, 6.0
 _AS_OPENER, _AFTER_A_GAP = 0.3, 0.9
 # What "he" or "that" stands for is lost where the last sentence chosen is further back than this.
 _REACH, _OUT_OF_REACH = 3, 0.55
+# In a pile of brief sources, such as reviews, "it" is what they are all about.
+_BRIEF, _FEW_SOURCES = 10, 3
 # Once a stretch of the text has given two sentences, each further one makes the next less likely.
 _STRETCH, _FAIR_SHARE, _CROWDING = 0.1, 2, 0.25
 
@@ -70,8 +72,10 @@ class VarietyWeigher(Weigher):
     def _without_the_one_before(self, row: int, chosen: list[int]) -> float:
         if self._is_query:
             return _AFTER_A_GAP
-        first = self._analysis.source_rows[self._analysis.sources[row]].start
-        before = [each for each in chosen if first <= each < row]
+        own = self._analysis.source_rows[self._analysis.sources[row]]
+        if own.stop - own.start <= _BRIEF and len(self._analysis.documents) > _FEW_SOURCES:
+            return _AFTER_A_GAP if refers_back(self._analysis, row) else _AS_OPENER
+        before = [each for each in chosen if own.start <= each < row]
         if not before:
             return _AS_OPENER
         is_lost = row - max(before) > _REACH and refers_back(self._analysis, row)
