@@ -69,7 +69,8 @@ def run(
             described.text = document.text
         yield outcome
     finally:
-        shutil.rmtree(scratch, ignore_errors=True)
+        if os.access(scratch, os.F_OK):
+            shutil.rmtree(scratch, ignore_errors=True)
 
 
 class _LocalContext(Context):

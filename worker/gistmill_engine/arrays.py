@@ -33,3 +33,23 @@ def matrix(values: Scores, rows: Integers, columns: Integers, shape: tuple[int, 
     dense = np.zeros(shape)
     dense[rows, columns] = values
     return dense
+
+
+def runs_in(values: Integers) -> tuple[Integers, Integers]:
+    """Where each run of equal values starts, and its length."""
+    edges = np.ones(len(values) + 1, dtype=bool)
+    np.not_equal(values[1:], values[:-1], out=edges[1:-1])
+    starts = edges.nonzero()[0]
+    return starts[:-1], starts[1:] - starts[:-1]
+
+
+def grouped(keys: Integers) -> tuple[Integers, Integers, Integers]:
+    """Each distinct key's first place, each key's index among those, and their counts.
+
+    As `np.unique` gives them, in half the time, since it needs no stable sort.
+    """
+    order = keys.argsort()
+    starts, counts = runs_in(keys[order])
+    groups = np.empty_like(order)
+    groups[order] = np.arange(len(starts)).repeat(counts)
+    return np.minimum.reduceat(order, starts), groups, counts

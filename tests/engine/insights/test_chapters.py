@@ -171,3 +171,24 @@ def test_a_chapter_is_summarized_by_what_it_is_about_and_not_its_greeting():
         f"all so much for joining us here today. {point} Work on it took most of the winter."
     )
     assert gistmill.summarize(text, include=["chapters"]).chapters[1].summary == point
+
+
+def test_numbered_clauses_with_titles_are_chapters():
+    titles = ["Rent", "Deposit", "Repairs", "Insurance", "Termination"]
+    text = "\n\n".join(
+        f"   {number}. {title}. {' '.join(about(TOPICS[number % 3], 5))}"
+        for number, title in enumerate(titles, 1)
+    )
+    found = gistmill.summarize(text, include=["chapters"]).chapters
+    assert [each.title for each in found] == [f"{n}. {title}" for n, title in enumerate(titles, 1)]
+
+
+def test_a_table_of_contents_or_a_line_of_a_form_is_no_chapter():
+    sections = {"Contents": "Rivers", "Status": "Final.", "Rivers": about(TOPICS[0], 5)}
+    sections["Music"] = about(TOPICS[1], 5)
+    text = "\n\n".join(
+        f"# {title}\n\n{body if isinstance(body, str) else ' '.join(body)}"
+        for title, body in sections.items()
+    )
+    found = gistmill.summarize(text, include=["chapters"]).chapters
+    assert [(each.title, each.start == 0) for each in found] == [("Rivers", True), ("Music", False)]

@@ -93,3 +93,20 @@ def test_the_dates_and_times_of_stamps_are_not_keywords(language, stamp, said):
 
 def test_a_name_keeps_its_day():
     assert keywords("We like Black Friday. They dread Black Friday.")[0] == "Black Friday"
+
+
+def test_those_who_speak_or_are_greeted_are_not_keywords():
+    text = (
+        "Ana: Hi Carl, the invoice is late.\nBen: Ana, I sent the invoice to Carl.\n"
+        "Ana: Ben says th th the invoice is lost.\nBen: I asked Carl and Ana for the invoice."
+    )
+    assert keywords(text) == ["invoice"]
+
+
+def test_no_keyword_comes_from_boilerplate():
+    text = (
+        "The carrier has cancelled the sailing, so the pumps arrive in May. "
+        "Please do not hesitate to contact our support team if you have any questions."
+    )
+    assert "pumps" in keywords(text)
+    assert not {"support team", "questions"} & set(keywords(text))

@@ -49,9 +49,10 @@ def select(
 
 def _candidates(analysis: Analysis, scores: Scores) -> Flags:
     """No filler, and of the rows that say the same, the best; of equals, the first."""
-    order = np.argsort(-scores, kind="stable")
-    best = np.zeros(analysis.sentence_count, dtype=bool)
-    best[order[np.unique(analysis.originals[order], return_index=True)[1]]] = True
+    best = analysis.distinct
+    if not best.all():
+        order, best = np.argsort(-scores, kind="stable"), np.zeros_like(best)
+        best[order[np.unique(analysis.originals[order], return_index=True)[1]]] = True
     return best & ~is_filler(analysis)
 
 
@@ -85,6 +86,8 @@ def _fill(
             chosen.append(each)
             budget -= costs[each]
             weigher.add(each)
+    if len(chosen) < _CAREFUL_PICKS:
+        return chosen
     rest = np.flatnonzero(open_rows & (costs <= budget))
     rest = rest[np.argsort(-weigher.merit[rest], kind="stable")]
     for row in (_interleaved(rest, balance) if balance else rest).tolist():

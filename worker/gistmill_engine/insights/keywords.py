@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import Stemmer
 
-from gistmill_engine.arrays import Flags, Integers, Scores, share_of_best
+from gistmill_engine.arrays import Flags, Integers, Scores, grouped, share_of_best
 from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.text.word_classes import phrase_roles
 from gistmill_shared.schemas.results import Keyword
@@ -58,7 +58,7 @@ class Phrases:
         else:
             # With no corpus to consult, length stands in for rarity.
             rarity = np.minimum(np.fromiter(map(len, analysis.terms), float), 6)
-        self._rarity = np.append(0, rarity)
+        self._rarity = np.concatenate(([0], rarity))
 
     def keywords(self) -> list[Keyword]:
         """The best first, scored against it."""
@@ -95,14 +95,14 @@ class Phrases:
         """A word comes again only in a second repeated phrase, and in the same form. A lone word
         gives way to a phrase that it often comes in, and a surname to the name it came in."""
         shares = share_of_best(scores)
-        shortlist = np.argsort(-scores, kind="stable")[:_SHORTLIST]
-        shortlist = shortlist[shares[shortlist] >= _MIN_SHARE_OF_BEST]
+        shortlist = (shares >= _MIN_SHARE_OF_BEST).nonzero()[0]
+        shortlist = shortlist[(-scores[shortlist]).argsort(kind="stable")[:_SHORTLIST]]
         chosen: list[_Phrase] = []
         taken: dict[str, list[tuple[int, _Phrase]]] = {}
         for values in zip(*(each[shortlist].tolist() for each in (*found, shares)), strict=True):
-            phrase = _Phrase(*values)
-            if len(chosen) == count and (phrase.size == 1 or not self._may_be_fuller(phrase)):
+            if len(chosen) == count and not self._may_be_fuller(*values[:3]):
                 continue
+            phrase = _Phrase(*values)
             roots = self._roots(phrase)
             clashes = [(form, *use) for root, form in roots.items() for use in taken.get(root, [])]
             if len(clashes) > 1 or (not clashes and len(chosen) == count):
@@ -122,8 +122,8 @@ class Phrases:
                     taken.setdefault(root, []).append((form, phrase))
         return chosen
 
-    def _may_be_fuller(self, phrase: _Phrase) -> bool:
-        return phrase.uses >= 2 or bool(self._tokens.capitalized[phrase.first])
+    def _may_be_fuller(self, first: int, size: int, uses: float) -> bool:
+        return size > 1 and (uses >= 2 or bool(self._tokens.capitalized[first]))
 
     def _is_fuller(self, phrase: _Phrase, word: _Phrase) -> bool:
         if phrase.size == 1 or word.size > 1:
@@ -141,27 +141,27 @@ class Phrases:
 
     def _candidates(self, span: slice, terms: Integers) -> _Candidates:
         can_start, inner, can_end, joined = (role[span] for role in self._roles)
-        goes_on = np.append((inner & joined)[1:] & (terms[1:] != terms[:-1]), False)
-        first = last = np.flatnonzero(can_start)
+        goes_on = np.zeros(len(terms), dtype=bool)
+        goes_on[:-1] = (inner & joined)[1:] & (terms[1:] != terms[:-1])
+        first = last = can_start.nonzero()[0]
         key = terms[first]
         found = []
-        for size in range(1, _MAX_TOKENS + 2):
-            whole = can_end[last]
-            found.append((key[whole], first[whole], np.full(np.count_nonzero(whole), size)))
+        for _ in range(_MAX_TOKENS + 1):
+            found.append((key, first, last))
             longer = goes_on[last]
             first, last = first[longer], last[longer] + 1
             key = key[longer] * _BASE + terms[last]
-        keys, firsts, sizes = map(np.concatenate, zip(*found, strict=True))
-        _, earliest, phrases, counts = np.unique(keys, True, True, True)
+        keys, firsts, lasts = map(np.concatenate, zip(*found, strict=True))
+        whole = can_end[lasts].nonzero()[0]
+        keys, firsts, sizes = keys[whole], firsts[whole], (lasts - firsts + 1)[whole]
+        earliest, phrases, counts = grouped(keys)
         # "York" is no phrase if it only comes in "New York": take off its commonest longer phrase.
-        counts_at = np.zeros((_MAX_TOKENS + 3, len(terms) + 1), np.int32)
-        counts_at[sizes, firsts] = counts[phrases]
+        width = len(terms) + 1
+        counts_at, cells = np.zeros((_MAX_TOKENS + 3) * width, np.int32), sizes * width + firsts
+        counts_at[cells] = counts[phrases]
         inside = np.zeros(len(counts), np.int32)
-        np.maximum.at(
-            inside,
-            phrases,
-            np.maximum(counts_at[sizes + 1, firsts], counts_at[sizes + 1, firsts - 1]),
-        )
+        within = np.maximum(counts_at[cells + width], counts_at[cells + (width - 1)])
+        np.maximum.at(inside, phrases, within)
         # Every phrase has some neighbour, so one that it meets once does not count against it.
         inside[(inside == 1) & (counts > 1)] = 0
         uses = np.maximum(counts - inside, 1e-4) * (sizes[earliest] <= _MAX_TOKENS)
@@ -175,7 +175,7 @@ class Phrases:
 
 
 def _totals(weights: Scores, found: _Candidates) -> Scores:
-    running = np.append(0, weights.cumsum())
+    running = np.concatenate(([0], weights.cumsum()))
     return np.asarray(running[found.firsts + found.sizes] - running[found.firsts])
 
 

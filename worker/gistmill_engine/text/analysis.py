@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gistmill_engine.arrays import Flags, Integers, Scores, matrix
+from gistmill_engine.arrays import Flags, Integers, Scores, matrix, runs_in
 from gistmill_engine.text import characters
 from gistmill_engine.text.clauses import Clauses
 from gistmill_engine.text.corpus import shipped_table
@@ -60,7 +60,7 @@ class Analysis:
     blocks: Integers
     tokens: Tokens
 
-    @property
+    @cached_property
     def sentence_count(self) -> int:
         return len(self.texts)
 
@@ -81,9 +81,10 @@ class Analysis:
     def entries(self) -> Entries:
         tokens, width = self.tokens, max(len(self.terms), 1)
         cells = (tokens.rows * width + tokens.columns)[tokens.columns >= 0]
-        cells, counts = np.unique(cells, return_counts=True)
-        rows, columns = np.divmod(cells, width)
-        offsets = np.searchsorted(rows, np.arange(self.sentence_count + 1))
+        cells.sort()
+        firsts, counts = runs_in(cells)
+        rows, columns = np.divmod(cells[firsts], width)
+        offsets = rows.searchsorted(np.arange(self.sentence_count + 1))
         return Entries(rows, columns, counts.astype(np.float64), offsets)
 
     def sum_by_row(self, values: NDArray[np.generic]) -> Scores:
@@ -111,7 +112,7 @@ class Analysis:
     @cached_property
     def rarity(self) -> Scores:
         """Each term's IDF in the shipped English corpus."""
-        return shipped_table().idf(self.terms)
+        return self.tokens.of_terms(_rarity)
 
     @cached_property
     def weights(self) -> Scores:
@@ -255,6 +256,10 @@ def _candidates(
         message = f"The text has over {MOST_SENTENCES:,} sentences or rows. Split it."
         raise GistmillError("too_large", message)
     return kept
+
+
+def _rarity(words: list[str], terms: list[str]) -> Scores:
+    return shipped_table().idf(terms)
 
 
 def _totals(owners: Integers, values: NDArray[Any], count: int) -> Scores:

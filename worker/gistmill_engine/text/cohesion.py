@@ -63,8 +63,10 @@ def is_filler(analysis: Analysis) -> Flags:
         return np.zeros(count, dtype=bool)
     nods = tokens.are(_ACKNOWLEDGEMENTS)
     says_more = np.bincount(tokens.rows[~nods & (tokens.columns >= 0)], minlength=count) > 0
+    if says_more.all():
+        return ~says_more
     # "It is no good" is a verdict. "Oh, that's good" is not.
-    nodding = 2 * np.bincount(tokens.rows[nods], minlength=count) > np.diff(tokens.offsets)
+    nodding = 2 * np.bincount(tokens.rows[nods], minlength=count) > tokens.sizes
     nodding[tokens.rows[tokens.are(FILLERS)]] = True
     # "Great!" is no filler when it is the whole of a review.
     alone = np.bincount(analysis.sources)[analysis.sources] == 1

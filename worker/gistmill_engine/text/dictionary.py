@@ -15,7 +15,8 @@ def listed_lemma(word: str) -> str | None:
     entry = f"|{word[OPENING:]} "
     if (at := words.find(entry)) < 0:
         return None
-    return words[at + len(entry) : words.index("|", at + 1)] or word
+    at += len(entry)
+    return word if words[at] == "|" else words[at : words.index("|", at)]
 
 
 def lemma_of(word: str) -> str | None:

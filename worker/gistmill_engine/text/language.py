@@ -15,6 +15,8 @@ _ONLY_ENGLISH = frozenset(
     """.split()
 )
 _WORD = re.compile(r"[^\s\d!-&(-/:-@]+")
+# For bytes, and many times quicker: it blanks what `_WORD` does not match.
+_AS_SPACES = bytes(code if code > 127 or _WORD.match(chr(code)) else 32 for code in range(256))
 _SAMPLES = 5
 _SAMPLE_LENGTH = 300
 
@@ -49,8 +51,8 @@ def detect_language(text: str) -> str:
 def _is_plainly_english(sample: str) -> bool:
     if len(sample.encode("ascii", "ignore")) <= 0.9 * len(sample):
         return False
-    words = _WORD.findall(sample)
-    english = [word for word in words if word in _ONLY_ENGLISH]
+    words = sample.encode(errors="replace").translate(_AS_SPACES).decode().split()
+    english = list(filter(_ONLY_ENGLISH.__contains__, words))
     return len(english) >= 0.08 * len(words) and len(set(english)) >= 3
 
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 import Stemmer
 
@@ -12,7 +12,7 @@ from gistmill_engine.text.characters import JOINERS
 from gistmill_engine.text.dictionary import lemma_of
 from gistmill_engine.text.stop_words import stop_words
 
-_REMEMBERED_WORDS = 100_000
+_REMEMBERED_WORDS = 20_000
 # Anything longer is a hash or a run of encoded data.
 _LONGEST_WORD = 64
 _PLAIN = str.maketrans("’", "'", JOINERS)
@@ -25,28 +25,25 @@ _MARATHI_ENDING = re.compile(
 )
 
 
-class _Terms(dict[str, str]):
-    """Works a word out once. After that, finding it runs no Python code."""
+@cache
+def term_rule(language: str) -> Callable[[str], str]:
+    """Maps a lower-case word to its term, or to "" if it is a stop word."""
+    stops, root = set(map(_plain, stop_words(language))), _root_finder(language)
 
-    def __init__(self, language: str) -> None:
-        self._stop_words = set(map(_plain, stop_words(language)))
-        self._root = _root_finder(language)
-
-    def __missing__(self, word: str) -> str:
+    def term_of(word: str) -> str:
         if len(word) > _LONGEST_WORD:
             return ""
-        if len(self) >= _REMEMBERED_WORDS:
-            self.clear()
-        plain = _plain(word)
-        stop = plain in self._stop_words or _GRAMMAR.fullmatch(plain)
-        term = self[word] = "" if stop else self._root(plain)
-        return term
+        if not word.isascii() and _GRAMMAR.fullmatch(word := _plain(word)):
+            return ""
+        return "" if word in stops else root(word)
+
+    return term_of
 
 
 @cache
 def term_finder(language: str) -> Callable[[str], str]:
-    """Maps a lower-case word to its term, or to "" if it is a stop word."""
-    return _Terms(language).__getitem__
+    """The rule with a memory, for words that come one at a time."""
+    return lru_cache(_REMEMBERED_WORDS)(term_rule(language))
 
 
 def _plain(word: str) -> str:

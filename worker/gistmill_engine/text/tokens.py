@@ -8,15 +8,16 @@ from itertools import chain, count, pairwise
 
 import numpy as np
 
-from gistmill_engine.arrays import Flags, Integers
+from gistmill_engine.arrays import Flags, Integers, Scores
 from gistmill_engine.text import characters
 from gistmill_engine.text.characters import Codes, Kinds
-from gistmill_engine.text.terms import term_finder
+from gistmill_engine.text.glossary import Fact, Glossary, glossary_of
 
 # Thai and its neighbours, for which no dictionary is at hand.
 _LETTERS_IN_AN_UNSPACED_WORD = 4
 # As a string, a word takes ten times the memory that it does as a number.
 _WORDS_AT_A_TIME = 50_000
+_JOINERS = characters.code_points("'’" + characters.JOINERS)[:, None]
 
 
 @dataclass(frozen=True)
@@ -41,11 +42,28 @@ class Tokens:
     form_ids: dict[str, int]
     form_columns: Integers
     terms: list[str]
+    # Where each of `forms` is in `glossary`.
+    glossary: Glossary
+    form_entries: Integers
+
+    def of_forms(self, fact: Fact) -> Scores:
+        return self.glossary.values(fact, self.form_entries)
+
+    def of_terms(self, fact: Fact) -> Scores:
+        """Of a fact that is the same for all the forms of a term."""
+        values = np.empty(len(self.terms) + 1)
+        values[self.form_columns] = self.of_forms(fact)
+        return values[:-1]
+
+    @cached_property
+    def sizes(self) -> Integers:
+        """The tokens in each row."""
+        return self.offsets[1:] - self.offsets[:-1]
 
     @cached_property
     def rows(self) -> Integers:
         """Each token's row."""
-        return np.repeat(np.arange(len(self.offsets) - 1), np.diff(self.offsets))
+        return np.arange(len(self.sizes)).repeat(self.sizes)
 
     @cached_property
     def columns(self) -> Integers:
@@ -77,7 +95,8 @@ class Tokens:
     def are(self, words: Iterable[str]) -> Flags:
         """Whether each token is one of a few lower-case words."""
         listed = np.zeros(len(self.forms), dtype=bool)
-        listed[[self.form_ids[word] for word in words if word in self.form_ids]] = True
+        for word in self.form_ids.keys() & words:
+            listed[self.form_ids[word]] = True
         return listed[self.ids]
 
     def surface(self, first: int, last: int | None = None) -> str:
@@ -86,12 +105,13 @@ class Tokens:
 
     def word_counts(self) -> Integers:
         """Each row's length, as `count_words` measures it."""
-        return np.diff(np.searchsorted(_word_starts(self.kinds), self.row_starts))
+        before = _word_starts(self.kinds).searchsorted(self.row_starts)
+        return before[1:] - before[:-1]
 
 
 def tokenize(texts: Sequence[str], language: str) -> Tokens:
     text = "\n".join(["", *texts, ""])
-    row_starts = np.cumsum([1, *(len(row) + 1 for row in texts)])
+    row_starts = (np.array([0, *map(len, texts)]) + 1).cumsum()
     codes = characters.code_points(text)
     kinds = characters.kinds_of(codes)
     inside = _inside_words(codes, kinds)
@@ -101,14 +121,16 @@ def tokenize(texts: Sequence[str], language: str) -> Tokens:
         spans = zip(starts.tolist(), ends.tolist(), strict=True)
         words = (text[start:end].lower() for start, end in spans)
     else:
-        edges = np.flatnonzero(inside[1:] != inside[:-1]) + 1
-        starts, ends = edges[::2], edges[1::2]
+        edges = (inside[1:] != inside[:-1]).nonzero()[0] + 1
+        starts, ends = edges.reshape(-1, 2).T.copy()
         cuts = pairwise([*starts[::_WORDS_AT_A_TIME].tolist(), len(text)])
         words = chain.from_iterable(_words(codes[a:b], inside[a:b]) for a, b in cuts)
     form_ids, ids = _number(words)
-    terms, columns = _number(["", *map(term_finder(language), form_ids)])
+    forms, glossary = list(form_ids), glossary_of(language)
+    entries = glossary.entries_of(forms)
+    terms, columns = _number(["", *map(glossary.terms.__getitem__, entries)])
     form_columns = columns[1:] - 1
-    offsets = np.searchsorted(starts, row_starts)
+    offsets = starts.searchsorted(row_starts)
     return Tokens(
         text,
         codes,
@@ -118,10 +140,12 @@ def tokenize(texts: Sequence[str], language: str) -> Tokens:
         starts,
         ends,
         ids,
-        list(form_ids),
+        forms,
         form_ids,
         form_columns,
         list(terms)[1:],
+        glossary,
+        np.fromiter(entries, np.int64, len(entries)),
     )
 
 
@@ -161,19 +185,18 @@ def _word_starts(kinds: Kinds) -> Integers:
         )
         letters = np.flatnonzero(here == characters.UNSPACED)
         starts[letters[_LETTERS_IN_AN_UNSPACED_WORD::_LETTERS_IN_AN_UNSPACED_WORD]] = True
-    return np.flatnonzero(starts) + 1
+    return starts.nonzero()[0] + 1
 
 
 def _inside_words(codes: Codes, kinds: Kinds) -> Flags:
     """Letters and digits, and the marks that keep don't, 3.14, 1,000 and U.S whole."""
     inside = kinds >= characters.DIGIT
-    at = np.flatnonzero((kinds[1:-1] == characters.SYMBOL) & inside[:-2] & inside[2:]) + 1
+    at = ((kinds[1:-1] == characters.SYMBOL) & inside[:-2] & inside[2:]).nonzero()[0] + 1
     mark, before, after = codes[at], kinds[at - 1], kinds[at + 1]
     stop = mark == ord(".")
     joins = (stop | (mark == ord(","))) & (before == characters.DIGIT) & (after == characters.DIGIT)
     joins |= stop & ~inside[at - 2] & ~inside[at + 2]
-    for joiner in "'’" + characters.JOINERS:
-        joins |= mark == ord(joiner)
+    joins |= (mark == _JOINERS).any(axis=0)
     inside[at[joins]] = True
     return inside
 

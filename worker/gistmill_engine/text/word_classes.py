@@ -1,11 +1,11 @@
 """The part that each word can play in a keyphrase. A tagger would cost more than the summary."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 
-from gistmill_engine.arrays import Flags
+from gistmill_engine.arrays import Flags, Scores
 from gistmill_engine.models import trained
 from gistmill_engine.text import characters
 from gistmill_engine.text.analysis import Analysis
@@ -32,6 +32,8 @@ CALENDAR = """
     sunday mon tue tues wed thu thurs fri sat am pm a.m p.m utc gmt est edt pst pdt cet cest
 """.split()
 _LINK_ENDS = re.compile(r"(?:://|@|\.[a-z]{2,3}/)\S+")
+# It opens with a mark, which is found many times faster.
+_MAY_BE_A_LINK = re.compile(r"/(?:/|(?<=\.[a-z]{2}/)|(?<=\.[a-z]{3}/))")
 _LONGEST_NAME = 64
 # By code point: the marks that bind a compound as a hyphen does, in AC/DC, Node.js and max_size.
 _HYPHENS = np.array([chr(code) in "-/.&_@" for code in range(128)])
@@ -43,8 +45,8 @@ _CODES = {"noun": _NOUN, "noun or verb": _NOUN_OR_VERB, "adjective": _ADJECTIVE,
 def phrase_roles(analysis: Analysis) -> tuple[Flags, Flags, Flags, Flags]:
     """For each token: whether it can start a phrase, be in one, end one, and go on with one."""
     tokens = analysis.tokens
-    classify = _english_class if analysis.language == "en" else _plain_class
-    classes = np.fromiter(map(classify, tokens.forms), np.int8, len(tokens.forms))[tokens.ids]
+    classify = _english_classes if analysis.language == "en" else _plain_classes
+    classes = tokens.of_forms(classify).astype(np.int8)[tokens.ids]
     content, capital = tokens.columns >= 0, tokens.capitalized
     marks = tokens.codes[tokens.starts - 1]
     hyphened = _HYPHENS.take(marks, mode="clip")
@@ -57,6 +59,10 @@ def phrase_roles(analysis: Analysis) -> tuple[Flags, Flags, Flags, Flags]:
     nominal = (classes <= _NOUN_OR_VERB) & ~verb
     inner = content & (nominal | (classes == _ADJECTIVE) | named | hyphened | before_hyphen)
     inner &= ~_in_stamps(tokens, named & _previous(capital), analysis.language)
+    if analysis.language == "en":
+        # Two letters such as "th" are most often a word that was broken off, unlike "UK" or "Q1".
+        is_small = tokens.kinds[tokens.ends - 1] == characters.LETTER
+        inner &= ~(is_small & (tokens.ends - tokens.starts == 2)) | named | hyphened | before_hyphen
     inner &= (classes != _NOTHING) & ~_name_those_present(analysis)
     # German gives every noun a capital.
     heads = capital if analysis.language == "de" else nominal | named | hyphened
@@ -80,14 +86,14 @@ def is_adjective(word: str) -> bool:
 
 
 def _name_those_present(analysis: Analysis) -> Flags:
-    """Those who speak or are greeted are named all through a conversation, and are not its topic."""
+    """Those who speak or are greeted are often named, but are not what the talk is about."""
     tokens = analysis.tokens
     speakers = {block.speaker for document in analysis.documents for block in document.blocks}
     present = tokens.are(" ".join(filter(None, speakers)).lower().split())
     if not tokens.form_ids.keys().isdisjoint(_GREETINGS):
         greeted = _previous(tokens.are(_GREETINGS)) & tokens.capitalized
         greeted[1:] &= tokens.rows[1:] == tokens.rows[:-1]
-        present |= np.isin(tokens.ids, tokens.ids[greeted])
+        present |= np.bincount(tokens.ids, greeted)[tokens.ids] > 0
     return present & tokens.capitalized
 
 
@@ -102,7 +108,7 @@ def _in_stamps(tokens: Tokens, in_a_name: Flags, language: str) -> Flags:
         # Not Black Friday.
         calendar = tokens.are(CALENDAR) & (tokens.capitalized | counted)
         stamps |= calendar & (~in_a_name | _next(number) | _previous(calendar))
-    if "/" in tokens.text or "@" in tokens.text:
+    if "@" in tokens.text or _MAY_BE_A_LINK.search(tokens.text):
         for link in _LINK_ENDS.finditer(tokens.text):
             earliest = max(link.start() - _LONGEST_NAME, 0)
             start = max(
@@ -124,7 +130,14 @@ def _plain_class(word: str) -> int:
     return _NOUN if len(word) > 1 and not word[0].isdigit() else _OTHER
 
 
-@lru_cache(maxsize=50_000)
+def _plain_classes(words: list[str], terms: list[str]) -> Scores:
+    return np.fromiter(map(_plain_class, words), float, len(words))
+
+
+def _english_classes(words: list[str], terms: list[str]) -> Scores:
+    return np.fromiter(map(_english_class, words), float, len(words))
+
+
 def _english_class(word: str) -> int:
     listed = _lexicon().get(word)
     return (_plain_class(word) or _CODES[class_by_ending(word)]) if listed is None else listed

@@ -77,3 +77,51 @@ def test_a_quoted_sentence_is_taken_from_where_it_was_first_said():
     text = f"Hi all,\n\n{said}\n\nOn Monday, Ana wrote:\n> {said}\n\nThat suits the billing team."
     [first] = [each for each in gistmill.summarize(text).sentences if said in each.text]
     assert first.start == text.index(said)
+
+
+def mail(sender, day, body):
+    return f"From: {sender} <a@example.com>\nDate: {day} Mar 2025 09:00 +0000\n\n{body}\n\n"
+
+
+PLAN = mail(
+    "Organizer",
+    3,
+    "The plan is to hold the product training on Thursday 20 March at the Station Hotel. "
+    "The course covers the new pumps and their software. Twelve engineers have signed up.",
+)
+
+
+@pytest.mark.parametrize("newest_first", [False, True])
+@pytest.mark.parametrize(
+    "revision",
+    [
+        "Let's do the training on Wednesday 2 April at the factory.",
+        "Change of plan. Everyone can follow the training online from their own desks.",
+    ],
+)
+def test_a_plan_gives_way_to_the_message_that_replaces_it(revision, newest_first):
+    messages = [PLAN, mail("Engineer", 4, "Half of us are abroad that week.")]
+    messages.append(mail("Organizer", 5, revision))
+    text = "".join(messages[::-1] if newest_first else messages)
+    summary = gistmill.summarize(text, sentences=2).summary
+    assert revision[-30:] in summary
+    assert "20 March" not in summary
+
+
+def test_a_plan_stands_when_a_later_message_only_asks_about_another_day():
+    text = PLAN + mail("Engineer", 4, "Could we hold the training on Friday 21 March instead?")
+    assert "20 March" in gistmill.summarize(text, sentences=1).summary
+
+
+def test_boilerplate_never_fills_out_a_summary_unless_a_count_asks_for_it():
+    point = "The carrier has cancelled the Rotterdam sailing, so the pumps arrive on 9 May."
+    text = f"Hello Ana, I hope you are well. {point} Let me know if you have any questions."
+    assert gistmill.summarize(text).summary == point
+    assert len(gistmill.summarize(text, sentences=3).sentences) == 3
+
+
+def test_an_appendix_is_not_quoted():
+    sample = "The Buyer shall pay the Supplier $9,000 a month for the term of this Agreement."
+    assert sample in gistmill.summarize(f"{CONTRACT}\n\n{sample}", sentences=3).summary
+    appended = f"{CONTRACT}\n\n# Appendix A: a sample order\n\n{sample}"
+    assert sample not in gistmill.summarize(appended, sentences=3).summary

@@ -3,6 +3,7 @@
 A module may also name a `WEIGHER`, which revises the scores as sentences are chosen.
 """
 
+from functools import cache
 from importlib import import_module
 from types import ModuleType
 
@@ -25,5 +26,6 @@ def weigher_for(analysis: Analysis, scores: Scores, options: Options) -> Weigher
     return kind(analysis, scores, options)
 
 
+@cache
 def _module(method: Method) -> ModuleType:
     return import_module(f"{__name__}.{METHODS[method].scorer}")

@@ -19,14 +19,14 @@ def of_text(outline: Outline) -> Features:
     """What tells one kind of text from another."""
     analysis = outline.analysis
     count, words = analysis.sentence_count, float(analysis.words.sum())
-    sources = outline.source.index[-1] + 1
+    sources = int(outline.source.index[-1]) + 1
     return {
-        "text_size": np.log(np.clip(count / sources, 5, 1500)),
+        "text_size": math.log(min(max(count / sources, 5), 1500)),
         "text_spoken": float(outline.is_spoken),
-        "text_sections": np.log1p(min((outline.section.index[-1] + 1) / sources - 1, 12)),
+        "text_sections": math.log1p(min((outline.section.index[-1] + 1) / sources - 1, 12)),
         "text_items": np.count_nonzero(outline.is_item) / count,
         "text_titled": float(outline.in_title.any()),
-        "en_text_sentence_length": np.log(words / count),
+        "en_text_sentence_length": math.log(words / count),
         "en_text_numbers": np.count_nonzero(outline.numbers) / count,
         "en_text_quotes": np.count_nonzero(outline.marks["quote"]) / count,
         "en_text_brackets": np.count_nonzero(outline.marks["bracket"]) / count,
@@ -36,21 +36,20 @@ def of_text(outline: Outline) -> Features:
 def of_terms(outline: Outline) -> Features:
     analysis = outline.analysis
     tokens, size = analysis.tokens, len(analysis.terms)
-    rows, columns, _, _ = analysis.entries
+    rows = analysis.entries.rows
     counts, spread = outline.term_counts, analysis.sentence_frequency
-    sources = outline.source.index[-1] + 1
+    sources = int(outline.source.index[-1]) + 1
 
     def mean(by_row: NDArray[Any]) -> Scores:
         return analysis.sum_by_term(by_row[rows]) / spread
 
-    def most(by_row: NDArray[Any]) -> Scores:
-        highest = np.full(size, -np.inf)
-        np.maximum.at(highest, columns, by_row[rows].astype(float))
-        return highest
+    def most(by_entry: Scores) -> Scores:
+        return np.maximum.reduceat(by_entry[outline.by_term], outline.term_starts)
 
     def share(by_token: NDArray[Any]) -> Scores:
-        return np.asarray(np.bincount(tokens.columns + 1, by_token, size + 1)[1:] / counts)
+        return np.asarray(np.bincount(owners, by_token, size + 1)[1:] / counts)
 
+    owners, progress, place = tokens.columns + 1, outline.progress[rows], outline.source.place[rows]
     sections = outline.section.index[rows]
     far = (outline.earlier < 0) | (rows - rows[outline.earlier] > 5)
     repeated = np.log(np.maximum(outline.pairs[1], 1))
@@ -65,13 +64,13 @@ def of_terms(outline: Outline) -> Features:
         "sections": np.log(
             analysis.sum_by_term(outline.new_to_source | (sections != sections[outline.earlier]))
         ),
-        "first_place": np.log1p(-most(-outline.source.place)),
-        "first_progress": -most(-outline.progress),
-        "last_progress": most(outline.progress),
-        "mean_progress": mean(outline.progress),
-        "early": np.log1p(analysis.sum_by_term(4 / (2 + outline.source.place[rows])) / sources),
-        "opening": np.log1p(analysis.sum_by_term(outline.progress[rows] < 0.15)),
-        "ending": np.log1p(analysis.sum_by_term(outline.progress[rows] > 0.88)),
+        "first_place": np.log1p(-most(-1.0 * place)),
+        "first_progress": -most(-progress),
+        "last_progress": most(progress),
+        "mean_progress": analysis.sum_by_term(progress) / spread,
+        "early": np.log1p(analysis.sum_by_term(4 / (2 + place)) / sources),
+        "opening": np.log1p(analysis.sum_by_term(progress < 0.15)),
+        "ending": np.log1p(analysis.sum_by_term(progress > 0.88)),
         "opens_section": np.log1p(analysis.sum_by_term(outline.section.place[rows] < 2)),
         "in_title": outline.in_title,
         "in_headings": outline.in_headings,
@@ -95,7 +94,7 @@ def of_importance(outline: Outline, log_odds: Scores) -> Features:
     analysis, importance = outline.analysis, probability(log_odds)
     each = importance[analysis.entries.columns]
     total = analysis.sum_by_row(each)
-    by_token = np.append(importance, 0.25)[analysis.tokens.columns]
+    by_token = np.concatenate((importance, [0.25]))[analysis.tokens.columns]
     in_pairs = np.zeros(len(by_token))
     in_pairs[1:] = by_token[1:] * by_token[:-1]
     in_pairs *= np.log1p(outline.pairs[1])
@@ -105,12 +104,12 @@ def of_importance(outline: Outline, log_odds: Scores) -> Features:
         "importance": standard(total),
         "density": density,
         "mean_importance": standard(total / (analysis.lengths + 2)),
-        "peak_importance": standard(analysis.sum_by_row(each**3) / size),
+        "peak_importance": standard(analysis.sum_by_row(each * each * each) / size),
         "new_importance": standard(analysis.sum_by_row(each * outline.new_to_source) / size),
         "rare_importance": standard(analysis.sum_by_row(each * analysis.weights)),
         "pair_importance": standard(analysis.sum_tokens(in_pairs) / size),
-        "density_before": np.append(0, density[:-1]),
-        "density_after": np.append(density[1:], 0),
+        "density_before": np.concatenate(([0], density[:-1])),
+        "density_after": np.concatenate((density[1:], [0])),
         "density_nearby": nearby(density, 3),
         "density_around": nearby(density, 12),
         "density_of_section": (
@@ -141,7 +140,7 @@ def probability(log_odds: NDArray[Any]) -> Scores:
 
 def nearby(values: Scores, reach: int) -> Scores:
     """A mean of the neighbours within `reach`, in which nearer ones count for more."""
-    return np.convolve(values, _window(reach))[reach:-reach]
+    return np.correlate(values, _window(reach), "full")[reach:-reach]
 
 
 @cache
@@ -191,8 +190,8 @@ def _of_form(outline: Outline) -> Features:
         "numbers": outline.numbers / size,
         "question": outline.is_question,
         "en_length": length,
-        "en_length_before": np.append(3, length[:-1]),
-        "en_length_after": np.append(length[1:], 3),
+        "en_length_before": np.concatenate(([3], length[:-1])),
+        "en_length_after": np.concatenate((length[1:], [3])),
         "en_commas": marks["comma"] / size,
         "en_capitals": analysis.sum_tokens(tokens.capitalized) / size,
         "en_letters": np.minimum(analysis.sum_tokens(tokens.ends - tokens.starts) / size, 9),
@@ -206,7 +205,7 @@ def _of_content(outline: Outline) -> Features:
     analysis = outline.analysis
     rows, columns, _, offsets = analysis.entries
     by_row = analysis.sum_by_row
-    terms, size = np.diff(offsets) + 2, outline.token_counts + 6
+    terms, size = offsets[1:] - offsets[:-1] + 2, outline.token_counts + 6
 
     def likeness(to: NDArray[Any]) -> Scores:
         return standard(analysis.likeness_to_others(to))
@@ -231,7 +230,7 @@ def _of_content(outline: Outline) -> Features:
         "new_and_repeated": standard(by_row(new * np.log(spread)) / size),
         "lone_share": standard(by_row(spread == 1) / terms),
         "carried_over": carried / terms,
-        "carried_on": np.append(carried[1:], 0) / terms,
+        "carried_on": np.concatenate((carried[1:], [0])) / terms,
         "repeated_terms": (analysis.lengths + 2 - terms) / terms,
         "repeated_pairs": standard(analysis.sum_tokens(repeats) / size),
         "repeated_runs": standard(analysis.sum_tokens(in_runs) / size),

@@ -43,7 +43,7 @@ def is_boilerplate(scores: Scores) -> Flags:
 
 
 def working_share(wording: Scores) -> float:
-    return min(max(2 * float(wording.mean()) + 0.5, 0), 1)
+    return min(max(2 * float(np.add.reduce(wording)) / len(wording) + 0.5, 0), 1)
 
 
 def evidence(outline: Outline, ranks: Scores, boilerplate: Scores, point: Scores) -> Features:

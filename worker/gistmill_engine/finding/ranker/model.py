@@ -75,19 +75,25 @@ class Ranker:
         """The log of each term's odds of being in a summary."""
         terms = outline.analysis.terms
         odds = self.english_terms(of_terms | features.of_term_wording(outline, wording), len(terms))
-        odds += np.fromiter(map(self.term_biases.get, terms, repeat(0.0)), float, len(terms))
-        return odds
+        return odds + outline.analysis.tokens.of_terms(self._biases)
+
+    def _biases(self, words: list[str], terms: list[str]) -> Scores:
+        return np.fromiter(map(self.term_biases.get, terms, repeat(0.0)), float, len(terms))
 
 
 def centred(wording: Scores) -> Scores:
-    return np.asarray((wording - wording.mean()).clip(-3, 3))
+    return np.asarray(np.minimum(np.maximum(wording - _mean(wording), -3), 3))
+
+
+def _mean(values: Scores) -> float:
+    return float(np.add.reduce(values)) / len(values)
 
 
 def _with_rules_of_thumb(outline: Outline, ranks: Scores, known: Features) -> Scores:
     # Most writing opens with its point and repeats it. Where the networks make little of the
     # opening, the text may be of a kind they never saw, so those two rules of thumb weigh in.
     place = outline.source.place
-    doubt = min(max(1 - (ranks[place < 5].mean() - ranks.mean()), 0), 1)
+    doubt = min(max(1 - (_mean(ranks[place < 5]) - _mean(ranks)), 0), 1)
     return np.asarray(ranks + doubt * (6 / (4 + place) + 0.22 * known["like_all"]))
 
 

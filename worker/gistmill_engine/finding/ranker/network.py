@@ -25,12 +25,13 @@ class Network:
     biases: list[Matrix]
 
     def __call__(self, features: Features, count: int) -> Scores:
-        batches = -(-count // _BATCH)
-        layer: Matrix = np.zeros((batches * _BATCH, len(self.inputs)), dtype=np.float32)
-        layer[:count] = table_of(features, self.inputs, count)
-        layer = layer.reshape(batches, _BATCH, len(self.inputs))
-        np.minimum(layer, self.highest, out=layer)
-        np.maximum(layer, self.lowest, out=layer)
+        batches, size = -(-count // _BATCH), len(self.inputs)
+        table = _filled(
+            np.zeros((size, batches * _BATCH), np.float32), features, self.inputs, count
+        )
+        np.minimum(table, self.highest[:, None], out=table)
+        np.maximum(table, self.lowest[:, None], out=table)
+        layer: Matrix = table.reshape(size, batches, _BATCH).transpose(1, 2, 0)
         for weights, biases in zip(self.weights[:-1], self.biases, strict=False):
             layer = layer @ weights
             layer += biases
@@ -39,7 +40,11 @@ class Network:
 
 
 def table_of(features: Features, names: Sequence[str], count: int) -> Matrix:
-    table = np.empty((len(names), count), dtype=np.float32)
+    return _filled(np.empty((len(names), count), np.float32), features, names, count).T
+
+
+def _filled(table: Matrix, features: Features, names: Sequence[str], count: int) -> Matrix:
+    part = table[:, :count]
     for index, name in enumerate(names):
-        table[index] = features[name]
-    return table.T
+        part[index] = features[name]
+    return table

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gistmill_engine.arrays import Flags, Integers, Scores
+from gistmill_engine.arrays import Flags, Integers, Scores, grouped
 from gistmill_engine.text import characters
 from gistmill_engine.text.analysis import Analysis
 
@@ -71,16 +71,18 @@ class Outline:
         # The senders of messages are named as speakers are, but they write.
         self.is_spoken = timed or (len(names) > 1 and not analysis.has_messages)
 
-        # For each of the entries: the one before it in its column, or -1.
+        # The entries by term and then by row, and where each term's start in that order.
         rows, columns, _, _ = analysis.entries
-        order = np.argsort(columns * len(opens) + rows)
-        same = columns[order[1:]] == columns[order[:-1]]
-        self.earlier = np.full(len(rows), -1)
-        self.earlier[order[1:][same]] = order[:-1][same]
+        self.by_term = order = (columns * len(opens) + rows).argsort()
+        self.term_starts = analysis.sentence_frequency.cumsum() - analysis.sentence_frequency
+        # For each of the entries: the one before it in its column, or -1.
+        self.earlier = np.empty_like(order)
+        self.earlier[order[1:]] = order[:-1]
+        self.earlier[order[self.term_starts]] = -1
 
     @cached_property
     def token_counts(self) -> Integers:
-        return np.maximum(np.diff(self.analysis.tokens.offsets), 1)
+        return np.maximum(self.analysis.tokens.sizes, 1)
 
     @cached_property
     def term_counts(self) -> Scores:
@@ -115,11 +117,10 @@ class Outline:
         keys = np.full(len(ids), -1)
         valid = (tokens.rows[1:] == tokens.rows[:-1]) & (content[1:] | content[:-1])
         keys[1:] = np.where(valid, ids[:-1] * 2 * len(tokens.forms) + ids[1:], -1)
-        _, pair, counts = np.unique(keys, return_inverse=True, return_counts=True)
-        first = np.empty(len(counts), dtype=np.int64)
-        places = np.arange(len(keys))
-        first[pair[::-1]] = places[::-1]
-        return pair, np.where(keys < 0, 0, counts[pair]), first[pair] == places
+        firsts, pair, counts = grouped(keys)
+        is_first = np.zeros(len(keys), dtype=bool)
+        is_first[firsts] = True
+        return pair, counts[pair] * (keys >= 0), is_first
 
     @cached_property
     def symbols(self) -> tuple[Integers, Integers]:

@@ -29,13 +29,13 @@ class Phrases:
         """Every cue in the text, and the sentence that has it."""
         analysis = outline.analysis
         tokens = analysis.tokens
-        words, rows = self._numbered(tokens.forms)[tokens.ids], tokens.rows
-        before = np.full(len(words), _OPENING)
-        before[1:] = np.where(rows[1:] == rows[:-1], words[:-1], _OPENING)
+        words, rows = tokens.of_forms(self._numbered).astype(np.int64)[tokens.ids], tokens.rows
+        before = np.concatenate(([_OPENING], words))
+        before[tokens.offsets] = _OPENING
         marked, marks = outline.symbols
         cues = [
             _ANYWHERE * _CONTEXT + words,
-            before * _CONTEXT + words,
+            before[:-1] * _CONTEXT + words,
             _MARK * _CONTEXT + marks,
             _CLOSING * _CONTEXT + outline.closing,
         ]
@@ -43,14 +43,14 @@ class Phrases:
         if analysis.headings:
             said = [heading.text.lower().strip(".:").split()[-3:] for heading in analysis.headings]
             padded = [word for words in [[], *said] for word in [*words, "", "", ""][:3]]
-            under = self._numbered(padded).reshape(-1, 3)[outline.heading + 1]
+            under = self._numbered(padded, []).astype(np.int64).reshape(-1, 3)[outline.heading + 1]
             cues.append(_IN_HEADING * _CONTEXT + under[under > 0])
             places.append(under.nonzero()[0])
         return np.concatenate(cues), np.concatenate(places)
 
-    def _numbered(self, words: list[str]) -> Integers:
+    def _numbered(self, words: list[str], terms: list[str]) -> Scores:
         numbers = map(self._numbers.get, shapes(words), repeat(_UNKNOWN))
-        return np.fromiter(numbers, np.int64, len(words))
+        return np.fromiter(numbers, float, len(words))
 
 
 class Cues:

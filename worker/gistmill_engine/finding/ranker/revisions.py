@@ -11,12 +11,13 @@ _CHANGES = re.compile(
     r"\b(?:instead|after all|no longer|scratch that|(?:change of|new) (?:plan|date|time|venue)s?"
     r"|correction|(?:ignore|disregard) (?:my|that|the)|second thoughts?|changed? (?:\w+ )?to"
     r"|postpon\w+|reschedul\w+|cancel+(?:ed|ing)|call(?:ed|ing)? off|is off|fell through"
-    r"|(?:mov|push|switch|delay)(?:e|ed|ing)? (?:\w+ ){0,4}(?:to|back|until)|(?:is|will|'ll) now)\b",
+    r"|(?:mov|push|switch|delay)(?:e|ed|ing)? (?:\w+ ){0,4}(?:to|back|until)"
+    r"|(?:is|will|'ll) now)\b",
     re.IGNORECASE,
 )
 # What a plan fixes: a day, a time or a price.
 _PARTICULARS = re.compile(
-    rf"\b(?:\d\d?(?:st|nd|rd|th)? )?(?:{'|'.join(word.title() for word in CALENDAR)})\b(?: \d\d?\b)?"
+    rf"\b(?:\d\d?(?:st|nd|rd|th)? )?(?:{'|'.join(CALENDAR).title()})\b(?: \d\d?\b)?"
     r"|\b\d\d?(?::\d\d|(?= ?[ap]\.?m\b))|[$£€]\d[\d,.]*\d"
 )
 _PLANS = re.compile(

@@ -13,9 +13,8 @@ from gistmill_engine.text.cohesion import lead_in, points_back, refers_back
 from gistmill_shared.schemas.options import Options
 
 # A sentence's merit is its score times these.
-_REDUNDANCY = 1.0
-# Past this cosine, a sentence soon says the same in other words.
-_RESTATING, _AS_RESTATING = 0.45, 6.0
+# The first is a log, by the cosine with one that is chosen. Past the bend, it soon says the same.
+_DISCOUNT = np.array([0, 0.45, 1]), np.array([0, -0.45, -4.3])
 _AS_OPENER, _AFTER_A_GAP = 0.3, 0.9
 # What "he" or "that" stands for is lost where the last sentence chosen is further back than this.
 _REACH, _OUT_OF_REACH = 3, 0.55
@@ -49,7 +48,6 @@ class VarietyWeigher(Weigher):
         self._as_heard = 1 if options.query else _ALREADY_HEARD
         has_senders = analysis.has_messages and not options.query
         self._senders = Outline(analysis).speakers if has_senders else None
-        self._fresh_voices = np.ones(len(scores))
         # Where every word is paid for, what counts is how much each adds.
         by_the_word = (options.words or options.seconds) and not options.query
         self._coverage = (
@@ -99,13 +97,14 @@ class VarietyWeigher(Weigher):
     def add(self, row: int) -> None:
         """Discounts what is like it: maximal marginal relevance (Carbonell and Goldstein 1998)."""
         likeness = self._analysis.likeness_to(row)
-        left = np.exp(-_REDUNDANCY * likeness - _AS_RESTATING * (likeness - _RESTATING).clip(0))
+        left = np.exp(np.interp(likeness, *_DISCOUNT))
         self._fresh = np.minimum(self._fresh, left)
         self._crowd += self._nearness[len(left) - row :][: len(left)]
         self._picks += 1
         self._turns[self._analysis.source_rows[self._analysis.sources[row]]] = self._as_heard
         if self._senders is not None:
-            self._fresh_voices[self._senders == self._senders[row]] *= _SENDER_HEARD
+            is_theirs = self._senders == self._senders[row]
+            self._scores = self._scores * np.where(is_theirs, _SENDER_HEARD, 1)
         if self._coverage:
             self._coverage.add(row)
         self.merit = self._weigh()
@@ -113,5 +112,4 @@ class VarietyWeigher(Weigher):
     def _weigh(self) -> Scores:
         excess = np.maximum(self._crowd - _FAIR_SHARE, 0) / max(self._picks / 10, 1)
         merit = self._scores * self._fresh * self._turns * np.exp(-self._crowding * excess)
-        merit *= self._fresh_voices
         return merit * np.exp(self._coverage.gains()) if self._coverage else merit
