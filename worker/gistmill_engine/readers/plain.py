@@ -11,7 +11,10 @@ from gistmill_shared.schemas.options import Options
 
 # A conversation shows itself this early: by an address, a date in figures, or a line that quotes.
 _HEAD = 3000
-_MAY_BE_CONVERSATION = re.compile(r"@|\d[/.-] ?\d\d?[/.-]|\n>|\d:\d\d|Subject:")
+_MAY_BE_CONVERSATION = re.compile(
+    # It opens with the marks alone, which are found many times faster.
+    r"[@>:/.-](?:(?<=@)|(?<=\n>)|(?<=Subject:)|(?<=\d:)\d\d|(?<=\d[/.-]) ?\d\d?[/.-])"
+)
 # As filings have it, under the page's number, and often in the middle of a sentence.
 _PAGE_BREAK = re.compile(
     r"^(?: *(?:Page )?-? ?\d{1,3} ?-?\s{1,200}^)? *<PAGE>[ \d]*$", re.MULTILINE

@@ -67,9 +67,10 @@ class Clauses:
         if kind == "item":
             # A list's number is in the line, before its item's block.
             line = self._text.rfind("\n", max(start - _LONGEST_NUMBER, 0), start) + 1
-            number = start - len(self._text[line:start].lstrip()) if line else 0
-            if (line or start <= _LONGEST_NUMBER) and self._numbered(number, block):
-                return
+            if line or start <= _LONGEST_NUMBER:
+                marks = self._text[line:start].lstrip()
+                if self._numbered(start - len(marks), block):
+                    return
         if not self._numbered(start, block) and (self._runs_in or end - start < _RUNNING_TEXT):
             self._unnumbered(index, block)
 

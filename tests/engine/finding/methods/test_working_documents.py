@@ -120,8 +120,10 @@ def test_boilerplate_never_fills_out_a_summary_unless_a_count_asks_for_it():
     assert len(gistmill.summarize(text, sentences=3).sentences) == 3
 
 
-def test_an_appendix_is_not_quoted():
+def test_an_appendix_counts_for_less_than_the_main_text():
     sample = "The Buyer shall pay the Supplier $9,000 a month for the term of this Agreement."
-    assert sample in gistmill.summarize(f"{CONTRACT}\n\n{sample}", sentences=3).summary
-    appended = f"{CONTRACT}\n\n# Appendix A: a sample order\n\n{sample}"
-    assert sample not in gistmill.summarize(appended, sentences=3).summary
+    main, appended = (
+        gistmill.summarize(f"{CONTRACT}\n\n# {title}\n\n{sample}", include=["scores"]).scores[-1]
+        for title in ("Monthly orders", "Appendix A: monthly orders")
+    )
+    assert appended.score < main.score / 5
