@@ -86,7 +86,9 @@ class VarietyWeigher(Weigher):
         return bool(self.merit[row] < _WORTH_THE_ROOM * passed_over)
 
     def worth_saying(self) -> Flags:
-        return ~is_boilerplate(self._scores) | self._is_query
+        # "Thanks, it is great!" may be all that one of several reviews says.
+        is_wanted = self._is_query or len(self._analysis.documents) > 1
+        return ~is_boilerplate(self._scores) | is_wanted
 
     def needs(self, row: int) -> int | None:
         return lead_in(self._analysis, row)
