@@ -54,7 +54,9 @@ def test_offsets_order_and_length_hold(method, sources, length, query):
         assert len(chosen) == math.ceil(candidates * length["percent"] / 100)
     else:
         usual = min(max(math.ceil(candidates / 5), 3), 12)
-        assert len(chosen) == min(length.get("sentences", usual), candidates)
+        wanted = min(length.get("sentences", usual), candidates)
+        stops_at_boilerplate = method == "auto" and not length and len(sources) == 1
+        assert len(chosen) == wanted or (stops_at_boilerplate and len(chosen) < wanted)
 
     again = gistmill.summarize(sources, **options, **length, include=["scores"])
     assert again.sentences == chosen

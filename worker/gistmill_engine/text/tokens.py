@@ -185,7 +185,7 @@ def _word_starts(kinds: Kinds) -> Integers:
         )
         letters = np.flatnonzero(here == characters.UNSPACED)
         starts[letters[_LETTERS_IN_AN_UNSPACED_WORD::_LETTERS_IN_AN_UNSPACED_WORD]] = True
-    return starts.nonzero()[0] + 1
+    return np.asarray(starts.nonzero()[0] + 1)
 
 
 def _inside_words(codes: Codes, kinds: Kinds) -> Flags:

@@ -43,8 +43,8 @@ def of_terms(outline: Outline) -> Features:
     def mean(by_row: NDArray[Any]) -> Scores:
         return analysis.sum_by_term(by_row[rows]) / spread
 
-    def most(by_entry: Scores) -> Scores:
-        return np.maximum.reduceat(by_entry[outline.by_term], outline.term_starts)
+    def most(by_entry: NDArray[Any]) -> Scores:
+        return np.asarray(np.maximum.reduceat(by_entry[outline.by_term], outline.term_starts))
 
     def share(by_token: NDArray[Any]) -> Scores:
         return np.asarray(np.bincount(owners, by_token, size + 1)[1:] / counts)

@@ -95,7 +95,8 @@ def flaws(outline: Outline) -> Scores:
 def _signs_of_code(outline: Outline) -> Scores:
     """Those of markup and of quoted email too."""
     rows, codes = outline.symbols
-    return np.bincount(rows, _CODE.take(codes, mode="clip"), outline.analysis.sentence_count)
+    signs = _CODE.take(codes, mode="clip")
+    return np.asarray(np.bincount(rows, signs, outline.analysis.sentence_count))
 
 
 def _usual(flags: Flags) -> bool:
