@@ -3,9 +3,10 @@
 `tuning` measures the piles that it was tuned on, and `scale` times 100,000 rows.
 """
 
+import csv
+import io
 import random
 import re
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,8 +14,10 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from scipy.stats import entropy
 
+from benchmarks.measuring import peak_mb
 from dev.arguments import run_parts
 from dev.records import records
+from dev.stack import ENGINE, Stack
 from dev.tables import print_table
 from gistmill_engine.context import Context
 from gistmill_engine.readers.builder import DocumentBuilder
@@ -52,11 +55,29 @@ def tuning(data: Path) -> None:
 
 
 def scale(data: Path) -> None:
-    rows = _review_sentences(data, "hotels")[:100_000]
-    started = time.process_time()
-    themes = themes_of(_table(rows))
-    seconds = time.process_time() - started
-    print_table(["Rows", "Themes", "CPU seconds"], [[len(rows), len(themes), seconds]])
+    """A table of short review sentences, all different, sent to an embedded service."""
+    sentences = [*_review_sentences(data, "hotels"), *_review_sentences(data, "clothing")]
+    rows = [*dict.fromkeys(each for each in sentences if len(each.split()) <= 16)][:100_000]
+    table = io.StringIO()
+    csv.writer(table).writerows([text] for text in ["review", *rows])
+    with Stack("embedded") as stack:
+        file = {"file": ("rows.csv", table.getvalue())}
+        job = stack.http.post("/v1/jobs", files=file, data={"include": "themes"}).json()
+        steps = set()
+        while not job["finished_at"]:
+            steps.add(str(job["progress"]))
+            job = stack.http.get(f"/v1/jobs/{job['id']}?wait=3").json()
+        engines = stack.members(ENGINE)
+        seconds = sum(sum(engine.cpu_times()[:2]) for engine in engines)
+        peak = max(peak_mb(engine.pid) for engine in engines)
+    if not job["result"]:
+        raise SystemExit(job["error"])
+    themes = job["result"]["themes"]
+    print_table(
+        ["Rows", "Themes", "Steps of progress seen", "Engines' CPU s", "Peak MB"],
+        [[len(rows), len(themes), len(steps), seconds, peak]],
+    )
+    print_table(["Theme", "Rows"], [[theme["title"], theme["count"]] for theme in themes])
 
 
 def tuning_piles(data: Path) -> Iterator[tuple[str, Pile]]:

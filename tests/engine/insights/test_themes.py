@@ -59,6 +59,17 @@ def test_rows_are_counted_by_theme_and_strays_are_left_out(context):
     assert len({own.text for own in themes[0].sentences} & set(LATE)) == 3
 
 
+def test_a_title_is_what_the_members_share_and_not_one_members_story(context):
+    faults = [
+        "My meter's display is blank.",
+        "The new meter has stopped sending readings.",
+        "Nobody came to install the smart meter.",
+        "The meter makes a buzzing noise and shows an error.",
+    ]
+    themes = run([table(context, faults + CRASHES[:3])], THEMES, context).result.themes
+    assert (themes[0].title, themes[0].count) == ("Meter problems", 4)
+
+
 def test_repeated_rows_all_count(context):
     themes = run([table(context, [LATE[0]] * 40 + [CRASHES[0]] * 7)], THEMES, context).result.themes
     assert [(theme.title, theme.count) for theme in themes] == [
@@ -94,7 +105,7 @@ def test_each_of_many_sources_is_one_member(context):
 
 
 def test_rows_past_the_sample_join_their_theme_with_progress(context, monkeypatch):
-    monkeypatch.setattr(module, "_SAMPLE", 31)
+    monkeypatch.setattr(module, "_SAMPLE", 25)
     monkeypatch.setattr(module, "_QUICK_WORDS", 100)
     watching = Watching(context)
     themes = run([table(context, PILE)], THEMES, watching).result.themes

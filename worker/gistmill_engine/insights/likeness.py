@@ -13,7 +13,7 @@ from gistmill_engine.text.tokens import tokenize
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.results import Notice
 
-_HASHED_COLUMNS = 1024
+_HASHED_COLUMNS = 4096
 _BY_WORDS = "Minutes and themes matched sentences by their words, not their meaning."
 
 

@@ -40,7 +40,7 @@ def find_themes(analysis: Analysis, likeness: Likeness, context: Context) -> lis
     distinct = list(copies)
     # Shuffled, so that the first few of any theme are a fair sample of it.
     texts = [distinct[index] for index in np.random.default_rng(0).permutation(len(distinct))]
-    centres, groups, fits = _sorted(texts, copies, likeness, context)
+    centres, groups, fits = _sorted(texts, copies, analysis.language, likeness, context)
     groups[fits < _FITS[likeness.is_by_meaning]] = -1
     group_of = dict(zip(texts, groups.tolist(), strict=True))
     fit_of = dict(zip(texts, fits.tolist(), strict=True))
@@ -77,8 +77,15 @@ def _tone(texts: Sequence[str], copies: Counter[str]) -> Tone:
     return tone_of(fmean(map(positivity, texts), [copies[text] for text in texts]))
 
 
+def _alike(likeness: Likeness, language: str) -> float:
+    """The cosine of texts on one theme. The multilingual model finds all texts more alike."""
+    if not likeness.is_by_meaning:
+        return 0.08
+    return 0.33 if language == "en" else 0.41
+
+
 def _sorted(
-    texts: Sequence[str], copies: Counter[str], likeness: Likeness, context: Context
+    texts: Sequence[str], copies: Counter[str], language: str, likeness: Likeness, context: Context
 ) -> tuple[Floats, Integers, Scores]:
     """The groups' centres, and each text's group and its cosine with the rest of that group."""
 
@@ -90,7 +97,7 @@ def _sorted(
         )
 
     sample = batch(0)
-    groups = [group(sample)]
+    groups = [group(sample, _alike(likeness, language))]
     weights = np.array([min(copies[text], 3) for text in texts[:_SAMPLE]], np.float32)
     totals = totals_of(sample * weights[:, None], groups[0])
     centres = unit(totals)

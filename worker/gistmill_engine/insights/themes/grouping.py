@@ -15,9 +15,9 @@ from gistmill_engine.insights.likeness import unit
 from gistmill_engine.models.encoders import Floats
 
 MOST_GROUPS = 20
-# Fewer vectors than this make no graph, and are joined while their mean cosine is over _ALIKE.
+# Fewer vectors than this make no graph, and are joined while their mean cosine is over `alike`.
 _FEW = 30
-_ALIKE, _ALIKE_TEMPLATES = 0.33, 0.5
+_ALIKE_TEMPLATES = 0.5
 # Modularity splits any large group, so those whose centres are this close are joined again.
 _SAME = 0.8
 _COPIES = 0.78
@@ -26,12 +26,12 @@ _STARTS = 4
 _ROUNDS = 20
 
 
-def group(vectors: Floats) -> Integers:
+def group(vectors: Floats, alike: float) -> Integers:
     """A group's number for each vector, from 0 with none missing."""
     # Texts from one form or template would be each other's only neighbours, so they count once.
     copies = _joined(vectors, _COPIES)
     if copies.max() + 1 > _MOSTLY_DISTINCT * len(vectors):
-        return _group_distinct(vectors, _ALIKE)
+        return _group_distinct(vectors, alike)
     return _group_distinct(unit(totals_of(vectors, copies)), _ALIKE_TEMPLATES)[copies]
 
 

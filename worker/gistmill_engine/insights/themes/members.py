@@ -51,6 +51,8 @@ def _keys(analysis: Analysis) -> Iterator[tuple[int, object]]:
             yield source, None
         elif document.format in _ROW_FORMATS:
             yield source, block
+        elif document.parts:
+            yield source, document.part_at(document.blocks[block].start)
         else:
             yield source, document.blocks[block].speaker or block
 

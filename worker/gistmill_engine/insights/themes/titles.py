@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 import numpy as np
 import regex
@@ -18,6 +19,7 @@ from gistmill_shared.schemas.results import Tone
 Key = frozenset[str]
 
 _TOKEN = regex.compile(r"\w+(?:['’-]\w+)*|[^\w\s]")
+_CLAUSE_END = regex.compile(r"\p{Terminal_Punctuation}")
 _NEGATION = re.compile(r"(?:is|are|was|were|has|have|had)n'?t")
 _DO_NOT = re.compile(r"\b(do|does|did)(?: not|nt)\b", re.IGNORECASE)
 _LEFT_OUT = frozenset(
@@ -36,6 +38,7 @@ _VAGUE = frozenset(
     """
     actually able amp day get go going guy hello help hey hi know like lot make need new please
     possible say see tell thing think time today try u want way yesterday
+    buy else hour love minute month night purchase start stay suppose wear week year
     """.split()
 )
 _MOST_WORDS = 4
@@ -57,14 +60,19 @@ def titles_of(
     for texts in groups:
         uses.append(Counter())
         for text in texts:
-            phrases = dict(_phrases(text, language))
-            uses[-1].update(phrases.keys())
+            phrases = dict(
+                _english_phrases(text) if language == "en" else _plain_phrases(text, language)
+            )
+            # Every word is counted, though not every word can be a title by itself.
+            uses[-1].update({*phrases, *(_word(term) for key in phrases for term in key)})
             for key, spelling in phrases.items():
                 spellings[key][spelling] += 1
     everywhere = sum(uses, Counter())
     titles, taken = [], set[Key]()
     for index, (texts, own) in enumerate(zip(groups, uses, strict=True)):
-        keys, worth = _shortlist(own, everywhere, len(texts), taken)
+        keys, worth = _shortlist(
+            own, everywhere, len(texts), (own.keys() & spellings.keys()) - taken
+        )
         if not keys:
             titles.append("")
             continue
@@ -74,10 +82,30 @@ def titles_of(
         merit = cosines[:, index] - 0.2 * others + 0.08 * np.log(worth)
         # "Friendly staff" is no title for complaints that they were not.
         merit -= 0.2 * np.array([_contradicts(each, tones[index]) for each in spelled])
+        merit -= 0.15 * np.array([_is_one_members(key, own, len(texts)) for key in keys])
+        # Nor are "Staff" and "Hotel staff" two themes to a reader.
+        merit -= 0.1 * np.array([any(key < old or old < key for old in taken) for key in keys])
         best = int(merit.argmax())
         taken.add(keys[best])
-        titles.append(spelled[best][:1].upper() + spelled[best][1:])
+        titles.append(_as_title(spelled[best], tones[index]))
     return titles
+
+
+def _as_title(phrase: str, tone: Tone | None) -> str:
+    """A thing that is complained of is "Meter problems". A word that complains stands alone."""
+    if tone == "negative" and " " not in phrase and tone_of(positivity(phrase)) != "negative":
+        phrase = f"{term_finder('en')(phrase) if phrase.islower() else phrase} problems"
+    return phrase[0].upper() + phrase[1:] if phrase.split()[0].islower() else phrase
+
+
+def _is_one_members(key: Key, uses: Counter[Key], size: int) -> bool:
+    """Whether it tells one member's story: "Bill shows late fee" is not what ten bills share."""
+    words = key - _PARTICLES - {"not"}
+    return size > 1 and uses[key] == 1 and any(uses[_word(term)] < 2 for term in words)
+
+
+def _word(term: str) -> Key:
+    return frozenset([term])
 
 
 def _contradicts(phrase: str, tone: Tone | None) -> bool:
@@ -88,38 +116,48 @@ def _contradicts(phrase: str, tone: Tone | None) -> bool:
 
 
 def _shortlist(
-    own: Counter[Key], everywhere: Counter[Key], size: int, taken: set[Key]
+    own: Counter[Key], everywhere: Counter[Key], size: int, free: set[Key]
 ) -> tuple[list[Key], list[float]]:
     """The phrases that are common here and rare elsewhere, and whose words each are too."""
 
     def worth(key: Key) -> float:
-        words = [own[frozenset([term])] or own[key] for term in key if term != "not"]
+        words = [own[_word(term)] for term in key if term != "not"]
         spread = (own[key] ** 2 * min(words)) ** (1 / 3) / size
         return float(spread * own[key] / everywhere[key] * (_PHRASE_WORTH if len(key) > 1 else 1))
 
-    keys = sorted((key for key in own if key not in taken), key=worth, reverse=True)[:_SHORTLIST]
+    keys = sorted(sorted(free, key=sorted), key=worth, reverse=True)[:_SHORTLIST]
     return keys, list(map(worth, keys))
 
 
-def _phrases(text: str, language: str) -> Iterator[tuple[Key, str]]:
-    words = list(_words(text) if language == "en" else _TOKEN.findall(text))
+def _plain_phrases(text: str, language: str) -> Iterator[tuple[Key, str]]:
+    """With no grammar to go by: a word, a pair of words, or a short clause, which is whole."""
     term_of = term_finder(language)
+    for clause in _CLAUSE_END.split(text):
+        words = [word for word in _TOKEN.findall(clause) if word[0].isalnum()]
+        terms = [term_of(word.lower()) if len(word) > 1 else "" for word in words]
+        if any(terms) and len(words) <= _MOST_WORDS + 1:
+            yield frozenset(filter(None, terms)), " ".join(words)
+        for first, size in product(range(len(words)), (1, 2)):
+            if all(own := terms[first : first + size]) and words[first][0].isalpha():
+                yield frozenset(own), " ".join(words[first : first + size])
+
+
+def _english_phrases(text: str) -> Iterator[tuple[Key, str]]:
+    words, term_of = list(_words(text)), term_finder("en")
     terms = [term_of(word.lower()) if word[0].isalpha() and len(word) > 1 else "" for word in words]
     for first in range(len(words)):
         for last in range(first, min(first + _MOST_WORDS, len(words))):
-            lower = [word.lower() for word in words[first : last + 1]]
-            own = terms[first : last + 1]
+            spelled, own = words[first : last + 1], terms[first : last + 1]
+            lower = [word.lower() for word in spelled]
             if not own[-1] and not lower[-1].isalpha() and lower[-1] not in _FIRST:
                 break
-            if _is_english_title(lower, own) if language == "en" else own[0] and own[-1]:
-                negation = ["not"] * (language == "en" and bool(set(lower) & _NEGATIONS))
+            if _is_english_title(lower, own):
+                negation = ["not"] * bool(set(lower) & _NEGATIONS)
                 particle = [lower[-1]] * (not own[-1])
-                key = frozenset([*filter(None, own), *negation, *particle])
-                spelled = words[first : last + 1]
                 # "The room was noisy" is titled "noisy room".
-                if language == "en" and len(own) == 2 and all(own) and _is_turned(*lower):
+                if len(own) == 2 and all(own) and _is_turned(*lower):
                     spelled.reverse()
-                yield key, " ".join(spelled)
+                yield frozenset([*filter(None, own), *negation, *particle]), " ".join(spelled)
 
 
 def _is_turned(first: str, second: str) -> bool:
@@ -135,6 +173,7 @@ def _words(text: str) -> Iterator[str]:
         if _NEGATION.fullmatch(lower):
             yield "not"
         elif lower not in _LEFT_OUT:
+            is_plain |= word.istitle() and lower in _INSIDE
             yield lower if is_plain or text.isupper() else word
         before = word
 
