@@ -234,6 +234,8 @@ def test_a_note_takers_lists_are_taken_at_their_word():
         ("Book the room for Friday by 3pm tomorrow.", "3pm tomorrow"),
         ("I'll do it before the 15th.", "before the 15th"),
         ("We'll set it up within two weeks.", "within two weeks"),
+        ("I'll file it by the twelfth of July.", "the twelfth of July"),
+        ("I'll file it by June twenty first.", "June twenty first"),
         ("I'll book a table for Friday.", None),
         ("I'll circulate Monday's notes.", None),
         ("I'll book the room for the workshop on Tuesday.", None),

@@ -9,8 +9,15 @@ _MONTH = (
     r"|(?-i:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)"
 )
 _NTH = r"\d\d?(?:st|nd|rd|th)"
+# As a transcript spells it. Away from a month, "the second" is seldom a date.
+_SPELLED = (
+    r"(?:(?:twenty|thirty)[ -])?(?:first|second|third|(?:four|fif|six|seven|eigh|nin)th)"
+    r"|(?:twenty|thirty)[ -](?:one|two|three|four|five|six|seven|eight|nine)"
+    r"|tenth|eleventh|twelfth|\w+teenth|twentieth|thirtieth"
+)
 _DATE = (
-    rf"(?:the )?(?:{_NTH}|\d\d?)(?: of)? (?:{_MONTH}|march|may)(?: \d{{4}})?"
+    rf"(?:the )?(?:{_SPELLED}) of (?:{_MONTH}|march|may)|(?:{_MONTH}) (?:the )?(?:{_SPELLED})"
+    rf"|(?:the )?(?:{_NTH}|\d\d?)(?: of)? (?:{_MONTH}|march|may)(?: \d{{4}})?"
     rf"|(?:{_MONTH}|march)\.? (?:the )?(?:{_NTH}|\d\d?)(?:,? \d{{4}})?"
     rf"|the {_NTH}|\d{{4}}-\d\d-\d\d|(?<![\d.])\d\d?/\d\d?(?!\.\d)(?:/\d{{2,4}})?"
 )

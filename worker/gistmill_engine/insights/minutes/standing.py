@@ -45,7 +45,9 @@ def settle(
 ) -> tuple[list[Item], list[Item]]:
     """The items that stand, and those that were reversed or withdrawn."""
     items = sorted([*items, *_other_changes(lines, items)], key=lambda item: item.said[-1])
-    if len(items) < 2:
+    if len(lines) < LONG_MEETING:
+        items = [each for each in items if each.chance >= LIKELY or each.cues(lines) & _UNDOING]
+    if len(items) < 2 or all(each.chance < LIKELY for each in items):
         return items, []
     texts = [item.text(lines) for item in items]
     vectors = likeness.vectors(texts)
