@@ -72,7 +72,7 @@ def test_following_the_steps_adds_a_method_and_a_reader_and_retrains_every_model
     shipped = {model: model.stat().st_mtime for model in models.glob("*.json.gz")}
     write_data(checkout / "data")
     # The ranker takes as long on thirty texts as on thousands, and is trained eight times here.
-    edit(checkout / "training/ranker/stages.py", {"steps: int = 3000": "steps: int = 2"})
+    edit(checkout / "training/ranker/stages.py", {"STEPS = 3000": "STEPS = 2"})
     edit(checkout / "training/ranker/fitting.py", {"len(groups), 2000": "len(groups), 20"})
 
     for _, kind, code in blocks(r"\w+ checkout"):

@@ -17,8 +17,8 @@ _BEFORE_VERBS = frozenset(
     "to not will would can could may might must should i we you they he she it who".split()
 )
 _VAGUE = """
-    bit blah dr folks guy guys http https kind kinda lot lots one ones right sort sorta stuff thing
-    things way
+    bit blah dr dunno folks guy guys http https kind kinda lot lots one ones right sort sorta stuff
+    thing things way
 """
 # Not even as part of a name.
 _NO_SUBJECT = """
