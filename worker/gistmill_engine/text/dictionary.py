@@ -6,7 +6,7 @@ the same opening, holding "|ending lemma" for each. A word that is its own lemma
 
 from gistmill_engine.models import trained
 
-OPENING = 3
+OPENING = 4
 
 
 def listed_lemma(word: str) -> str | None:
