@@ -90,6 +90,8 @@ def _text_format(text: str, name: str, column: str | None) -> str:
         return "html"
     if is_subtitles(text):
         return "subtitles"
+    if named_markdown and column is None and _MARKDOWN_BLOCK.search(text):
+        return "md"
     if is_table(text, name, column):
         return "table"
     if named_markdown or _MARKDOWN.search(text):

@@ -8,7 +8,7 @@ from gistmill_engine.readers import read_file
 from gistmill_engine.readers.printed.layout.lines import Line, rejoined
 from gistmill_engine.readers.printed.ocr import tesseract
 from gistmill_engine.readers.printed.ocr.scanner import Scanner
-from gistmill_engine.readers.printed.ocr.strips import has_small_print, strips_of
+from gistmill_engine.readers.printed.ocr.strips import strips_of
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.options import Options
 from tests.printing import blocks, photographed, read, saved, wrapped
@@ -92,10 +92,10 @@ def test_cores_share_a_page_only_if_it_has_one_column():
     assert len(strips_of(columns, 200, 2)) == 1
 
 
-@pytest.mark.parametrize(("size", "is_small"), [(7, True), (11, False)])
-def test_small_print_is_told_by_its_lines(size, is_small):
+@pytest.mark.parametrize(("size", "dpi"), [(7, 300), (11, 200)])
+def test_small_print_is_enlarged(size, dpi):
     page = photographed(wrapped(" ".join(SENTENCES), 60, size=size), dpi=200)
-    assert has_small_print(page) is is_small
+    assert [strip.dpi for strip in strips_of(page, 200, 1)] == [dpi]
 
 
 def test_a_line_that_tesseract_cut_at_a_wide_space_is_whole():

@@ -1,16 +1,11 @@
 """Reading a scanned page the right way up and in the right language."""
 
 import shutil
-from dataclasses import replace
 from functools import cached_property
-from math import prod
 
 from gistmill_engine.readers.printed.layout.lines import Page
 from gistmill_engine.readers.printed.layout.losses import Loss
 from gistmill_engine.readers.printed.ocr import (
-    FINEST_DPI,
-    LONGEST_SIDE,
-    MOST_PIXELS,
     Scan,
     tesseract,
 )
@@ -20,7 +15,6 @@ from gistmill_engine.readers.printed.ocr.languages import (
     packs_for_script,
     script_of,
 )
-from gistmill_engine.readers.printed.ocr.strips import has_small_print
 from gistmill_engine.text.language import detect_language
 
 # Shares of a page's letters that Tesseract is sure of: enough to stop trying, and to use at all.
@@ -47,7 +41,7 @@ class Scanner:
             cause = "Scanned text needs Tesseract: install tesseract-ocr."
             return Loss(scan.number, "missing_program", cause)
         try:
-            return self._read(_legible(scan), cores)
+            return self._read(scan, cores)
         except tesseract.TesseractFailed:
             cause = "Tesseract stopped with an error. Check its installation, or scan again."
             return Loss(scan.number, "no_text", cause)
@@ -94,16 +88,6 @@ class Scanner:
             return "eng"
         related = packs_for_script(script_of(wanted[0]))
         return next((pack for pack in (*wanted, *related) if pack in self._installed), None)
-
-
-def _legible(scan: Scan) -> Scan:
-    """Tesseract reads small print better enlarged, and other print only more slowly."""
-    scale = min(FINEST_DPI / scan.dpi, 1.5)
-    size = round(scale * scan.picture.width), round(scale * scan.picture.height)
-    has_room = scale > 1.1 and prod(size) <= MOST_PIXELS and max(size) <= LONGEST_SIDE
-    if not (has_room and has_small_print(scan.picture)):
-        return scan
-    return replace(scan, picture=scan.picture.resize(size), dpi=scale * scan.dpi)
 
 
 def _missing(scan: Scan, pack: str) -> Loss:

@@ -1,13 +1,14 @@
 """Cutting a page between its lines, so that several cores can read it, and none its margins."""
 
 from itertools import pairwise
-from math import ceil
+from math import ceil, prod
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageOps
 
 from gistmill_engine.arrays import Flags, Integers
+from gistmill_engine.readers.printed.ocr import FINEST_DPI, LONGEST_SIDE, MOST_PIXELS
 
 # Ink is looked for in squares of this side, in which a speck of noise fades.
 _GRAIN = 2
@@ -23,9 +24,10 @@ _NARROWEST_GUTTER, _SHORTEST_GUTTER = 0.06, 0.6
 
 class Strip(NamedTuple):
     picture: Image.Image
+    dpi: float
     # Where its corner is on the page, in pixels.
-    left: int = 0
-    top: int = 0
+    left: float = 0
+    top: float = 0
 
 
 def strips_of(page: Image.Image, dpi: float, most: int) -> list[Strip]:
@@ -40,26 +42,39 @@ def strips_of(page: Image.Image, dpi: float, most: int) -> list[Strip]:
     amounts = ink.sum(axis=1)
     rows = np.flatnonzero(amounts)
     if not rows.size:
-        return [Strip(page)]
+        return [Strip(page, dpi)]
     margin = round(_BORDER * dpi)
     left = max(_GRAIN * int(columns[0]) - margin, 0)
     right = min(_GRAIN * int(columns[-1]) + margin, page.width)
     first = max(_GRAIN * int(rows[0]) - margin, 0)
     last = min(_GRAIN * int(rows[-1]) + margin, page.height)
     # Tesseract needs the whole of a page to tell its columns apart.
-    is_whole = most < 2 or _has_gutter(ink[rows], dpi)
-    cuts = [] if is_whole else _cuts(rows, amounts.cumsum(), dpi, most)
-    return [
+    has_columns = _has_gutter(ink[rows], dpi)
+    cuts = [] if has_columns else _cuts(rows, amounts.cumsum(), dpi, most)
+    strips = [
         Strip(
             ImageOps.expand(page.crop((left, top, right, bottom)), (0, margin), paper),
+            dpi,
             left,
             top - margin,
         )
         for top, bottom in pairwise([first, *cuts, last])
     ]
+    # Enlarging helps it with these, and only slows it on other pages.
+    return list(map(_enlarged, strips)) if has_columns or _has_small_print(page) else strips
 
 
-def has_small_print(page: Image.Image) -> bool:
+def _enlarged(strip: Strip) -> Strip:
+    picture, dpi, left, top = strip
+    scale = min(FINEST_DPI / dpi, 1.5)
+    size = round(scale * picture.width), round(scale * picture.height)
+    if scale < 1.1 or prod(size) > MOST_PIXELS or max(size) > LONGEST_SIDE:
+        return strip
+    enlarged = picture.resize(size, Image.Resampling.BILINEAR)
+    return Strip(enlarged, scale * dpi, scale * left, scale * top)
+
+
+def _has_small_print(page: Image.Image) -> bool:
     """By the height of the lines in a band that is too narrow to reach two columns."""
     left = page.width // 4
     band = np.asarray(page.crop((left, 0, left + page.width // 12 + 1, page.height)), np.int16)

@@ -68,15 +68,15 @@ def orientation(picture: Image.Image) -> tuple[int, str] | None:
 def recognise(picture: Image.Image, pack: str, dpi: float, cores: int = 1) -> Reading:
     strips = strips_of(picture, dpi, cores)
     with ThreadPoolExecutor(len(strips)) as pool:
-        read = list(pool.map(lambda strip: _read_strip(strip, pack, dpi), strips))
+        read = list(pool.map(lambda strip: _read_strip(strip, pack), strips))
     lines = rejoined([line for own in read for line in own.lines])
     _even_out_sizes(lines)
     sure_letters, letters = sum(own.sure_letters for own in read), sum(own.letters for own in read)
     return Reading(lines, sure_letters, letters)
 
 
-def _read_strip(strip: Strip, pack: str, dpi: float) -> Reading:
-    picture = strip.picture
+def _read_strip(strip: Strip, pack: str) -> Reading:
+    picture, dpi = strip.picture, strip.dpi
     # English words turn up in every script, but beside Arabic it spoils more than it mends.
     mixed = script_of(pack) not in ("Latin", "Arabic") and has_english()
     # It reads each doubtful line again as white on black, which is wasted where nothing is dark.
