@@ -10,6 +10,7 @@ import gistmill
 from gistmill_engine.text.tokens import count_words
 from gistmill_shared.schemas.methods import QUOTING_METHODS
 from tests.reading import analysed
+from tests.samples import SENTENCES
 
 WORDS = (
     "dam river Farmers cheered the of He However salmon 3.14 U.S. Dr. don't 😀 大坝 बाँध İ ﬁ yeah"
@@ -103,3 +104,12 @@ def test_tiny_and_repetitive_texts_get_a_summary_with_no_repeat_or_filler(
     method, text, options, count
 ):
     assert len(gistmill.summarize(text, method=method, **options).sentences) == count
+
+
+def test_a_text_taken_in_pieces_scores_as_it_does_whole(monkeypatch):
+    text = "\n\n".join(f"# Part {at}\n\n{' '.join(SENTENCES[at:])}" for at in range(3))
+    whole = gistmill.summarize(text, include=["scores"])
+    for module in ("text.analysis", "finding.ranker.phrases"):
+        monkeypatch.setattr(f"gistmill_engine.{module}.SENTENCES_AT_A_TIME", 5)
+    monkeypatch.setattr("gistmill_engine.text.tokens._WORDS_AT_A_TIME", 7)
+    assert gistmill.summarize(text, include=["scores"]) == whole

@@ -14,6 +14,12 @@ from gistmill_engine.context import Context
 _TRIM_THRESHOLD, _MMAP_MAX, _ARENA_MAX = -1, -4, -8
 
 
+def give_back_memory() -> None:
+    """glibc keeps small blocks that were freed, though the large ones to come cannot use them."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 @contextmanager
 def reusing_memory(context: Context) -> Iterator[None]:
     # glibc has no way to read these settings, or to go back to choosing them itself.
@@ -30,4 +36,4 @@ def reusing_memory(context: Context) -> Iterator[None]:
     finally:
         libc.mallopt(_MMAP_MAX, 65536)
         libc.mallopt(_TRIM_THRESHOLD, 2**24)
-        libc.malloc_trim(0)
+        give_back_memory()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice, pairwise, starmap
+from itertools import chain, islice, pairwise, starmap
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +23,8 @@ from gistmill_shared.schemas.documents import BlockKind, Document
 _PROSE: tuple[BlockKind, ...] = ("paragraph", "item")
 # Each takes about 2 kB to summarize, however short it is. Prose at the limit on text has 300,000.
 MOST_SENTENCES = 1_000_000
+# Steps that take many times the memory of their text go through a long one in pieces.
+SENTENCES_AT_A_TIME = 8192
 
 
 class Heading(NamedTuple):
@@ -129,9 +131,15 @@ class Analysis:
         tokens = self.tokens
         kept = tokens.kinds != characters.SPACE
         kept[tokens.row_starts[1:-1] - 1] = True
-        text = tokens.codes[kept].tobytes().decode("utf-32-le", "surrogatepass").lower()
-        text = text.replace("‘", "'").replace("’", "'").replace("“", '"').replace("”", '"')
-        keys = text.split("\n")
+
+        def keys_between(start: int, end: int) -> list[str]:
+            codes = tokens.codes[start : end - 1][kept[start : end - 1]]
+            text = codes.tobytes().decode("utf-32-le", "surrogatepass").lower()
+            text = text.replace("‘", "'").replace("’", "'").replace("“", '"').replace("”", '"')
+            return text.split("\n")
+
+        cuts = [*tokens.row_starts[:-1:SENTENCES_AT_A_TIME].tolist(), len(kept)]
+        keys = chain.from_iterable(starmap(keys_between, pairwise(cuts)))
         return np.fromiter(map(first.setdefault, keys, range(self.sentence_count)), np.int64)
 
     @cached_property

@@ -157,7 +157,12 @@ def terms_of(text: str, language: str) -> list[str]:
 
 def count_words(text: str) -> int:
     """As a word processor counts: what spaces separate, and each Chinese or Japanese character."""
-    return len(_word_starts(characters.kinds_of(characters.code_points(" " + text))))
+    words = start = 0
+    while start < len(text):
+        end = text.find("\n", start + 10 * _WORDS_AT_A_TIME) + 1 or len(text)
+        kinds = characters.kinds_of(characters.code_points(" " + text[start:end]))
+        words, start = words + len(_word_starts(kinds)), end
+    return words
 
 
 def _words(codes: Codes, inside: Flags) -> list[str]:

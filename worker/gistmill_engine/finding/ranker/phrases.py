@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from gistmill_engine.arrays import Flags, Integers, Scores
 from gistmill_engine.finding.ranker.outline import Outline
+from gistmill_engine.text.analysis import SENTENCES_AT_A_TIME
 
 # A cue is a word or a mark, and its context: one of these, or the word before it.
 _UNKNOWN, _ANYWHERE, _OPENING, _IN_HEADING, _MARK, _CLOSING, _FIRST_WORD = range(7)
@@ -25,27 +26,31 @@ class Phrases:
     def _numbers(self) -> dict[str, int]:
         return dict(zip(self.words, range(_FIRST_WORD, _CONTEXT), strict=False))
 
-    def cues(self, outline: Outline) -> tuple[Integers, Integers]:
-        """Every cue in the text, and the sentence that has it."""
+    def cues(self, outline: Outline, first: int = 0, most: int = 0) -> tuple[Integers, Integers]:
+        """Every cue and its sentence, in `most` sentences from the `first`, or else in all."""
         analysis = outline.analysis
-        tokens = analysis.tokens
-        words, rows = tokens.of_forms(self._numbered).astype(np.int64)[tokens.ids], tokens.rows
+        tokens, count = analysis.tokens, analysis.sentence_count
+        last = min(first + (most or count), count)
+        span = slice(tokens.offsets[first], tokens.offsets[last])
+        words = tokens.of_forms(self._numbered).astype(np.int64)[tokens.ids[span]]
         before = np.concatenate(([_OPENING], words))
-        before[tokens.offsets] = _OPENING
+        before[tokens.offsets[first:last] - span.start] = _OPENING
         marked, marks = outline.symbols
+        rows, own = tokens.rows[span], slice(*marked.searchsorted((first, last)))
         cues = [
             _ANYWHERE * _CONTEXT + words,
             before[:-1] * _CONTEXT + words,
-            _MARK * _CONTEXT + marks,
-            _CLOSING * _CONTEXT + outline.closing,
+            _MARK * _CONTEXT + marks[own],
+            _CLOSING * _CONTEXT + outline.closing[first:last],
         ]
-        places = [rows, rows, marked, np.arange(analysis.sentence_count)]
+        places = [rows, rows, marked[own], np.arange(first, last)]
         if analysis.headings:
             said = [heading.text.lower().strip(".:").split()[-3:] for heading in analysis.headings]
             padded = [word for words in [[], *said] for word in [*words, "", "", ""][:3]]
-            under = self._numbered(padded, []).astype(np.int64).reshape(-1, 3)[outline.heading + 1]
+            under = self._numbered(padded, []).astype(np.int64).reshape(-1, 3)
+            under = under[outline.heading[first:last] + 1]
             cues.append(_IN_HEADING * _CONTEXT + under[under > 0])
-            places.append(under.nonzero()[0])
+            places.append(first + under.nonzero()[0])
         return np.concatenate(cues), np.concatenate(places)
 
     def _numbered(self, words: list[str], terms: list[str]) -> Scores:
@@ -77,11 +82,14 @@ class Wording:
 
     def __call__(self, outline: Outline) -> Scores:
         """A row for each thing, and a column for each sentence."""
-        cues, rows = self.vocabulary.cues(outline)
-        places, known = self.cues.find(cues)
-        rows, count = rows[known], outline.analysis.sentence_count
-        totals = [np.bincount(rows, own, count) for own in self.weights.take(places, axis=1)]
-        return np.array(totals) * scale(outline)
+        count = outline.analysis.sentence_count
+        totals = np.zeros((len(self.weights), count))
+        for first in range(0, count, SENTENCES_AT_A_TIME):
+            cues, rows = self.vocabulary.cues(outline, first, SENTENCES_AT_A_TIME)
+            places, known = self.cues.find(cues)
+            rows = rows[known]
+            totals += [np.bincount(rows, own, count) for own in self.weights.take(places, axis=1)]
+        return totals * scale(outline)
 
 
 def shapes(words: list[str]) -> list[str]:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import pypdfium2
 
 from gistmill_engine.context import Context, Source
+from gistmill_engine.models.allocator import give_back_memory
 from gistmill_engine.readers.printed.layout.lines import Page
 from gistmill_engine.readers.printed.layout.losses import Loss
 from gistmill_engine.readers.printed.ocr import Scan
@@ -51,6 +52,8 @@ def _read(file: Path, source: Source, options: Options, context: Context) -> Doc
             document = read_pages(
                 pages, count, metadata, source, context, format="pdf", read_by=reader
             )
+        if count > _PAGES_AN_OPENING:
+            give_back_memory()
         if count == 1:
             forms.check_for_stand_in(document.text, source.name)
         return document
