@@ -134,7 +134,7 @@ class Analysis:
 
         def keys_between(start: int, end: int) -> list[str]:
             codes = tokens.codes[start : end - 1][kept[start : end - 1]]
-            text = codes.tobytes().decode("utf-32-le", "surrogatepass").lower()
+            text = str(codes.tobytes(), "utf-32-le", "surrogatepass").lower()
             text = text.replace("‘", "'").replace("’", "'").replace("“", '"').replace("”", '"')
             return text.split("\n")
 
