@@ -8,20 +8,32 @@ import os
 import re
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 import gistmill
 from dev.arguments import run_parts
 from dev.records import records
 from dev.tables import print_table
-from gistmill_shared.schemas.options import MAX_QUESTIONS
-from gistmill_shared.schemas.results import Answer, Sentence
+from gistmill_engine.context import Context
+from gistmill_engine.summary import summarize
+from gistmill_shared.schemas.engine_settings import EngineSettings
+from gistmill_shared.schemas.options import MAX_QUESTIONS, Options
+from gistmill_shared.schemas.results import Sentence
+from training.answers.examples import working_documents
 
 # How contracts.test asks for what the template calls `term` and `renewal`.
 _CLAUSES = {"term": "initial term expire?", "renewal": "What is the renewal term"}
+
+
+class Outcome(NamedTuple):
+    has_answer: bool
+    answered: bool
+    # Whether each of the answer's sentences is right.
+    hits: list[bool]
 
 
 def _holds(sentence: Sentence, answers: list[str]) -> bool:
@@ -33,38 +45,55 @@ def _plain(text: str) -> str:
     return re.sub(r"\s+", " ", text).strip().lower()
 
 
-def _ask(tests: list[dict[str, Any]], key: str = "question") -> list[tuple[Answer, list[str]]]:
-    """Each answer, and the strings that would be right."""
-    asked: list[tuple[Answer, list[str]]] = []
+def _ask(tests: list[dict[str, Any]], key: str = "question") -> Iterator[Outcome]:
     for test in tests:
         questions = test["questions"][:MAX_QUESTIONS]
         result = gistmill.summarize(test["text"], questions=[own[key] for own in questions])
-        asked += zip(result.answers or [], (own["answers"] for own in questions), strict=True)
-    return asked
+        for answer, own in zip(result.answers or [], questions, strict=True):
+            hits = [_holds(sentence, own["answers"]) for sentence in answer.sentences]
+            yield Outcome(bool(own["answers"]), answer.answered, hits)
 
 
-def _row(name: str, asked: list[tuple[Answer, list[str]]]) -> list[object]:
-    hits = [[_holds(own, right) for own in answer.sentences] for answer, right in asked if right]
-    answered = [answer.answered for answer, right in asked if right]
-    declined = [not answer.answered for answer, right in asked if not right]
-    shares = ([own[0] for own in hits], list(map(any, hits)), answered, declined)
-    return [name, len(asked), *(f"{mean(own):.2f}" if own else None for own in shares)]
+def _print(sets: dict[str, Iterator[Outcome]]) -> None:
+    rows = []
+    for name, outcomes in sets.items():
+        asked = list(outcomes)
+        answerable = [own for own in asked if own.has_answer]
+        shares = (
+            [own.hits[0] for own in answerable],
+            [any(own.hits) for own in answerable],
+            [own.answered for own in answerable],
+            [not own.answered for own in asked if not own.has_answer],
+            [any(own.hits) for own in asked if own.answered],
+        )
+        rows.append([name, len(asked), *(f"{mean(own):.2f}" if own else None for own in shares)])
+    print_table(["Set", "Questions", "First", "In three", "Answered", "Declined", "Right"], rows)
 
 
-def _print(rows: list[list[object]]) -> None:
-    print_table(["Set", "Questions", "First", "In three", "Answered", "Rightly declined"], rows)
+def working(data: Path) -> None:
+    context = Context(EngineSettings(), Path())
+
+    def outcomes() -> Iterator[Outcome]:
+        for _, document, questions in working_documents(data, context, "held_out"):
+            options = Options(questions=[own.question for own in questions])
+            answers = summarize([document], options, context).answers or []
+            for answer, asked in zip(answers, questions, strict=True):
+                hits = [asked.is_answered_by(sentence.text) for sentence in answer.sentences]
+                yield Outcome(bool(asked.marks), answer.answered, hits)
+
+    _print({"working documents": outcomes()})
 
 
 def english(data: Path) -> None:
     names = ("wikipedia", "papers", "contracts", "wikiqa")
-    _print([_row(name, _ask(records(data / f"questions/{name}.test.jsonl.gz"))) for name in names])
+    _print({name: _ask(records(data / f"questions/{name}.test.jsonl.gz")) for name in names})
 
 
 def languages(data: Path) -> None:
     tests = [
         own for own in records(data / "questions/xquad.test.jsonl.gz") if own["language"] != "en"
     ]
-    _print([_row("xquad", _ask(tests)), _row("xquad, asked in English", _ask(tests, "in_english"))])
+    _print({"xquad": _ask(tests), "xquad, asked in English": _ask(tests, "in_english")})
 
 
 def template(data: Path) -> None:
@@ -100,4 +129,4 @@ def speed(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    run_parts(english, languages, template, speed)
+    run_parts(working, english, languages, template, speed)

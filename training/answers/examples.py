@@ -2,7 +2,7 @@
 
 working.tsv asks about documents in the data folder, and was written from their names or abstracts
 alone. So that it holds none of their text, it marks an answer by the CRC-32 of up to five of
-its words.
+its words. held_out.tsv is the same for other documents, and is only for benchmarks.
 articles.txt has short articles of our own, with the kind of question that a search box gets.
 translated.txt has some of the questions in other languages.
 """
@@ -47,7 +47,7 @@ class Example(NamedTuple):
     asked: list[Asked]
 
 
-def working_documents(data: Path, context: Context) -> Iterator[Example]:
+def working_documents(data: Path, context: Context, part: str = "working") -> Iterator[Example]:
     corpus = data / "work/corpus"
     texts = {own["name"]: own.get("text") for own in records(corpus / "documents.jsonl.gz")}
     papers = {
@@ -63,7 +63,7 @@ def working_documents(data: Path, context: Context) -> Iterator[Example]:
                 file.write_text(text, encoding="utf-8")
             return read_file(Source(name, file=file), Options(), context)
 
-    with (_FOLDER / "working.tsv").open(encoding="utf-8") as lines:
+    with (_FOLDER / f"{part}.tsv").open(encoding="utf-8") as lines:
         for name, rows in groupby(csv.DictReader(lines, delimiter="\t"), itemgetter("document")):
             asked = [
                 Asked(row["question"], frozenset(int(mark, 16) for mark in row["marks"].split()))

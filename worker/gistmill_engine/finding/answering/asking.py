@@ -16,10 +16,7 @@ _OPENS_A_QUESTION = re.compile(
     r"(?i)(?:wh(?:at|o|om|ose|en|ere|ich|y)|how|is|are|was|were|do|does|did|can|has|have)\b"
 )
 _ABOUT_THE_WRITERS = re.compile(r"(?i)\b(?:they|their|authors?|paper|used|proposed)\b")
-_WANTS_A_NUMBER = re.compile(
-    r"(?i)\b(?:how (?:much|many|long|old|big|large|tall|far|often|fast)|what (?:year|date|time"
-    r"|price|percent\w*))\b|^when\b"
-)
+_WANTS_A_DEFINITION = re.compile(r"(?i)(?:what|who) (?:is|are|was|were)(?: \S+){1,4}")
 
 
 def is_english(question: str, words_in_english_text: float) -> bool:
@@ -43,5 +40,6 @@ def is_about_the_writers(question: str) -> bool:
     return bool(_ABOUT_THE_WRITERS.search(question))
 
 
-def wants_a_number(question: str) -> bool:
-    return bool(_WANTS_A_NUMBER.search(question))
+def wants_a_definition(question: str) -> bool:
+    """Such a question's answer tends to open the text."""
+    return bool(_WANTS_A_DEFINITION.fullmatch(question))

@@ -11,7 +11,8 @@ import numpy as np
 from gistmill_engine.arrays import Integers, Scores
 from gistmill_engine.context import Context
 from gistmill_engine.finding import methods
-from gistmill_engine.finding.answering.asking import is_english, wants_a_number
+from gistmill_engine.finding.answering.asking import is_english
+from gistmill_engine.finding.answering.expecting import expected_by
 from gistmill_engine.finding.answering.passages import Passages
 from gistmill_engine.finding.answering.reading import margins
 from gistmill_engine.finding.answering.retrieving import Retriever, Signals
@@ -134,13 +135,14 @@ class Finder:
     def evidence(self, question: str, kit: str, ranking: Ranking) -> dict[str, float]:
         """From the last ranking, the signals of whether there is an answer at all."""
         _, _, scores, signals = ranking
+        expected = expected_by(question)
         evidence = {
             "bias": 1,
             "score": scores[0],
             "lead": scores[0] - scores[:5][-1],
             "common": signals["common"][0],
             "sentences": np.log(min(self.passages.count, 200)),
-            "lacks_number": wants_a_number(question) and not signals["number"][0],
+            "lacks_number": bool(expected and expected.is_number) and not signals["number"][0],
         }
         if kit != "multilingual":
             evidence["rarest_unknown"] = self.words.rarest_unknown(question)

@@ -10,8 +10,6 @@ from gistmill_engine.text.analysis import Analysis, with_asides
 from gistmill_engine.text.cohesion import points_back
 from gistmill_shared.schemas.results import unwrapped
 
-_DIGIT = re.compile(r"\d")
-_WE = re.compile(r"\b(?:[Ww]e|[Oo]ur)\b")
 _REFERENCES = re.compile(r"(?i)[\d. ]*(?:references|bibliography|works cited)")
 _LISTED = re.compile(r"\(?(?:[a-z]|[ivx]+|\d{1,2})\)\s|[-•*]\s")
 _LONGEST_LIST = 30
@@ -34,6 +32,7 @@ class Passages:
         places = zip(analysis.sources.tolist(), analysis.blocks.tolist(), strict=True)
         self._blocks = [analysis.documents[source].blocks[index] for source, index in places]
         self.kinds = np.array([block.kind for block in self._blocks])
+        self._having: dict[re.Pattern[str], Flags] = {}
 
     def text(self, row: int) -> str:
         return unwrapped(self.analysis.texts[row])
@@ -97,8 +96,15 @@ class Passages:
         return np.array([text.endswith(("?", "？", "؟")) for text in self.analysis.texts])
 
     @cached_property
-    def has_number(self) -> Flags:
-        return np.array([bool(_DIGIT.search(text)) for text in self.analysis.texts])
+    def is_sequel(self) -> Flags:
+        return np.array([False, *(self.sequel(row) is not None for row in range(self.count - 1))])
+
+    def having(self, pattern: re.Pattern[str]) -> Flags:
+        if pattern not in self._having:
+            self._having[pattern] = np.array(
+                [bool(pattern.search(own)) for own in self.analysis.texts]
+            )
+        return self._having[pattern]
 
     @cached_property
     def earliness(self) -> Scores:
@@ -113,15 +119,12 @@ class Passages:
         return bool(heading and _REFERENCES.fullmatch(heading))
 
     @cached_property
-    def says_we(self) -> Flags:
-        return np.array([bool(_WE.search(text)) for text in self.analysis.texts])
-
-    @cached_property
     def signals(self) -> dict[str, Scores]:
         """What makes a row a likelier answer, whatever is asked."""
         words = self.analysis.words
         return {
             "salience": self.salience,
+            "opening": self.earliness**8,
             "length": np.log(np.minimum(words, 60)),
             "scrap": 1.0 * (words < _FEWEST_WORDS),
             "heading": 1.0 * (self.kinds == "heading"),

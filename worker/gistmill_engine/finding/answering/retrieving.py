@@ -1,11 +1,13 @@
 """The signals that are cheap enough to give every sentence: its words, and its vector."""
 
+import re
 from functools import cached_property
 
 import numpy as np
 
 from gistmill_engine.arrays import Integers, Scores, share_of_best
-from gistmill_engine.finding.answering.asking import is_about_the_writers, wants_a_number
+from gistmill_engine.finding.answering.asking import is_about_the_writers, wants_a_definition
+from gistmill_engine.finding.answering.expecting import expected_by
 from gistmill_engine.finding.answering.passages import Passages
 from gistmill_engine.finding.answering.vectors import Vectors
 from gistmill_engine.finding.answering.wordings import Wording, likely_wordings
@@ -21,6 +23,8 @@ Signals = dict[str, Scores]
 _WHOLE, _SHORTLIST = 2500, 600
 _COMMONEST_TERMS, _RELATED_TERMS = 6000, 5
 _SENTENCE_WORDS = 25
+_DIGIT = re.compile(r"\d")
+_WE = re.compile(r"\b(?:[Ww]e|[Oo]ur)\b")
 
 
 class Retriever:
@@ -56,8 +60,7 @@ class Retriever:
             "words": words,
             "words_nearby": nearby(words, 2),
             "coverage": self._words.coverage(question),
-            "number": 1.0 * passages.has_number * wants_a_number(question),
-            "we": 1.0 * passages.says_we * is_about_the_writers(question),
+            **self._by_kind(question),
             **self._by_wording(wordings),
         }
         if encoder is None or asked is None:
@@ -67,11 +70,26 @@ class Retriever:
         around = np.zeros(passages.count)
         around[rows] = cosines - cosines.mean()
         signals |= {"cosine_nearby": nearby(around, 2), "cosine_before": np.r_[0, around[:-1]]}
+        signals["cosine_led_up_to"] = np.maximum(signals["cosine_before"], 0) * passages.is_sequel
         signals = {name: values[rows] for name, values in signals.items()}
         signals |= {"cosine": cosines, "wording": np.zeros(len(rows))}
         for (answers, _), weight in wordings.items():
             signals["wording"] += 10 * weight * (vectors @ encoder.vectors(answers).T).max(axis=1)
         return rows, signals
+
+    def _by_kind(self, question: str) -> Signals:
+        """Whether a sentence has the kind of thing that is asked for."""
+        passages = self._passages
+        signals = {name: np.zeros(passages.count) for name in ("number", "name_or_reason", "we")}
+        if expected := expected_by(question):
+            if passages.analysis.language == "en":
+                name = "number" if expected.is_number else "name_or_reason"
+                signals[name] += passages.having(expected.pattern)
+            elif expected.is_number:
+                signals["number"] += passages.having(_DIGIT)
+        if is_about_the_writers(question):
+            signals["we"] += passages.having(_WE)
+        return signals | {"definition": passages.signals["opening"] * wants_a_definition(question)}
 
     def _by_wording(self, wordings: dict[Wording, float]) -> Signals:
         words = self._words
