@@ -4,6 +4,7 @@ working.tsv asks about documents in the data folder, and was written from their 
 alone. So that it holds none of their text, it marks an answer by the CRC-32 of up to five of
 its words. held_out.tsv is the same for other documents, and is only for benchmarks.
 articles.txt has short articles of our own, with the kind of question that a search box gets.
+notes.txt has short mails, chats, tables and contracts of our own, with words of each answer.
 translated.txt has some of the questions in other languages.
 """
 
@@ -57,11 +58,9 @@ def working_documents(data: Path, context: Context, part: str = "working") -> It
     def read(name: str) -> Document:
         if name in papers:
             return read_text(Source("text", text=papers[name]))
-        with TemporaryDirectory() as folder:
-            file = Path(folder, name) if texts[name] else corpus / "files" / name
-            if text := texts[name]:
-                file.write_text(text, encoding="utf-8")
-            return read_file(Source(name, file=file), Options(), context)
+        if text := texts[name]:
+            return _read(name, text, context)
+        return read_file(Source(name, file=corpus / "files" / name), Options(), context)
 
     with (_FOLDER / f"{part}.tsv").open(encoding="utf-8") as lines:
         for name, rows in groupby(csv.DictReader(lines, delimiter="\t"), itemgetter("document")):
@@ -84,9 +83,26 @@ def articles() -> Iterator[Example]:
         yield Example("articles", read_text(Source("text", text=" ".join(sentences))), asked)
 
 
+def notes(context: Context) -> Iterator[Example]:
+    for entry in (_FOLDER / "notes.txt").read_text(encoding="utf-8").split("=== ")[1:]:
+        text, *lines = entry.split("\n? ")
+        asked = [
+            Asked(question, frozenset(_mark(own) for own in map(_words, answers.split("|")) if own))
+            for question, answers in (line.split(" =") for line in lines)
+        ]
+        name, text = text.split("\n", 1)
+        yield Example("notes", _read(name, text, context), asked)
+
+
 def translations() -> dict[str, str]:
     lines = (_FOLDER / "translated.txt").read_text(encoding="utf-8").splitlines()
     return dict(line.split(" = ") for line in lines)
+
+
+def _read(name: str, text: str, context: Context) -> Document:
+    with TemporaryDirectory() as folder:
+        (file := Path(folder, name)).write_text(text, encoding="utf-8")
+        return read_file(Source(name, file=file), Options(), context)
 
 
 def _words(text: str) -> list[str]:

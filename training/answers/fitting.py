@@ -17,9 +17,11 @@ from training.answers.examples import Asked, Example, translations
 _STAGES = ("retrieve", "rerank", "read")
 _RANKING_PENALTY, _DECLINING_PENALTY = 2.0, 1.0
 # Of the questions whose answer is found, the share that is not to be declined.
-_ANSWERED = 0.92
+_ANSWERED = 0.87
 # What a missed answer counts for. Often the sentence that was found is a fair answer too.
 _MISSED = 0.3
+# In characters. The multilingual models take twice as long, so they get only shorter texts.
+_SHORTER = 16_000
 
 
 class Trial(NamedTuple):
@@ -34,6 +36,8 @@ class Trial(NamedTuple):
 
 def fit(kit: str, examples: Sequence[Example], context: Context) -> dict[str, dict[str, float]]:
     weights: dict[str, dict[str, float]] = {}
+    if kit == "multilingual":
+        examples = [own for own in examples if len(own.document.text) < _SHORTER]
     finders = [Finder(analyse([own.document]), context, {kit: weights}) for own in examples]
     translated = translations() if kit == "multilingual" else {}
 

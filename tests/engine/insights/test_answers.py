@@ -5,6 +5,7 @@ import gistmill
 from gistmill_engine.context import Context, Source
 from gistmill_engine.finding.answering import retrieving
 from gistmill_engine.finding.answering.asking import is_english
+from gistmill_engine.finding.answering.tables import headers_of
 from gistmill_engine.models.encoders import Encoder
 from gistmill_engine.pipeline import run
 from gistmill_shared.errors import GistmillError
@@ -117,6 +118,31 @@ def test_a_sentence_brings_what_it_needs(report, question, text):
 def test_a_table_row_can_answer_and_brings_the_first_row(report):
     answer = ask(report, "How many staff are in Chile?")
     assert [own.text for own in answer.sentences[:2]] == ["Chile | 42", "Region | Staff"]
+    assert answer.text == "Region: Chile; Staff: 42"
+
+
+def test_a_row_far_down_a_table_has_its_columns_names(tmp_path):
+    rows = "".join(f"| Depot {number} | {number + 3} | 1990 |\n" for number in range(60))
+    table = f"| Site | Staff | Opened |\n|---|---|---|\n{rows}| Lyon | 71 | 2004 |\n"
+    (tmp_path / "sites.md").write_text(f"These are our sites.\n\n{table}")
+    answer = ask(tmp_path / "sites.md", "When did Lyon open?")
+    assert answer.text == "Site: Lyon; Staff: 71; Opened: 2004"
+
+
+def test_a_forms_first_row_is_not_taken_for_names_of_columns():
+    assert headers_of(["Tenant | A bakery", "Landlord | The council"], range(2)) == {}
+    assert headers_of(["Ohio | 001-359 | Yes", "Utah | 001-360 | No"], range(2)) == {}
+    assert headers_of(["Item | 2024 | 2023", "Sales | 41 | 38"], range(2)) == {1: 0}
+
+
+def test_a_reply_comes_before_its_question_and_says_who_gave_it():
+    chat = (
+        "Ana: The hall is booked.\nBo: Good. Who is bringing the projector?\nAna: I am.\n"
+        "Bo: Then I will order the food.\nAna: Thank you.\nBo: See you there.\n"
+    )
+    answer = ask(chat, "Who is bringing the projector?")
+    assert (answer.sentences[0].text, answer.sentences[0].speaker) == ("I am.", "Ana")
+    assert answer.text == "Bo: Who is bringing the projector? Ana: I am."
 
 
 def test_questions_leave_the_summary_as_it_was(report):
@@ -157,7 +183,8 @@ def test_the_contract_template_finds_the_clauses():
     assert "two years" in answers["term"]
     assert "renews" in answers["renewal"]
     assert "offices" in answers[None]
-    assert answers["liability"] is None
+    missing = ("liability", "indemnity", "assignment", "confidentiality", "warranties")
+    assert [answers[name] for name in missing] == [None] * len(missing)
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ def questions_of(options: Options, context: Context) -> list[tuple[str | None, s
 def answer(name: str | None, question: str, found: Found, passages: Passages) -> Answer:
     ranked: dict[int, float] = dict(zip(found.rows.tolist(), found.chances.tolist(), strict=True))
     best = next(iter(ranked))
-    together = [best, *_companions(passages, best)] if found.is_answered else [best]
+    together = _with_companions(passages, best) if found.is_answered else [best]
     chances = dict.fromkeys(together[:_MOST_SENTENCES], ranked[best])
     originals = passages.analysis.originals
     for row, chance in ranked.items():
@@ -46,25 +46,34 @@ def answer(name: str | None, question: str, found: Found, passages: Passages) ->
     )
 
 
-def _companions(passages: Passages, row: int) -> list[int]:
-    """What the row leads up to or what leads up to it, and the rest of a list that so begins."""
-    first = passages.sequel(row)
-    if first is None:
-        first = passages.lead_in(row)
-    if first is None:
-        return []
-    rows, last = [first], max(first, row)
-    while abs(first - row) == 1 and len(rows) < _MOST_SENTENCES and passages.list_goes_on(last):
+def _with_companions(passages: Passages, row: int) -> list[int]:
+    """With what it leads up to or what leads up to it, and the rest of a list that so begins."""
+    other = passages.sequel(row)
+    if other is None:
+        other = passages.lead_in(row)
+    if other is None:
+        return [row]
+    # It is the reply that answers, however well the question matches.
+    rows = [other, row] if other > row and passages.is_question[row] else [row, other]
+    last = max(rows)
+    while abs(other - row) == 1 and len(rows) <= _MOST_SENTENCES and passages.list_goes_on(last):
         rows.append(last := last + 1)
     return rows
 
 
 def _joined(passages: Passages, rows: list[int]) -> str:
-    text = passages.text(rows[0])
-    for previous, row in pairwise(rows):
-        is_label = passages.kinds[previous] == "heading" and text[-1].isalnum()
-        is_entry = passages.is_listed(previous) or passages.kinds[previous] == "aside"
-        is_bare_item = is_entry and text[-1] not in ".,;:!?"
-        mark = " …" if row > previous + 1 else ":" if is_label else ";" * is_bare_item
-        text += f"{mark} {passages.text(row)}"
+    named = {passages.headers[row] for row in rows if passages.statement(row) != passages.text(row)}
+    rows = [row for row in rows if row not in named]
+    has_voices = len({passages.speaker(row) for row in rows}) > 1
+    text = ""
+    for previous, row in pairwise([None, *rows]):
+        if previous is not None:
+            is_label = passages.kinds[previous] == "heading" and text[-1].isalnum()
+            is_entry = passages.is_listed(previous) or passages.kinds[previous] == "aside"
+            is_bare_item = is_entry and text[-1] not in ".,;:!?"
+            text += " … " if row > previous + 1 else ": " if is_label else ";" * is_bare_item + " "
+        speaker = passages.speaker(row)
+        if has_voices and speaker and (previous is None or speaker != passages.speaker(previous)):
+            text += f"{speaker}: "
+        text += passages.statement(row)
     return text

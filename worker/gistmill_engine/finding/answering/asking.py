@@ -12,8 +12,9 @@ _ENGLISH = re.compile(
 )
 _LATIN = re.compile(r"[\0-\u024f\W]*")
 _WORD = re.compile(r"[^\W\d_]+")
-_OPENS_A_QUESTION = re.compile(
-    r"(?i)(?:wh(?:at|o|om|ose|en|ere|ich|y)|how|is|are|was|were|do|does|did|can|has|have)\b"
+_ASKS_WHICH = re.compile(r"(?i)(?:wh(?:at|o|om|ose|en|ere|ich|y)|how)\b")
+_ASKS_WHETHER = re.compile(
+    r"(?i)(?:is|are|was|were|do|does|did|can|could|has|have|will|would|must|should|may (?:i|we))\b"
 )
 _ABOUT_THE_WRITERS = re.compile(r"(?i)\b(?:they|their|authors?|paper|used|proposed)\b")
 _WANTS_A_DEFINITION = re.compile(r"(?i)(?:what|who) (?:is|are|was|were)(?: \S+){1,4}")
@@ -32,7 +33,13 @@ def is_english(question: str, words_in_english_text: float) -> bool:
 
 def is_question(query: str) -> bool:
     """As opposed to a topic, such as "salmon"."""
-    return query.endswith(("?", "？", "؟")) or bool(_OPENS_A_QUESTION.match(query))
+    opens_one = _ASKS_WHICH.match(query) or wants_yes_or_no(query)
+    return query.endswith(("?", "？", "؟")) or bool(opens_one)
+
+
+def wants_yes_or_no(question: str) -> bool:
+    """The models score its answer low, since they learned on questions that a phrase answers."""
+    return bool(_ASKS_WHETHER.match(question))
 
 
 def is_about_the_writers(question: str) -> bool:

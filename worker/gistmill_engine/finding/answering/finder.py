@@ -12,7 +12,7 @@ from gistmill_engine.arrays import Integers, Scores
 from gistmill_engine.context import Context
 from gistmill_engine.finding import methods
 from gistmill_engine.finding.answering.asking import is_english
-from gistmill_engine.finding.answering.expecting import expected_by
+from gistmill_engine.finding.answering.declining import from_signals, least_met
 from gistmill_engine.finding.answering.passages import Passages
 from gistmill_engine.finding.answering.reading import margins
 from gistmill_engine.finding.answering.retrieving import Retriever, Signals
@@ -134,25 +134,14 @@ class Finder:
 
     def evidence(self, question: str, kit: str, ranking: Ranking) -> dict[str, float]:
         """From the last ranking, the signals of whether there is an answer at all."""
-        _, _, scores, signals = ranking
-        expected = expected_by(question)
-        evidence = {
-            "bias": 1,
-            "score": scores[0],
-            "lead": scores[0] - scores[:5][-1],
-            "common": signals["common"][0],
-            "sentences": np.log(min(self.passages.count, 200)),
-            "lacks_number": bool(expected and expected.is_number) and not signals["number"][0],
-        }
+        evidence = {"bias": 1, "score": ranking.scores[0]} | from_signals(question, ranking.signals)
         if kit != "multilingual":
             evidence["rarest_unknown"] = self.words.rarest_unknown(question)
         if kit == "words":
             evidence["known_words"] = self.words.share_known(question)
         else:
-            for name in ("reranker", "reader", "reranker_if_common", "reader_if_common"):
-                if name in signals:
-                    evidence[name] = signals[name][:3].max()
-            evidence["cosine"] = signals["cosine"][:3].max() - np.median(signals["cosine"][:8])
+            encoder = self._models[kit][0]
+            evidence["least_met"] = 3 * least_met(question, self.passages, ranking.rows, encoder)
         return {name: float(value) for name, value in evidence.items()}
 
     def _find(self, question: str, kit: str) -> Found:

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from gistmill_engine.arrays import Flags, Integers, Scores
+from gistmill_engine.finding.answering.tables import headers_of, named_cells
 from gistmill_engine.text.analysis import Analysis, with_asides
 from gistmill_engine.text.cohesion import points_back
 from gistmill_shared.schemas.results import unwrapped
@@ -15,7 +16,7 @@ _LISTED = re.compile(r"\(?(?:[a-z]|[ivx]+|\d{1,2})\)\s|[-•*]\s")
 _LONGEST_LIST = 30
 # In characters.
 _LONGEST_LABEL, _LONGEST_LEAD_IN = 100, 200
-_FEWEST_WORDS = 4
+_FEWEST_WORDS, _SHORT_REPLY = 4, 15
 
 
 class Passages:
@@ -32,17 +33,28 @@ class Passages:
         places = zip(analysis.sources.tolist(), analysis.blocks.tolist(), strict=True)
         self._blocks = [analysis.documents[source].blocks[index] for source, index in places]
         self.kinds = np.array([block.kind for block in self._blocks])
+        self.headers = headers_of(analysis.texts, np.flatnonzero(self.kinds == "aside").tolist())
         self._having: dict[re.Pattern[str], Flags] = {}
 
     def text(self, row: int) -> str:
         return unwrapped(self.analysis.texts[row])
 
+    def statement(self, row: int) -> str:
+        """Its text, in which a table row's cells have their names."""
+        header = self.headers.get(row)
+        named = None if header is None else named_cells(self.text(row), self.text(header))
+        return named or self.text(row)
+
+    def speaker(self, row: int) -> str | None:
+        return self._blocks[row].speaker
+
     def label(self, row: int) -> str:
-        """Its heading and its speaker, to go before it."""
+        """Its heading, any question that it briefly answers and its speaker, to go before it."""
         heading = None if self.kinds[row] == "heading" else self.analysis.heading_of(row)
         if heading and self.text(row).startswith(heading):
             heading = None
-        return _as_label(heading) + _as_label(self._blocks[row].speaker)
+        asked = self.text(row - 1)[-_LONGEST_LABEL:] + " " if self._is_short_reply(row) else ""
+        return _as_label(heading) + asked + _as_label(self.speaker(row))
 
     def source_label(self, row: int) -> str:
         """Among several sources, a question may name the one that it is about."""
@@ -51,12 +63,13 @@ class Passages:
         return _as_label(own.title or own.name) if own.name != "text" and documents[1:] else ""
 
     def in_context(self, row: int) -> str:
-        lead_in = self.lead_in(row)
-        before = "" if lead_in is None else self.text(lead_in)[-_LONGEST_LEAD_IN:] + " "
-        return self.source_label(row) + self.label(row) + before + self.text(row)
+        statement, lead_in = self.statement(row), self.lead_in(row)
+        if lead_in is not None and statement == self.text(row) and not self._is_short_reply(row):
+            statement = f"{self.text(lead_in)[-_LONGEST_LEAD_IN:]} {statement}"
+        return self.source_label(row) + self.label(row) + statement
 
     def labelled(self, row: int) -> str:
-        return self.label(row) + self.text(row)
+        return self.label(row) + self.statement(row)
 
     def before(self, row: int) -> int | None:
         """The row before it, unless a source or a section starts here."""
@@ -66,30 +79,35 @@ class Passages:
         return row - 1
 
     def lead_in(self, row: int) -> int | None:
-        """The row that it means little without: its list's lead-in, or its table's first row."""
-        is_cell = self.kinds[row] == "aside" and " | " in self.analysis.texts[row]
+        """The row that it means little without, such as its list's lead-in or table's header."""
+        if row in self.headers:
+            return self.headers[row]
         at = row
-        while row - at < _LONGEST_LIST and (previous := self.before(at)) is not None:
-            if is_cell:
-                if " | " not in self.analysis.texts[previous]:
-                    break
-            elif not self.is_listed(at):
-                break
-            elif self.analysis.texts[previous].endswith((":", "：")):
-                return previous
-            at = previous
-        if is_cell:
-            return at if at < row and row - at < _LONGEST_LIST else None
-        text = self.analysis.texts[row]
-        continues = text[0].islower() and self._blocks[row].speaker is None
-        return self.before(row) if continues or points_back(self.analysis, row) else None
+        while row - at < _LONGEST_LIST and self.is_listed(at) and self.before(at) is not None:
+            at -= 1
+            if self.analysis.texts[at].endswith((":", "：")):
+                return at
+        continues = self.analysis.texts[row][0].islower() and self.speaker(row) is None
+        needs_one = continues or self._is_short_reply(row) or points_back(self.analysis, row)
+        return self.before(row) if needs_one else None
 
     def sequel(self, row: int) -> int | None:
         """The row that a heading, a lead-in or a question only leads up to."""
         sources = self.analysis.sources
-        leads = self.kinds[row] == "heading" or self.analysis.texts[row].endswith((":", "："))
-        goes_on = row + 1 < self.count and sources[row + 1] == sources[row]
-        return row + 1 if goes_on and (leads or self.is_question[row]) else None
+        if row + 1 == self.count or sources[row + 1] != sources[row]:
+            return None
+        if self.kinds[row] == "heading" or self.analysis.texts[row].endswith((":", "：")):
+            return row + 1
+        if not self.is_question[row] or self.is_question[row + 1]:
+            return None
+        # In a conversation, it is someone else who replies.
+        asker = self.speaker(row)
+        return row + 1 if asker is None or asker != self.speaker(row + 1) else None
+
+    def _is_short_reply(self, row: int) -> bool:
+        if self.before(row) is None or self.analysis.words[row] > _SHORT_REPLY:
+            return False
+        return bool(self.is_question[row - 1]) and self.sequel(row - 1) == row
 
     @cached_property
     def is_question(self) -> Flags:
@@ -129,6 +147,8 @@ class Passages:
             "scrap": 1.0 * (words < _FEWEST_WORDS),
             "heading": 1.0 * (self.kinds == "heading"),
             "aside": 1.0 * (self.kinds == "aside"),
+            "header": 1.0 * np.isin(np.arange(self.count), list(self.headers.values())),
+            "table_row": 1.0 * np.isin(np.arange(self.count), list(self.headers)),
             "question": 1.0 * self.is_question,
         }
 

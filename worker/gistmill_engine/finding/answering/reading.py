@@ -37,7 +37,7 @@ def _joined(passages: Passages, rows: list[int]) -> tuple[str, dict[int, tuple[i
     for row in rows:
         if (own := passages.source_label(row) + passages.label(row)) != label:
             text, label = text + own, own
-        sentence = passages.text(row)[:room]
+        sentence = passages.statement(row)[:room]
         places[row] = len(text), len(text) + len(sentence)
         # Its tokens tell case apart, and a clause in capitals would be noise to it.
         text += (sentence.capitalize() if sentence.isupper() else sentence) + " "

@@ -73,7 +73,7 @@ class Retriever:
         signals["cosine_led_up_to"] = np.maximum(signals["cosine_before"], 0) * passages.is_sequel
         signals = {name: values[rows] for name, values in signals.items()}
         signals |= {"cosine": cosines, "wording": np.zeros(len(rows))}
-        for (answers, _), weight in wordings.items():
+        for (answers, _, _), weight in wordings.items():
             signals["wording"] += 10 * weight * (vectors @ encoder.vectors(answers).T).max(axis=1)
         return rows, signals
 
@@ -93,15 +93,23 @@ class Retriever:
 
     def _by_wording(self, wordings: dict[Wording, float]) -> Signals:
         words = self._words
-        names = ("common", "wording_words", "wording_coverage", "wording_phrases", "early")
+        names = (
+            "common",
+            "wording_words",
+            "wording_coverage",
+            "wording_phrases",
+            "early",
+            "lacks_key",
+        )
         signals = {name: np.zeros(self._passages.count) for name in names}
-        for (answers, comes_early), weight in wordings.items():
+        for (answers, comes_early, keys), weight in wordings.items():
             values = (
                 1,
                 share_of_best(words.matches(" ".join(answers))),
                 3 * np.max([words.coverage(answer) for answer in answers], axis=0),
                 10 * np.max([words.phrases(answer) for answer in answers], axis=0),
                 2 * comes_early * self._passages.earliness,
+                bool(keys) * ~words.has_any(keys),
             )
             for name, value in zip(names, values, strict=True):
                 signals[name] += weight * value

@@ -18,11 +18,15 @@ from gistmill_engine.models.encoders import Encoder, Floats
 # A common question counts for nothing if it is less alike than the first, and fully at the second.
 _UNLIKE, _ALIKE = 0.35, 0.8
 _MOST_ENTRIES, _SHARPNESS = 3, 15
+# A word that more entries than this ask with names the subject of none.
+_MOST_USES = 6
 
 
 class Wording(NamedTuple):
     answers: tuple[str, ...]
     comes_early: bool
+    # The stems that name its subject, such as "renew". A text with none seldom has an answer.
+    keys: frozenset[str]
 
 
 class _Common(NamedTuple):
@@ -72,22 +76,28 @@ def _shared_words(question: str) -> Scores:
 
 
 @cache
-def _common() -> list[_Common]:
+def _entries() -> list[list[str]]:
+    """Each is its line of questions, and then its answers."""
     text = Path(__file__).with_suffix(".txt").read_text(encoding="utf-8")
-    entries = [entry.strip().split("\n> ") for entry in text.split("\n\n") if entry[0] != "#"]
-    return [
-        _Common(question, stems_of(question, "en"), Wording(tuple(answers), questions[0] == "^"))
-        for questions, *answers in entries
-        for question in questions.removeprefix("^ ").split(" | ")
-    ]
+    return [entry.strip().split("\n> ") for entry in text.split("\n\n") if entry[0] != "#"]
+
+
+@cache
+def _common() -> list[_Common]:
+    common = []
+    for questions, *answers in _entries():
+        shared = stems_of(questions, "en") & stems_of(" ".join(answers), "en")
+        keys = frozenset(stem for stem in shared if _uses()[stem] <= _MOST_USES)
+        wording = Wording(tuple(answers), questions[0] == "^", keys)
+        asked = questions.removeprefix("^ ").split(" | ")
+        common += [_Common(question, stems_of(question, "en"), wording) for question in asked]
+    return common
 
 
 @cache
 def _uses() -> Counter[str]:
     """How many entries ask with each word."""
-    return Counter(
-        stem for stem, _ in {(stem, own.wording) for own in _common() for stem in own.stems}
-    )
+    return Counter(stem for questions, *_ in _entries() for stem in stems_of(questions, "en"))
 
 
 @cache

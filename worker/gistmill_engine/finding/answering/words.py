@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 import Stemmer
 
-from gistmill_engine.arrays import Integers, Scores
+from gistmill_engine.arrays import Flags, Integers, Scores
 from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.text.corpus import shipped_table
 from gistmill_engine.text.tokens import terms_of
@@ -34,6 +34,9 @@ class WordIndex:
 
     def matches(self, text: str) -> Scores:
         return bm25(self._analysis, self.columns(stems_of(text, self._analysis.language)))
+
+    def has_any(self, stems: Iterable[str]) -> Flags:
+        return bm25(self._analysis, self.columns(stems)) > 0
 
     def coverage(self, text: str) -> Scores:
         """The share of its words that each sentence has, in which rare ones count for more."""
