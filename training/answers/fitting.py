@@ -20,6 +20,8 @@ _RANKING_PENALTY, _DECLINING_PENALTY = 2.0, 1.0
 _ANSWERED = 0.87
 # What a missed answer counts for. Often the sentence that was found is a fair answer too.
 _MISSED = 0.3
+# Added to its fitted weight, which declines better on the documents left out of a fit.
+_RERANKER_TRUST = 0.4
 # In characters. The multilingual models take twice as long, so they get only shorter texts.
 _SHORTER = 16_000
 
@@ -91,6 +93,7 @@ def fit_declining(kit: str, trials: Sequence[Trial]) -> dict[str, float]:
         return surprise + penalty @ weights, slope + 2 * penalty
 
     weights = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+    weights[np.array(names) == "reranker"] += _RERANKER_TRUST
     weights[is_bias] -= np.quantile(table[is_found] @ weights, 1 - _ANSWERED)
     return _named(names, weights)
 

@@ -1,7 +1,5 @@
 """A job's questions, and for each the sentences that answer it."""
 
-from itertools import pairwise
-
 from gistmill_engine.context import Context
 from gistmill_engine.finding.answering.finder import Found
 from gistmill_engine.finding.answering.passages import Passages
@@ -66,7 +64,7 @@ def _joined(passages: Passages, rows: list[int]) -> str:
     rows = [row for row in rows if row not in named]
     has_voices = len({passages.speaker(row) for row in rows}) > 1
     text = ""
-    for previous, row in pairwise([None, *rows]):
+    for previous, row in zip([None, *rows], rows, strict=False):
         if previous is not None:
             is_label = passages.kinds[previous] == "heading" and text[-1].isalnum()
             is_entry = passages.is_listed(previous) or passages.kinds[previous] == "aside"

@@ -9,6 +9,7 @@ from gistmill_engine.arrays import Flags, Integers, Scores
 from gistmill_engine.finding.answering.tables import headers_of, named_cells
 from gistmill_engine.text.analysis import Analysis, with_asides
 from gistmill_engine.text.cohesion import points_back
+from gistmill_shared.schemas.documents import Block
 from gistmill_shared.schemas.results import unwrapped
 
 _REFERENCES = re.compile(r"(?i)[\d. ]*(?:references|bibliography|works cited)")
@@ -31,7 +32,9 @@ class Passages:
         self.salience = np.full(self.count, 0.3)
         self.salience[self.prose_rows] = salience.argsort(kind="stable").argsort() / len(salience)
         places = zip(analysis.sources.tolist(), analysis.blocks.tolist(), strict=True)
-        self._blocks = [analysis.documents[source].blocks[index] for source, index in places]
+        self._blocks: list[Block] = [
+            analysis.documents[source].blocks[index] for source, index in places
+        ]
         self.kinds = np.array([block.kind for block in self._blocks])
         self.headers = headers_of(analysis.texts, np.flatnonzero(self.kinds == "aside").tolist())
         self._having: dict[re.Pattern[str], Flags] = {}
