@@ -20,7 +20,7 @@ _RANKING_PENALTY, _DECLINING_PENALTY = 2.0, 1.0
 _ANSWERED = 0.87
 # What a missed answer counts for. Often the sentence that was found is a fair answer too.
 _MISSED = 0.3
-# Added to its fitted weight, which declines better on the documents left out of a fit.
+# The reranker's least weight in declining, which does better on documents left out of a fit.
 _RERANKER_TRUST = 0.4
 # In characters. The multilingual models take twice as long, so they get only shorter texts.
 _SHORTER = 16_000
@@ -92,8 +92,8 @@ def fit_declining(kit: str, trials: Sequence[Trial]) -> dict[str, float]:
         slope = table.T @ (counts * (expit(logits) - is_found))
         return surprise + penalty @ weights, slope + 2 * penalty
 
-    weights = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
-    weights[np.array(names) == "reranker"] += _RERANKER_TRUST
+    bounds = [(_RERANKER_TRUST if name == "reranker" else None, None) for name in names]
+    weights = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B", bounds=bounds).x
     weights[is_bias] -= np.quantile(table[is_found] @ weights, 1 - _ANSWERED)
     return _named(names, weights)
 

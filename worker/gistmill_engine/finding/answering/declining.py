@@ -18,7 +18,7 @@ _SENTENCES, _MOST_TERMS = 3, 100
 def from_signals(question: str, signals: Signals) -> dict[str, float]:
     """`signals` are in the order of the last ranking."""
     expected = expected_by(question)
-    return {
+    evidence = {
         "yes_or_no": wants_yes_or_no(question),
         "lacks_number": bool(expected and expected.is_number) and not signals["number"][0],
         # A text's opening is the guess when nothing fits a question for a fact.
@@ -27,6 +27,10 @@ def from_signals(question: str, signals: Signals) -> dict[str, float]:
         **{name: signals[name][0] for name in _OF_THE_BEST},
         **{name: signals[name][:_SENTENCES].max() for name in _OF_ANY if name in signals},
     }
+    if "reranker" in evidence:
+        # It scores a sentence high for naming the question's subject, even with no answer.
+        evidence["on_subject"] = 1 / (1 + np.exp(-2 * evidence["reranker"] - 1))
+    return evidence
 
 
 def least_met(question: str, passages: Passages, rows: Integers, encoder: Encoder) -> float:
