@@ -5,10 +5,12 @@ from pathlib import Path
 
 from gistmill_engine.readers.captions.subtitles import is_subtitles
 from gistmill_engine.readers.chat_stamps import is_chat
-from gistmill_engine.readers.decoding import HEAD_BYTES, decode
+from gistmill_engine.readers.decoding import decode
 from gistmill_engine.readers.formats import FORMATS
 from gistmill_engine.readers.tables.delimited import is_table
 from gistmill_shared.errors import GistmillError
+
+HEAD_BYTES = 65_536
 
 _HEIC = re.compile(rb".{4}ftyp(hei[cx]|mif1)", re.DOTALL)
 _ARCHIVE = re.compile(rb"\x1f\x8b\x08|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from email import message_from_bytes, policy
 from email.message import EmailMessage
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -26,8 +27,10 @@ def read(file: Path, source: Source, options: Options, context: Context) -> Docu
         data = text_of(file, source).encode()
     before, *boxed = _MBOX_LINE.split(data.removeprefix(b"\xef\xbb\xbf").lstrip())
     saved = [before, *(_ESCAPED.sub(b"", each) for each in boxed)]
+    # The parser would otherwise parse a header again each time that it is looked at.
+    parsing = policy.default.clone(header_factory=cache(policy.default.header_factory))
     try:
-        messages = [message_from_bytes(each, policy=policy.default) for each in saved if each]
+        messages = [message_from_bytes(each, policy=parsing) for each in saved if each]
         if page := _saved_page(messages[0]):
             subject = _header(messages[0], "Subject")
         else:
@@ -114,4 +117,6 @@ def _unflowed(text: str, joint: str) -> str:
 def _header(message: EmailMessage, name: str) -> str:
     """As it is written. The parser's own form of an address drops a name in brackets."""
     raw = next((value for key, value in message.raw_items() if key.lower() == name.lower()), "")
+    if raw.isascii() and "=?" not in raw:
+        return storable(" ".join(raw.split()))
     return storable(str(policy.default.header_fetch_parse("X-Text", raw)))
