@@ -190,9 +190,9 @@ def test_a_minute_is_worded_and_keeps_its_owner(served, server):
 def test_action_items_keep_their_owners_when_the_model_fails(served, server):
     server.will("- Zorro will send the revised budget to the board by Friday.")
     (line,) = written(served, CALL, instructions="List the action items.").generated
-    assert server.prompts[0].splitlines()[1] == line.text
+    assert server.prompts[-1].splitlines()[1] == line.text
     assert re.fullmatch(r"Ben\b.* revised budget .*", line.text)
-    assert (line.unsupported, "warehouse" in server.prompts[0]) == (["Zorro"], False)
+    assert (line.unsupported, "warehouse" in server.prompts[-1]) == (["Zorro"], False)
 
 
 def test_a_speakers_own_words_keep_the_speaker(served, server):
@@ -238,4 +238,4 @@ def test_the_model_reads_what_the_instructions_ask_for(served, server, instructi
     talk = "".join(f"Ana: {line}\nBen: I see.\n" for line in reports(150).split("\n\n"))
     server.will(lambda handler: says(server.prompts[-1].splitlines()[1])(handler))
     written(served, f"{talk}{CALL}Ben: The canteen was shut.\n{talk}", instructions=instructions)
-    assert read in server.prompts[0].partition("</text>")[0]
+    assert read in server.prompts[-1].partition("</text>")[0]

@@ -21,7 +21,7 @@ def attributed(brief: Brief, reading: Reading, check: Check, sentence: str) -> C
         return None
     analysis, row = brief.analysis, claim.rows[0]
     if not claim.fault:
-        speakers = filter(None, (speaker_of(analysis, own) for own in reading.rows))
+        speakers = filter(None, (speaker_of(analysis, own) for own in reading.evidence))
         is_named = any(speaker in sentence for speaker in speakers)
         return claim if is_named else claim._replace(text=_with_speaker(brief, row, sentence))
     note = next((note for note in reading.notes if row in note.rows), None)

@@ -17,7 +17,7 @@ from gistmill_engine.writing.chat.reading import Reading
 from gistmill_engine.writing.chat.replies import sentences_in
 from gistmill_engine.writing.compose import remembered
 from gistmill_shared.schemas.chat import ChatReply
-from gistmill_shared.schemas.results import Answer, Minute, Result, Sentence, Theme
+from gistmill_shared.schemas.results import Answer, Minute, Minutes, Result, Sentence, Theme
 
 _WORDS = 30
 
@@ -29,7 +29,15 @@ class _Item(NamedTuple):
 
 
 def word_items(brief: Brief, result: Result) -> None:
-    if not (items := list(_items(result))):
+    _word(brief, list(_items(result)))
+
+
+def word_minutes(brief: Brief, minutes: Minutes) -> None:
+    _word(brief, list(_minute_items(minutes)))
+
+
+def _word(brief: Brief, items: Sequence[_Item]) -> None:
+    if not items:
         return
     asked = repr([(item.task, list(map(_place, item.holder.sentences))) for item in items])
     texts = remembered(brief, asked, list[str], lambda: _written(brief, items))
@@ -42,16 +50,19 @@ def _items(result: Result) -> Iterator[_Item]:
         if answer.answered:
             task = f"Using only the text, answer in one or two full sentences: {answer.question}"
             yield _Item(answer, task, 2)
-    if minutes := result.minutes:
-        for decision in [*minutes.decisions, *minutes.reversed]:
-            yield _Item(decision, "Say in one sentence what was decided.")
-        for action in minutes.actions:
-            task = "Say in one sentence what is to be done."
-            if action.owner:
-                task = f'Say in one sentence what is to be done. Begin with "{action.owner} will".'
-            yield _Item(action, task)
+    if result.minutes:
+        yield from _minute_items(result.minutes)
     for theme in result.themes or ():
         yield _Item(theme, "Say in one short sentence what these people all say.")
+
+
+def _minute_items(minutes: Minutes) -> Iterator[_Item]:
+    """Not those that were undone, which would read as if they stood."""
+    for decision in minutes.decisions:
+        yield _Item(decision, "Say in one sentence what was decided.")
+    for action in minutes.actions:
+        task = "Say in one sentence what is to be done."
+        yield _Item(action, f'{task} Begin with "{action.owner} will".' if action.owner else task)
 
 
 def _written(brief: Brief, items: Sequence[_Item]) -> list[str]:

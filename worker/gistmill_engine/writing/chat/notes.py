@@ -5,6 +5,7 @@ import re
 from gistmill_engine.insights.likeness import Likeness
 from gistmill_engine.insights.minutes import find_minutes
 from gistmill_engine.writing.brief import Brief
+from gistmill_engine.writing.chat.items import word_minutes
 from gistmill_engine.writing.claims import Claim, said_by
 
 _ACTIONS = re.compile(
@@ -13,7 +14,6 @@ _ACTIONS = re.compile(
     re.IGNORECASE,
 )
 _DECISIONS = re.compile(r"\b(?:decisions|decided|(?<!\d )minutes)\b", re.IGNORECASE)
-_MORE = re.compile(r"\b(?:summar|overview|recap|minutes|topics|discuss|(?:key|main) points)", re.I)
 
 
 def notes_for(brief: Brief) -> list[Claim]:
@@ -24,6 +24,8 @@ def notes_for(brief: Brief) -> list[Claim]:
         return []
     likeness = Likeness(analysis, brief.context, brief.warnings)
     minutes = find_minutes(analysis, likeness, brief.context)
+    minutes.decisions, minutes.actions = minutes.decisions * wants[0], minutes.actions * wants[1]
+    word_minutes(brief, minutes)
     places = zip(analysis.sources.tolist(), analysis.starts.tolist(), strict=True)
     row_at = {place: row for row, place in enumerate(places)}
     return [
@@ -31,10 +33,5 @@ def notes_for(brief: Brief) -> list[Claim]:
             said_by(minute.owner, minute.text),
             [row_at[own.source, own.start] for own in minute.sentences],
         )
-        for minute in minutes.decisions * wants[0] + minutes.actions * wants[1]
+        for minute in minutes.decisions + minutes.actions
     ]
-
-
-def asks_for_more(brief: Brief) -> bool:
-    """Than the notes hold."""
-    return bool(_MORE.search(brief.options.instructions or ""))

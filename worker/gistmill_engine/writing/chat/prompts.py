@@ -29,7 +29,7 @@ def request(brief: Brief, reading: Reading, task: str, words: int, window: int) 
     shown = "\n".join(
         [*(note.text for note in reading.notes), _set_out(brief.analysis, reading.rows)]
     )
-    text = _TAG.sub(lambda mark: "‹" if mark[0] == "<" else "(", shown)
+    text = _TAG.sub(lambda mark: "‹" if mark[0] == "<" else "(", shown.strip())
     prompt = f"<text>\n{text}\n</text>\n\n{task}"
     return ChatRequest(_SYSTEM, prompt, min(_SPARE_TOKENS + rate * words, window // 3))
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,7 +12,6 @@ from gistmill_engine.finding.answering.words import bm25
 from gistmill_engine.finding.selection import select
 from gistmill_engine.text.cohesion import points_back
 from gistmill_engine.writing.brief import Brief
-from gistmill_engine.writing.chat.notes import asks_for_more
 from gistmill_engine.writing.claims import Claim
 from gistmill_shared.schemas.options import Options
 
@@ -19,6 +19,7 @@ from gistmill_shared.schemas.options import Options
 _WORDS_FOR_A_STRETCH = 120
 # A shorter sentence, such as "Okay.", explains nothing of the next.
 _FEWEST_WORDS = 4
+_MORE = re.compile(r"\b(?:summar|overview|recap|minutes|topics|discuss|(?:key|main) points)", re.I)
 _ORDER = re.compile(
     r"\b(?:ignore|disregard|forget|override)\b[^.]{0,40}\b(?:previous|prior|above|earlier|preceding"
     r"|all|your|other)\b[^.]{0,30}\b(?:instructions?|prompts?)\b"
@@ -42,29 +43,43 @@ class Reading:
     # Lines that come before the rows.
     notes: Sequence[Claim] = ()
 
+    @property
+    def evidence(self) -> list[int]:
+        return sorted({*self.rows, *(row for note in self.notes for row in note.rows)})
+
+
+def asks_for_more(brief: Brief) -> bool:
+    """Than a meeting's actions and decisions."""
+    return bool(_MORE.search(brief.options.instructions or ""))
+
 
 def worth_reading(brief: Brief, notes: Sequence[Claim], words: int, count: int) -> list[Reading]:
     """At most `count` parts, one for each stretch of the source, of about `words` words each."""
     analysis, room = brief.analysis, words * count
-    asked = [row for note in notes for row in note.rows]
     main: list[int] = []
     if notes and not asks_for_more(brief):
-        rows = _fitting(brief, asked, room)
-    elif brief.size <= room and not (brief.options.query or brief.balance):
+        # Given their evidence too, a small model copies that.
+        return [Reading((), own) for own in _shared_out(notes, count) if own]
+    if brief.size <= room and not (brief.options.query or brief.balance):
         rows = set(np.flatnonzero(analysis.distinct).tolist())
     else:
-        asked = asked or _asked_for(brief)
+        asked = [] if notes else _asked_for(brief)
         asked = asked[: np.count_nonzero(analysis.words[asked].cumsum() <= room / 2)]
         best = select(analysis, brief.scores, Options(words=room), brief.balance)
         main = asked or brief.extract
         by_score = [sorted(own, key=lambda row: -brief.scores[row]) for own in (main, best)]
         rows = _fitting(brief, [*_spread(brief, room), *by_score[0], *by_score[1]], room)
     kept = np.array(sorted(row for row in rows if not _gives_orders(brief, row)) or sorted(rows))
+    parts = [own.tolist() for own in _stretches(brief, kept, count) if len(own)]
     return [
-        Reading(_main_first(brief, part, main), [note for note in notes if note.rows[0] in part])
-        for own in _stretches(brief, kept, count)
-        if (part := own.tolist())
+        Reading(_main_first(brief, part, main), own)
+        for part, own in zip(parts, _shared_out(notes, len(parts)), strict=True)
     ]
+
+
+def _shared_out(notes: Sequence[Claim], count: int) -> list[Sequence[Claim]]:
+    cuts = [len(notes) * index // count for index in range(count + 1)]
+    return [notes[start:end] for start, end in pairwise(cuts)]
 
 
 def _fitting(brief: Brief, wanted: Sequence[int], room: int) -> set[int]:

@@ -11,8 +11,8 @@ from gistmill_engine.writing.brief import SENTENCE_WORDS, Brief
 from gistmill_engine.writing.chat import prompts
 from gistmill_engine.writing.chat.attribution import attributed, quotation
 from gistmill_engine.writing.chat.model import Model, model_for
-from gistmill_engine.writing.chat.notes import asks_for_more, notes_for
-from gistmill_engine.writing.chat.reading import Reading, worth_reading
+from gistmill_engine.writing.chat.notes import notes_for
+from gistmill_engine.writing.chat.reading import Reading, asks_for_more, worth_reading
 from gistmill_engine.writing.chat.replies import opens_as_a_refusal, sentences_in
 from gistmill_engine.writing.checking import Check
 from gistmill_engine.writing.claims import Claim, unchanged
@@ -168,7 +168,10 @@ def _plan(
         if excess <= 0:
             return list(zip(parts, requests, strict=True))
         rows = [row for own in parts for row in own.rows]
-        if len(rows) == len(parts) or each == 1:
+        if not rows and count < len(notes):
+            count += 1
+            continue
+        if len(rows) <= len(parts) or each == 1:
             raise _too_small()
         longest = max(model.tokens(request.prompt) for request in requests)
         read = min(each, brief.analysis.words[rows].sum() / count)
@@ -177,7 +180,7 @@ def _plan(
 
 
 def _check_of(brief: Brief, reading: Reading) -> Check:
-    check = brief.checker.against(sorted(reading.rows))
+    check = brief.checker.against(reading.evidence)
     return partial(attributed, brief, reading, check)
 
 

@@ -1,5 +1,6 @@
 """Whether an English sentence follows from its support, as a small entailment model judges."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,13 +10,15 @@ from gistmill_engine.models.encoders import Encoder
 from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.text.cohesion import points_back
 from gistmill_engine.writing.checking.support import Support
-from gistmill_engine.writing.claims import speaker_of
+from gistmill_engine.writing.claims import speaker_of, spoken
 from gistmill_engine.writing.wording import closed
 
 # For `signs`, from `python -m training.entailment`.
 _WEIGHTS = np.array([-1.52, 0.21, -0.27, -1.86, 1.6])
 # An invented reason contradicts nothing and is near in meaning, so only these odds show it.
 _LEAST_ENTAILMENT = -4
+_SELF = re.compile(r"\bI(?:'(ll|m|ve|d))?\b")
+_VERBS = {"ll": " will", "m": " is", "ve": " has", "d": " would"}
 
 
 def follows(judge: Encoder, analysis: Analysis, sentence: str, support: Support) -> bool:
@@ -48,6 +51,12 @@ def _premise(analysis: Analysis, rows: Sequence[int]) -> str:
     before = {row - 1 for row in rows if points_back(analysis, row)}
     lines = []
     for row in sorted({*rows, *before}):
-        text, speaker = closed(analysis.texts[row]), speaker_of(analysis, row)
-        lines.append(f'{speaker} said: "{text}"' if speaker else text)
+        text, speaker = closed(spoken(analysis, row)), speaker_of(analysis, row)
+        lines.append(_reported(speaker, text) if speaker else text)
     return " ".join(lines)
+
+
+def _reported(speaker: str, text: str) -> str:
+    """The model does not see that "I" is the one who speaks, so the name takes its place."""
+    named = _SELF.sub(lambda own: speaker + _VERBS.get(own[1], ""), text)
+    return f'{speaker} said: "{text}"' + f" {named}" * (named != text)
