@@ -42,13 +42,16 @@ def test_what_the_request_alone_rules_out_is_refused_at_once(stack, options, cod
 
 
 def test_a_model_in_the_engine_shows_its_sentences_and_stops_on_cancel():
-    with Stack("embedded", llm_model=stand_in("GISTMILL_LLM_MODEL"), threads=1) as stack:
-        job = submit(stack, text=f"{samples.ARTICLE} {LONG}", method="written", words=3000)
+    with Stack(
+        "embedded", llm_model=stand_in("GISTMILL_LLM_MODEL"), threads=1, llm_context=1024
+    ) as stack:
+        job = submit(stack, text=f"{samples.ARTICLE} {LONG[:30_000]}", method="written", words=3000)
         wait_until(lambda: stack.http.get(f"/v1/jobs/{job['id']}").json()["partial"], 240)
         stack.http.post(f"/v1/jobs/{job['id']}/cancel")
         assert (ended(stack, job)["status"], ended(stack, job)["partial"]) == ("canceled", None)
         # The one slow engine is free again, long before it could have written the rest.
-        result_of(stack, submit(stack, text=samples.ARTICLE, method="written", sentences=1))
+        short = " ".join(samples.SENTENCES[:3])
+        result_of(stack, submit(stack, text=short, method="written", sentences=1))
 
 
 def test_a_summary_is_written_once_for_its_document_and_the_key_is_in_no_log(web):

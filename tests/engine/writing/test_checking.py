@@ -9,6 +9,7 @@ TEXT = """The board approved the merger on Friday. Sales rose 12% in the spring,
 range of bicycles. Subject to payment of the fees, the supplier shall deliver the software to the
 customer. Ana Okafor founded the firm in a garage. Maria Lopez is the head of finance. She resigned
 after a dispute over bonuses. The factory in Leeds will close, and 300 people will lose their jobs.
+Notice must last two months. It is preferred to wait five weeks before a dismissal.
 """
 ANALYSIS = analysed(" ".join(TEXT.split()))
 ROWS = range(ANALYSIS.sentence_count)
@@ -29,6 +30,8 @@ def checker():
         ("The supplier shall deliver the software to the customer.", 2, "condition_dropped"),
         ("The supplier must deliver the software once the fees are paid.", 2, None),
         ("The board approved the merger to please its largest lender.", 0, "not_supported"),
+        ("Employers must wait five weeks before a dismissal.", 8, "not_supported"),
+        ("The notice has to last two months.", 7, None),
         ("Directors gave the deal their blessing.", 0, None),
         ("A plant is shutting down, which puts hundreds out of work.", 6, "unsupported_facts"),
         ("A plant is shutting down, which puts many out of work.", 6, None),

@@ -15,13 +15,19 @@ from tests.engine.writing.test_rewrite import reports
 from tests.engine.writing.test_servers import GOOD, LADDER, OPENED, VOTE, failure, written
 from tests.samples import ARTICLE, SENTENCES
 
+CALL = """\
+Ana: Thanks for joining, everyone.
+Ben: I'll send the revised budget to the board by Friday.
+Ana: The new warehouse opened in March and has doubled our capacity.
+"""
+
 
 def test_a_real_model_writes_in_this_process(using):
-    context = using(llm_model=str(stand_in("GISTMILL_LLM_MODEL")))
-    result = written(context, sentences=2)
-    assert len(result.generated) == 2
-    assert any(not own.replaced and own.text not in SENTENCES for own in result.generated)
-    assert [result.generated[0].text] in context.shown
+    context = using(llm_model=str(stand_in("GISTMILL_LLM_MODEL")), llm_context=1024)
+    result = written(context, CALL, sentences=1, include=["minutes"])
+    assert result.generated[0].support
+    assert [result.summary] in context.shown
+    assert result.minutes.actions[0].text.startswith("Ben will send")
     assert context.is_slow
     fractions = context.fractions["summarizing"]
     assert fractions == sorted(fractions)
@@ -170,13 +176,6 @@ def test_answers_are_worded_unless_they_fail_the_check(served, server):
     answers = written(served, questions=questions).answers
     assert [answer.text for answer in answers] == [worry, SENTENCES[4], None]
     assert questions[0] in server.prompts[1]
-
-
-CALL = """\
-Ana: Thanks for joining, everyone.
-Ben: I'll send the revised budget to the board by Friday.
-Ana: The new warehouse opened in March and has doubled our capacity.
-"""
 
 
 def test_a_minute_is_worded_and_keeps_its_owner(served, server):

@@ -74,7 +74,9 @@ class Model:
                 is_enough = False
                 for index in [at for at, own in requests.items() if own == reply.request]:
                     is_enough = reply.finish in (None, "stop", "length") and listener(index, reply)
-                    replies[index] = replace(reply, finish="enough") if is_enough else reply
+                    # The last sentence of a reply that is cut short counts as unfinished.
+                    is_cut = is_enough and reply.finish != "stop"
+                    replies[index] = replace(reply, finish="enough") if is_cut else reply
                 if is_enough and reply.request == batch[-1]:
                     break
         return replies

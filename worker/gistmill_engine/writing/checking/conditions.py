@@ -1,6 +1,7 @@
-"""A duty or a right that is told without its condition, which an entailment model lets pass."""
+"""What an entailment model lets pass: a duty without its condition, and advice told as a duty."""
 
 import re
+from collections.abc import Iterable
 
 from gistmill_engine.text.tokens import terms_of
 
@@ -19,6 +20,8 @@ _STILL_CONDITIONAL = re.compile(
 _BINDING = re.compile(
     r"\b(?:shall|must|may|will|would|can|cannot|agrees?|grants?|entitled|liable|required)\b"
 )
+_DUTY = re.compile(r"\b(?:must|shall|require[ds]?|mandatory|(?:ha(?:s|ve)|needs?) to)\b", re.I)
+_ADVICE = re.compile(r"\b(?:should|may|[Pp]refer\w*|[Rr]ecommend\w*|encouraged|optional)\b")
 # A sentence with this share of its terms from the rest of its support is telling that rest.
 _MAIN_SHARE = 0.5
 
@@ -33,3 +36,10 @@ def drops_condition(sentence: str, support: str) -> bool:
         return False
     own = [set(terms_of(condition, "en")) - main_terms for condition in conditions]
     return any(terms and 2 * len(told & terms) < len(terms) for terms in own)
+
+
+def makes_a_duty(sentence: str, support: Iterable[str]) -> bool:
+    """Whether it says "must" of something that its support only advises or allows."""
+    if not _DUTY.search(sentence) or _ADVICE.search(sentence):
+        return False
+    return any(_ADVICE.search(text) and not _DUTY.search(text) for text in support)
