@@ -8,6 +8,7 @@
 import json
 import subprocess
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from itertools import accumulate, islice
@@ -57,22 +58,22 @@ def truncated(text: str) -> str:
     return text[: analysis.ends[sum(size <= model.room for size in sizes) - 1]]
 
 
-def news(folder: Path) -> None:
-    rows = records(folder / "news.test.jsonl.gz")[:100]
+def news(folder: Path, count: int) -> None:
+    rows = records(folder / "news.test.jsonl.gz")[:count]
     results = {
         method: [summarize(row["text"], method=method, sentences=3) for row in rows]
         for method in ("abstractive", "auto", "lead")
     }
     print_table(
-        ["100 stories, 3 sentences", *ROUGES],
+        [f"{count} stories, 3 sentences", *ROUGES],
         (
             [method, *rouge(rows, [result.summary for result in own]).mean(axis=0)]
             for method, own in results.items()
         ),
     )
     written = [sentence for result in results["abstractive"] for sentence in result.generated or []]
-    caught = [sentence.unsupported for sentence in written if sentence.unsupported]
-    print(f"{len(caught)} of {len(written)} sentences were replaced, for: {caught}")
+    caught = Counter(sentence.replaced.code for sentence in written if sentence.replaced)
+    print(f"{caught.total()} of {len(written)} sentences were replaced, for: {dict(caught)}")
 
 
 def long_texts(folder: Path) -> None:
@@ -125,14 +126,16 @@ def main() -> None:
     parser = data_parser()
     parser.add_argument("part", choices=["news", "long", "speed"])
     parser.add_argument("--peer", type=Path, help="an environment with transformers, to reuse")
-    parser.add_argument("--articles", type=int, default=10, help="how many `speed` times")
+    parser.add_argument("--articles", type=int, help="how many: 100 for `news`, 10 for `speed`")
     arguments = parser.parse_args()
     folder = arguments.data / "summaries"
     if arguments.part == "speed":
         with TemporaryDirectory() as throwaway:
-            speed(folder, arguments.peer or Path(throwaway), arguments.articles)
+            speed(folder, arguments.peer or Path(throwaway), arguments.articles or 10)
+    elif arguments.part == "news":
+        news(folder, arguments.articles or 100)
     else:
-        (news if arguments.part == "news" else long_texts)(folder)
+        long_texts(folder)
 
 
 if __name__ == "__main__":

@@ -234,7 +234,7 @@ def test_a_theme_is_worded_or_quoted(served, server, tmp_path):
     [("List the action items.", "revised budget"), ("Focus on the canteen.", "canteen")],
 )
 def test_the_model_reads_what_the_instructions_ask_for(served, server, instructions, read):
-    talk = "".join(f"Ana: {line}\nBen: I see.\n" for line in reports(150).split("\n\n"))
+    talk = "".join(f"Ana: {line}\nBen: I see.\n" for line in reports(50).split("\n\n"))
     server.will(lambda handler: says(server.prompts[-1].splitlines()[1])(handler))
     written(served, f"{talk}{CALL}Ben: The canteen was shut.\n{talk}", instructions=instructions)
     assert read in server.prompts[-1].partition("</text>")[0]
