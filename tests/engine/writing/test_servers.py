@@ -191,7 +191,10 @@ def test_a_window_that_nobody_tells_is_found_by_its_error(served, server):
         return says(VOTE)(handler)
 
     server.will(small)
-    assert written(served, reports(300)).summary == VOTE
+    # So small a window calls for several parts, and the script is true only of the first.
+    assert written(served, reports(300)).generated[0].text == VOTE
+    sizes = list(map(size_of, server.requests))
+    assert sizes[0] > 800 >= sizes[-1]
     server.will(as_json({"error": {"type": "exceed_context_size_error"}}, 400))
     served.kept.clear()
     assert "window is too small" in failure(served).message
