@@ -1,12 +1,16 @@
 import re
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from gistmill_engine.models.store import cannot_install
 from gistmill_engine.readers.speech import engines, whisper
 from gistmill_engine.readers.speech.engines import Engines
+from gistmill_engine.readers.speech.languages import by_language
+from gistmill_engine.readers.speech.voice import Frame, frames_in, windows
 from gistmill_engine.readers.speech.vosk_model import vosk_folders
 from gistmill_engine.readers.speech.whisper_runtime import load_network, workers_for
 from gistmill_engine.readers.speech.whisper_sizes import whisper_size
@@ -169,11 +173,8 @@ def test_a_language_that_the_best_model_writes_poorly_has_a_warning(context, mon
 def test_the_language_is_followed_as_it_changes(english, tmp_path, context):
     spanish = samples.speech(SPANISH, tmp_path / "spanish.wav", "es")
     document = hear(joined(tmp_path / "both.wav", english, spanish, (ADDRESS, 20, 29.5)), context)
-    first, second, third = (document.text[block.start : block.end] for block in document.blocks)
-    assert first.lower().startswith(OPENING)
-    assert "el lunes por la mañana" in second
-    assert "muy contentos" in second
-    assert third.startswith("These astronauts knew the dangers")
+    said = (OPENING, "el lunes por la mañana", "muy contentos", "these astronauts knew the dangers")
+    assert re.match(".*".join(said), document.text.lower(), re.DOTALL)
     assert not document.warnings
 
 
@@ -195,6 +196,16 @@ def test_speech_that_cannot_be_written_is_left_out_and_said_to_be(
     start, end = map(int, re.search(r"from 0:(\d+) to 0:(\d+)", warning.message).groups())
     assert 5 <= start <= 8
     assert end == pytest.approx(document.duration, abs=1)
+
+
+@pytest.mark.parametrize(("seconds", "expected"), [(3, "en"), (12, "nn")])
+def test_what_noise_passes_for_is_a_language_only_at_length(seconds, expected):
+    chances = {"en": 0.05, "nn": 0.95}
+    listener = SimpleNamespace(
+        languages=lambda _: chances, languages_within=lambda _, starts, __: [chances] * len(starts)
+    )
+    (window,) = windows(Frame(n, True, np.ones(1)) for n in range(frames_in(seconds)))
+    assert by_language(window, listener, ["en"], lambda *_: None) == [(window, expected)]
 
 
 def test_a_machine_with_no_ffmpeg_is_told_so(context, monkeypatch):

@@ -107,9 +107,12 @@ def _judged(
 ) -> str:
     is_long = part.seconds >= _LONG_SECONDS
     language = _named(chances, known, _LIKELY_IF_LONG if is_long else _LIKELY)
-    if language in (*known, _OTHER) or not (better := second_opinion(part, language)):
+    if language in (*known, _OTHER):
         return language
-    return _named(better, known, _LIKELY_IF_LONG)
+    if language in _CATCH_ALLS and not is_long:
+        return _OTHER
+    better = second_opinion(part, language)
+    return _named(better, known, _LIKELY_IF_LONG) if better else language
 
 
 def _named(chances: Chances, known: Sequence[str], least: float) -> str:

@@ -35,7 +35,7 @@ _MOST_PROMPTED, _PROMPT_TOKENS = 16, 100
 _LEAST_CONFIDENCE, _NO_SPEECH = -1, 0.6
 # What Whisper makes up for speech in another language often passes that test, but seldom these.
 _FAIR_CONFIDENCE, _FAIR_CHANCE = -0.6, 0.5
-_SURELY_NO_ACCENT = 0.8
+_SURELY_NO_ACCENT = {"la": 0.98, "cy": 0.8}
 _LOOP = regex.compile(r"(.{2,200}?)\1{3,}")
 _LOOP_CHARACTERS = 30
 _SKIPPED_SECONDS = 2.0
@@ -215,8 +215,8 @@ class Whisper:
 
 def _allowing_for_accents(chances: Chances) -> Chances:
     """Accented English often passes for Latin or Welsh, though seldom as surely as they do."""
-    for code in ("la", "cy"):
-        if chances[code] < _SURELY_NO_ACCENT:
+    for code, sure in _SURELY_NO_ACCENT.items():
+        if chances[code] < sure:
             chances["en"], chances[code] = chances["en"] + chances[code], 0
     return chances
 

@@ -20,7 +20,9 @@ STEPS_PER_SECOND = 50
 
 _STEPS, _FILLING_STEPS = SECONDS * STEPS_PER_SECOND, 100
 _SILENCE_SECONDS = 2
-_LARGE_BYTES = 500 * 2**20
+# The sizes above `base` make more errors on an encoding shorter than this.
+_LEAST_SECONDS = 12
+_BASE_BYTES, _LARGE_BYTES = 150 * 2**20, 500 * 2**20
 # With four workers, the large models come too near a job's 4 GiB.
 _MAX_WORKERS, _MAX_LARGE_WORKERS = 4, 2
 
@@ -40,7 +42,9 @@ class Network:
             raise GistmillError(
                 "missing_program", "GISTMILL_DEVICE is cuda, but no GPU was found. Set it to cpu."
             )
-        self.workers = workers_for(cores, (folder / "model.bin").stat().st_size)
+        model_bytes = (folder / "model.bin").stat().st_size
+        self.workers = workers_for(cores, model_bytes)
+        self._least_seconds = _LEAST_SECONDS if model_bytes > _BASE_BYTES else 0
         self.tokenizer: Any = Tokenizer.from_file(str(folder / "tokenizer.json"))
         threads = {"inter_threads": self.workers, "intra_threads": cores // self.workers}
         self.model = ctranslate2.models.Whisper(str(folder), device, compute_type="int8", **threads)
@@ -51,7 +55,7 @@ class Network:
     def encode(self, samples: Samples) -> Encoding:
         """Of the sound and a little silence. The cost grows faster than the length."""
         seconds = min(int(len(samples) / SAMPLE_RATE + 0.5) + _SILENCE_SECONDS, SECONDS)
-        features = spectrogram(samples, self.model.n_mels, seconds)
+        features = spectrogram(samples, self.model.n_mels, max(seconds, self._least_seconds))
         encoding: Encoding = np.array(self.model.encode(view(features[None]), to_cpu=True))[0]
         return encoding
 
