@@ -74,6 +74,10 @@ def test_following_the_steps_adds_a_method_and_a_reader_and_retrains_every_model
     # The ranker takes as long on thirty texts as on thousands, and is trained eight times here.
     edit(checkout / "training/ranker/stages.py", {"STEPS = 3000": "STEPS = 2"})
     edit(checkout / "training/ranker/fitting.py", {"len(groups), 2000": "len(groups), 20"})
+    # Every question runs the real models, so only the first of each file's texts is kept.
+    for name, end in (("working.tsv", "\n"), ("articles.txt", "\n\n"), ("notes.txt", "\n=== ")):
+        questions = checkout / "training/answers" / name
+        questions.write_text(questions.read_text().split(end)[0])
 
     for _, kind, code in blocks(r"\w+ checkout"):
         if kind.startswith("python"):

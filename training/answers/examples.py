@@ -52,7 +52,7 @@ def working_documents(data: Path, context: Context, part: str = "working") -> It
     corpus = data / "work/corpus"
     texts = {own["name"]: own.get("text") for own in records(corpus / "documents.jsonl.gz")}
     papers = {
-        own["title"]: own["text"] for own in records(data / "summaries/papers.train.jsonl.gz")
+        own.get("title"): own["text"] for own in records(data / "summaries/papers.train.jsonl.gz")
     }
 
     def read(name: str) -> Document:

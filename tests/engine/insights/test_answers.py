@@ -127,6 +127,7 @@ def test_a_row_far_down_a_table_has_its_columns_names(tmp_path):
     (tmp_path / "sites.md").write_text(f"These are our sites.\n\n{table}")
     answer = ask(tmp_path / "sites.md", "When did Lyon open?")
     assert answer.text == "Site: Lyon; Staff: 71; Opened: 2004"
+    assert not ask(tmp_path / "sites.md", "How many staff are in Tokyo?").answered
 
 
 def test_a_forms_first_row_is_not_taken_for_names_of_columns():

@@ -69,7 +69,8 @@ def _joined(passages: Passages, rows: list[int]) -> str:
             is_label = passages.kinds[previous] == "heading" and text[-1].isalnum()
             is_entry = passages.is_listed(previous) or passages.kinds[previous] == "aside"
             is_bare_item = is_entry and text[-1] not in ".,;:!?"
-            text += " … " if row > previous + 1 else ": " if is_label else ";" * is_bare_item + " "
+            is_apart = row > previous + 1 or passages.headers.get(previous) in named
+            text += " … " if is_apart else ": " if is_label else ";" * is_bare_item + " "
         speaker = passages.speaker(row)
         if has_voices and speaker and (previous is None or speaker != passages.speaker(previous)):
             text += f"{speaker}: "

@@ -10,7 +10,7 @@ from gistmill_engine.finding.answering.retrieving import Signals
 from gistmill_engine.models.encoders import Encoder
 from gistmill_engine.text.tokens import terms_of
 
-_OF_THE_BEST = ("common", "number", "table_row", "words")
+_OF_THE_BEST = ("common", "number", "words")
 _OF_ANY = ("reranker", "reader_sure")
 _SENTENCES, _MOST_TERMS = 3, 100
 
@@ -24,6 +24,9 @@ def from_signals(question: str, signals: Signals) -> dict[str, float]:
         # A text's opening is the guess when nothing fits a question for a fact.
         "opening": signals["opening"][0] * (not wants_yes_or_no(question)),
         "lacks_key": signals["lacks_key"][:_SENTENCES].mean(),
+        "all_lack_key": signals["lacks_key"].min(),
+        # Every row of a table fits a question about a column, so its own cells must match too.
+        "named_row": signals["table_row"][0] * (signals["words"][0] > 0),
         **{name: signals[name][0] for name in _OF_THE_BEST},
         **{name: signals[name][:_SENTENCES].max() for name in _OF_ANY if name in signals},
     }
