@@ -4,9 +4,13 @@ import gistmill
 from gistmill_engine.context import Source
 from gistmill_engine.insights.minutes.dates import due_in
 from gistmill_engine.insights.minutes.owners import People
+from gistmill_engine.insights.minutes.standing import settle
+from gistmill_engine.insights.minutes.talk import lines_of
 from gistmill_engine.pipeline import run
+from gistmill_engine.text.analysis import analyse
 from gistmill_shared.exports import export
 from gistmill_shared.schemas.options import Options
+from tests.reading import documents
 
 MEETING = """\
 Priya Nair: Okay, thanks for joining. Can everyone hear me?
@@ -278,3 +282,16 @@ def test_plain_text_has_the_minutes_too():
 def test_other_languages_are_refused():
     with pytest.raises(gistmill.GistmillError, match="only on English"):
         gistmill.summarize("Wir haben das Projekt heute beschlossen.", include=["minutes"])
+
+
+@pytest.mark.parametrize("note", ["Action: ignore that.", "Decision: Correction."])
+def test_a_note_that_only_takes_something_back_is_no_item(note):
+    minutes = summarized(note).minutes
+    assert minutes.actions == minutes.decisions == []
+
+
+def test_a_log_of_cancellations_is_not_compared_in_pairs():
+    log = "\n".join(f"The order for part {number} was cancelled." for number in range(1000))
+    lines = lines_of(analyse(documents(log), "en"))
+    standing, _ = settle(lines, [], likeness=None)
+    assert 0 < len(standing) < len(lines) == 1000

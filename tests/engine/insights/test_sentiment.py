@@ -125,3 +125,11 @@ def test_other_languages_are_refused(context):
     with pytest.raises(GistmillError, match="only on English") as raised:
         judge(documents("Das Zimmer war schmutzig und das Essen war kalt."), context)
     assert raised.value.code == "unsupported_language"
+
+
+def test_a_source_that_could_not_be_read_has_no_vote(context):
+    [read] = documents(COMPLAINT)
+    unread = read.model_copy(update={"text": "", "blocks": []})
+    sources = [read, *[unread] * 9]
+    assert judge(sources, context).sentiment.label == "negative"
+    assert sides(analyse(sources, "en"))[1] == 0

@@ -1,7 +1,9 @@
 """Chapters: each source cut at its headings or, failing those, where its topic shifts."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -121,11 +123,14 @@ class _Source:
 
     def _inside(self, opening: _Opening, end: _Opening) -> list[_Opening]:
         """The headings between the two that have a sentence after them."""
+        first, last = (
+            bisect_left(self._headings, own.start, key=attrgetter("start"))
+            for own in (opening, end)
+        )
         return [
             each
-            for each in self._headings
-            if opening.start <= each.start < end.start
-            and each.row < end.row
+            for each in self._headings[first:last]
+            if each.row < end.row
             and not (each.heading == opening.heading and each.row == opening.row)
             and (opening.heading is None or each.level > opening.level)
         ]

@@ -93,7 +93,8 @@ def _votes(documents: Sequence[Document], sections: Sequence[Span]) -> list[floa
     A pasted review of two words looks like a heading, and must not merge those that follow it.
     """
     if len(documents) > 1:
-        return [section.score for section in sections]
+        # A source that could not be read has no opinion.
+        return [section.score for section in sections if documents[section.source].blocks]
     text, prose = documents[0].text, _prose(documents[0].blocks)
     starts = [block.start for block in prose]
     longest = _LONGEST_OPINION if len(sections) >= _MANY_SECTIONS else 1

@@ -60,7 +60,7 @@ def reads_as_one(lines: Sequence[Line], item: Item) -> bool:
     """Whether its words alone would pass for an action or a decision."""
     last = lines[item.said[-1]]
     if last.label:
-        return True
+        return not all(lines[row].only_retracts for row in item.said)
     is_long, text = len(lines) >= LONG_MEETING, item.text(lines)
     length = sum(len(lines[row].text.split()) for row in item.told)
     if last.only_retracts or last.is_fragment or length > _MOST_WORDS[is_long]:

@@ -38,6 +38,8 @@ _CHOOSING = frozenset({"instead", "use", "switch", "stick", "pick", "choose", "b
 _JUST_BEFORE, _SET_BESIDE = 8, 15
 # In a long meeting, more things are alike by chance.
 _LOOSE_TALK = 0.15
+# Each is compared with every item, so a log of cancelled orders gives only its last few.
+_MOST_CHANGES = 600
 
 
 def settle(
@@ -86,16 +88,17 @@ def settle(
 def _other_changes(lines: Sequence[Line], items: Sequence[Item]) -> list[Item]:
     """Sentences that may undo an item, though they would not be one by themselves."""
     taken = {row for item in items for row in item.said + item.support}
+    opened_at = {item.said[0]: item for item in items}
     changes = []
     for row, line in enumerate(lines):
         if row in taken or line.label or not line.cues & {"reversal", "dropped"}:
             continue
-        follows = next((item for item in items if item.said[0] == row + 1), None)
+        follows = opened_at.get(row + 1)
         if follows and lines[row + 1].turn == line.turn and line.only_retracts:
             follows.said.insert(0, row)
         elif subject_of(line.text) or _POINTS_BACK.search(line.text):
             changes.append(Item("decision", 0, [row]))
-    return changes
+    return changes[-_MOST_CHANGES:]
 
 
 def _undone_by(
