@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -16,8 +17,8 @@ from gistmill_engine.readers import read_text
 from gistmill_engine.text.analysis import Analysis, analyse
 from gistmill_engine.text.tokens import terms_of
 from gistmill_shared.schemas.engine_settings import EngineSettings
-from training.bayes import log_odds, split
 from training.corpus import training_records
+from training.held_out import split
 
 _IMPORTANT_SHARE = 0.2
 _MIN_DOCUMENTS = 5
@@ -29,11 +30,24 @@ def label(text: str, reference: str) -> Labelled:
     """A sentence is important if its cosine with the reference is in its document's top fifth."""
     analysis = analyse([read_text(Source("text", text=text))], "en")
     wanted = Counter(terms_of(reference, "en"))
-    idf = np.log1p(analysis.sentence_count / analysis.sentence_frequency)
     # The reference's length would divide every cosine alike.
     vectors = analysis.matrix_of(analysis.weights)
-    cosines = vectors @ (np.array([wanted[term] for term in analysis.terms]) * idf)
+    cosines = vectors @ (np.array([wanted[term] for term in analysis.terms]) * analysis.idf)
     return analysis, cosines > np.quantile(cosines, 1 - _IMPORTANT_SHARE)
+
+
+def log_odds(
+    yes: Mapping[str, float], no: Mapping[str, float], features: Sequence[str], smoothing: float
+) -> dict[str, float]:
+    """Multinomial Naive Bayes: log likelihood ratios, from the feature totals of each class."""
+
+    def log_likelihoods(totals: Mapping[str, float]) -> list[float]:
+        smoothed = [totals.get(feature, 0) + smoothing for feature in features]
+        whole = math.fsum(smoothed)
+        return [math.log(total / whole) for total in smoothed]
+
+    pairs = zip(features, log_likelihoods(yes), log_likelihoods(no), strict=True)
+    return {feature: round(in_yes - in_no, 2) for feature, in_yes, in_no in pairs}
 
 
 def train(rows: list[dict[str, str]]) -> dict[str, object]:

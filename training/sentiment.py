@@ -16,7 +16,7 @@ from dev.records import records
 from gistmill_engine.arrays import Scores
 from gistmill_engine.insights.polarity import damping, features
 from gistmill_engine.models import trained
-from training.bayes import SEED, split
+from training.held_out import SEED, split
 from training.logistic import fit, matrix, worth_keeping
 
 _SOURCES = ("clothing", "hotels")

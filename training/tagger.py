@@ -12,7 +12,7 @@ from gistmill_engine.models import trained
 from gistmill_engine.text.nouns import ENDING, SHAPES, SHORTEST_STEM, words_to_tag
 from gistmill_engine.text.tokens import tokenize
 from gistmill_engine.text.word_classes import class_by_ending
-from training.bayes import split
+from training.held_out import split
 
 Tagged = list[tuple[str, str]]
 

@@ -11,8 +11,9 @@ from gistmill_engine.finding.ranker.outline import Outline
 from tests.reading import analysed
 from training.ranker import cases
 from training.ranker.examples import load_examples
-from training.ranker.labels import key_of, labels, working_documents
+from training.ranker.labels import labels, working_documents
 from training.ranker.stages import train
+from training.texts import key_of
 
 
 def sentences(chance, letter, *openings):

@@ -15,14 +15,13 @@ from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from dev.records import records
-from gistmill_engine.context import Context, Source
-from gistmill_engine.readers import read_file, read_text
+from gistmill_engine.context import Source
+from gistmill_engine.readers import read_text
 from gistmill_shared.schemas.documents import Document
-from gistmill_shared.schemas.options import Options
+from training.texts import as_uploaded
 
 _FOLDER = Path(__file__).parent
 _MARKED_WORDS = 5
@@ -48,7 +47,7 @@ class Example(NamedTuple):
     asked: list[Asked]
 
 
-def working_documents(data: Path, context: Context, part: str = "working") -> Iterator[Example]:
+def working_documents(data: Path, part: str = "working") -> Iterator[Example]:
     corpus = data / "work/corpus"
     texts = {own["name"]: own.get("text") for own in records(corpus / "documents.jsonl.gz")}
     papers = {
@@ -58,9 +57,7 @@ def working_documents(data: Path, context: Context, part: str = "working") -> It
     def read(name: str) -> Document:
         if name in papers:
             return read_text(Source("text", text=papers[name]))
-        if text := texts[name]:
-            return _read(name, text, context)
-        return read_file(Source(name, file=corpus / "files" / name), Options(), context)
+        return as_uploaded(name, texts[name] or corpus / "files" / name)
 
     with (_FOLDER / f"{part}.tsv").open(encoding="utf-8") as lines:
         for name, rows in groupby(csv.DictReader(lines, delimiter="\t"), itemgetter("document")):
@@ -83,7 +80,7 @@ def articles() -> Iterator[Example]:
         yield Example("articles", read_text(Source("text", text=" ".join(sentences))), asked)
 
 
-def notes(context: Context) -> Iterator[Example]:
+def notes() -> Iterator[Example]:
     for entry in (_FOLDER / "notes.txt").read_text(encoding="utf-8").split("=== ")[1:]:
         text, *lines = entry.split("\n? ")
         asked = [
@@ -91,18 +88,12 @@ def notes(context: Context) -> Iterator[Example]:
             for question, answers in (line.split(" =") for line in lines)
         ]
         name, text = text.split("\n", 1)
-        yield Example("notes", _read(name, text, context), asked)
+        yield Example("notes", as_uploaded(name, text), asked)
 
 
 def translations() -> dict[str, str]:
     lines = (_FOLDER / "translated.txt").read_text(encoding="utf-8").splitlines()
     return dict(line.split(" = ") for line in lines)
-
-
-def _read(name: str, text: str, context: Context) -> Document:
-    with TemporaryDirectory() as folder:
-        (file := Path(folder, name)).write_text(text, encoding="utf-8")
-        return read_file(Source(name, file=file), Options(), context)
 
 
 def _words(text: str) -> list[str]:

@@ -3,22 +3,19 @@
 `labels.tsv` is model-labelled, and knows each sentence of a real meeting or thread by a hash.
 """
 
-import hashlib
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from dev.records import records
-from gistmill_engine.context import Context, Source
+from gistmill_engine.context import Source
 from gistmill_engine.insights.minutes.cues import TASK
 from gistmill_engine.insights.minutes.talk import Line, lines_of
-from gistmill_engine.readers import read_file, read_text
+from gistmill_engine.readers import read_text
 from gistmill_engine.readers.builder import DocumentBuilder
 from gistmill_engine.text.analysis import Analysis, analyse
-from gistmill_shared.schemas.engine_settings import EngineSettings
-from gistmill_shared.schemas.options import Options
+from training.texts import as_uploaded, key_of
 
 _FOLDER = Path(__file__).parent
 _LABELLED = ("meeting", "mailing_list_thread")
@@ -40,21 +37,12 @@ def all_conversations(data: Path) -> list[Conversation]:
     return [*meetings, *_real(data), *_research(data), *_written()]
 
 
-def key_of(sentence: str) -> str:
-    letters = re.sub(r"[\W_]+", "", sentence.lower())[:60]
-    return hashlib.sha256(letters.encode()).hexdigest()[:8]
-
-
 def analysed(text: str) -> Analysis:
     return analyse([read_text(Source("text", text=text))], "en")
 
 
 def _as_uploaded(name: str, text: str) -> Analysis:
-    with TemporaryDirectory() as scratch:
-        file = Path(scratch, "text")
-        file.write_text(text)
-        context = Context(EngineSettings(), Path(scratch))
-        return analyse([read_file(Source(name, file=file), Options(), context)], "en")
+    return analyse([as_uploaded(name, text)], "en")
 
 
 def _ami(meeting: dict[str, Any]) -> Conversation:

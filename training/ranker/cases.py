@@ -14,7 +14,8 @@ from gistmill_engine.finding.ranker.outline import Outline
 from gistmill_engine.text.analysis import analyse
 from gistmill_shared.schemas.documents import Block, Document
 from training.ranker.examples import Example
-from training.ranker.labels import key_of, labels, working_documents, written_documents
+from training.ranker.labels import labels, working_documents, written_documents
+from training.texts import key_of
 
 BOILERPLATE, POINT = 0, 1
 # How much a sentence counts, against 1 for one with a label.

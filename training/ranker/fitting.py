@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gistmill_engine.arrays import Integers
-from gistmill_engine.finding.ranker.features import probability
+from gistmill_engine.arrays import Integers, probability
 from gistmill_engine.finding.ranker.network import Matrix, Network
 
 _BATCH_ROWS = 1500

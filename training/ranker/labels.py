@@ -5,25 +5,15 @@ labels outlive a change to a reader or to how sentences are split.
 """
 
 import hashlib
-import re
 from collections.abc import Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from dev.records import records
-from gistmill_engine.context import Context, Source
-from gistmill_engine.readers import read_file, read_text
+from gistmill_engine.context import Source
+from gistmill_engine.readers import read_text
 from gistmill_shared.schemas.documents import Document
-from gistmill_shared.schemas.engine_settings import EngineSettings
-from gistmill_shared.schemas.options import Options
-
-_KEY_LETTERS = 60
-
-
-def key_of(sentence: str) -> str:
-    letters = re.sub(r"[\W_]+", "", sentence.lower())[:_KEY_LETTERS]
-    return hashlib.sha256(letters.encode()).hexdigest()[:8]
+from training.texts import as_uploaded, key_of
 
 
 def labels() -> dict[str, str]:
@@ -42,14 +32,10 @@ def working_documents(data: Path, unseen: bool) -> Iterator[tuple[dict[str, Any]
     """The tenth that is kept for judging, or else the rest. Each is read as an upload would be."""
     folder = data / "work/corpus"
     listed = sorted(records(folder / "documents.jsonl.gz"), key=_shuffled_within_kind)
-    with TemporaryDirectory() as scratch:
-        context = Context(EngineSettings(), Path(scratch))
-        for number, record in enumerate(listed):
-            if (number % 10 == 5) == unseen:
-                file = folder / record["file"] if "file" in record else Path(scratch, "text")
-                if "file" not in record:
-                    file.write_text(record["text"])
-                yield record, read_file(Source(record["name"], file=file), Options(), context)
+    for number, record in enumerate(listed):
+        if (number % 10 == 5) == unseen:
+            content = folder / record["file"] if "file" in record else record["text"]
+            yield record, as_uploaded(record["name"], content)
 
 
 def _written() -> list[list[str]]:

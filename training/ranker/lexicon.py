@@ -11,8 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array, vstack
 from scipy.sparse.linalg import LinearOperator, cg
 
-from gistmill_engine.arrays import Scores
-from gistmill_engine.finding.ranker.features import probability
+from gistmill_engine.arrays import Scores, probability
 from gistmill_engine.finding.ranker.model import USES
 from gistmill_engine.finding.ranker.outline import Outline
 from gistmill_engine.finding.ranker.phrases import Cues, Phrases, scale, shapes, slots

@@ -16,6 +16,11 @@ def share_of_best(scores: Scores) -> Scores:
     return np.asarray(scores / max(scores.max(initial=0), 1e-12))
 
 
+def probability(log_odds: NDArray[Any]) -> Scores:
+    """The logistic function, in a form that cannot overflow."""
+    return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2))
+
+
 def earlier_uses(values: Integers) -> Integers:
     """How many of the values before each one are equal to it."""
     order = np.argsort(values, kind="stable")

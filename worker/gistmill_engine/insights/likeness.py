@@ -23,27 +23,26 @@ class Likeness:
     def __init__(self, analysis: Analysis, context: Context, warnings: list[Notice]) -> None:
         self._analysis, self._context, self._warnings = analysis, context, warnings
         self._encoder: Encoder | None = None
-        self._rarity: dict[str, float] | None = None
+        self._idf: dict[str, float] | None = None
 
     @property
     def is_by_meaning(self) -> bool:
-        if self._encoder is None and self._rarity is None:
+        if self._encoder is None and self._idf is None:
             analysis = self._analysis
             name = "minilm" if analysis.language == "en" else "minilm-multilingual"
             try:
                 self._encoder = load_encoder(name, self._context)
             except GistmillError as error:
                 self._warnings.append(carrying_on(error, _BY_WORDS))
-                rarity = np.log1p(analysis.sentence_count / analysis.sentence_frequency.clip(1))
-                self._rarity = dict(zip(analysis.terms, rarity.tolist(), strict=True))
+                self._idf = dict(zip(analysis.terms, analysis.idf.tolist(), strict=True))
         return self._encoder is not None
 
     def vectors(self, texts: Sequence[str], progress: Progress | None = None) -> Floats:
         if self.is_by_meaning and self._encoder:
             return self._encoder.vectors(texts, progress)
-        tokens, rarity = tokenize(texts, self._analysis.language), self._rarity or {}
+        tokens, idf = tokenize(texts, self._analysis.language), self._idf or {}
         hashes = np.array([crc32(term.encode()) for term in tokens.terms], np.int64)
-        weights = np.array([rarity.get(term, 0) for term in tokens.terms]) * (hashes % 2 * 2 - 1)
+        weights = np.array([idf.get(term, 0) for term in tokens.terms]) * (hashes % 2 * 2 - 1)
         rows, terms = tokens.rows[tokens.columns >= 0], tokens.columns[tokens.columns >= 0]
         vectors = np.zeros((len(texts), _HASHED_COLUMNS), np.float32)
         np.add.at(vectors, (rows, hashes[terms] // 2 % _HASHED_COLUMNS), weights[terms])

@@ -9,7 +9,7 @@ import numpy as np
 
 from gistmill_engine.arrays import Integers, Scores
 from gistmill_engine.insights.polarity import positivity, tone_of
-from gistmill_engine.text.analysis import Analysis
+from gistmill_engine.text.analysis import PROSE, Analysis
 from gistmill_engine.text.places import sentence_at
 from gistmill_shared.schemas.documents import Block, Document
 from gistmill_shared.schemas.results import Sentence, Sentiment, Span
@@ -109,7 +109,7 @@ def _votes(documents: Sequence[Document], sections: Sequence[Span]) -> list[floa
 
 
 def _prose(blocks: Sequence[Block]) -> Sequence[Block]:
-    return [block for block in blocks if block.kind in ("paragraph", "item")] or blocks
+    return [block for block in blocks if block.kind in PROSE] or blocks
 
 
 def _parts(blocks: Sequence[Block]) -> Iterator[tuple[int, int]]:

@@ -20,7 +20,7 @@ from gistmill_engine.text.tokens import Tokens, terms_of, tokenize
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import BlockKind, Document
 
-_PROSE: tuple[BlockKind, ...] = ("paragraph", "item")
+PROSE: tuple[BlockKind, ...] = ("paragraph", "item")
 # Each takes about 2 kB to summarize, however short it is. Prose at the limit on text has 300,000.
 MOST_SENTENCES = 1_000_000
 # Steps that take many times the memory of their text go through a long one in pieces.
@@ -49,7 +49,7 @@ class Entries(NamedTuple):
 class Analysis:
     """The candidate sentences of all the documents, in source order, one to a row.
 
-    There is at least one. Only `counts` and `vectors` load SciPy, which most methods do without.
+    There is at least one. Only `matrix_of` may load SciPy, which most methods do without.
     """
 
     documents: Sequence[Document]
@@ -112,6 +112,11 @@ class Analysis:
         return np.bincount(self.entries.columns, minlength=len(self.terms))
 
     @cached_property
+    def idf(self) -> Scores:
+        """Each term's IDF among these sentences."""
+        return np.log1p(self.sentence_count / self.sentence_frequency)
+
+    @cached_property
     def rarity(self) -> Scores:
         """Each term's IDF in the shipped English corpus."""
         return self.tokens.of_terms(_rarity)
@@ -120,8 +125,7 @@ class Analysis:
     def weights(self) -> Scores:
         """TF-IDF for each of `entries`, scaled so that every row has length 1."""
         rows, columns, counts, _ = self.entries
-        idf = np.log1p(self.sentence_count / np.maximum(self.sentence_frequency, 1))
-        weighted = counts * idf[columns]
+        weighted = counts * self.idf[columns]
         return np.asarray(weighted / np.sqrt(self.sum_by_row(weighted * weighted))[rows])
 
     @cached_property
@@ -227,7 +231,7 @@ def with_asides(analysis: Analysis) -> Analysis:
         (source, index, start, end)
         for source, document in enumerate(documents)
         for index, block in enumerate(document.blocks)
-        if block.kind not in _PROSE
+        if block.kind not in PROSE
         for start, end in split_block(document, block, language)
     }
     if len(places) == analysis.sentence_count:
@@ -255,7 +259,7 @@ def _candidates(
         (source, index, start, end)
         for source, document in enumerate(documents)
         for index, block in enumerate(document.blocks)
-        if not strict or block.kind in _PROSE
+        if not strict or block.kind in PROSE
         for start, end in split_block(document, block, language)
         if not strict or document.text[start].isalnum() or _has_word(document.text[start:end])
     )

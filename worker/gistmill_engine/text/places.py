@@ -39,7 +39,7 @@ def oldest_first(analysis: Analysis, rows: list[int]) -> list[int]:
         source = int(analysis.sources[row])
         return source, analysis.documents[source].part_at(int(analysis.starts[row])).rank
 
-    return sorted(rows, key=place) if any(own.parts for own in analysis.documents) else rows
+    return sorted(rows, key=place) if analysis.has_messages else rows
 
 
 def scored_spans(analysis: Analysis, scores: Scores) -> list[Span]:

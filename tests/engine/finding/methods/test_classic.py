@@ -18,8 +18,7 @@ from gistmill_engine.text.tokens import tokenize
 from gistmill_shared.schemas.methods import QUOTING_METHODS
 from tests.reading import analysed, context_with
 from tests.samples import ARTICLE
-from training.bayes import log_odds
-from training.naive_bayes import label
+from training.naive_bayes import label, log_odds
 
 CLASSIC = [method for method in QUOTING_METHODS if method != "auto"]
 ENGLISH_ONLY = ["corpus-tfidf", "naive-bayes"]

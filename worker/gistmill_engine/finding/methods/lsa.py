@@ -16,8 +16,7 @@ _ROUNDS = 12
 
 
 def score(analysis: Analysis, context: Context) -> Scores:
-    idf = np.log1p(analysis.sentence_count / analysis.sentence_frequency)
-    weights = analysis.matrix_of(analysis.entries.counts * idf[analysis.entries.columns])
+    weights = analysis.matrix_of(analysis.entries.counts * analysis.idf[analysis.entries.columns])
     transposed = weights.T
     # Subspace iteration takes a fixed time and cannot fail, as ARPACK can on repetitive text.
     basis = np.random.default_rng(42).standard_normal((analysis.sentence_count, _DIRECTIONS))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gistmill_engine.arrays import Scores, earlier_uses
+from gistmill_engine.arrays import Scores, earlier_uses, probability
 from gistmill_engine.finding.ranker import features
 from gistmill_engine.finding.ranker.flaws import flaws
 from gistmill_engine.finding.ranker.judge import working_share
@@ -32,7 +32,7 @@ class Coverage:
         # Row u, column k: the chance that a summary uses term or stop word u more than k times.
         self._chances = np.zeros((len(odds) + len(tokens.forms), USES + 1))
         powers = 1 + _FADING * np.arange(USES)
-        self._chances[: len(odds), :USES] = features.probability(odds)[:, None] ** powers
+        self._chances[: len(odds), :USES] = probability(odds)[:, None] ** powers
         kind = "spoken" if outline.is_spoken else "written"
         for word, chances in model.stop_word_uses[kind].items():
             if word in tokens.form_ids:

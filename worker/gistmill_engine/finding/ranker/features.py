@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gistmill_engine.arrays import Scores
+from gistmill_engine.arrays import Scores, probability
 from gistmill_engine.finding.ranker.outline import Outline
 from gistmill_engine.text import characters
 
@@ -132,10 +132,6 @@ def of_term_wording(outline: Outline, wording: Scores) -> Features:
 
 def of_wording(wording: Scores) -> Features:
     return {"en_wording": wording, "en_wording_nearby": nearby(wording, 3)}
-
-
-def probability(log_odds: NDArray[Any]) -> Scores:
-    return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2))
 
 
 def nearby(values: Scores, reach: int) -> Scores:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gistmill_engine.arrays import Flags, Scores
-from gistmill_engine.finding.ranker.features import Features, nearby, probability, standard
+from gistmill_engine.arrays import Flags, Scores, probability
+from gistmill_engine.finding.ranker.features import Features, nearby, standard
 from gistmill_engine.finding.ranker.outline import Outline
 
 _POINT_WORTH = 1.4

@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from gistmill_engine.arrays import Scores
+from gistmill_engine.arrays import Scores, probability
 from gistmill_engine.insights.minutes.cues import CHOICE, TASK
 from gistmill_engine.insights.minutes.talk import Line
 
@@ -33,14 +33,10 @@ def chances(lines: Sequence[Line], model: Mapping[str, Mapping[str, float]]) -> 
     )
     if len(lines) >= LONG_MEETING:
         # Work is handed out in one stretch, and so are things settled: each makes others likelier.
-        around = np.pad(_chance(odds), ((_STRETCH, _STRETCH), (0, 0)))
+        around = np.pad(probability(odds), ((_STRETCH, _STRETCH), (0, 0)))
         windows = sliding_window_view(around, 2 * _STRETCH + 1, axis=0)
         odds += np.multiply(_PULL, np.delete(windows, _STRETCH, axis=2).max(axis=2))
-    return dict(zip(KINDS, _chance(odds.T), strict=True))
-
-
-def _chance(odds: Scores) -> Scores:
-    return np.asarray((1 + np.tanh(odds / 2)) / 2)
+    return dict(zip(KINDS, probability(odds.T), strict=True))
 
 
 def features(lines: Sequence[Line]) -> Iterator[set[str]]:
