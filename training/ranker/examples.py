@@ -68,7 +68,7 @@ def load_examples(data: Path) -> list[Example]:
 
 
 def weights_of(examples: list[Example]) -> list[float]:
-    # One outlet has nine tenths of the news, and its habits should not stand for all news.
+    # One outlet has nine tenths of the news, and its style should not stand for all news.
     votes = [2.5 if each.outlet == "dailymail" else 1.0 for each in examples]
     totals = dict.fromkeys(_SHARES, 0.0)
     for each, vote in zip(examples, votes, strict=True):

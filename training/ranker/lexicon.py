@@ -14,7 +14,7 @@ from scipy.sparse.linalg import LinearOperator, cg
 from gistmill_engine.arrays import Scores, probability
 from gistmill_engine.finding.ranker.model import USES
 from gistmill_engine.finding.ranker.outline import Outline
-from gistmill_engine.finding.ranker.phrases import Cues, Phrases, scale, shapes, slots
+from gistmill_engine.finding.ranker.phrases import Cues, CueWords, scale, shapes, slots
 from gistmill_engine.text.stop_words import stop_words
 from training.ranker.examples import Example
 
@@ -56,13 +56,13 @@ def fit_term_biases(
     )
 
 
-def choose_cues(texts: list[Outline], weights: list[float]) -> tuple[Phrases, Cues]:
+def choose_cues(texts: list[Outline], weights: list[float]) -> tuple[CueWords, Cues]:
     """The words and cues that most texts have."""
     votes = np.sqrt(weights)
     spread: Counter[str] = Counter()
     for text, vote in zip(texts, votes.tolist(), strict=True):
         spread.update(dict.fromkeys(shapes(text.analysis.tokens.forms), vote))
-    vocabulary = Phrases(sorted(word for word, _ in spread.most_common(_WORDS) if word))
+    vocabulary = CueWords(sorted(word for word, _ in spread.most_common(_WORDS) if word))
     found = [np.unique(vocabulary.cues(text)[0]) for text in texts]
     distinct, which = np.unique(np.concatenate(found), return_inverse=True)
     totals = np.bincount(which, np.repeat(votes, list(map(len, found))))
@@ -70,8 +70,8 @@ def choose_cues(texts: list[Outline], weights: list[float]) -> tuple[Phrases, Cu
     return vocabulary, Cues(np.sort(common[np.unique(slots(common), return_index=True)[1]]))
 
 
-def cue_table(vocabulary: Phrases, cues: Cues, text: Outline) -> csr_array:
-    """A row for each sentence, whose product with a row of weights is what Wording gives."""
+def cue_table(vocabulary: CueWords, cues: Cues, text: Outline) -> csr_array:
+    """A row for each sentence, whose product with a row of weights is what WordingModel gives."""
     own, rows = vocabulary.cues(text)
     columns, known = cues.find(own)
     cells = (scale(text)[rows[known]], (rows[known], columns))

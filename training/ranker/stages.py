@@ -10,7 +10,7 @@ from gistmill_engine.finding.ranker.features import Features
 from gistmill_engine.finding.ranker.model import Ranker
 from gistmill_engine.finding.ranker.network import Network, table_of
 from gistmill_engine.finding.ranker.outline import Outline
-from gistmill_engine.finding.ranker.phrases import Wording
+from gistmill_engine.finding.ranker.phrases import WordingModel
 from training.ranker.cases import Case
 from training.ranker.examples import Example, weights_of
 from training.ranker.fitting import Group, fit, listwise_slope, logistic_slope
@@ -71,7 +71,7 @@ def for_english(
     english_sentences = _fit_sentences(examples, known, steps, english=True)
     uses = count_stop_word_uses(examples, weights)
     empty = replace(sentences, inputs=[], weights=[], biases=[])
-    wording = Wording(vocabulary, cues, learnt[None])
+    wording = WordingModel(vocabulary, cues, learnt[None])
     return Ranker(
         terms, sentences, english_terms, english_sentences, empty, empty, term_biases, wording, uses
     )

@@ -17,16 +17,16 @@ _LANGUAGES = {"vosk-en": "English", "vosk-hi": "Hindi"}
 _REWRITER_MEGABYTES = {"bart-large-cnn": 1628, "t5-small": 243}
 
 
-class Entry(NamedTuple):
+class Installable(NamedTuple):
     purpose: str
     megabytes: int
     install: Callable[[Context], Path]
 
 
-def catalogue() -> dict[str, Entry]:
+def catalogue() -> dict[str, Installable]:
     """A model's name is also that of its folder."""
     whispers = {
-        f"whisper-{size}": Entry(
+        f"whisper-{size}": Installable(
             "speech in English" if size.endswith(".en") else "speech in many languages",
             megabytes,
             partial(whisper_model.whisper_folder, size),
@@ -34,7 +34,7 @@ def catalogue() -> dict[str, Entry]:
         for size, megabytes in whisper_model.SIZES.items()
     }
     vosks = {
-        name: Entry(
+        name: Installable(
             f"speech in {_LANGUAGES[name]}",
             round(archive.size / 1e6),
             partial(vosk_model.install_vosk, name),
@@ -42,18 +42,20 @@ def catalogue() -> dict[str, Entry]:
         for name, archive in vosk_model.PUBLISHED.items()
     }
     speakers = {
-        name: Entry("telling speakers apart", megabytes, partial(_speaker_folder, name))
+        name: Installable("telling speakers apart", megabytes, partial(_speaker_folder, name))
         for name, megabytes in ((networks.TURNS, 6), (networks.VOICES, 29))
     }
     rewriters = {
-        name: Entry("rewriting", _REWRITER_MEGABYTES[name], partial(folders.rewriting_folder, name))
+        name: Installable(
+            "rewriting", _REWRITER_MEGABYTES[name], partial(folders.rewriting_folder, name)
+        )
         for name in folders.PUBLISHED
     }
-    rewriters[local.DEFAULT_NAME] = Entry(
+    rewriters[local.DEFAULT_NAME] = Installable(
         "written summaries", local.DEFAULT_MEGABYTES, partial(local.model_file, local.DEFAULT_NAME)
     )
     encoders = {
-        name: Entry(published.purpose, published.megabytes, partial(encoder_folder, name))
+        name: Installable(published.purpose, published.megabytes, partial(encoder_folder, name))
         for name, published in ENCODERS.items()
     }
     return whispers | vosks | speakers | rewriters | encoders

@@ -1,1 +1,1 @@
-"""Downloading a source's URL."""
+"""From a source's URL to its document: a file, an article or a page's recording."""

@@ -30,7 +30,7 @@ def ensure_model(name: str, build: Build, context: Context, *, is_optional: bool
         return folder
     failure = folder.with_name(f".{name}.failed")
     if is_optional:
-        _check_no_recent(failure, name)
+        _raise_recent_failure(failure, name)
         context.go_slow()
     context.progress("downloading_model", 0)
     try:
@@ -38,7 +38,7 @@ def ensure_model(name: str, build: Build, context: Context, *, is_optional: bool
         with FileLock(folder.with_name(f".{name}.lock")):
             if not folder.is_dir():
                 if is_optional:
-                    _check_no_recent(failure, name)
+                    _raise_recent_failure(failure, name)
                 _install(folder, build, failure)
     except OSError as error:
         raise cannot_install(name, error) from error
@@ -68,7 +68,7 @@ def _install(folder: Path, build: Build, failure: Path) -> None:
     failure.unlink(missing_ok=True)
 
 
-def _check_no_recent(failure: Path, name: str) -> None:
+def _raise_recent_failure(failure: Path, name: str) -> None:
     with suppress(OSError):
         if abs(time.time() - failure.stat().st_mtime) < _SECONDS_BETWEEN_TRIES:
             raise cannot_install(name, failure.read_text(encoding="utf-8"))

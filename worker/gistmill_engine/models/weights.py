@@ -16,7 +16,7 @@ def shrink(layer: Any) -> None:
 
 
 class Weights:
-    """A checkpoint whose layers are named as in BART and Whisper."""
+    """A checkpoint's tensors, by name."""
 
     def __init__(self, file: Path) -> None:
         self._tensors = read_checkpoint(file)
@@ -45,7 +45,7 @@ class Weights:
         layer.gamma, layer.beta = self[f"{name}.weight"], self[f"{name}.bias"]
 
     def fill_layer(self, layer: Any, name: str) -> None:
-        """Fill the attention and feed-forward parts of an encoder's or a decoder's layer."""
+        """An encoder's or a decoder's layer, whose parts are named as in BART and Whisper."""
         self._fill_attention(layer.self_attention, f"{name}.self_attn", "qkv")
         if hasattr(layer, "attention"):
             self._fill_attention(layer.attention, f"{name}.encoder_attn", "q", "kv")

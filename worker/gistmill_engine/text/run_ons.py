@@ -8,7 +8,7 @@ from operator import itemgetter
 from gistmill_engine.text.blocks import ends_sentence
 from gistmill_shared.schemas.documents import Cue, Document
 
-Span = tuple[int, int]
+Offsets = tuple[int, int]
 
 # In characters, by how many signs of punctuation it has. Statutes have sentences of 200 words.
 _LONGEST_WRITTEN = (400, 800, 1500)
@@ -26,7 +26,7 @@ _UNFINISHED = re.compile(
 )
 
 
-def cut_run_on(document: Document, start: int, end: int) -> Iterator[Span]:
+def cut_run_on(document: Document, start: int, end: int) -> Iterator[Offsets]:
     """The span itself if it can be one sentence, and else its pieces."""
     text = document.text
     if end - start <= _longest(document, start, end):

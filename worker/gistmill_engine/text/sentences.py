@@ -8,7 +8,7 @@ from sentencex import segment
 
 from gistmill_engine.text.dictionary import listed_lemma
 from gistmill_engine.text.quoting import without_marks
-from gistmill_engine.text.run_ons import Span, cut_run_on
+from gistmill_engine.text.run_ons import Offsets, cut_run_on
 from gistmill_engine.text.stop_words import stop_words
 from gistmill_shared.schemas.documents import Block, Document
 
@@ -68,7 +68,7 @@ _CAPITALS_AROUND_A_STOP = re.compile(r"[A-Z]\.[A-Z]{2}")
 _OPENING_QUOTE = re.compile(r"\s[\"“‘„]$")
 
 
-def split_block(document: Document, block: Block, language: str) -> Iterator[Span]:
+def split_block(document: Document, block: Block, language: str) -> Iterator[Offsets]:
     """Each sentence's offsets into the document's text, without the white space around it."""
     text = without_marks(document.text, block, block.start, block.end)
     text = text.replace("\n", " ").replace("\r", " ")
@@ -79,8 +79,8 @@ def split_block(document: Document, block: Block, language: str) -> Iterator[Spa
             yield block.start + start, block.start + end
 
 
-def _sentences(text: str, language: str) -> list[Span]:
-    spans: list[Span] = []
+def _sentences(text: str, language: str) -> list[Offsets]:
+    spans: list[Offsets] = []
     end = 0
     for piece in _pieces(text, language):
         start, end = end, end + len(piece)

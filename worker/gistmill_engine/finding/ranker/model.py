@@ -14,7 +14,7 @@ from gistmill_engine.finding.ranker.features import Features
 from gistmill_engine.finding.ranker.judge import Verdict, evidence, working_share
 from gistmill_engine.finding.ranker.network import Network
 from gistmill_engine.finding.ranker.outline import Outline
-from gistmill_engine.finding.ranker.phrases import Cues, Phrases, Wording
+from gistmill_engine.finding.ranker.phrases import Cues, CueWords, WordingModel
 from gistmill_engine.models import trained
 
 USES = 12
@@ -36,7 +36,7 @@ class Ranker:
     # How much more or less often, in log odds, summaries use a term than `english_terms` expects.
     term_biases: dict[str, float]
     # How a sentence is worded like a summary, boilerplate, the point and a working document.
-    wording: Wording
+    wording: WordingModel
     # For "spoken" and "written" texts: the share of summaries with a stop word over 0, 1... times.
     stop_word_uses: dict[str, dict[str, list[float]]]
 
@@ -142,5 +142,5 @@ def from_data(data: dict[str, Any]) -> Ranker:
         **{name: network(data[name]) for name in _NETWORKS},
         term_biases=data["term_biases"],
         stop_word_uses=data["stop_word_uses"],
-        wording=Wording(Phrases(data["words"]), Cues(cues), weights),
+        wording=WordingModel(CueWords(data["words"]), Cues(cues), weights),
     )

@@ -19,7 +19,9 @@ _DIGITS = bytes.maketrans(b"123456789", b"0" * 9)
 
 
 @dataclass(frozen=True)
-class Phrases:
+class CueWords:
+    """The words that cues are made of. Any other counts as unknown."""
+
     words: list[str]
 
     @cached_property
@@ -74,8 +76,8 @@ class Cues:
 
 
 @dataclass(frozen=True)
-class Wording:
-    vocabulary: Phrases
+class WordingModel:
+    vocabulary: CueWords
     cues: Cues
     # A row for each thing that wording tells, and a column for each cue.
     weights: Scores

@@ -40,7 +40,7 @@ def find_themes(analysis: Analysis, likeness: Likeness, context: Context) -> lis
     distinct = list(copies)
     # Shuffled, so that the first few of any theme are a fair sample of it.
     texts = [distinct[index] for index in np.random.default_rng(0).permutation(len(distinct))]
-    centres, groups, fits = _sorted(texts, copies, analysis.language, likeness, context)
+    centres, groups, fits = _assigned(texts, copies, analysis.language, likeness, context)
     groups[fits < _FITS[likeness.is_by_meaning]] = -1
     group_of = dict(zip(texts, groups.tolist(), strict=True))
     fit_of = dict(zip(texts, fits.tolist(), strict=True))
@@ -84,7 +84,7 @@ def _alike(likeness: Likeness, language: str) -> float:
     return 0.33 if language == "en" else 0.41
 
 
-def _sorted(
+def _assigned(
     texts: Sequence[str], copies: Counter[str], language: str, likeness: Likeness, context: Context
 ) -> tuple[Floats, Integers, Scores]:
     """The groups' centres, and each text's group and its cosine with the rest of that group."""
