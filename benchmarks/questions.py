@@ -74,7 +74,7 @@ def working(data: Path) -> None:
     context = Context(EngineSettings(), Path())
 
     def outcomes() -> Iterator[Outcome]:
-        for _, document, questions in working_documents(data, context, "held_out"):
+        for _, document, questions in working_documents(data, "held_out"):
             options = Options(questions=[own.question for own in questions])
             answers = summarize([document], options, context).answers or []
             for answer, asked in zip(answers, questions, strict=True):
