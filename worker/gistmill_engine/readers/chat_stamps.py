@@ -4,7 +4,7 @@ import re
 
 # Messages that are copied, and not exported, have the date last, or with no year.
 STAMP = re.compile(
-    r"""^[\ufeff\u200e\u200f]*(?P<bracket>\[)?\u200f?
+    r"""^[ \t\xa0\ufeff\u200e\u200f]*(?P<bracket>\[)?\u200f?
     (?P<stamp>(?:(?P<date>\d{1,4}\u200f?[/.-][ ]?\d\d?
         (?(bracket)(?:\u200f?[/.-][ ]?\d{1,4})?|\u200f?[/.-][ ]?\d{1,4}))\.?
         [,،]?[ ](?:(?:à|às|um|klo|kl\.)[ ])?)?
@@ -20,6 +20,6 @@ _LEVELS = {"debug", "info", "warn", "warning", "error", "critical", "fatal", "tr
 
 
 def is_chat(head: str) -> bool:
-    stamps = list(STAMP.finditer(head := head.lstrip()))
+    stamps = list(STAMP.finditer(head))
     senders = {stamp["sender"].lower() for stamp in stamps if stamp["sender"]}
-    return bool(senders) and stamps[0].start() < 200 and not senders & _LEVELS
+    return bool(senders) and len(head[: stamps[0].start()].lstrip()) < 200 and not senders & _LEVELS

@@ -73,6 +73,12 @@ def test_what_whatsapp_adds_to_a_message_is_left_out_and_the_message_kept(added)
     assert (said(document), document.parts[0].sent_at) == (CHAT[:1], "23/03, 14:05")
 
 
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_chat_that_is_pasted_after_a_space_keeps_its_first_message(count):
+    text = " " + "".join(f"23/03/2025, 14:05 - {name}: {words}\n" for name, words in CHAT[:count])
+    assert said(read(text)) == CHAT[:count]
+
+
 def test_a_log_is_not_a_chat():
     assert read("[2025-03-23 14:05:00] ERROR: the disk is full\n").format == "txt"
 

@@ -8,8 +8,9 @@ import numpy as np
 from gistmill_engine.context import Context
 from gistmill_engine.models.encoders import Encoder, Floats, Progress
 
+_WIDTH = 384
 # A vector is kept under a hash of its text, so a change in how sentences are split does no harm.
-_KEPT = np.dtype([("key", "<u8"), ("vector", "i1", 384)])
+_KEPT = np.dtype([("key", "<u8"), ("vector", "i1", _WIDTH)])
 
 
 class Vectors:
@@ -30,7 +31,7 @@ class Vectors:
                 self._known[source][_key(text)] = vector.tobytes()
                 self._changed.add(source)
         kept = b"".join(self._known[source][_key(text)] for source, text in texts)
-        vectors = np.frombuffer(kept, np.int8).reshape(len(texts), -1).astype(np.float32)
+        vectors = np.frombuffer(kept, np.int8).reshape(-1, _WIDTH).astype(np.float32)
         return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
 
     def keep(self) -> None:
