@@ -16,7 +16,7 @@ def share_of_best(scores: Scores) -> Scores:
     return np.asarray(scores / max(scores.max(initial=0), 1e-12))
 
 
-def probability(log_odds: NDArray[Any]) -> Scores:
+def probability(log_odds: NDArray[Any] | float) -> Scores:
     """The logistic function, in a form that cannot overflow."""
     return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2))
 

@@ -1,17 +1,24 @@
-"""Having the C library reuse large blocks of memory while a model runs.
+"""Keeping down the memory that a model takes, and having the C library reuse large blocks of it.
 
 Whisper's encoder takes and frees 70 MB for each layer. glibc returns every such block to the
 kernel, and clearing the pages of the next one costs a third of the encoder's time.
 """
 
 import ctypes
+import os
 import platform
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
+from gistmill_engine import overrides
 from gistmill_engine.context import Context
 
 _TRIM_THRESHOLD, _MMAP_MAX, _ARENA_MAX = -1, -4, -8
+
+
+def unpacked_weights() -> AbstractContextManager[None]:
+    """On Intel's processors, CTranslate2 would keep a second, rearranged copy of what it loads."""
+    return overrides.variable("CT2_PACKED_GEMM", os.environ.get("CT2_PACKED_GEMM", "0"))
 
 
 def give_back_memory() -> None:

@@ -1,6 +1,5 @@
 """Small models that read text: they give a sentence a vector, or judge a pair of texts."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
@@ -10,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gistmill_engine import overrides
 from gistmill_engine.context import Context
+from gistmill_engine.models.allocator import unpacked_weights
 from gistmill_engine.models.hub import download
 from gistmill_engine.models.store import ensure_model
 
@@ -77,8 +76,7 @@ class Encoder:
     def __init__(self, folder: Path, published: Published, device: str, threads: int) -> None:
         import ctranslate2
 
-        # On Intel's processors, a second, rearranged copy of the weights would double the memory.
-        with overrides.variable("CT2_PACKED_GEMM", os.environ.get("CT2_PACKED_GEMM", "0")):
+        with unpacked_weights():
             self._model = ctranslate2.Encoder(
                 str(folder), device, compute_type="int8", inter_threads=threads, intra_threads=1
             )

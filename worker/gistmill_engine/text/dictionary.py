@@ -19,6 +19,11 @@ def listed_lemma(word: str) -> str | None:
     return word if words[at] == "|" else words[at : words.index("|", at)]
 
 
+def may_be_a_name(word: str) -> bool:
+    """Of a word with a capital: unless only its lower-case form is listed."""
+    return bool(listed_lemma(word)) or not listed_lemma(word.lower())
+
+
 def lemma_of(word: str) -> str | None:
     """Of a lower-case word, which may be listed as a name."""
     return listed_lemma(word) or listed_lemma(word.capitalize())

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gistmill_engine.arrays import Integers
+from gistmill_engine.arrays import Integers, probability
 from gistmill_engine.finding.answering.asking import wants_yes_or_no
 from gistmill_engine.finding.answering.expecting import expected_by
 from gistmill_engine.finding.answering.passages import Passages
@@ -32,7 +32,7 @@ def from_signals(question: str, signals: Signals) -> dict[str, float]:
     }
     if "reranker" in evidence:
         # It scores a sentence high for naming the question's subject, even with no answer.
-        evidence["on_subject"] = 1 / (1 + np.exp(-2 * evidence["reranker"] - 1))
+        evidence["on_subject"] = float(probability(2 * evidence["reranker"] + 1))
     return evidence
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gistmill_engine.arrays import Integers, Scores
+from gistmill_engine.arrays import Integers, Scores, probability
 from gistmill_engine.context import Context
 from gistmill_engine.finding import methods
 from gistmill_engine.finding.answering.asking import is_english
@@ -151,7 +151,7 @@ class Finder:
         likeness = np.zeros(self.passages.count)
         likeness[first.rows] = first.signals.get("cosine", 0) / 10
         chances = np.exp(last.scores[:_READ] - last.scores[0])
-        confidence = float(1 / (1 + np.exp(-odds)))
+        confidence = float(probability(odds))
         return Found(last.rows[:_READ], chances / chances.sum(), confidence, likeness)
 
     def _ranked(self, kit: str, stage: str, rows: Integers, signals: Signals) -> Ranking:

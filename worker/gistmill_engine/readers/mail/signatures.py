@@ -43,20 +43,10 @@ _DISCLAIMING = re.compile(
 )
 # Every disclaimer has one of these, which are quicker to look for.
 _IN_A_DISCLAIMER = (
-    *(
-        "this em",
-        "this e-",
-        "this mess",
-        "this comm",
-        "this trans",
-        "ce mess",
-        "diese e",
-        "este ",
-        "confiden",
-    ),
-    *("privileged", "vertraulich", "disclaimer", "intended", "addressee", "destinata", "empfänger"),
-    *("adressat", "unsubscribe", "receiving this", "received this", "the environment"),
-)
+    "this em|this e-|this mess|this comm|this trans|ce mess|diese e|este |confiden|privileged"
+    "|vertraulich|disclaimer|intended|addressee|destinata|empfänger|adressat|unsubscribe"
+    "|receiving this|received this|the environment"
+).split("|")
 _SENTENCE = re.compile(
     r"(?i:p\.? ?s\b)|(?:.*? [a-zà-ÿа-я]\w*\b){2}.*[.?!]$|(?:.*? [a-z]+\b){6}|.*[。？]$"
 )

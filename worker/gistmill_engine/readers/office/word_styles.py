@@ -20,7 +20,7 @@ _ROLES: dict[BlockKind, re.Pattern[str]] = {
 _LEVEL = re.compile(r"title$|heading ?(\d)")
 _SWITCHES = ("vanish", "strike", "dstrike")
 _SETTINGS = frozenset((*_SWITCHES, "vertAlign", "rStyle"))
-_SHIFTS: dict[str | None, Look] = {"superscript": "raised", "subscript": "lowered"}
+SHIFTS: dict[str | None, Look] = {"superscript": "raised", "subscript": "lowered"}
 _OFF = ("0", "false", "off")
 _LONGEST_CHAIN = 20
 
@@ -74,7 +74,7 @@ class Styles:
 def look_of(settings: Settings) -> Look:
     if any(settings.get(switch, "0") not in _OFF for switch in _SWITCHES):
         return "unseen"
-    return _SHIFTS.get(settings.get("vertAlign"), "plain")
+    return SHIFTS.get(settings.get("vertAlign"), "plain")
 
 
 def is_on(switch: Element) -> bool:

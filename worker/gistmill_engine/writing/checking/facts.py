@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
 
-from gistmill_engine.text.dictionary import listed_lemma
+from gistmill_engine.text.dictionary import listed_lemma, may_be_a_name
 from gistmill_engine.text.stop_words import stop_words
 
 _UNITS = """
@@ -102,7 +102,7 @@ def _names(sentence: str) -> Iterator[re.Match[str]]:
             # T5 writes some names in lower case, and any model can garble one.
             is_name = not listed_lemma(lower) and sentence[: found.start()][-1:] not in ("'", "’")
         elif word.istitle() and _SPEECH_OPENS.search(sentence, 0, found.start()):
-            is_name = bool(listed_lemma(word)) or not listed_lemma(lower)
+            is_name = may_be_a_name(word)
         else:
             is_name = True
         if is_name:

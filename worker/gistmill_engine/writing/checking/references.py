@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from gistmill_engine.text.analysis import Analysis
-from gistmill_engine.text.dictionary import listed_lemma
+from gistmill_engine.text.dictionary import may_be_a_name
 from gistmill_engine.text.stop_words import stop_words
 from gistmill_engine.writing.claims import Claim, quoted, speaker_of
 from gistmill_engine.writing.wording import closed
@@ -68,11 +68,7 @@ def _subject(sentence: str) -> set[str]:
             word for word in re.split("[ -]", found[0]) if word.lower() not in stop_words("en")
         }
         opens = not any(map(str.isalnum, sentence[: found.start()]))
-        is_plain = opens and " " not in found[0] and not _may_be_a_name(found[0])
+        is_plain = opens and " " not in found[0] and not may_be_a_name(found[0])
         if words and not is_plain and not _PREPOSITION.search(sentence, 0, found.start()):
             return words - {"Mr", "Mrs", "Ms", "Dr"}
     return set()
-
-
-def _may_be_a_name(word: str) -> bool:
-    return bool(listed_lemma(word)) or not listed_lemma(word.lower())

@@ -1,8 +1,9 @@
 """Having the model read all of a text, and boil it down until it is of the length wanted."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 
+from gistmill_engine.models.encoders import Progress
 from gistmill_engine.writing.seq2seq.model import TOKENS_IN_A_WORD, Seq2Seq
 from gistmill_engine.writing.seq2seq.parts import Seam, Tokenized, cut, size_of
 from gistmill_engine.writing.wording import sentences_of
@@ -12,8 +13,6 @@ PASSAGE_WORDS = 60
 _OVERFLOW_WORDS = 40
 # Each round reads about a tenth of what the one before it read.
 _SHARE_OF_A_ROUND = 0.85
-
-Progress = Callable[[float], None]
 
 
 def passage_count(words: int) -> int:

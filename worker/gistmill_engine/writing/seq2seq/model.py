@@ -1,14 +1,13 @@
 """A converted model: text to tokens, and tokens to a passage that sums them up."""
 
 import json
-import os
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gistmill_engine import overrides
 from gistmill_engine.context import Context
+from gistmill_engine.models.allocator import unpacked_weights
 from gistmill_engine.writing.seq2seq.folders import rewriting_folder, unusable
 
 TOKENS_IN_A_WORD = 4 / 3
@@ -32,8 +31,7 @@ class Seq2Seq:
         from ctranslate2 import Translator
         from tokenizers import Tokenizer
 
-        # On Intel's processors, a second, rearranged copy of the weights would add 0.6 GB.
-        with overrides.variable("CT2_PACKED_GEMM", os.environ.get("CT2_PACKED_GEMM", "0")):
+        with unpacked_weights():
             self._translator = Translator(
                 str(folder), device, compute_type="int8", intra_threads=threads
             )

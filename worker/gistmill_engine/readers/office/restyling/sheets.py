@@ -6,11 +6,11 @@ from lxml import etree
 
 from gistmill_engine.readers.office.open_styles import Styles
 from gistmill_engine.readers.office.package import Element, Package, local_name
-from gistmill_engine.readers.runs import Look, marked
+from gistmill_engine.readers.office.word_styles import SHIFTS
+from gistmill_engine.readers.runs import marked
 
 _STYLED = re.compile(rb'<(?:\w+:)?(?:strike|vertAlign)\b|text-position|line-through-style="solid')
 _CELLS = re.compile(r"content\.xml|xl/(?:sharedstrings|.*sheet\d*)\.xml")
-_SHIFTS: dict[str, Look] = {"superscript": "raised", "subscript": "lowered"}
 
 
 def restyled(package: Package, data: bytes) -> bytes:
@@ -32,7 +32,7 @@ def _mark_runs(root: Element) -> None:
     for run in root.iter("{*}r"):
         settings = {local_name(child): child.get("val", "1") for child in run.iterfind("{*}rPr/*")}
         is_struck = settings.get("strike") in ("1", "true")
-        look = "unseen" if is_struck else _SHIFTS.get(settings.get("vertAlign", ""), "plain")
+        look = "unseen" if is_struck else SHIFTS.get(settings.get("vertAlign"), "plain")
         for text in run.iterfind("{*}t"):
             text.text = marked(text.text or "", look)
 

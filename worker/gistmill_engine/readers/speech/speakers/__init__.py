@@ -7,13 +7,14 @@ from contextlib import closing
 
 import numpy as np
 
+from gistmill_engine.arrays import Scores
 from gistmill_engine.context import Context
 from gistmill_engine.media.audio import SAMPLE_RATE, Samples, Sound
 from gistmill_engine.models.allocator import reusing_memory
 from gistmill_engine.readers.builder import Spoken
 from gistmill_engine.readers.speech.speakers.attribution import attribute, seconds_spoken
 from gistmill_engine.readers.speech.speakers.channels import is_call, right_shares
-from gistmill_engine.readers.speech.speakers.clustering import Floats, speaker_chances
+from gistmill_engine.readers.speech.speakers.clustering import speaker_chances
 from gistmill_engine.readers.speech.speakers.networks import CHUNK_SECONDS, Networks
 from gistmill_engine.readers.speech.speakers.pieces import Piece, find_pieces
 from gistmill_shared.errors import GistmillError
@@ -43,7 +44,7 @@ def _evidence(
     count: int | None,
     context: Context,
     progress: Callable[[float], None],
-) -> Floats:
+) -> Scores:
     """A row for each word and a column for each speaker, in seconds."""
     levels = sound.levels()
     right = right_shares([word[1:] for word in words], levels)
@@ -51,7 +52,7 @@ def _evidence(
     if (count or 2) != 2 or not is_call(right, seconds):
         pieces = _pieces(words, sound, context, progress)
         return seconds_spoken(words, pieces, speaker_chances(pieces, count))
-    on_side: Floats = _CHANNEL_WEIGHT * seconds[:, None] * np.c_[1 - right, right]
+    on_side: Scores = _CHANNEL_WEIGHT * seconds[:, None] * np.c_[1 - right, right]
     if count:
         return on_side
     try:

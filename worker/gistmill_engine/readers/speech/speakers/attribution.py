@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from gistmill_engine.arrays import Scores
 from gistmill_engine.readers.builder import Spoken
 from gistmill_engine.readers.speech.paths import best_path
-from gistmill_engine.readers.speech.speakers.clustering import Floats
 from gistmill_engine.readers.speech.speakers.pieces import Piece
 from gistmill_engine.text.blocks import ends_sentence
 
@@ -18,7 +18,7 @@ _PAUSE_SECONDS, _LONG_PAUSE_SECONDS = 0.2, 1
 _LONGEST_WORD_SECONDS = 1
 
 
-def seconds_spoken(words: Sequence[Spoken], pieces: Sequence[Piece], chances: Floats) -> Floats:
+def seconds_spoken(words: Sequence[Spoken], pieces: Sequence[Piece], chances: Scores) -> Scores:
     """For each word and each speaker, how much of the word's time that speaker talks."""
     starts, ends = np.array([word[1:] for word in words]).T
     latest_ends = np.maximum.accumulate(ends)
@@ -32,7 +32,7 @@ def seconds_spoken(words: Sequence[Spoken], pieces: Sequence[Piece], chances: Fl
     return spoken
 
 
-def attribute(words: Sequence[Spoken], spoken: Floats) -> list[int]:
+def attribute(words: Sequence[Spoken], spoken: Scores) -> list[int]:
     """Word times are rough and people talk over each other, so a sentence tends to stay whole."""
     costs = np.array([0, *(_change_cost(*pair) for pair in pairwise(words))])
     # A change one word from a sentence's end is far more often that word's timing being off.

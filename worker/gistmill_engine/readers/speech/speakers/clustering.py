@@ -11,9 +11,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from gistmill_engine.arrays import Scores
 from gistmill_engine.readers.speech.speakers.pieces import Piece
-
-Floats = NDArray[np.float64]
 
 _SAME_VOICE, _SURELY_SAME_VOICE = 0.66, 0.8
 # A group of so many seconds is a speaker only if it is less like any larger one than this.
@@ -28,7 +27,7 @@ _SHARPNESS = 15
 _BLOCK = 400
 
 
-def speaker_chances(pieces: Sequence[Piece], count: int | None) -> Floats:
+def speaker_chances(pieces: Sequence[Piece], count: int | None) -> Scores:
     """A row for each piece and a column for each speaker, of whom there are at most `count`."""
     heard = [piece.embedding for piece in pieces if piece.embedding is not None]
     if not heard:
@@ -64,22 +63,22 @@ def _noise_seconds(pieces: Sequence[Piece]) -> float:
     return float(np.median([*found, _USUAL_NOISE_SECONDS]))
 
 
-def _unit(vectors: Floats) -> Floats:
+def _unit(vectors: Scores) -> Scores:
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9))
 
 
 class _Groups:
     def __init__(self, noise_seconds: float, size: int) -> None:
         self._noise_seconds = noise_seconds
-        self._sums: Floats = np.zeros((0, size))
-        self._seconds: Floats = np.zeros(0)
+        self._sums: Scores = np.zeros((0, size))
+        self._seconds: Scores = np.zeros(0)
 
-    def add(self, sums: Floats, seconds: Floats) -> None:
+    def add(self, sums: Scores, seconds: Scores) -> None:
         self._sums = np.vstack([self._sums, sums])
         self._seconds = np.r_[self._seconds, seconds]
         self._merge(-np.inf, _BLOCK // 2)
 
-    def voices(self, count: int | None) -> Floats:
+    def voices(self, count: int | None) -> Scores:
         """A unit vector for each speaker."""
         sums, seconds = self._sums.copy(), self._seconds.copy()
         self._merge(_SAME_VOICE, 1)
@@ -115,7 +114,7 @@ class _Groups:
                 speakers.append(group)
         return speakers
 
-    def _sizes(self) -> Floats:
+    def _sizes(self) -> Scores:
         """Each group's seconds, counting for less in a long recording."""
         scale = max(float(self._seconds.sum()) / _SHORT_RECORDING_SECONDS, 1) ** 0.5
         return np.asarray(self._seconds / scale)
@@ -136,7 +135,7 @@ class _Groups:
             likeness[other] = likeness[:, other] = likeness[one, one] = -np.inf
         self._keep(np.flatnonzero(is_left))
 
-    def _corrected(self, groups: int | slice) -> Floats:
+    def _corrected(self, groups: int | slice) -> Scores:
         noise = np.sqrt(1 + self._noise_seconds / self._seconds[groups])
         return np.asarray(_unit(self._sums[groups]) * np.expand_dims(noise, -1))
 
