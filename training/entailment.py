@@ -26,7 +26,7 @@ from gistmill_engine.text.analysis import analyse
 from gistmill_engine.text.tokens import terms_of
 from gistmill_engine.writing.checking.entailment import signs
 from gistmill_engine.writing.checking.facts import Facts
-from gistmill_engine.writing.checking.support import Passages
+from gistmill_engine.writing.checking.support import SupportIndex
 from gistmill_engine.writing.wording import split
 from gistmill_shared.schemas.engine_settings import EngineSettings
 
@@ -162,7 +162,7 @@ def main() -> None:
     rows, judged = [], []
     for text, examples in filter(all, texts):
         analysis, facts = analyse([read_text(Source("text", text=text))], "en"), Facts(text)
-        passages = Passages(analysis, range(analysis.sentence_count), encoder)
+        passages = SupportIndex(analysis, range(analysis.sentence_count), encoder)
         for example in examples:
             if (support := passages.behind(example.claim)) and not facts.lacks(example.claim):
                 rows.append(signs(judge, analysis, example.claim, support))

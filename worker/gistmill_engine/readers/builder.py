@@ -24,12 +24,12 @@ def collapsed(text: str) -> str:
 
 class DocumentBuilder:
     def __init__(self) -> None:
-        self._parts: list[str] = []
+        self._texts: list[str] = []
         self._length = 0
         self._blocks: list[Block] = []
         self._pages: list[PageStart] = []
         self._cues: list[Cue] = []
-        self._messages: list[Part] = []
+        self._parts: list[Part] = []
         self._levels: dict[int, int] = {}
 
     @property
@@ -68,29 +68,27 @@ class DocumentBuilder:
 
     def start_part(self, sent_at: str | None) -> None:
         """A message starts with the next block."""
-        self._messages.append(Part(self._length, sent_at))
+        self._parts.append(Part(self._length, sent_at))
 
     def attach(self, document: Document, name: str, sent_at: str | None) -> None:
         """Add a whole document, as an attachment."""
         at = self._length
-        self._messages.append(Part(at, sent_at, name))
-        self._messages += [
-            Part(at + p.start, p.sent_at, p.attachment or name) for p in document.parts
-        ]
+        self._parts.append(Part(at, sent_at, name))
+        self._parts += [Part(at + p.start, p.sent_at, p.attachment or name) for p in document.parts]
         self._pages += [page._replace(start=at + page.start) for page in document.pages]
         self._blocks += [b._replace(start=at + b.start, end=at + b.end) for b in document.blocks]
         self._levels |= {at + start: level for start, level in document.heading_levels.items()}
-        self._parts.append(document.text)
+        self._texts.append(document.text)
         self._length += len(document.text) + len(_BLOCK_BREAK)
 
     def build(self, **details: Any) -> Document:
-        text = storable(_BLOCK_BREAK.join(self._parts))
+        text = storable(_BLOCK_BREAK.join(self._texts))
         return Document(
             text=text,
             blocks=self._blocks,
             pages=self._pages,
             cues=self._cues,
-            parts=self._messages,
+            parts=self._parts,
             heading_levels=self._levels,
             **details,
         )
@@ -98,5 +96,5 @@ class DocumentBuilder:
     def _append(self, text: str, kind: BlockKind, speaker: str | None) -> None:
         speaker = speaker and storable(speaker)
         self._blocks.append(Block(self._length, self._length + len(text), kind, speaker))
-        self._parts.append(text)
+        self._texts.append(text)
         self._length += len(text) + len(_BLOCK_BREAK)

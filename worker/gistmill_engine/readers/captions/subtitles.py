@@ -237,12 +237,12 @@ def _labelled(lines: Sequence[_CaptionLine]) -> Iterator[_CaptionLine]:
     any_case = sum(bool(_LABEL.match(line.text)) for line in lines) > max(2, 0.8 * len(lines))
     labels = [None if line.speaker else _label(line.text, any_case) for line in lines]
     uses = Counter(label[0] for label in labels if label)
-    is_habit = 3 * uses.total() >= len(lines)
+    is_usual = 3 * uses.total() >= len(lines)
     # A film names only a voice off screen. A transcript names every change of speaker.
     names_every_turn = len(uses) > 1 and 10 * uses.total() >= len(lines)
     speaker = None
     for line, label in zip(lines, labels, strict=True):
-        if label and (is_habit or uses[label[0]] > 1 or label[0].isupper() or line.text[0] == "["):
+        if label and (is_usual or uses[label[0]] > 1 or label[0].isupper() or line.text[0] == "["):
             speaker = label[0]
             yield line._replace(text=label[1], speaker=speaker)
         elif names_every_turn and not (line.speaker or line.opens):

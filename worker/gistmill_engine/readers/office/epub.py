@@ -13,7 +13,7 @@ from gistmill_engine.readers.builder import DocumentBuilder
 from gistmill_engine.readers.office.package import Element, Package, damaged, locked, opened
 from gistmill_engine.readers.passages import Passage, add_passages, could_be_heading
 from gistmill_engine.readers.web.looks import Looks, looks_in
-from gistmill_engine.readers.web.markup import APPARATUS, parse_html, stretches_of
+from gistmill_engine.readers.web.markup import SIDE_MATTER, parse_html, stretches_of
 from gistmill_engine.readers.web.shown import keep_shown
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.options import Options
@@ -29,14 +29,14 @@ def read(file: Path, source: Source, options: Options, context: Context) -> Docu
         sheets: dict[str, Looks] = {}
         chapters = list(_chapters(package.root(contents), contents))
         encrypted = _encrypted(package)
-        for number, (part, is_apparatus) in enumerate(chapters):
+        for number, (part, is_side_matter) in enumerate(chapters):
             context.progress("reading", number / len(chapters))
             if part in encrypted:
                 raise locked(name)
             if part in package:
                 page = parse_html(_text(package, part), name)
                 keep_shown(page, _linked_looks(package, part, page, sheets))
-                add_passages(builder, _passages(page, is_apparatus), name, context)
+                add_passages(builder, _passages(page, is_side_matter), name, context)
         details = package.details()
     return builder.build(name=name, format="epub", read_by="lxml", **details)
 
@@ -54,7 +54,7 @@ def _chapters(book: Element, contents: str) -> Iterator[tuple[str, bool]]:
         # An address with an anchor marks a place within a chapter.
         entry.get("href")
         for entry in book.iterfind("{*}guide/{*}reference")
-        if APPARATUS.search(entry.get("type", ""))
+        if SIDE_MATTER.search(entry.get("type", ""))
     }
     for key in dict.fromkeys(entry.get("idref") for entry in book.iterfind("{*}spine/{*}itemref")):
         if (item := items.get(key)) is not None and "image" not in item.get("media-type", ""):
@@ -85,8 +85,8 @@ def _linked_looks(package: Package, part: str, page: Element, known: dict[str, L
     return looks
 
 
-def _passages(page: Element, is_apparatus: bool) -> Iterator[Passage]:
-    for passage, element, linked in stretches_of(page, "aside" if is_apparatus else "paragraph"):
+def _passages(page: Element, is_side_matter: bool) -> Iterator[Passage]:
+    for passage, element, linked in stretches_of(page, "aside" if is_side_matter else "paragraph"):
         text, kind, _ = passage
         if kind == "paragraph" and could_be_heading(text) and _is_bold(element):
             yield Passage(text, "heading")

@@ -23,7 +23,7 @@ class Style(NamedTuple):
     role: Role | None
 
 
-class Styles:
+class OpenStyles:
     def __init__(self, package: Package) -> None:
         self._declared: dict[tuple[str, str], Element] = {}
         self._resolved: dict[tuple[str, str | None], Style] = {}

@@ -8,7 +8,7 @@ from pathlib import Path
 from gistmill_engine.context import Context, Source
 from gistmill_engine.readers.builder import DocumentBuilder
 from gistmill_engine.readers.formulas import linear
-from gistmill_engine.readers.office.open_styles import Styles
+from gistmill_engine.readers.office.open_styles import OpenStyles
 from gistmill_engine.readers.office.package import (
     Element,
     Package,
@@ -17,7 +17,7 @@ from gistmill_engine.readers.office.package import (
     locked,
     opened,
 )
-from gistmill_engine.readers.office.slides import Frame, Shape, add_slides, in_reading_order
+from gistmill_engine.readers.office.slides import Bounds, Shape, add_slides, in_reading_order
 from gistmill_engine.readers.passages import (
     Passage,
     add_passages,
@@ -87,7 +87,7 @@ class _Gathered:
 class _Content:
     def __init__(self, package: Package) -> None:
         self._package = package
-        self._styles = Styles(package)
+        self._styles = OpenStyles(package)
         self.notes: list[Passage] = []
         self.title: str | None = None
 
@@ -200,12 +200,12 @@ def _is_hidden(element: Element) -> bool:
     return False
 
 
-def _frame(shape: Element) -> Frame | None:
+def _frame(shape: Element) -> Bounds | None:
     """A group has none of its own, and stands where its first shape does."""
     for placed in shape.iter():
         lengths = [
             _LENGTH.match(attribute(placed, side) or "") for side in ("x", "y", "width", "height")
         ]
         if all(lengths):
-            return Frame(*(float(found[1]) * _POINTS[found[2]] for found in lengths if found))
+            return Bounds(*(float(found[1]) * _POINTS[found[2]] for found in lengths if found))
     return None

@@ -16,7 +16,7 @@ from gistmill_engine.readers.office.package import (
     local_name,
     opened,
 )
-from gistmill_engine.readers.office.slides import Frame, Shape, add_slides, in_reading_order
+from gistmill_engine.readers.office.slides import Bounds, Shape, add_slides, in_reading_order
 from gistmill_engine.readers.passages import Passage, row_passages
 from gistmill_shared.schemas.documents import BlockKind, Document
 from gistmill_shared.schemas.options import Options
@@ -26,7 +26,7 @@ _FURNITURE = ("hdr", "ftr", "dt", "sldNum", "sldImg")
 _TRUE, _FALSE = ("1", "true"), ("0", "false")
 
 # The frames that each layout gives its placeholders, by their index.
-_Layouts = dict[str, dict[str | None, Frame | None]]
+_Layouts = dict[str, dict[str | None, Bounds | None]]
 
 
 def read(file: Path, source: Source, options: Options, context: Context) -> Document:
@@ -90,7 +90,7 @@ class _Slide:
                 if link := self._links.get(attribute(diagram, "dm") or ""):
                     yield from paragraphs_of(self._package.root(link[1]), kind)
 
-    def _frame(self, shape: Element) -> Frame | None:
+    def _frame(self, shape: Element) -> Bounds | None:
         frame, placeholder = _own_frame(shape), _placeholder(shape)
         if frame or placeholder is None or not (layout := self._linked("slideLayout")):
             return frame
@@ -118,11 +118,11 @@ def _placeholder(shape: Element) -> Element:
     return next(shape[0].iter("{*}ph"), None) if len(shape) else None
 
 
-def _own_frame(shape: Element) -> Frame | None:
+def _own_frame(shape: Element) -> Bounds | None:
     place: Element = next(shape.iter("{*}xfrm"), None)
     try:
         corner, size = place[:2]
-        return Frame(
+        return Bounds(
             *map(float, (corner.get("x"), corner.get("y"), size.get("cx"), size.get("cy")))
         )
     except (TypeError, ValueError):

@@ -17,7 +17,7 @@ _MARGIN = 0.1
 _MOST_SHAPES = 200
 
 
-class Frame(NamedTuple):
+class Bounds(NamedTuple):
     left: float
     top: float
     width: float
@@ -26,10 +26,10 @@ class Frame(NamedTuple):
 
 class Shape(NamedTuple):
     passages: list[Passage]
-    frame: Frame | None
+    frame: Bounds | None
 
 
-_Placed = list[tuple[int, Frame]]
+_Placed = list[tuple[int, Bounds]]
 
 
 def add_slides(
@@ -79,7 +79,7 @@ def _ordered(placed: _Placed) -> Iterator[int]:
         yield from _ordered(sorted(part))
 
 
-def _parted(placed: _Placed, extent: Callable[[Frame], tuple[float, float]]) -> list[_Placed]:
+def _parted(placed: _Placed, extent: Callable[[Bounds], tuple[float, float]]) -> list[_Placed]:
     parts: list[_Placed] = []
     reach = float("-inf")
     for index, frame in sorted(placed, key=lambda shape: extent(shape[1])[0]):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from gistmill_engine.readers.formulas import linear, linear_field
 from gistmill_engine.readers.office.drawings import paragraphs_of
 from gistmill_engine.readers.office.package import Element, Package, attribute, local_name
-from gistmill_engine.readers.office.word_styles import Settings, Styles, is_on, look_of
+from gistmill_engine.readers.office.word_styles import Settings, WordStyles, is_on, look_of
 from gistmill_engine.readers.passages import (
     Passage,
     could_be_heading,
@@ -46,7 +46,7 @@ class Body:
         self._package, self._part, self._embedded = package, part, embedded
         self.links = package.links(part)
         styles = next((target for kind, target in self.links.values() if kind == "styles"), None)
-        self.styles = Styles(package.elements(styles, "style") if styles else ())
+        self.styles = WordStyles(package.elements(styles, "style") if styles else ())
         self.title: str | None = None
         # The code of each field that is open. One may span paragraphs.
         self._fields: list[str] = []

@@ -25,7 +25,7 @@ _OFF = ("0", "false", "off")
 _LONGEST_CHAIN = 20
 
 
-class Styles:
+class WordStyles:
     def __init__(self, styles: Iterable[Element]) -> None:
         """A file has many more styles than it uses, so they are read only as far as is needed."""
         self._unread = iter(styles)

@@ -16,7 +16,7 @@ _LEAST_GAP_SECONDS = 1
 _MOST_GAPS_NAMED = 20
 
 
-class Passage(NamedTuple):
+class Transcribed(NamedTuple):
     """A window in one language, and what became of it."""
 
     window: Window
@@ -47,7 +47,7 @@ class Transcript(BaseModel):
     gaps: list[Gap] = []
     warnings: list[Notice] = []
 
-    def add(self, passage: Passage) -> None:
+    def add(self, passage: Transcribed) -> None:
         window, language, (words, unclear), read_by, cause = passage
         for part in unclear:
             if part.voiced_seconds >= _LEAST_GAP_SECONDS:

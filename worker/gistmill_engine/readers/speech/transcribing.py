@@ -15,7 +15,7 @@ from gistmill_engine.context import Context, Source
 from gistmill_engine.media.audio import Sound
 from gistmill_engine.media.recording import Recording
 from gistmill_engine.models.allocator import reusing_memory
-from gistmill_engine.readers.speech.checkpoint import Passage, Transcript
+from gistmill_engine.readers.speech.checkpoint import Transcribed, Transcript
 from gistmill_engine.readers.speech.engines import OPENING_WINDOWS, Engines
 from gistmill_engine.readers.speech.languages import by_language
 from gistmill_engine.readers.speech.voice import Window, Written, listen, windows
@@ -104,7 +104,7 @@ class _Run:
         if len(opening) < OPENING_WINDOWS:
             size = min(size, math.ceil(len(opening) / workers))
         speech = chain(opening, speech)
-        pending: deque[Future[list[Passage]]] = deque()
+        pending: deque[Future[list[Transcribed]]] = deque()
         pool = ThreadPoolExecutor(workers)
         try:
             while True:
@@ -133,7 +133,7 @@ class _Run:
                         return other
         raise error
 
-    def _passages(self, batch: Sequence[Window], known: list[str]) -> list[Passage]:
+    def _passages(self, batch: Sequence[Window], known: list[str]) -> list[Transcribed]:
         """Runs on a worker."""
         listener = None if self._options.language else self._engines.listener(known[0])
         parts: list[tuple[Window, str]] = []
@@ -144,15 +144,15 @@ class _Run:
                 self._note(window.seconds)
             else:
                 parts.append((window, known[0]))
-        passages: list[Passage] = []
+        passages: list[Transcribed] = []
         for language, alike in groupby(sorted(parts, key=itemgetter(1)), itemgetter(1)):
             passages += self._write([window for window, _ in alike], language, bool(listener))
         return sorted(passages, key=lambda passage: passage.window.start_time)
 
-    def _write(self, parts: list[Window], language: str, is_noted: bool) -> list[Passage]:
+    def _write(self, parts: list[Window], language: str, is_noted: bool) -> list[Transcribed]:
         if error := self._engines.hindrance(language):
             cause = f"It seems to be in `{language}`. {error.message}"
-            return [Passage(part, language, Written([], [part]), cause=cause) for part in parts]
+            return [Transcribed(part, language, Written([], [part]), cause=cause) for part in parts]
         engine = self._engines.writer(language)
         written = engine.transcribe(
             parts,
@@ -160,7 +160,7 @@ class _Run:
             lambda part: self._note(0 if is_noted else part.seconds),
         )
         return [
-            Passage(part, language, each, engine.name)
+            Transcribed(part, language, each, engine.name)
             for part, each in zip(parts, written, strict=True)
         ]
 
@@ -171,7 +171,7 @@ class _Run:
         self._relay.latest = None
         self._begun.append(seconds)
 
-    def _collect(self, work: Future[list[Passage]], is_last: bool = False) -> None:
+    def _collect(self, work: Future[list[Transcribed]], is_last: bool = False) -> None:
         self._report()
         while not wait([work], _PROGRESS_SECONDS).done:
             self._report()

@@ -33,7 +33,7 @@ def workers_for(cores: int, model_bytes: int) -> int:
     return max(range(1, max(min(most, cores), 1) + 1), key=lambda n: (cores // n * n, n))
 
 
-class Network:
+class WhisperNetwork:
     def __init__(self, folder: Path, device: str, cores: int) -> None:
         import ctranslate2
         from tokenizers import Tokenizer
@@ -104,4 +104,4 @@ def view(array: NDArray[Any]) -> Any:
 
 
 # One that detects the language, and a larger one that writes it.
-load_network = lru_cache(maxsize=2)(Network)
+load_network = lru_cache(maxsize=2)(WhisperNetwork)

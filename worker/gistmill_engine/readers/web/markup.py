@@ -31,12 +31,12 @@ _BLOCKS = {
 }
 _UNSEEN = {"script", "style", "template", "title", "svg", "select", "button"}
 # What e-books, and then citation managers and wikis, call the parts that are not the work itself.
-APPARATUS = re.compile(
+SIDE_MATTER = re.compile(
     r"(?<![^\s:])(?:doc-)?(?:imprint|copyright-page|colophon|title-?page|halftitlepage|toc|loi|lot"
     r"|index|bibliography|(?:foot|end|rear)notes?)(?!\S)"
 )
-_APPARATUS_CLASS = re.compile(r"(?<!\S)(?:csl-bib-body|footnotes|infobox|navbox|reflist)(?!\S)")
-_NAMED_BY = {"epub:type": APPARATUS, "role": APPARATUS, "class": _APPARATUS_CLASS}
+_SIDE_MATTER_CLASS = re.compile(r"(?<!\S)(?:csl-bib-body|footnotes|infobox|navbox|reflist)(?!\S)")
+_NAMED_BY = {"epub:type": SIDE_MATTER, "role": SIDE_MATTER, "class": _SIDE_MATTER_CLASS}
 _HOLDERS = {"body", "section", "div", "aside", "nav", "table", "ol", "ul"}
 # What a page needs beside its blocks, however many tags it has.
 _NEEDED = {"html", "script", "meta", "a", "br", "thead", "tbody", "tfoot", *_BLOCKS, *_UNSEEN}
@@ -110,7 +110,7 @@ def stretches_of(root: Element, kind: BlockKind = "paragraph") -> Iterator[Stret
             text = element.text
             if is_block:
                 is_aside = (
-                    is_code or kind == "aside" or (tag in _HOLDERS and _is_apparatus(element))
+                    is_code or kind == "aside" or (tag in _HOLDERS and _is_side_matter(element))
                 )
                 blocks.append((element, "aside" if is_aside else _KINDS.get(tag, kind)))
             if tag in ("br", "lb"):
@@ -134,7 +134,7 @@ def _collapsed(text: str) -> str:
     return before + words + after if (words := " ".join(text.split())) else " "
 
 
-def _is_apparatus(element: Element) -> bool:
+def _is_side_matter(element: Element) -> bool:
     return any(
         (pattern := _NAMED_BY.get(name)) and pattern.search(value)
         for name, value in element.items()

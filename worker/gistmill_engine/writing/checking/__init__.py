@@ -12,7 +12,7 @@ from gistmill_engine.writing.checking import entailment, references
 from gistmill_engine.writing.checking.conditions import drops_condition, makes_a_duty
 from gistmill_engine.writing.checking.facts import Facts
 from gistmill_engine.writing.checking.foreign_facts import ForeignFacts
-from gistmill_engine.writing.checking.support import Passages, Support
+from gistmill_engine.writing.checking.support import Support, SupportIndex
 from gistmill_engine.writing.claims import Claim, Fault, quoted
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.results import Notice
@@ -51,7 +51,7 @@ class Checker:
 
     def against(self, rows: Sequence[int], misread: Collection[int] = ()) -> Check:
         """`rows` are what the model read, and `misread` those that it lacks a token for."""
-        passages = Passages(self._analysis, rows, self._encoder)
+        passages = SupportIndex(self._analysis, rows, self._encoder)
         read = self._facts_of("\n".join(self._analysis.texts[row] for row in rows))
         return cache(partial(self._check, passages, read, frozenset(misread)))
 
@@ -60,7 +60,11 @@ class Checker:
         return references.resolved(self._analysis, earlier, claim) if self._is_english else claim
 
     def _check(
-        self, passages: Passages, read: Facts | ForeignFacts, misread: frozenset[int], sentence: str
+        self,
+        passages: SupportIndex,
+        read: Facts | ForeignFacts,
+        misread: frozenset[int],
+        sentence: str,
     ) -> Claim | None:
         support = passages.behind(sentence)
         if not support or (support.likeness < _LEAST_LIKENESS and support.cover < _LEAST_COVER):

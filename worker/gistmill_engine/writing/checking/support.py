@@ -35,7 +35,7 @@ class _Clues(NamedTuple):
     pairs: set[str]
 
 
-class Passages:
+class SupportIndex:
     """The rows that a model read. With no `encoder`, they are searched by words alone."""
 
     def __init__(self, analysis: Analysis, rows: Sequence[int], encoder: Encoder | None) -> None:

@@ -4,7 +4,7 @@ import re
 
 from lxml import etree
 
-from gistmill_engine.readers.office.open_styles import Styles
+from gistmill_engine.readers.office.open_styles import OpenStyles
 from gistmill_engine.readers.office.package import Element, Package, local_name
 from gistmill_engine.readers.office.word_styles import SHIFTS
 from gistmill_engine.readers.runs import marked
@@ -21,7 +21,7 @@ def restyled(package: Package, data: bytes) -> bytes:
         if any(map(_STYLED.search, package.chunks(part))):
             root = package.root(part)
             if part == "content.xml":
-                _mark_spans(root, Styles(package))
+                _mark_spans(root, OpenStyles(package))
             else:
                 _mark_runs(root)
             changed[part] = etree.tostring(root)
@@ -37,7 +37,7 @@ def _mark_runs(root: Element) -> None:
             text.text = marked(text.text or "", look)
 
 
-def _mark_spans(root: Element, styles: Styles) -> None:
+def _mark_spans(root: Element, styles: OpenStyles) -> None:
     for declared in root.iterfind("{*}automatic-styles"):
         styles.add(declared)
     for span in root.iter("{*}span"):

@@ -9,13 +9,13 @@ from gistmill_engine.readers.printed.layout.joining import joined_up
 from gistmill_engine.readers.printed.layout.lines import Page
 from gistmill_engine.readers.printed.layout.paragraphs import paragraphs_of
 from gistmill_engine.readers.printed.layout.roles import assign_roles, body_of
-from gistmill_engine.readers.printed.layout.vocabulary import Vocabulary
+from gistmill_engine.readers.printed.layout.vocabulary import DocumentWords
 from gistmill_shared.schemas.documents import Document
 
 
 def lay_out(pages: Iterable[Page], metadata: Mapping[str, str], **details: object) -> Document:
     paragraphs = joined_up(paragraphs_of(without_furniture(pages)))
-    vocabulary = Vocabulary(
+    vocabulary = DocumentWords(
         text for p in paragraphs for text in (p.text, *(later for _, later in p.rest))
     )
     for paragraph in paragraphs:

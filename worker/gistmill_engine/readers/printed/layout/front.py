@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import takewhile
 
 from gistmill_engine.readers.printed.layout.paragraphs import Paragraph
-from gistmill_engine.readers.printed.layout.roles import Body
+from gistmill_engine.readers.printed.layout.roles import BodyType
 from gistmill_engine.readers.printed.layout.spelling import word_count
 from gistmill_engine.readers.titles import could_be_title
 from gistmill_engine.text.blocks import ends_sentence
@@ -21,7 +21,7 @@ _INSTITUTION = re.compile(
 
 
 def title_and_author(
-    paragraphs: Sequence[Paragraph], body: Body, metadata: Mapping[str, str]
+    paragraphs: Sequence[Paragraph], body: BodyType, metadata: Mapping[str, str]
 ) -> tuple[str | None, str | None]:
     """Also makes the title a heading, and sets aside the names and addresses under it."""
     first = list(takewhile(lambda paragraph: paragraph.page == paragraphs[0].page, paragraphs))
@@ -52,7 +52,7 @@ def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text.lower()))
 
 
-def _largest(first: Sequence[Paragraph], body: Body) -> Paragraph | None:
+def _largest(first: Sequence[Paragraph], body: BodyType) -> Paragraph | None:
     headings = [
         paragraph
         for index, paragraph in enumerate(first)

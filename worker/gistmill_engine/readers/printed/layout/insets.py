@@ -20,7 +20,7 @@ _NOTE = re.compile(r"\d{1,3} ?\D|[*∗†‡§¶©]")
 _TALLEST_CELL = 9
 
 
-class Area(NamedTuple):
+class Grid(NamedTuple):
     top: float
     bottom: float
     left: float
@@ -67,9 +67,9 @@ def _is_in_figure(box: Box, main: list[Box], captions: list[Box]) -> bool:
     return False
 
 
-def tables(boxes: list[Box]) -> Iterator[Area]:
+def tables(boxes: list[Box]) -> Iterator[Grid]:
     """Two or more rows, each close under the last."""
-    table, count, reach = Area(0, 0, 0, 0), 0, 0.0
+    table, count, reach = Grid(0, 0, 0, 0), 0, 0.0
     for row, size in sorted(_rows(boxes)):
         if (
             count
@@ -77,7 +77,7 @@ def tables(boxes: list[Box]) -> Iterator[Area]:
             and row.left < table.right > table.left < row.right
         ):
             bottom, left = max(table.bottom, row.bottom), min(table.left, row.left)
-            table, count = Area(table.top, bottom, left, max(table.right, row.right)), count + 1
+            table, count = Grid(table.top, bottom, left, max(table.right, row.right)), count + 1
         else:
             if count > 1:
                 yield table
@@ -87,7 +87,7 @@ def tables(boxes: list[Box]) -> Iterator[Area]:
         yield table
 
 
-def _rows(boxes: list[Box]) -> Iterator[tuple[Area, float]]:
+def _rows(boxes: list[Box]) -> Iterator[tuple[Grid, float]]:
     """Lines of three or more cells, and as many short boxes drawn side by side."""
     row: list[Box] = []
     for box in [*sorted(boxes, key=lambda box: box.drawn), None]:
@@ -97,11 +97,11 @@ def _rows(boxes: list[Box]) -> Iterator[tuple[Area, float]]:
         if sum([len(cell.lines[0].cells) or 1 for cell in row]) > 2:
             top, bottom = min(cell.top for cell in row), max(cell.bottom for cell in row)
             if len(row) > 1:
-                yield Area(top, bottom, row[0].left, row[-1].right), row[0].lines[0].size
+                yield Grid(top, bottom, row[0].left, row[-1].right), row[0].lines[0].size
         if box:
             row = [box]
             for line in [line for line in box.lines if len(line.cells) > 2]:
-                yield Area(line.y - line.size, line.y, line.left, line.right), line.size
+                yield Grid(line.y - line.size, line.y, line.left, line.right), line.size
 
 
 def _is_beside(before: Box, box: Box) -> bool:
@@ -120,7 +120,7 @@ def _runs_on(before: Box, box: Box) -> bool:
     return is_full and abs(box.right - box.left - width) < 0.2 * width
 
 
-def is_cell(lines: list[Line], table: Area) -> bool:
+def is_cell(lines: list[Line], table: Grid) -> bool:
     if lines[-1].y < table.top or lines[0].y > table.bottom + 1 or len(lines) > _TALLEST_CELL:
         return False
     left, right = min(line.left for line in lines), max(line.right for line in lines)

@@ -29,7 +29,7 @@ _SMALL_PRINT = re.compile(
 )
 
 
-class Body(NamedTuple):
+class BodyType(NamedTuple):
     """How the document's main text is set."""
 
     size: float
@@ -38,7 +38,7 @@ class Body(NamedTuple):
     in_sentences: bool
 
 
-def body_of(paragraphs: Sequence[Paragraph]) -> Body:
+def body_of(paragraphs: Sequence[Paragraph]) -> BodyType:
     types: Counter[tuple[float, Style]] = Counter()
     in_sentences = 0
     for paragraph in paragraphs:
@@ -48,10 +48,10 @@ def body_of(paragraphs: Sequence[Paragraph]) -> Body:
             in_sentences += weight * prose
             types[round(paragraph.size * 2) / 2, paragraph.style] += weight
     size, style = max(types, key=types.__getitem__, default=(10.0, "plain"))
-    return Body(size, style, in_sentences > 0.25 * types.total())
+    return BodyType(size, style, in_sentences > 0.25 * types.total())
 
 
-def assign_roles(paragraphs: Sequence[Paragraph], body: Body) -> None:
+def assign_roles(paragraphs: Sequence[Paragraph], body: BodyType) -> None:
     in_references, contents_page = False, -1
     text = ""
     for paragraph in paragraphs:
@@ -105,13 +105,13 @@ def _is_cited(text: str) -> bool:
     return len(text) < 400 or is_citation(text) or text.count(",") > len(text) / 30
 
 
-def _is_entry(paragraph: Paragraph, body: Body) -> bool:
+def _is_entry(paragraph: Paragraph, body: BodyType) -> bool:
     """Part of a reference list that looks like a heading, such as an index's initial."""
     plain = paragraph.style == body.style and paragraph.size < 1.12 * body.size
     return len(paragraph.text) < 3 or (plain and not paragraph.text.lower().startswith("appendix"))
 
 
-def _is_heading(paragraph: Paragraph, body: Body) -> bool:
+def _is_heading(paragraph: Paragraph, body: BodyType) -> bool:
     text = paragraph.text
     if len(text) > 160 or paragraph.line_count > 4 or paragraph.rest or paragraph.kind == "item":
         return False
@@ -130,13 +130,13 @@ def _is_heading(paragraph: Paragraph, body: Body) -> bool:
     return not is_formula(text)
 
 
-def _is_code(paragraph: Paragraph, body: Body) -> bool:
+def _is_code(paragraph: Paragraph, body: BodyType) -> bool:
     text = paragraph.text
     is_sql = text.isupper() and any(sign in text for sign in "_=<")
     return is_sql or paragraph.style == "code" != body.style
 
 
-def _is_aside(paragraph: Paragraph, body: Body) -> bool:
+def _is_aside(paragraph: Paragraph, body: BodyType) -> bool:
     text = paragraph.text
     if _is_code(paragraph, body) and not ends_sentence(paragraph.ending):
         return True

@@ -20,7 +20,7 @@ _ENOUGH_WORDS = 1500
 _LIGATURES = ("fi", "ff", "ti", "fl", "ffi", "tt", "ft", "ffl", "tti", "tf", "Th", "fj")
 
 
-class Vocabulary:
+class DocumentWords:
     def __init__(self, texts: Iterable[str]) -> None:
         self._texts = list(texts)
 

@@ -33,7 +33,7 @@ class TesseractFailed(Exception):
 
 
 @dataclass(frozen=True)
-class Reading:
+class Recognized:
     """The lines that Tesseract could make out, in points, and how much else it saw."""
 
     lines: list[Line]
@@ -65,17 +65,17 @@ def orientation(picture: Image.Image) -> tuple[int, str] | None:
     return (int(found[1]), found[2]) if found else None
 
 
-def recognise(picture: Image.Image, pack: str, dpi: float, cores: int = 1) -> Reading:
+def recognise(picture: Image.Image, pack: str, dpi: float, cores: int = 1) -> Recognized:
     strips = strips_of(picture, dpi, cores)
     with ThreadPoolExecutor(len(strips)) as pool:
         read = list(pool.map(lambda strip: _read_strip(strip, pack), strips))
     lines = rejoined([line for own in read for line in own.lines])
     _even_out_sizes(lines)
     sure_letters, letters = sum(own.sure_letters for own in read), sum(own.letters for own in read)
-    return Reading(lines, sure_letters, letters)
+    return Recognized(lines, sure_letters, letters)
 
 
-def _read_strip(strip: Strip, pack: str) -> Reading:
+def _read_strip(strip: Strip, pack: str) -> Recognized:
     picture, dpi = strip.picture, strip.dpi
     # English words turn up in every script, but beside Arabic it spoils more than it mends.
     mixed = script_of(pack) not in ("Latin", "Arabic") and has_english()
@@ -100,7 +100,7 @@ def _read_strip(strip: Strip, pack: str) -> Reading:
         if 2 * sure > seen:
             size = median(_numbers(row, "x_size")[0] for row in rows)
             lines += filter(None, (_line(row, strip, size, 72 / dpi) for row in rows))
-    return Reading(lines, sure_letters, letters)
+    return Recognized(lines, sure_letters, letters)
 
 
 def _hocr(picture: Image.Image, packs: str, dpi: float, *options: str) -> etree._Element:
