@@ -3,7 +3,6 @@ BIN := .venv/bin
 # Not from the environment, where some shells and conda keep other things under this name.
 HOST = 127.0.0.1
 PORT ?= 8000
-DATA ?= $(wildcard ../shared/data)
 
 .PHONY: install install-dev run run-cluster test test-models chaos bench lint platforms constraints
 

@@ -28,7 +28,7 @@ from dev.records import records
 from dev.stack import GISTMILL, MODES, Stack
 from dev.tables import print_table
 from gistmill_shared.store.database import Now
-from gistmill_shared.store.tables import jobs, sources
+from gistmill_shared.store.tables import documents, jobs, sources
 
 ROUNDS = 3
 JOBS = 400
@@ -141,10 +141,12 @@ def _held_jobs(stack: Stack) -> list[str]:
     ids = [f"job_{number:030x}" for number in range(WAITERS)]
     job = {"account": "bench", "name": "held", "options": "{}", "metadata": "{}"}
     source = {"position": 0, "name": "text", "size": 0}
+    text = {"text": "The dam opened on Monday.", "size": 25}
     with stack.database.write() as database:
         queued = insert(jobs).values(status="queued", queue="held", run_at=Now(), created_at=Now())
         database.execute(queued, [job | {"id": job_id} for job_id in ids])
-        database.execute(insert(sources), [source | {"job_id": job_id} for job_id in ids])
+        database.execute(insert(documents), [text | {"id": job_id} for job_id in ids])
+        database.execute(insert(sources), [source | {"job_id": j, "document_id": j} for j in ids])
     return ids
 
 
@@ -156,14 +158,14 @@ def _missed_its_result(connection: socket.socket) -> bool:
 
 def slots(data: Path) -> None:
     texts = _articles(data)
-    documents = ["\n\n".join(texts[start : start + 50]) for start in range(0, 960, 6)]
+    books = ["\n\n".join(texts[start : start + 50]) for start in range(0, 960, 6)]
     rows = []
     for mode in MODES:
         rates = []
         for count in (1, 2):
             with gistmill(mode, quick_workers=count) as target:
-                _load(target, documents[:10], BATCHES["by batch"])
-                bodies = [{"text": text} for text in documents[10:]]
+                _load(target, books[:10], BATCHES["by batch"])
+                bodies = [{"text": text} for text in books[10:]]
                 made = target.call("/v1/jobs/batch", {"jobs": bodies})["jobs"]
                 rates.append(len(made) * 1000 / cost(partial(_finish_last, target, made)).wall_ms)
         rows.append([mode, *rates, rates[1] / rates[0]])

@@ -32,7 +32,8 @@ def test_an_install_without_the_pins_gets_the_major_versions_that_are_tested():
         for each in map(Requirement, needed)
         if f"{Version(version(each.name)).major + 1}.0" in each.specifier
     ]
-    assert unbounded == ["regex"]
+    # Their versions are dates.
+    assert unbounded == ["regex", "yt-dlp"]
 
 
 def test_compose_publishes_only_the_api_and_has_no_default_password():

@@ -130,8 +130,9 @@ class NetworkCall:
         assert source.link
         settings = self._keeper.settings
         # Links are accepted before their sizes are known, so many could each go past the limit.
-        if room_left(self._keeper.database, settings, self.lease.account) < 0:
-            raise GistmillError("rate_limited", over_quota(settings).message)
+        with suppress(*OUTAGE):
+            if room_left(self._keeper.database, settings, self.lease.account) < 0:
+                raise GistmillError("rate_limited", over_quota(settings).message)
         origin = Origin(link=source.link, charset=source.charset).model_dump_json()
         self._keeper.store(source.file, partial(self.lease.save_download, source.position, origin))
         source.file.unlink()

@@ -22,6 +22,7 @@ REVISIONS = {
     "onnx-community/pyannote-segmentation-3.0": "733a93b6473d019a773298e08cefa686894b1854",
     "openai/whisper-base": "e37978b90ca9030d5170a5c07aadb050351a65bb",
     "openai/whisper-base.en": "911407f4214e0e1d82085af863093ec0b66f9cd6",
+    "openai/whisper-large-v3": "06f233fe06e710322aca913c1bc4249a0d71fce1",
     "openai/whisper-large-v3-turbo": "41f01f3fe87f28c78e2fbf8b568835947dd65ed9",
     "openai/whisper-medium": "abdf7c39ab9d0397620ccaea8974cc764cd0953e",
     "openai/whisper-medium.en": "2e98eb6279edf5095af0c8dedb36bdec0acd172b",

@@ -3,6 +3,7 @@
 import html
 import json
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -93,7 +94,9 @@ def _dates(
     yield from (meta.get(name, "") for name in _DATES)
     yield from _ADDRESS_DATE.findall(url or meta.get("og:url", ""))
     yield from (time.get("datetime", "") for time in page.iter("time"))
-    from htmldate import find_date
+    # Its imports add filters of their own to the host's.
+    with warnings.catch_warnings(action="ignore"):
+        from htmldate import find_date
 
     yield find_date(page, extensive_search=False, original_date=True) or ""
 
