@@ -35,11 +35,15 @@ def fit_to_pauses(words: list[Spoken], window: Window) -> list[Spoken]:
         [[0, *(word.end_time for word in words)], [*(word.start_time for word in words), np.inf]]
     ).T
     reach = np.array([_SENTENCE_REACH, *map(_reach_after, words[:-1]), _SENTENCE_REACH])
+    is_bare = np.array([word.text[-1:].isalnum() for word in words])
     fitted = gaps.copy()
     fitted[0, 1], fitted[-1, 0] = 0, window.seconds
     longest, hush = np.zeros(len(gaps)), _HUSH * float(np.mean(window.samples**2))
     for start, end in pauses.tolist():
         distance = np.maximum(np.maximum(gaps[:, 0] - end, start - gaps[:, 1]), 0) - reach
+        # With no punctuation to take a pause, Whisper counts it as the start of the next word.
+        middle = (start + end) / 2
+        distance[:-1][is_bare & (gaps[:-1, 1] < middle) & (middle < gaps[1:, 0])] = -np.inf
         gap = 0 if start == 0 else -1 if end >= window.seconds else int(distance.argmin())
         if (gap <= 0 or distance[gap] <= 0) and end - start > longest[gap]:
             longest[gap] = end - start
