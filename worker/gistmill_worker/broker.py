@@ -54,7 +54,7 @@ def celery_app(settings: Settings) -> Celery:
         worker_enable_prefetch_count_reduction=False,
         worker_hijack_root_logger=False,
         # A slot only waits for its engine, so a process for each would be memory wasted.
-        worker_pool="threads",
+        worker_pool="gistmill_worker.celery_pool:PromptPool",
         worker_prefetch_multiplier=1,
         worker_redirect_stdouts=False,
     )
