@@ -94,9 +94,9 @@ class Bench(ExitStack):
         """Only where they are needed, since reading any setting lengthens a cold start."""
         if case.request.given_as == "url":
             return {"GISTMILL_ALLOW_NETWORKS": "127.0.0.0/8"}
-        if case.recipe.startswith(("faster-whisper", "Vosk", "llama.cpp")):
-            return {f"GISTMILL_{name.upper()}": str(path) for name, path in self._models.items()}
-        return {}
+        used = {"faster-whisper": "speaker", "Vosk": "speaker vosk", "llama.cpp,": "llm"}
+        names = [f"{kind}_model" for kind in used.get(case.recipe.partition(" ")[0], "").split()]
+        return {f"GISTMILL_{name.upper()}": str(self._models[name]) for name in names}
 
     def _summarizers_starts(self) -> dict[str, float]:
         """In turns, and the best of each, so that a busy moment does not decide every row."""

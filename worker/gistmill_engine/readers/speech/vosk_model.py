@@ -1,5 +1,6 @@
 """Vosk's models: the ones its makers publish, and the ones the operator has installed."""
 
+import atexit
 import re
 from functools import lru_cache, partial
 from pathlib import Path
@@ -72,6 +73,10 @@ def load_vosk(folder: Path) -> Any:
             f"The folder {folder.name} holds no Vosk model. Point GISTMILL_VOSK_MODEL at an "
             "unpacked one, or run `gistmill models install vosk-en`.",
         ) from None
+
+
+# Freed any later, a model finds its library gone and prints a traceback.
+atexit.register(load_vosk.cache_clear)
 
 
 def _with_faster_decoder(folder: Path, view: Path) -> Path:
