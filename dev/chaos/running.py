@@ -26,8 +26,9 @@ PATIENCE_SECONDS = 120
 # The database itself notes every write that ends a job, or that changes one which has ended.
 _CHANGED = "new.finished_at IS NOT NULL OR old.finished_at IS NOT NULL"
 _NOTE = "INSERT INTO endings VALUES (new.id);"
-# The search index takes a job in after its end, and clears that one flag.
-_COLUMNS = ", ".join(own.name for own in tables.jobs.c if own is not tables.jobs.c.needs_indexing)
+# The search index takes a job in after its end, and notes that in two columns of its own.
+_INDEXING = ("needs_indexing", "search_entry")
+_COLUMNS = ", ".join(own.name for own in tables.jobs.c if own.name not in _INDEXING)
 _TRIGGER = f"CREATE TRIGGER noting AFTER UPDATE OF {_COLUMNS} ON jobs"
 _TRIGGER += f" FOR EACH ROW WHEN ({_CHANGED})"
 _ENDED_TWICE = "SELECT job_id FROM endings GROUP BY job_id HAVING count(*) > 1"
