@@ -1,6 +1,5 @@
 import sqlite3
 import subprocess
-import tarfile
 from contextlib import closing
 
 import pytest
@@ -12,7 +11,7 @@ from gistmill.backups import back_up
 from tests import samples
 from tests.calls import ended, held_job, result_of, submit, upload
 from tests.docs.examples import blocks, run
-from tests.migrations.snapshots import FOLDER
+from tests.migrations.snapshots import FOLDER, extract
 from tests.service.test_renaming import TALK
 
 BACK_UP, RESTORE = (block.code for block in blocks("sh backup"))
@@ -64,8 +63,7 @@ def test_a_job_that_is_deleted_during_a_backup_is_whole_in_it(stack, tmp_path):
 
 @pytest.fixture
 def released(tmp_path):
-    with tarfile.open(FOLDER / "219e1d9-embedded.tar.xz") as archive:
-        archive.extractall(tmp_path / "old", filter="data")
+    extract(FOLDER / "219e1d9-embedded.tar.xz", tmp_path / "old")
     return tmp_path / "old"
 
 

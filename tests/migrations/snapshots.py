@@ -52,14 +52,20 @@ def readable(stack, job_id):
     return found
 
 
+def extract(snapshot, folder):
+    with tarfile.open(snapshot) as archive:
+        # Debian 12's Python has no filters.
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)
+        archive.extractall(folder)
+
+
 class Restored(Stack):
     """Today's service, started on a snapshot."""
 
     def __init__(self, mode, snapshot):
         super().__init__(mode, api_key=KEY)
         self.http = self.client(KEY)
-        with tarfile.open(snapshot) as archive:
-            archive.extractall(self.data_dir, filter="data")
+        extract(snapshot, self.data_dir)
         self.recorded = json.loads((self.data_dir / "recorded.json").read_text())
 
     def prepare(self):
