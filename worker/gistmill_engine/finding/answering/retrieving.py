@@ -103,7 +103,7 @@ class Retriever:
         )
         signals = {name: np.zeros(self._passages.count) for name in names}
         for (answers, comes_early, keys), weight in wordings.items():
-            values = (
+            values: tuple[float | Scores | Integers, ...] = (
                 1,
                 share_of_best(words.matches(" ".join(answers))),
                 3 * np.max([words.coverage(answer) for answer in answers], axis=0),
