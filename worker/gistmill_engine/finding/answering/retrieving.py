@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gistmill_engine.arrays import Integers, Scores, share_of_best
+from gistmill_engine.arrays import Flags, Integers, Scores, share_of_best
 from gistmill_engine.finding.answering.asking import is_about_the_writers, wants_a_definition
 from gistmill_engine.finding.answering.expecting import expected_by
 from gistmill_engine.finding.answering.passages import Passages
@@ -103,7 +103,7 @@ class Retriever:
         )
         signals = {name: np.zeros(self._passages.count) for name in names}
         for (answers, comes_early, keys), weight in wordings.items():
-            values: tuple[float | Scores | Integers, ...] = (
+            values: tuple[float | Scores | Flags, ...] = (
                 1,
                 share_of_best(words.matches(" ".join(answers))),
                 3 * np.max([words.coverage(answer) for answer in answers], axis=0),
