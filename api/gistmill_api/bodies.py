@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator
 from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
 
+from gistmill_api.service import Backend
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.settings import Settings
 
@@ -47,12 +48,19 @@ async def limited(request: Request, settings: Settings, setting: str) -> AsyncIt
             credited, deadline = received, clock() + patience
 
 
-async def read_body(request: Request, settings: Settings) -> bytes:
-    return b"".join([chunk async for chunk in limited(request, settings, "max_json_bytes")])
+async def read_body(request: Request, service: Backend, account: str) -> bytes:
+    """An account may have as much arriving at once as it may store, and one more body."""
+    settings, chunks = service.settings, []
+    room = settings.max_stored_bytes + settings.max_json_bytes
+    with service.uploads.counting(account, room) as count:
+        async for chunk in limited(request, settings, "max_json_bytes"):
+            count(len(chunk))
+            chunks.append(chunk)
+    return b"".join(chunks)
 
 
-async def read_json(request: Request, settings: Settings) -> object:
-    body = await read_body(request, settings)
+async def read_json(request: Request, service: Backend, account: str) -> object:
+    body = await read_body(request, service, account)
     return await run_in_threadpool(json_of, body) if len(body) > SMALL_BYTES else json_of(body)
 
 

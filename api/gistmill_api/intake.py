@@ -31,7 +31,7 @@ async def accept_one(
 ) -> StoredJob:
     settings = service.settings
     if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
-        body = await read_body(request, settings)
+        body = await read_body(request, service, account)
         if key is None and len(body) <= SMALL_BYTES:
             new = _job_of(parse(Submission, json_of(body)), settings)
             return await service.group_commit.submit(account, new)

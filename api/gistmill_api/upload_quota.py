@@ -1,4 +1,4 @@
-"""Counting uploads that are still arriving against their accounts' quotas."""
+"""Counting uploads and bodies that are still arriving against their accounts' quotas."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator

@@ -13,13 +13,19 @@ from gistmill_migrations import is_from_earlier_release, migrate
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.settings import Settings
 from gistmill_shared.store import tables
-from gistmill_shared.store.blobs import Blobs, sync
+from gistmill_shared.store.blobs import Blobs
 from gistmill_shared.store.database import FILE_NAME, Database
 from gistmill_shared.store.file_removal import FILE_COLUMNS, keeping_files
+from gistmill_shared.store.folder import sync
 from gistmill_shared.store.scratch import upload_folder
 
 # Each install has its own, and builds its own search index.
-_OWN_TABLES = (tables.installation, tables.pending_deletes, tables.search_entries)
+_OWN_TABLES = (
+    tables.installation,
+    tables.mount_points,
+    tables.pending_deletes,
+    tables.search_entries,
+)
 _OWN_COLUMNS = ("needs_indexing", "search_entry")
 _ROWS_AT_ONCE = 20
 

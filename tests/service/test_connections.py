@@ -1,6 +1,7 @@
 """Clients that are silent, slow or greedy."""
 
 import json
+import select
 import signal
 import socket
 from contextlib import ExitStack, suppress
@@ -23,7 +24,7 @@ PART = b'--b\r\nContent-Disposition: form-data; name="file"; filename="a.txt"\r\
 @pytest.fixture(scope="module")
 def stack():
     limits = {"client_timeout_seconds": 3, "max_stored_bytes": 100_000, "quick_workers": 1}
-    with Stack("embedded", **limits) as running:
+    with Stack("embedded", max_json_bytes=100_000, **limits) as running:
         yield running
 
 
@@ -94,6 +95,18 @@ def test_uploads_count_against_the_quota_while_they_arrive(stack):
             assert problem_from(second) == (429, "rate_limited")
     wait_until(lambda: not scratch(stack))
     assert stack.http.post("/v1/jobs", files={"file": ("a.txt", b"x" * 60_000)}).is_success
+
+
+def test_json_counts_against_the_quota_while_it_arrives(stack):
+    head = (
+        f"POST /v1/jobs HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer {stack.key}\r\n"
+        "Transfer-Encoding: chunked\r\n\r\n"
+    )
+    with ExitStack() as opened:
+        sent = head.encode() + chunk(b" " * 90_000)
+        connections = [opened.enter_context(connect(stack, sent)) for _ in range(3)]
+        answered, _, _ = select.select(connections, [], [], 60)
+        assert problem_from(answered[0]) == (429, "rate_limited")
 
 
 def test_an_upload_that_a_shutdown_cuts_off_is_told_to_try_again():

@@ -1,7 +1,10 @@
 import os
+import shutil
 import time
 from contextlib import closing
+from types import SimpleNamespace
 
+import psutil
 import pytest
 from sqlalchemy import update
 
@@ -45,6 +48,29 @@ def test_while_the_volume_is_away_no_file_is_lost_stored_or_forgotten(store, lea
     assert store.files() == {key}
     remove_noted(store.database, store.blobs)
     assert (store.files(), store.rows(pending_deletes)) == (set(), [])
+
+
+def test_a_process_that_starts_without_the_volume_stores_nothing_in_its_mount_point(
+    tmp_path, monkeypatch
+):
+    volume, mounted = tmp_path / "volume", []
+    # Mounting takes privileges that a test may lack.
+    monkeypatch.setattr(psutil, "disk_partitions", lambda **_: mounted)
+    settings = {"data_dir": tmp_path, "storage_url": str(volume / "files")}
+    mounted.append(SimpleNamespace(mountpoint=str(volume)))
+    with closing((before := Store(**settings)).database):
+        migrate(before.database)
+        before.blobs.delete(before.put())
+
+    was_mounted = mounted.pop()
+    volume.rename(elsewhere := tmp_path / "elsewhere")
+    with closing((after := Store(**settings)).database):
+        with pytest.raises(OSError, match="not mounted"):
+            after.put()
+        shutil.rmtree(volume)
+        elsewhere.rename(volume)
+        mounted.append(was_mounted)
+        assert {after.put()} == after.files()
 
 
 def test_a_file_outlasts_its_job_while_a_backup_may_need_it(store):

@@ -13,8 +13,8 @@ from gistmill_api.service import Service
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.logs import reason_for
 from gistmill_shared.schemas.jobs import Queue
-from gistmill_shared.store.blobs import check_writable
 from gistmill_shared.store.database import OUTAGE
+from gistmill_shared.store.folder import check_writable
 from gistmill_shared.store.queues import is_unattended
 
 log = logging.getLogger(__name__)

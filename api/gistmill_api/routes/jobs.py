@@ -91,7 +91,7 @@ async def submit_batch(
 ) -> Response:
     """Submit up to 1,000 jobs, all or none. They come back in the same order."""
     _refuse_options_in_query(request)
-    body = await read_json(request, service.settings)
+    body = await read_json(request, service, account)
     found = await run_in_threadpool(accept_batch, body, service, account, key)
     found = await until_all_ended(service, account, found, wait)
     all_ended = wait and all(job.ended for job in found)
@@ -139,7 +139,7 @@ async def change_job(
     request: Request, job_id: JobId, account: Account, service: Service
 ) -> Response:
     """Rename the job, or its speakers in all that is read from it and from jobs that reuse it."""
-    changes = parse(JobChanges, await read_json(request, service.settings))
+    changes = parse(JobChanges, await read_json(request, service, account))
     await run_in_threadpool(rename, service.database, account, job_id, changes)
     return _json((await run_in_threadpool(jobs.get_job, service.database, account, job_id)).json)
 

@@ -14,7 +14,7 @@ router = APIRouter()
 
 @router.post("/mcp", include_in_schema=False)
 async def call(request: Request, account: Account, service: Service) -> Response:
-    body = await read_body(request, service.settings)
+    body = await read_body(request, service, account)
     if len(body) > SMALL_BYTES:
         # The SDK would parse any number of values.
         await run_in_threadpool(json_of, body)

@@ -109,6 +109,11 @@ def _add_tables() -> None:
         sa.Column("keep_files_until", sa.Double(), nullable=False),
     )
     op.bulk_insert(installation, [{"mark": secrets.token_hex(6), "keep_files_until": 0}])
+    op.create_table(
+        "mount_points",
+        sa.Column("folder", sa.Text(), primary_key=True),
+        sa.Column("mount_point", sa.Text(), nullable=False),
+    )
     op.create_table("pending_deletes", sa.Column("key", sa.Text(), primary_key=True))
     op.create_table(
         "pending_charges",

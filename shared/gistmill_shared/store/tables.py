@@ -52,6 +52,14 @@ installation = Table(
     Column("keep_files_until", Double, nullable=False),
 )
 
+# Where the volume of each folder of stored files was last mounted. Machines may differ in both.
+mount_points = Table(
+    "mount_points",
+    schema,
+    Column("folder", Text, primary_key=True),
+    Column("mount_point", Text, nullable=False),
+)
+
 # Stored files that no job needs any more. A row stays until its file is known to have gone.
 pending_deletes = Table("pending_deletes", schema, Column("key", Text, primary_key=True))
 
