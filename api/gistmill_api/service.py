@@ -30,14 +30,10 @@ class Backend:
     probes: Mapping[str, Callable[[], bool]]
 
 
-def backend_of(request: Request) -> Backend:
-    """For the busiest routes, since solving a dependency costs more than finding a route."""
+async def backend_of(request: Request) -> Backend:
+    """The busiest routes call it themselves: solving a dependency costs more than routing."""
     backend: Backend = request.state.backend
     return backend
 
 
-async def _backend(request: Request) -> Backend:
-    return backend_of(request)
-
-
-Service = Annotated[Backend, Depends(_backend)]
+Service = Annotated[Backend, Depends(backend_of)]

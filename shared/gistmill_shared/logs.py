@@ -97,6 +97,9 @@ class _Formatter(logging.Formatter):
 
 
 def start_logging() -> None:
+    # Each job logs four lines, and none shows its thread, its process or its place in the code.
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
+    logging._srcfile = None
     handler = logging.StreamHandler()
     handler.setFormatter(_Formatter(as_json=not sys.stderr.isatty()))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])

@@ -74,7 +74,7 @@ async def submit_job(
     request: Request, account: Account, wait: Wait = 0, key: IdempotencyKey = None
 ) -> Response:
     """Summarize text, a URL, files, or an earlier job's documents."""
-    service = backend_of(request)
+    service = await backend_of(request)
     _refuse_options_in_query(request)
     return await _accepted(service, account, await accept_one(request, service, account, key), wait)
 
@@ -126,7 +126,8 @@ def list_jobs(
 @router.get("/{id}", response_model=Job, responses=documented(404))
 async def get_job(request: Request, job_id: JobId, account: Account, wait: Wait = 0) -> Response:
     """The job. With `wait`, as soon as it ends."""
-    return _json((await get_when_ended(backend_of(request), account, job_id, wait)).json)
+    job = await get_when_ended(await backend_of(request), account, job_id, wait)
+    return _json(job.json)
 
 
 @router.patch(
