@@ -1,14 +1,13 @@
 """Summarizing in this process, with no server."""
 
 import os
-import secrets
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
-from tempfile import gettempdir
+from tempfile import mkdtemp
 from typing import Unpack
 
 from gistmill.arguments import OptionArguments
@@ -58,10 +57,9 @@ def run(
     if not inputs:
         raise GistmillError("invalid_request", WHAT_TO_GIVE)
     sources = [_source(item, position) for position, item in enumerate(inputs)]
-    scratch = Path(gettempdir(), f"gistmill-{secrets.token_hex(8)}")
+    context = _LocalContext(sources, on_progress, on_sentences)
+    context.owns_process = owns_process
     try:
-        context = _LocalContext(sources, scratch, on_progress, on_sentences)
-        context.owns_process = owns_process
         for position, document in enumerate(documents):
             sources[position] = replace(sources[position], document=document)
         outcome = pipeline.run(sources, options, context)
@@ -69,24 +67,30 @@ def run(
             described.text = document.text
         yield outcome
     finally:
-        if os.access(scratch, os.F_OK):
-            shutil.rmtree(scratch, ignore_errors=True)
+        for folder in context.folders:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 class _LocalContext(Context):
     def __init__(
         self,
         sources: Sequence[Source],
-        scratch: Path,
         on_progress: OnProgress | None,
         on_sentences: OnSentences | None,
     ) -> None:
         variables = tuple(
             (name, os.environ[name]) for name in os.environ if name.startswith("GISTMILL_")
         )
-        super().__init__(_settings(variables), scratch)
+        super().__init__(_settings(variables), Path())
+        self.folders: list[Path] = []
         self._on_progress, self._sources = on_progress, sources
         self._on_sentences = on_sentences
+
+    def scratch(self) -> Path:
+        # Threads that ask at once may each make one.
+        if not self.folders:
+            self.folders.append(Path(mkdtemp(prefix="gistmill-")))
+        return self.folders[0]
 
     def progress(self, stage: Stage, fraction: float) -> None:
         if self._on_progress:

@@ -69,7 +69,7 @@ def test_following_the_steps_adds_a_method_and_a_reader_and_retrains_every_model
     where = "from gistmill_engine.models import trained; print(trained.shipped('ranker').parent)"
     models = checkout / "worker/gistmill_engine/models/trained"
     assert run("python", where, checkout, environment).strip() == str(models)
-    shipped = {model: model.stat().st_mtime for model in models.glob("*.json.gz")}
+    shipped = {model: model.stat().st_mtime for model in models.glob("[!_]*")}
     write_data(checkout / "data")
     # The ranker takes as long on thirty texts as on thousands, and is trained eight times here.
     edit(checkout / "training/ranker/stages.py", {"STEPS = 3000": "STEPS = 2"})

@@ -13,7 +13,7 @@ _MOST_DENSE_CELLS = 50_000
 
 
 def share_of_best(scores: Scores) -> Scores:
-    return np.asarray(scores / max(scores.max(initial=0), 1e-12))
+    return np.asarray(scores / max(np.maximum.reduce(scores, initial=0), 1e-12))
 
 
 def probability(log_odds: NDArray[Any] | float) -> Scores:
@@ -42,7 +42,8 @@ def matrix(values: Scores, rows: Integers, columns: Integers, shape: tuple[int, 
 
 def runs_in(values: Integers) -> tuple[Integers, Integers]:
     """Where each run of equal values starts, and its length."""
-    edges = np.ones(len(values) + 1, dtype=bool)
+    edges = np.empty(len(values) + 1, dtype=bool)
+    edges[0] = edges[-1] = True
     np.not_equal(values[1:], values[:-1], out=edges[1:-1])
     starts = edges.nonzero()[0]
     return starts[:-1], starts[1:] - starts[:-1]

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from operator import itemgetter
 from typing import Any, Literal, NamedTuple, Self
 
+from pydantic import Field
+
 from gistmill_shared.schemas.fields import Schema
 from gistmill_shared.schemas.results import Notice
 
@@ -37,6 +39,9 @@ class Part(NamedTuple):
     rank: int = 0
 
 
+_ONLY_PART = Part(0)
+
+
 class Cue(NamedTuple):
     """When a stretch of the text is spoken: a word, a phrase or a subtitle."""
 
@@ -60,11 +65,11 @@ class Document(Schema):
     read_by: str
     text: str
     blocks: list[Block]
-    pages: list[PageStart] = []
-    cues: list[Cue] = []
-    parts: list[Part] = []
+    pages: list[PageStart] = Field(default_factory=list)
+    cues: list[Cue] = Field(default_factory=list)
+    parts: list[Part] = Field(default_factory=list)
     # By a heading's start, where the source tells. A section lies within one of a smaller level.
-    heading_levels: dict[int, int] = {}
+    heading_levels: dict[int, int] = Field(default_factory=dict)
     title: str | None = None
     author: str | None = None
     date: str | None = None
@@ -75,9 +80,9 @@ class Document(Schema):
     media_type: str | None = None
     # The stream that was transcribed, which is the one that a reel must play.
     sound_track: int | None = None
-    warnings: list[Notice] = []
+    warnings: list[Notice] = Field(default_factory=list)
     # The reading options that it depends on. `language` is among them only for speech and scans.
-    read_with: dict[str, Any] = {}
+    read_with: dict[str, Any] = Field(default_factory=dict)
 
     def with_speakers(self, names: Mapping[str, str]) -> Self:
         """A copy in which these speakers have other names."""
@@ -97,7 +102,7 @@ class Document(Schema):
 
     def part_at(self, offset: int) -> Part:
         index = bisect_right(self.parts, offset, key=itemgetter(0))
-        return self.parts[index - 1] if index else Part(0)
+        return self.parts[index - 1] if index else _ONLY_PART
 
     def speaker_at(self, offset: int) -> str | None:
         index = bisect_right(self.blocks, offset, key=itemgetter(0))

@@ -33,7 +33,6 @@ def select(
 ) -> list[int]:
     """The chosen rows, in source order. `scores` run from 0 to 1."""
     open_rows = _candidates(analysis, scores)
-    best = int(np.where(open_rows, scores, -1).argmax())
     if options.min_score is not None:
         least = options.min_score * (scores.max() or 1)
         chosen = np.flatnonzero(open_rows & (scores >= least)).tolist()
@@ -43,14 +42,14 @@ def select(
             chosen = _interleaved(by_score, balance)[: len(chosen)].tolist()
     else:
         weigher = weigher or weigher_for(analysis, scores, options)
-        chosen = _fill(analysis, weigher, options, balance, open_rows)
-    return sorted(chosen) or [best]
+        chosen = _fill(analysis, weigher, options, balance, open_rows.copy())
+    return sorted(chosen) or [int(np.where(open_rows, scores, -1).argmax())]
 
 
 def _candidates(analysis: Analysis, scores: Scores) -> Flags:
     """No filler, and of the rows that say the same, the best; of equals, the first."""
     best = analysis.distinct
-    if not best.all():
+    if np.count_nonzero(best) < len(best):
         order, best = np.argsort(-scores, kind="stable"), np.zeros_like(best)
         best[order[np.unique(analysis.originals[order], return_index=True)[1]]] = True
     return best & ~is_filler(analysis)
@@ -63,22 +62,27 @@ def _fill(
     balance: Balance | None,
     open_rows: Flags,
 ) -> list[int]:
-    costs, budget = _budget(analysis, options, int(open_rows.sum()))
+    costs, budget = _budget(analysis, options, int(np.count_nonzero(open_rows)))
     whole = budget
     if not (options.sentences or options.percent):
         open_rows &= weigher.worth_saying()
     chosen: list[int] = []
-    while len(chosen) < _CAREFUL_PICKS and (fitting := open_rows & (costs <= budget)).any():
+    cheapest, dearest = costs[costs.argmin()], costs[costs.argmax()]
+    while len(chosen) < _CAREFUL_PICKS and budget >= cheapest:
+        fitting = open_rows if budget >= dearest else open_rows & (costs <= budget)
+        if not np.count_nonzero(fitting):
+            break
         if balance:
             fitting = _on_the_side_due(fitting, chosen, balance)
         row = weigher.best(fitting, chosen)
         open_rows[row] = False
-        if budget < whole / 2 and weigher.is_padding(row, too_long=open_rows & (costs > budget)):
+        is_tight = budget < min(whole / 2, dearest)
+        if is_tight and weigher.is_padding(row, too_long=open_rows & (costs > budget)):
             open_rows &= weigher.still_worth_trying()
             continue
         needed = weigher.needs(row)
         together = [row] if needed is None or needed in chosen else [needed, row]
-        if sum(costs[each] for each in together) > budget:
+        if sum(map(costs.item, together)) > budget:
             # An answer to a query is better given alone than not at all.
             together = [row] if options.query else []
         for each in together:

@@ -31,7 +31,7 @@ class _Candidates(NamedTuple):
     uses: Scores
 
 
-@dataclass
+@dataclass(slots=True)
 class _Phrase:
     first: int
     size: int
@@ -59,6 +59,8 @@ class Phrases:
             # With no corpus to consult, length stands in for rarity.
             rarity = np.minimum(np.fromiter(map(len, analysis.terms), float), 6)
         self._rarity = np.concatenate(([0], rarity))
+        # Single values are read from these several times faster than from the arrays.
+        self._columns, self._forms = self._tokens.columns.data, self._tokens.ids.data
 
     def keywords(self) -> list[Keyword]:
         """The best first, scored against it."""
@@ -99,10 +101,11 @@ class Phrases:
         shortlist = shortlist[(-scores[shortlist]).argsort(kind="stable")[:_SHORTLIST]]
         chosen: list[_Phrase] = []
         taken: dict[str, list[tuple[int, _Phrase]]] = {}
-        for values in zip(*(each[shortlist].tolist() for each in (*found, shares)), strict=True):
-            if len(chosen) == count and not self._may_be_fuller(*values[:3]):
+        columns = [each[shortlist].tolist() for each in (*found, shares)]
+        for first, size, uses, share in zip(*columns, strict=True):
+            if len(chosen) == count and not (size > 1 and self._may_be_fuller(first, uses)):
                 continue
-            phrase = _Phrase(*values)
+            phrase = _Phrase(first, size, uses, share)
             roots = self._roots(phrase)
             clashes = [(form, *use) for root, form in roots.items() for use in taken.get(root, [])]
             if len(clashes) > 1 or (not clashes and len(chosen) == count):
@@ -122,8 +125,8 @@ class Phrases:
                     taken.setdefault(root, []).append((form, phrase))
         return chosen
 
-    def _may_be_fuller(self, first: int, size: int, uses: float) -> bool:
-        return size > 1 and (uses >= 2 or bool(self._tokens.capitalized[first]))
+    def _may_be_fuller(self, first: int, uses: float) -> bool:
+        return uses >= 2 or bool(self._tokens.capitalized[first])
 
     def _is_fuller(self, phrase: _Phrase, word: _Phrase) -> bool:
         if phrase.size == 1 or word.size > 1:
@@ -134,10 +137,12 @@ class Phrases:
 
     def _roots(self, phrase: _Phrase) -> dict[str, int]:
         """Each word's form, by a root that is cruder than its term: "infer" for "inference"."""
-        tokens, span = self._tokens, slice(phrase.first, phrase.first + phrase.size)
-        words = zip(tokens.columns[span].tolist(), tokens.ids[span].tolist(), strict=True)
-        root = _stem if self._is_english else str
-        return {root(tokens.terms[column]): form for column, form in words if column >= 0}
+        terms, root = self._tokens.terms, _stem if self._is_english else str
+        return {
+            root(terms[self._columns[at]]): self._forms[at]
+            for at in range(phrase.first, phrase.first + phrase.size)
+            if self._columns[at] >= 0
+        }
 
     def _candidates(self, span: slice, terms: Integers) -> _Candidates:
         can_start, inner, can_end, joined = (role[span] for role in self._roles)
@@ -145,12 +150,11 @@ class Phrases:
         goes_on[:-1] = (inner & joined)[1:] & (terms[1:] != terms[:-1])
         first = last = can_start.nonzero()[0]
         key = terms[first]
-        found = []
-        for _ in range(_MAX_TOKENS + 1):
-            found.append((key, first, last))
-            longer = goes_on[last]
+        found = [(key, first, last)]
+        while len(found) <= _MAX_TOKENS and len(longer := goes_on[last].nonzero()[0]):
             first, last = first[longer], last[longer] + 1
             key = key[longer] * _BASE + terms[last]
+            found.append((key, first, last))
         keys, firsts, lasts = map(np.concatenate, zip(*found, strict=True))
         whole = can_end[lasts].nonzero()[0]
         keys, firsts, sizes = keys[whole], firsts[whole], (lasts - firsts + 1)[whole]
@@ -164,8 +168,9 @@ class Phrases:
         np.maximum.at(inside, phrases, within)
         # Every phrase has some neighbour, so one that it meets once does not count against it.
         inside[(inside == 1) & (counts > 1)] = 0
-        uses = np.maximum(counts - inside, 1e-4) * (sizes[earliest] <= _MAX_TOKENS)
-        return _Candidates(firsts[earliest], sizes[earliest], uses)
+        sizes = sizes[earliest]
+        uses = np.maximum(counts - inside, 1e-4) * (sizes <= _MAX_TOKENS)
+        return _Candidates(firsts[earliest], sizes, uses)
 
     def _written(self, phrase: _Phrase) -> str:
         text = " ".join(self._tokens.surface(phrase.first, phrase.first + phrase.size - 1).split())

@@ -16,7 +16,7 @@ from gistmill_engine.text.corpus import shipped_table
 from gistmill_engine.text.language import language_of
 from gistmill_engine.text.quoting import without_marks
 from gistmill_engine.text.sentences import split_block
-from gistmill_engine.text.tokens import Tokens, terms_of, tokenize
+from gistmill_engine.text.tokens import Tokens, tokenize
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import BlockKind, Document
 
@@ -66,7 +66,7 @@ class Analysis:
     def sentence_count(self) -> int:
         return len(self.texts)
 
-    @property
+    @cached_property
     def terms(self) -> list[str]:
         return self.tokens.terms
 
@@ -82,7 +82,7 @@ class Analysis:
     @cached_property
     def entries(self) -> Entries:
         tokens, width = self.tokens, max(len(self.terms), 1)
-        cells = (tokens.rows * width + tokens.columns)[tokens.columns >= 0]
+        cells = (tokens.rows * width + tokens.columns)[tokens.content]
         cells.sort()
         firsts, counts = runs_in(cells)
         rows, columns = np.divmod(cells[firsts], width)
@@ -137,8 +137,8 @@ class Analysis:
         kept[tokens.row_starts[1:-1] - 1] = True
 
         def keys_between(start: int, end: int) -> list[str]:
-            codes = tokens.codes[start : end - 1][kept[start : end - 1]]
-            text = str(codes.tobytes(), "utf-32-le", "surrogatepass").lower()
+            codes = tokens.codes[start : end - 1].compress(kept[start : end - 1])
+            text = str(codes.data, "utf-32-le", "surrogatepass").lower()
             text = text.replace("‘", "'").replace("’", "'").replace("“", '"').replace("”", '"')
             return text.split("\n")
 
@@ -171,11 +171,11 @@ class Analysis:
 
     def heading_of(self, row: int) -> str | None:
         """The nearest heading or clause title above the sentence."""
-        source = int(self.sources[row])
+        source = self.sources.item(row)
         if source not in self._clauses:
             starts = self.starts[self.source_rows[source]].tolist()
             self._clauses[source] = Clauses(self.documents[source], starts)
-        return self._clauses[source].title_at(int(self.starts[row]))
+        return self._clauses[source].title_at(self.starts.item(row))
 
     @cached_property
     def _clauses(self) -> dict[int, Clauses]:
@@ -201,12 +201,8 @@ class Analysis:
 
     def columns_of(self, text: str) -> Integers:
         """The distinct terms of a title or query that some sentence has too."""
-        found = {self._columns.get(term, -1) for term in terms_of(text, self.language)}
-        return np.array(sorted(found - {-1}), dtype=np.int64)
-
-    @cached_property
-    def _columns(self) -> dict[str, int]:
-        return dict(zip(self.terms, range(len(self.terms)), strict=True))
+        found = map(self.tokens.term_ids.get, tokenize([text], self.language).terms)
+        return np.array(sorted(column for column in found if column is not None), dtype=np.int64)
 
     def matrix_of(self, values: Scores) -> Any:
         """A row for each sentence and a column for each term, with a value for each entry."""
@@ -246,7 +242,8 @@ def _analysis_of(
         without_marks(documents[source].text, documents[source].blocks[block], start, end)
         for source, block, start, end in places
     ]
-    sources, blocks, starts, ends = np.array(places, dtype=np.int64).T.copy()
+    table = np.fromiter(chain.from_iterable(places), np.int64, 4 * len(places))
+    sources, blocks, starts, ends = table.reshape(-1, 4).T.copy()
     tokens = tokenize(texts, language)
     return Analysis(documents, language, texts, sources, starts, ends, blocks, tokens)
 
@@ -276,7 +273,7 @@ def _rarity(words: list[str], terms: list[str]) -> Scores:
 
 def _totals(owners: Integers, values: NDArray[Any], count: int) -> Scores:
     # Of no values at all, NumPy would give integers.
-    return np.bincount(owners, values, count).astype(np.float64, copy=False)
+    return np.bincount(owners, values, count) if len(owners) else np.zeros(count)  # type: ignore[return-value]
 
 
 def _has_word(text: str) -> bool:

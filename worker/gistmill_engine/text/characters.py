@@ -34,9 +34,15 @@ def code_points(text: str) -> Codes:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype=np.uint32)
 
 
+def table_of(members: str) -> NDArray[np.bool_]:
+    """Whether each code point is one of these, to `take` from with `mode="clip"`."""
+    codes = code_points(members)
+    return np.bincount(codes, minlength=int(codes.max()) + 2) > 0
+
+
 def kinds_of(codes: Codes) -> Kinds:
     kinds = _looked_up(codes)
-    if not kinds.all():
+    if np.count_nonzero(kinds) < len(kinds):
         for code in set(codes[kinds == _UNSEEN].tolist()):
             _KINDS[code] = _kind(chr(code))
         kinds = _looked_up(codes)

@@ -1,22 +1,32 @@
 """The English dictionary: which words there are, and each one's lemma.
 
-It is simplemma's, in a form that loads in a tenth of the time: one string for all the words with
-the same opening, holding "|ending lemma" for each. A word that is its own lemma has none.
+It is simplemma's, as a hash table that is searched just as it lies in its file, so that a command
+that starts cold has nothing to parse. The file has where each bucket starts, and then the buckets,
+with "|word lemma" for each of their words. A word that is its own lemma has none.
 """
+
+from collections.abc import Mapping
+from functools import cache
+from itertools import accumulate
+from zlib import crc32
+
+import numpy as np
 
 from gistmill_engine.models import trained
 
-OPENING = 4
+FILE = trained.FOLDER / "dictionary.bin"
+_BUCKETS = 1 << 15
 
 
 def listed_lemma(word: str) -> str | None:
     """Of the word exactly as it is written, or None if it is not listed so."""
-    words: str = trained.load("dictionary").get(word[:OPENING], "")
-    entry = f"|{word[OPENING:]} "
-    if (at := words.find(entry)) < 0:
+    starts, data = _table()
+    entry = f"|{word} ".encode("utf-8", "surrogatepass")
+    bucket = crc32(entry) % _BUCKETS
+    if (at := data.find(entry, starts[bucket], starts[bucket + 1])) < 0:
         return None
     at += len(entry)
-    return word if words[at] == "|" else words[at : words.index("|", at)]
+    return data[at : data.index(b"|", at)].decode() or word
 
 
 def may_be_a_name(word: str) -> bool:
@@ -27,3 +37,19 @@ def may_be_a_name(word: str) -> bool:
 def lemma_of(word: str) -> str | None:
     """Of a lower-case word, which may be listed as a name."""
     return listed_lemma(word) or listed_lemma(word.capitalize())
+
+
+def packed(lemmas: Mapping[str, str]) -> bytes:
+    """What `FILE` holds for these words."""
+    buckets = [b""] * _BUCKETS
+    for word, lemma in sorted(lemmas.items()):
+        entry = f"|{word} ".encode()
+        buckets[crc32(entry) % _BUCKETS] += entry + (b"" if lemma == word else lemma.encode())
+    starts = accumulate(map(len, buckets), initial=4 * (_BUCKETS + 1))
+    return b"".join([np.fromiter(starts, "<u4").tobytes(), *buckets, b"|"])
+
+
+@cache
+def _table() -> tuple[memoryview, bytes]:
+    data = FILE.read_bytes()
+    return np.frombuffer(data, "<u4", _BUCKETS + 1).astype(np.uint32).data, data

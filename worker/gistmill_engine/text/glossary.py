@@ -4,8 +4,9 @@ A text's words are looked up here one time, and all else about them is then read
 is several times quicker than a large dictionary for each fact, which is seldom in the CPU's cache.
 """
 
+from collections import defaultdict
 from collections.abc import Callable
-from itertools import repeat
+from itertools import count, islice
 from threading import RLock
 
 import numpy as np
@@ -25,7 +26,7 @@ _CURRENT: dict[str, "Glossary"] = {}
 class Glossary:
     def __init__(self, language: str) -> None:
         self._language = language
-        self._entries: dict[str, int] = {}
+        self._entries: defaultdict[str, int] = defaultdict(count().__next__)
         self._words: list[str] = []
         self._characters = 0
         # For each entry. A stop word has "".
@@ -34,17 +35,14 @@ class Glossary:
         self._facts: dict[Fact, tuple[Scores, int]] = {}
 
     def entries_of(self, words: list[str]) -> list[int]:
-        """`words` are distinct and in lower case."""
+        """`words` are in lower case."""
         with _LOCK:
-            entries = list(map(self._entries.get, words, repeat(-1)))
-            places = [at for at, entry in enumerate(entries) if entry < 0]
-            new = [words[at] for at in places]
-            terms = list(map(term_rule(self._language), new))
+            entries = list(map(self._entries.__getitem__, words))
             first = len(self._words)
-            self._words[first:], self.terms[first:] = new, terms
-            for entry, at in enumerate(places, first):
-                entries[at] = self._entries[words[at]] = entry
-            self._characters += sum(map(len, new))
+            new = list(islice(reversed(self._entries), len(self._entries) - first))[::-1]
+            self.terms[first:] = map(term_rule(self._language), new)
+            self._words += new
+            self._characters += len("".join(new))
             if self._characters > _MOST_CHARACTERS:
                 _CURRENT.pop(self._language, None)
         return entries
@@ -52,11 +50,11 @@ class Glossary:
     def values(self, fact: Fact, entries: Integers) -> Scores:
         with _LOCK:
             values, filled = self._facts.get(fact) or (np.empty(0), 0)
-            if (count := len(self._words)) > filled:
-                if count > len(values):
-                    values = np.concatenate((values, np.empty(count)))
-                values[filled:count] = fact(self._words[filled:], self.terms[filled:])
-                self._facts[fact] = values, count
+            if (size := len(self._words)) > filled:
+                if size > len(values):
+                    values = np.concatenate((values, np.empty(size)))
+                values[filled:size] = fact(self._words[filled:], self.terms[filled:])
+                self._facts[fact] = values, size
         return values.take(entries)
 
 

@@ -6,11 +6,8 @@ from gistmill_shared.schemas.results import Sentence, Span, unwrapped
 
 
 def sentence_at(analysis: Analysis, row: int, score: float) -> Sentence:
-    source, start, end = (
-        int(analysis.sources[row]),
-        int(analysis.starts[row]),
-        int(analysis.ends[row]),
-    )
+    source = analysis.sources.item(row)
+    start, end = analysis.starts.item(row), analysis.ends.item(row)
     document = analysis.documents[source]
     start_time, end_time = document.times_of(start, end)
     text = document.text[start:end]

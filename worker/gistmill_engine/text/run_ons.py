@@ -26,12 +26,21 @@ _UNFINISHED = re.compile(
 )
 
 
-def cut_run_on(document: Document, start: int, end: int) -> Iterator[Offsets]:
-    """The span itself if it can be one sentence, and else its pieces."""
+def cut_run_ons(document: Document, spans: list[Offsets], offset: int) -> list[Offsets]:
+    """Each span that can be one sentence, and the pieces of any other, all moved by `offset`."""
+    never_cut = (_LONGEST_SPOKEN if document.cues else _LONGEST_WRITTEN)[0]
+    pieces: list[Offsets] = []
+    for start, end in spans:
+        start, end = start + offset, end + offset
+        if end - start <= never_cut or end - start <= _longest(document, start, end):
+            pieces.append((start, end))
+        else:
+            pieces += _cut(document, start, end)
+    return pieces
+
+
+def _cut(document: Document, start: int, end: int) -> Iterator[Offsets]:
     text = document.text
-    if end - start <= _longest(document, start, end):
-        yield start, end
-        return
     while end - start > _LONGEST_PIECE:
         gaps = _GAP.finditer(text, start + _SHORTEST_PIECE, min(start + _LONGEST_PIECE, end - 20))
         best = max(gaps, key=lambda gap: _fitness(document, start, *gap.span()), default=None)

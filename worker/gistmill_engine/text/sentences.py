@@ -8,7 +8,7 @@ from sentencex import segment
 
 from gistmill_engine.text.dictionary import listed_lemma
 from gistmill_engine.text.quoting import without_marks
-from gistmill_engine.text.run_ons import Offsets, cut_run_on
+from gistmill_engine.text.run_ons import Offsets, cut_run_ons
 from gistmill_engine.text.stop_words import stop_words
 from gistmill_shared.schemas.documents import Block, Document
 
@@ -27,11 +27,12 @@ _NO_QUOTATION = re.compile(
 )
 
 # Everyday words that sentencex takes for abbreviations.
+# It opens with the stop, which is found many times faster.
 _MISSED_END = re.compile(
-    r"(?<![\w.])(?:me|[Nn]o|art|arc|ill|[Mm]ay|miss|con|O[Kk]|ok|Ken)\. +"
-    r"(?=[A-Z][a-z'’]|[AI] [a-z])"
+    r"\.(?:(?<=(?<![\w.])(?:me|[Nn]o|O[Kk]|ok)\.)|(?<=(?<![\w.])(?:ar[tc]|ill|[Mm]ay|con|Ken)\.)"
+    r"|(?<=(?<![\w.])miss\.)) +(?=[A-Z][a-z'’]|[AI] [a-z])"
     # A letter, as in "plan B", is no initial before a word that is nobody's name.
-    r"| [A-Z]\. +(?=(?:No|Some|Any|Every)(?:body|one|thing)\b)"
+    r"|\.(?<= [A-Z]\.) +(?=(?:No|Some|Any|Every)(?:body|one|thing)\b)"
 )
 # Full stops that sentencex takes for a sentence's end.
 _ABBREVIATIONS = frozenset(
@@ -68,15 +69,11 @@ _CAPITALS_AROUND_A_STOP = re.compile(r"[A-Z]\.[A-Z]{2}")
 _OPENING_QUOTE = re.compile(r"\s[\"“‘„]$")
 
 
-def split_block(document: Document, block: Block, language: str) -> Iterator[Offsets]:
+def split_block(document: Document, block: Block, language: str) -> list[Offsets]:
     """Each sentence's offsets into the document's text, without the white space around it."""
     text = without_marks(document.text, block, block.start, block.end)
     text = text.replace("\n", " ").replace("\r", " ")
-    for start, end in _sentences(text, language):
-        if end - start > 160:
-            yield from cut_run_on(document, block.start + start, block.start + end)
-        else:
-            yield block.start + start, block.start + end
+    return cut_run_ons(document, _sentences(text, language), block.start)
 
 
 def _sentences(text: str, language: str) -> list[Offsets]:
@@ -113,12 +110,14 @@ def _pieces(text: str, language: str) -> Iterator[str]:
             # The last piece may be cut short, so the next window reads it again.
             pieces = pieces[:-1] or [pieces[0][: pieces[0].rfind(" ") + 1] or pieces[0]]
         for piece in pieces:
-            if _swallows_sentences(piece):
+            if len(piece) <= _LONGEST_QUOTATION and ". " not in piece[:-2]:
+                yield piece
+            elif _swallows_sentences(piece):
                 offset = start
                 for part in segment(language, _ENCLOSING.sub("_", piece)):
                     yield text[offset : offset + len(part)]
                     offset += len(part)
-            elif language == "en" and ". " in piece[:-2]:
+            elif language == "en":
                 cuts = [0, *(found.end() for found in _MISSED_END.finditer(piece)), len(piece)]
                 yield from (piece[first:last] for first, last in pairwise(cuts))
             else:
@@ -129,9 +128,7 @@ def _pieces(text: str, language: str) -> Iterator[str]:
 def _swallows_sentences(piece: str) -> bool:
     if len(piece) > _LONGEST_QUOTATION:
         return bool(_INNER_STOP.search(piece))
-    if ". " in piece[:-2] and _NO_QUOTATION.search(piece):
-        return True
-    return (
+    return bool(_NO_QUOTATION.search(piece)) or (
         ("(" in piece or "[" in piece)
         and piece.count(". ") > 1
         and bool(_OPEN_BRACKET.search(piece))

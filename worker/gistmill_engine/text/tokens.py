@@ -17,7 +17,7 @@ from gistmill_engine.text.glossary import Fact, Glossary, glossary_of
 _LETTERS_IN_AN_UNSPACED_WORD = 4
 # As a string, a word takes ten times the memory that it does as a number.
 _WORDS_AT_A_TIME = 50_000
-_JOINERS = characters.code_points("'’" + characters.JOINERS)[:, None]
+_JOINERS = characters.table_of("'’" + characters.JOINERS)
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,7 @@ class Tokens:
     form_ids: dict[str, int]
     form_columns: Integers
     terms: list[str]
+    term_ids: dict[str, int]
     # Where each of `forms` is in `glossary`.
     glossary: Glossary
     form_entries: Integers
@@ -71,31 +72,51 @@ class Tokens:
         return self.form_columns[self.ids]
 
     @cached_property
+    def content(self) -> Flags:
+        """False for a stop word."""
+        return self.columns >= 0
+
+    @cached_property
     def capitalized(self) -> Flags:
         return np.asarray(self.kinds[self.starts] == characters.CAPITAL)
 
     @cached_property
+    def numeric(self) -> Flags:
+        return np.asarray(self.kinds[self.starts] == characters.DIGIT)
+
+    @cached_property
+    def widths(self) -> Integers:
+        """Each token's characters."""
+        return self.ends - self.starts
+
+    @cached_property
+    def follows(self) -> Flags:
+        """Whether a token has another before it in its row."""
+        follows = np.zeros(len(self.ids), dtype=bool)
+        np.equal(self.rows[1:], self.rows[:-1], out=follows[1:])
+        return follows
+
+    @cached_property
     def attached(self) -> Flags:
         """Whether a token follows one of its row with only white space or a hyphen between."""
-        gaps = self.starts[1:] - self.ends[:-1]
-        after, before = self.kinds[self.ends[:-1]], self.kinds[self.starts[1:] - 1]
+        ends, starts = self.ends[:-1], self.starts[1:]
+        gaps, after, before = starts - ends, self.kinds[ends], self.kinds[starts - 1]
         spaced = (gaps <= 2) & (after == characters.SPACE) & (before == characters.SPACE)
-        attached = np.zeros(len(self.ids), dtype=bool)
-        attached[1:] = (gaps <= 0) | spaced | ((gaps == 1) & (after == characters.HYPHEN))
-        attached[1:] &= self.rows[1:] == self.rows[:-1]
+        attached = self.follows.copy()
+        attached[1:] &= spaced | (gaps <= (after == characters.HYPHEN))
         return attached
 
     @cached_property
     def repeated(self) -> Flags:
         """Whether a token says again the one before it in its row."""
-        repeated = np.zeros(len(self.ids), dtype=bool)
-        repeated[1:] = (self.ids[1:] == self.ids[:-1]) & (self.rows[1:] == self.rows[:-1])
+        repeated = self.follows.copy()
+        repeated[1:] &= self.ids[1:] == self.ids[:-1]
         return repeated
 
     def are(self, words: Iterable[str]) -> Flags:
         """Whether each token is one of a few lower-case words."""
         listed = np.zeros(len(self.forms), dtype=bool)
-        for word in self.form_ids.keys() & words:
+        for word in filter(self.form_ids.__contains__, words):
             listed[self.form_ids[word]] = True
         return listed[self.ids]
 
@@ -116,7 +137,7 @@ def tokenize(texts: Sequence[str], language: str) -> Tokens:
     kinds = characters.kinds_of(codes)
     inside = _inside_words(codes, kinds)
     words: Iterable[str]
-    if kinds.max() >= characters.UNSPACED:
+    if _has_unspaced(kinds):
         starts, ends = _unspaced_spans(codes, kinds, inside, language)
         spans = zip(starts.tolist(), ends.tolist(), strict=True)
         words = (text[start:end].lower() for start, end in spans)
@@ -125,11 +146,11 @@ def tokenize(texts: Sequence[str], language: str) -> Tokens:
         starts, ends = edges.reshape(-1, 2).T.copy()
         cuts = pairwise([*starts[::_WORDS_AT_A_TIME].tolist(), len(text)])
         words = chain.from_iterable(_words(codes[a:b], inside[a:b]) for a, b in cuts)
-    form_ids, ids = _number(words)
+    form_ids, ids = _number(words, {})
     forms, glossary = list(form_ids), glossary_of(language)
     entries = glossary.entries_of(forms)
-    terms, columns = _number(["", *map(glossary.terms.__getitem__, entries)])
-    form_columns = columns[1:] - 1
+    term_ids, form_columns = _number(map(glossary.terms.__getitem__, entries), {"": -1})
+    del term_ids[""]
     offsets = starts.searchsorted(row_starts)
     return Tokens(
         text,
@@ -143,7 +164,8 @@ def tokenize(texts: Sequence[str], language: str) -> Tokens:
         forms,
         form_ids,
         form_columns,
-        list(terms)[1:],
+        list(term_ids),
+        term_ids,
         glossary,
         np.fromiter(entries, np.int64, len(entries)),
     )
@@ -166,23 +188,27 @@ def count_words(text: str) -> int:
 
 
 def _words(codes: Codes, inside: Flags) -> list[str]:
-    spaced = np.where(inside, codes, np.uint32(ord(" ")))
-    return spaced.tobytes().decode("utf-32-le").lower().split()
+    spaced = codes * inside
+    return str(np.maximum(spaced, ord(" "), out=spaced).data, "utf-32-le").lower().split()
 
 
-def _number(words: Iterable[str]) -> tuple[dict[str, int], Integers]:
-    """The distinct words as they first appear, and each word's index among them."""
-    index: defaultdict[str, int] = defaultdict(count().__next__)
+def _number(words: Iterable[str], given: dict[str, int]) -> tuple[dict[str, int], Integers]:
+    """The distinct words as they first appear, and each word's index among those not `given`."""
+    index = defaultdict(count().__next__, given)
     ids = np.fromiter(map(index.__getitem__, words), dtype=np.int64)
     index.default_factory = None
     return index, ids
+
+
+def _has_unspaced(kinds: Kinds) -> bool:
+    return bool(kinds[kinds.argmax()] >= characters.UNSPACED)
 
 
 def _word_starts(kinds: Kinds) -> Integers:
     """`kinds` begins with a space."""
     before, here = kinds[:-1], kinds[1:]
     starts = (before == characters.SPACE) & (here != characters.SPACE)
-    if kinds.max() >= characters.UNSPACED:
+    if _has_unspaced(kinds):
         starts |= (here > characters.UNSPACED) | (
             (before >= characters.UNSPACED)
             & (here >= characters.DIGIT)
@@ -197,12 +223,12 @@ def _inside_words(codes: Codes, kinds: Kinds) -> Flags:
     """Letters and digits, and the marks that keep don't, 3.14, 1,000 and U.S whole."""
     inside = kinds >= characters.DIGIT
     at = ((kinds[1:-1] == characters.SYMBOL) & inside[:-2] & inside[2:]).nonzero()[0] + 1
-    mark, before, after = codes[at], kinds[at - 1], kinds[at + 1]
-    stop = mark == ord(".")
-    joins = (stop | (mark == ord(","))) & (before == characters.DIGIT) & (after == characters.DIGIT)
-    joins |= stop & ~inside[at - 2] & ~inside[at + 2]
-    joins |= (mark == _JOINERS).any(axis=0)
-    inside[at[joins]] = True
+    if len(at):
+        mark, before, after = codes[at], kinds[at - 1], kinds[at + 1]
+        stop, in_a_number = mark == ord("."), np.maximum(before, after) == characters.DIGIT
+        joins = ((stop | (mark == ord(","))) & in_a_number) | _JOINERS.take(mark, mode="clip")
+        joins |= stop > (inside[at - 2] | inside[at + 2])
+        inside[at[joins]] = True
     return inside
 
 

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import repeat
 
 import numpy as np
 
@@ -36,7 +37,7 @@ _LINK_ENDS = re.compile(r"(?:://|@|\.[a-z]{2,3}/)\S+")
 _MAY_BE_A_LINK = re.compile(r"/(?:/|(?<=\.[a-z]{2}/)|(?<=\.[a-z]{3}/))")
 _LONGEST_NAME = 64
 # By code point: the marks that bind a compound as a hyphen does, in AC/DC, Node.js and max_size.
-_HYPHENS = np.array([chr(code) in "-/.&_@" for code in range(128)])
+_HYPHENS = characters.table_of("-/.&_@")
 _NOUN, _NOUN_OR_VERB, _ADJECTIVE, _OTHER, _LINK, _BEFORE_VERB, _NOTHING = range(7)
 _NO = np.zeros(1, bool)
 _CODES = {"noun": _NOUN, "noun or verb": _NOUN_OR_VERB, "adjective": _ADJECTIVE, "other": _OTHER}
@@ -47,9 +48,8 @@ def phrase_roles(analysis: Analysis) -> tuple[Flags, Flags, Flags, Flags]:
     tokens = analysis.tokens
     classify = _english_classes if analysis.language == "en" else _plain_classes
     classes = tokens.of_forms(classify).astype(np.int8)[tokens.ids]
-    content, capital = tokens.columns >= 0, tokens.capitalized
-    marks = tokens.codes[tokens.starts - 1]
-    hyphened = _HYPHENS.take(marks, mode="clip")
+    capital, after_capital = tokens.capitalized, _previous(tokens.capitalized)
+    hyphened = _HYPHENS.take(tokens.codes[tokens.starts - 1], mode="clip")
     hyphened[1:] &= tokens.starts[1:] - tokens.ends[:-1] == 1
     hyphened[:1] = False
     attached = tokens.attached | hyphened
@@ -57,22 +57,27 @@ def phrase_roles(analysis: Analysis) -> tuple[Flags, Flags, Flags, Flags]:
     named = capital & attached
     verb = (classes == _NOUN_OR_VERB) & _previous(classes == _BEFORE_VERB)
     nominal = (classes <= _NOUN_OR_VERB) & ~verb
-    inner = content & (nominal | (classes == _ADJECTIVE) | named | hyphened | before_hyphen)
-    inner &= ~_in_stamps(tokens, named & _previous(capital), analysis.language)
+    plain = nominal | (classes == _ADJECTIVE)
     if analysis.language == "en":
         # Two letters such as "th" are most often a word that was broken off, unlike "UK" or "Q1".
-        is_small = tokens.kinds[tokens.ends - 1] == characters.LETTER
-        inner &= ~(is_small & (tokens.ends - tokens.starts == 2)) | named | hyphened | before_hyphen
-    inner &= (classes != _NOTHING) & ~_name_those_present(analysis)
+        plain &= (tokens.kinds[tokens.ends - 1] != characters.LETTER) | (tokens.widths != 2)
+    bound = named | hyphened
+    inner = tokens.content & (plain | bound | before_hyphen) & (classes != _NOTHING)
+    inner &= ~(
+        _in_stamps(tokens, named & after_capital, analysis.language) | _name_those_present(analysis)
+    )
+    link = (classes == _LINK) & after_capital & _previous(tokens.content) & _next(capital)
     # German gives every noun a capital.
-    heads = capital if analysis.language == "de" else nominal | named | hyphened
-    link = (classes == _LINK) & _previous(capital & content) & _next(capital)
-    name_starts = capital & ~_previous(capital | link) & ~hyphened & (analysis.language != "de")
+    if analysis.language == "de":
+        heads, goes_on = capital, attached
+    else:
+        heads = nominal | bound
+        goes_on = attached & (~capital | after_capital | _previous(link) | hyphened)
     return (
-        inner & ~hyphened & ~link,
+        inner & ~(hyphened | link),
         inner | link,
-        inner & heads & ~before_hyphen & ~link,
-        attached & ~name_starts,
+        inner & heads & ~(before_hyphen | link),
+        goes_on,
     )
 
 
@@ -91,23 +96,21 @@ def _name_those_present(analysis: Analysis) -> Flags:
     speakers = {block.speaker for document in analysis.documents for block in document.blocks}
     present = tokens.are(" ".join(filter(None, speakers)).lower().split())
     if not tokens.form_ids.keys().isdisjoint(_GREETINGS):
-        greeted = _previous(tokens.are(_GREETINGS)) & tokens.capitalized
-        greeted[1:] &= tokens.rows[1:] == tokens.rows[:-1]
+        greeted = _previous(tokens.are(_GREETINGS)) & tokens.capitalized & tokens.follows
         present |= np.bincount(tokens.ids, greeted)[tokens.ids] > 0
     return present & tokens.capitalized
 
 
 def _in_stamps(tokens: Tokens, in_a_name: Flags, language: str) -> Flags:
     """Dates, times, units and links. In any language, the first three mostly follow a number."""
-    number = tokens.kinds[tokens.starts] == characters.DIGIT
-    counted = _previous(number)
-    uses = np.bincount(tokens.ids)
-    stamps = ((uses > 2) & (np.bincount(tokens.ids, counted) > 0.7 * uses))[tokens.ids] & ~number
-    stamps |= number & (counted | _next(number))
+    number, uses = tokens.numeric, np.bincount(tokens.ids)
+    counted, before_number = _previous(number), _next(number)
+    is_unit = (uses > 2) & (np.bincount(tokens.ids[counted], minlength=len(uses)) > 0.7 * uses)
+    stamps = np.where(number, counted | before_number, is_unit[tokens.ids])
     if language == "en":
         # Not Black Friday.
         calendar = tokens.are(CALENDAR) & (tokens.capitalized | counted)
-        stamps |= calendar & (~in_a_name | _next(number) | _previous(calendar))
+        stamps |= calendar & (~in_a_name | before_number | _previous(calendar))
     if "@" in tokens.text or _MAY_BE_A_LINK.search(tokens.text):
         for link in _LINK_ENDS.finditer(tokens.text):
             earliest = max(link.start() - _LONGEST_NAME, 0)
@@ -115,7 +118,7 @@ def _in_stamps(tokens: Tokens, in_a_name: Flags, language: str) -> Flags:
                 earliest, *(tokens.text.rfind(gap, earliest, link.start()) for gap in " \n")
             )
             stamps[slice(*tokens.starts.searchsorted([start, link.end()]))] = True
-    return np.asarray(stamps)
+    return stamps
 
 
 def class_by_ending(word: str) -> str:
@@ -145,8 +148,9 @@ def _english_class(word: str) -> int:
 
 @cache
 def _lexicon() -> dict[str, int]:
-    listed = [*trained.read(trained.shipped("word_classes")).items(), ("other", _VAGUE)]
-    classes = {word: _CODES[name] for name, words in listed for word in words.split()}
+    classes: dict[str, int] = {}
+    for name, words in [*trained.read(trained.shipped("word_classes")).items(), ("other", _VAGUE)]:
+        classes.update(zip(words.split(), repeat(_CODES[name])))
     classes |= dict.fromkeys(_LINKS, _LINK) | dict.fromkeys(_BEFORE_VERBS, _BEFORE_VERB)
     return classes | dict.fromkeys(_NO_SUBJECT.split(), _NOTHING)
 

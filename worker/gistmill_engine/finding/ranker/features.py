@@ -25,7 +25,7 @@ def of_text(outline: Outline) -> Features:
         "text_spoken": float(outline.is_spoken),
         "text_sections": math.log1p(min((outline.section.index[-1] + 1) / sources - 1, 12)),
         "text_items": np.count_nonzero(outline.is_item) / count,
-        "text_titled": float(outline.in_title.any()),
+        "text_titled": float(np.count_nonzero(outline.in_title) > 0),
         "en_text_sentence_length": math.log(words / count),
         "en_text_numbers": np.count_nonzero(outline.numbers) / count,
         "en_text_quotes": np.count_nonzero(outline.marks["quote"]) / count,
@@ -36,52 +36,50 @@ def of_text(outline: Outline) -> Features:
 def of_terms(outline: Outline) -> Features:
     analysis = outline.analysis
     tokens, size = analysis.tokens, len(analysis.terms)
-    rows = analysis.entries.rows
-    counts, spread = outline.term_counts, analysis.sentence_frequency
+    rows, by_term = analysis.entries.rows, analysis.sum_by_term
+    counts, spread = outline.term_counts, analysis.sentence_frequency * 1.0
     sources = int(outline.source.index[-1]) + 1
+    progress, place, marks = outline.progress, outline.source.place, outline.marks
 
-    def mean(by_row: NDArray[Any]) -> Scores:
-        return analysis.sum_by_term(by_row[rows]) / spread
-
-    def most(by_entry: NDArray[Any]) -> Scores:
-        return np.asarray(np.maximum.reduceat(by_entry[outline.by_term], outline.term_starts))
+    def total(by_row: NDArray[Any]) -> Scores:
+        return by_term(by_row[rows])
 
     def share(by_token: NDArray[Any]) -> Scores:
-        return np.asarray(np.bincount(owners, by_token, size + 1)[1:] / counts)
+        return np.bincount(owners, by_token, size + 1)[1:] / counts
 
-    owners, progress, place = tokens.columns + 1, outline.progress[rows], outline.source.place[rows]
-    sections = outline.section.index[rows]
-    far = (outline.earlier < 0) | (rows - rows[outline.earlier] > 5)
-    repeated = np.log(np.maximum(outline.pairs[1], 1))
-    repeated[:-1] = np.maximum(repeated[:-1], repeated[1:])
-    commoner = np.bincount(spread)[::-1].cumsum()[::-1]
+    owners, sections = tokens.columns + 1, outline.section.index[rows]
+    in_order, starts = rows[outline.by_term], outline.term_starts
+    progress_in_order, repeated = progress[in_order], outline.pair_repeats.copy()
+    np.maximum(repeated[:-1], outline.pair_repeats[1:], out=repeated[:-1])
+    commoner = np.bincount(analysis.sentence_frequency)[::-1].cumsum()[::-1]
+    log_spread = np.log(spread)
     return {
         "count": np.log(counts),
-        "spread": np.log(spread),
-        "spread_share": np.log(spread / analysis.sentence_count),
-        "rank": np.log(commoner[spread]),
-        "bursts": np.log(analysis.sum_by_term(far)),
+        "spread": log_spread,
+        "spread_share": log_spread - math.log(analysis.sentence_count),
+        "rank": np.log(commoner[analysis.sentence_frequency]),
+        "bursts": np.log(by_term((outline.earlier < 0) | (outline.gaps > 5))),
         "sections": np.log(
-            analysis.sum_by_term(outline.new_to_source | (sections != sections[outline.earlier]))
+            by_term(outline.new_to_source | (sections != sections[outline.earlier]))
         ),
-        "first_place": np.log1p(-most(-1.0 * place)),
-        "first_progress": -most(-progress),
-        "last_progress": most(progress),
-        "mean_progress": analysis.sum_by_term(progress) / spread,
-        "early": np.log1p(analysis.sum_by_term(4 / (2 + place)) / sources),
-        "opening": np.log1p(analysis.sum_by_term(progress < 0.15)),
-        "ending": np.log1p(analysis.sum_by_term(progress > 0.88)),
-        "opens_section": np.log1p(analysis.sum_by_term(outline.section.place[rows] < 2)),
+        "first_place": np.log1p(np.minimum.reduceat(place[in_order], starts)),
+        "first_progress": np.minimum.reduceat(progress_in_order, starts),
+        "last_progress": np.maximum.reduceat(progress_in_order, starts),
+        "mean_progress": total(progress) / spread,
+        "early": np.log1p(total(4 / sources / (2 + place))),
+        "opening": np.log1p(total(progress < 0.15)),
+        "ending": np.log1p(total(progress > 0.88)),
+        "opens_section": np.log1p(total(outline.section.place < 2)),
         "in_title": outline.in_title,
         "in_headings": outline.in_headings,
         "in_phrases": share(repeated),
-        "company": mean(standard(np.log(analysis.words))),
-        "quoted": mean(outline.marks["quote"] > 0),
-        "in_items": mean(outline.is_item),
-        "number": share(tokens.kinds[tokens.starts] == characters.DIGIT),
-        "en_bracketed": mean(np.log1p(outline.marks["bracket"])),
+        "company": total(standard(np.log(analysis.words))) / spread,
+        "quoted": total(marks["quote"] > 0) / spread,
+        "in_items": total(outline.is_item) / spread,
+        "number": share(tokens.numeric),
+        "en_bracketed": total(np.log1p(marks["bracket"])) / spread,
         "en_capitalized": share(tokens.capitalized),
-        "en_letters": np.log(share(tokens.ends - tokens.starts)),
+        "en_letters": np.log(share(tokens.widths)),
     }
 
 
@@ -98,18 +96,21 @@ def of_importance(outline: Outline, log_odds: Scores) -> Features:
     in_pairs = np.zeros(len(by_token))
     in_pairs[1:] = by_token[1:] * by_token[:-1]
     in_pairs *= np.log1p(outline.pairs[1])
-    size = outline.token_counts + 6
-    density = standard(total / size)
+    size = outline.token_counts + 6.0
+    known = _all_standard(
+        importance=total,
+        density=total / size,
+        mean_importance=total / (analysis.lengths + 2),
+        peak_importance=analysis.sum_by_row(each * each * each) / size,
+        new_importance=analysis.sum_by_row(each * outline.new_to_source) / size,
+        rare_importance=analysis.sum_by_row(each * analysis.weights),
+        pair_importance=analysis.sum_tokens(in_pairs) / size,
+    )
+    density = known["density"]
     return {
-        "importance": standard(total),
-        "density": density,
-        "mean_importance": standard(total / (analysis.lengths + 2)),
-        "peak_importance": standard(analysis.sum_by_row(each * each * each) / size),
-        "new_importance": standard(analysis.sum_by_row(each * outline.new_to_source) / size),
-        "rare_importance": standard(analysis.sum_by_row(each * analysis.weights)),
-        "pair_importance": standard(analysis.sum_tokens(in_pairs) / size),
-        "density_before": np.concatenate(([0], density[:-1])),
-        "density_after": np.concatenate((density[1:], [0])),
+        **known,
+        "density_before": _before(density, 0),
+        "density_after": _after(density, 0),
         "density_nearby": nearby(density, 3),
         "density_around": nearby(density, 12),
         "density_of_section": (
@@ -147,10 +148,10 @@ def _window(reach: int) -> Scores:
 def _of_place(outline: Outline) -> Features:
     source, section, block = outline.source, outline.section, outline.block
     words = outline.analysis.words
-    sections_before = section.index - section.index[np.arange(len(words)) - source.place]
-    sections_after = section.index[np.arange(len(words)) + source.left] - section.index
+    firsts = np.arange(len(words)) - source.place
+    sections_after = section.index[firsts + source.size - 1] - section.index
     speakers = outline.speakers * outline.is_spoken
-    spoken = np.bincount(speakers, words) / words.sum()
+    spoken, speaks = np.bincount(speakers, words) / np.add.reduce(words), speakers > 0
     spoken[0] = 0
     return {
         "place": np.log1p(source.place),
@@ -160,81 +161,98 @@ def _of_place(outline: Outline) -> Features:
         "left": np.log1p(np.minimum(source.left, 100)),
         "place_in_section": np.log1p(np.minimum(section.place, 40)),
         "left_in_section": np.log1p(np.minimum(section.left, 40)),
-        "first_section": sections_before == 0,
+        "first_section": section.index == section.index[firsts],
         "sections_after": np.minimum(sections_after, 3),
         "is_item": outline.is_item,
         "speaker_share": spoken[speakers],
         # Paragraphs in the written training texts say more of how they were scraped.
-        "turn_length": np.log(block.size) * (speakers > 0),
-        "opens_turn": (block.place == 0) & (speakers > 0),
+        "turn_length": np.log(block.size) * speaks,
+        "opens_turn": outline.opens_block & speaks,
     }
 
 
 def _of_form(outline: Outline) -> Features:
-    analysis, marks, size = outline.analysis, outline.marks, outline.token_counts
+    analysis, marks, size = outline.analysis, outline.marks, outline.token_counts * 1.0
     tokens = analysis.tokens
-    first = tokens.row_starts[:-1]
+    first = tokens.kinds[tokens.row_starts[:-1]]
     length = np.log(size)
     return {
-        "relative_length": np.log(size * size.sum() / (size @ size)),
+        "relative_length": length + math.log(np.add.reduce(size) / size.dot(size)),
         "terms_share": standard(analysis.lengths / (size + 2)),
         "quotes": np.minimum(marks["quote"], 3),
-        "opens_with_mark": tokens.kinds[first] == characters.SYMBOL,
+        "opens_with_mark": first == characters.SYMBOL,
         "brackets": np.log1p(marks["bracket"]),
         "colons": np.minimum(marks["colon"], 2),
         "symbols": np.minimum(marks["symbol"] / size, 0.3),
         "numbers": outline.numbers / size,
         "question": outline.is_question,
         "en_length": length,
-        "en_length_before": np.concatenate(([3], length[:-1])),
-        "en_length_after": np.concatenate((length[1:], [3])),
+        "en_length_before": _before(length, 3),
+        "en_length_after": _after(length, 3),
         "en_commas": marks["comma"] / size,
         "en_capitals": analysis.sum_tokens(tokens.capitalized) / size,
-        "en_letters": np.minimum(analysis.sum_tokens(tokens.ends - tokens.starts) / size, 9),
+        "en_letters": np.minimum(analysis.sum_tokens(tokens.widths) / size, 9),
         "en_stutters": outline.stutters / size,
-        "en_opens_in_lower_case": tokens.kinds[first] == characters.LETTER,
+        "en_opens_in_lower_case": first == characters.LETTER,
         "en_full_stop": outline.closing == ord("."),
     }
 
 
 def _of_content(outline: Outline) -> Features:
-    analysis = outline.analysis
-    rows, columns, _, offsets = analysis.entries
-    by_row = analysis.sum_by_row
-    terms, size = offsets[1:] - offsets[:-1] + 2, outline.token_counts + 6
-
-    def likeness(to: NDArray[Any]) -> Scores:
-        return standard(analysis.likeness_to_others(to))
-
+    analysis, progress = outline.analysis, outline.progress
+    _, columns, _, offsets = analysis.entries
+    by_row, likeness = analysis.sum_by_row, analysis.likeness_to_others
+    terms, size = offsets[1:] - offsets[:-1] + 2.0, outline.token_counts + 6.0
     new, spread = outline.new_to_source, analysis.sentence_frequency[columns]
-    _, pair_counts, first_pairs = outline.pairs
-    repeats = np.log(np.maximum(pair_counts, 1))
+    repeats, first_pairs = outline.pair_repeats, outline.pairs[2]
     in_runs = np.zeros(len(repeats))
-    in_runs[1:] = np.minimum(repeats[1:], repeats[:-1])
-    carried = by_row(~new & (rows - rows[outline.earlier] == 1))
+    np.minimum(repeats[1:], repeats[:-1], out=in_runs[1:])
+    carried = by_row(~new & (outline.gaps == 1))
     titled = by_row(outline.in_title[columns])
     return {
-        "like_all": likeness(np.ones(len(terms))),
-        "like_lead": likeness(outline.source.place < 3),
-        "like_opening": likeness(outline.progress < 0.15),
-        "like_ending": likeness(outline.progress > 0.88),
-        "like_section_leads": likeness(outline.section.place < 2),
-        "of_title": titled / max(outline.in_title.sum(), 1),
+        "of_title": titled / max(int(np.count_nonzero(outline.in_title)), 1),
         "title_share": titled / terms,
         "heading_share": by_row(outline.in_headings[columns]) / terms,
         "new_share": by_row(new) / terms,
-        "new_and_repeated": standard(by_row(new * np.log(spread)) / size),
-        "lone_share": standard(by_row(spread == 1) / terms),
         "carried_over": carried / terms,
-        "carried_on": np.concatenate((carried[1:], [0])) / terms,
+        "carried_on": _after(carried, 0) / terms,
         "repeated_terms": (analysis.lengths + 2 - terms) / terms,
-        "repeated_pairs": standard(analysis.sum_tokens(repeats) / size),
-        "repeated_runs": standard(analysis.sum_tokens(in_runs) / size),
-        "new_repeated_pairs": standard(analysis.sum_tokens(repeats * first_pairs) / size),
+        **_all_standard(
+            like_all=likeness(np.ones(len(terms))),
+            like_lead=likeness(outline.source.place < 3),
+            like_opening=likeness(progress < 0.15),
+            like_ending=likeness(progress > 0.88),
+            like_section_leads=likeness(outline.section.place < 2),
+            new_and_repeated=by_row(new * np.log(spread)) / size,
+            lone_share=by_row(spread == 1) / terms,
+            repeated_pairs=analysis.sum_tokens(repeats) / size,
+            repeated_runs=analysis.sum_tokens(in_runs) / size,
+            new_repeated_pairs=analysis.sum_tokens(repeats * first_pairs) / size,
+        ),
     }
 
 
+def _before(values: Scores, at_the_start: float) -> Scores:
+    moved = np.empty(len(values))
+    moved[0], moved[1:] = at_the_start, values[:-1]
+    return moved
+
+
+def _after(values: Scores, at_the_end: float) -> Scores:
+    return _before(values[::-1], at_the_end)[::-1]
+
+
+def _all_standard(**features: Scores) -> dict[str, Scores]:
+    """Together, since a call costs NumPy more than a short text's sums do."""
+    return dict(zip(features, standard(np.array(list(features.values()))), strict=True))
+
+
 def standard(values: NDArray[Any]) -> Scores:
-    """In standard deviations from this text's mean, so that texts of every size compare."""
-    centred: Scores = values - np.add.reduce(values) / len(values)
-    return centred / (math.sqrt(centred.dot(centred) / len(values)) + 1e-6)
+    """In standard deviations from this text's mean, so that texts of every size compare.
+
+    Of a table, each row by itself.
+    """
+    count = values.shape[-1]
+    centred = values.T - np.add.reduce(values, -1) / count
+    deviations = (np.vecdot(centred.T, centred.T) / count) ** 0.5
+    return np.asarray(centred / (deviations + 1e-6)).T

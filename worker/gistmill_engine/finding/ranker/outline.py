@@ -10,9 +10,10 @@ from gistmill_engine.text import characters
 from gistmill_engine.text.analysis import Analysis
 
 _MARKS = {"quote": '"“”„«»「」', "comma": ",，、،", "bracket": "()[]（）", "colon": ":;：；"}
+_QUESTION_MARKS = characters.table_of("?？؟")
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Runs:
     """Neighbouring sentences that share a source, a section or a block."""
 
@@ -50,8 +51,10 @@ class Outline:
         self.opens_block = opens.copy()
         self.opens_block[1:] |= analysis.blocks[1:] != analysis.blocks[:-1]
         self.block = Runs.starting_at(self.opens_block)
-        opens[[heading.row for heading in analysis.headings if heading.row < len(opens)]] = True
-        self.section = Runs.starting_at(opens)
+        self.section = self.source
+        if headed := [heading.row for heading in analysis.headings if heading.row < len(opens)]:
+            opens[headed] = True
+            self.section = Runs.starting_at(opens)
         self.progress: Scores = self.source.place / self.source.size
         self.words_before = self.source.since_start(analysis.words)
 
@@ -112,15 +115,27 @@ class Outline:
         The count is 0 where the two are in different sentences or are both stop words.
         """
         tokens = self.analysis.tokens
-        content = tokens.columns >= 0
+        content = tokens.content
         ids = np.where(content, tokens.columns, tokens.ids + len(tokens.terms))
-        keys = np.full(len(ids), -1)
-        valid = (tokens.rows[1:] == tokens.rows[:-1]) & (content[1:] | content[:-1])
-        keys[1:] = np.where(valid, ids[:-1] * 2 * len(tokens.forms) + ids[1:], -1)
+        keys, valid = ids.copy(), tokens.follows.copy()
+        valid[1:] &= content[1:] | content[:-1]
+        keys[1:] += ids[:-1] * (2 * len(tokens.forms))
+        keys[~valid] = -1
         firsts, pair, counts = grouped(keys)
         is_first = np.zeros(len(keys), dtype=bool)
         is_first[firsts] = True
-        return pair, counts[pair] * (keys >= 0), is_first
+        return pair, counts[pair] * valid, is_first
+
+    @cached_property
+    def pair_repeats(self) -> Scores:
+        """The log of each token's count in `pairs`, or 0."""
+        return np.log(np.maximum(self.pairs[1], 1))
+
+    @cached_property
+    def gaps(self) -> Integers:
+        """For each entry: the rows since `earlier`, where it has one."""
+        rows = self.analysis.entries.rows
+        return rows - rows[self.earlier]
 
     @cached_property
     def symbols(self) -> tuple[Integers, Integers]:
@@ -154,8 +169,7 @@ class Outline:
 
     @cached_property
     def numbers(self) -> Scores:
-        tokens = self.analysis.tokens
-        return self.analysis.sum_tokens(tokens.kinds[tokens.starts] == characters.DIGIT)
+        return self.analysis.sum_tokens(self.analysis.tokens.numeric)
 
     @cached_property
     def stutters(self) -> Scores:
@@ -164,8 +178,7 @@ class Outline:
 
     @cached_property
     def is_question(self) -> Flags:
-        last = self.closing
-        return np.asarray((last == ord("?")) | (last == ord("？")) | (last == ord("؟")))
+        return _QUESTION_MARKS.take(self.closing, mode="clip")
 
     def _flag_terms(self, texts: list[str]) -> Scores:
         flags = np.zeros(len(self.analysis.terms))

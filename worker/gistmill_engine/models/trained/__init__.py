@@ -6,11 +6,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-_FOLDER = Path(__file__).parent
+from pydantic_core import from_json
+
+FOLDER = Path(__file__).parent
 
 
 def shipped(name: str) -> Path:
-    return _FOLDER / f"{name}.json.gz"
+    return FOLDER / f"{name}.json.gz"
 
 
 @cache
@@ -19,7 +21,7 @@ def load(name: str) -> Any:
 
 
 def read(file: Path) -> Any:
-    return json.loads(gzip.decompress(file.read_bytes()))
+    return from_json(gzip.decompress(file.read_bytes()), cache_strings=False)
 
 
 def write(file: Path, model: object) -> None:
