@@ -10,7 +10,7 @@ const SILENT = "The text does not say.";
  * An answer's sentences, told by their heading as well as their page: the `quotes` that its text
  * consists of, or else the `evidence` for a model's words, and any `others` that came near.
  */
-export function partsOf({ text, sentences }) {
+export function sentencesOf({ text, sentences }) {
   const all = sentences.map((one) => ({ ...one, section: one.heading }));
   const quotes = all
     .filter((one) => text?.includes(lineOf(one)))
@@ -21,7 +21,7 @@ export function partsOf({ text, sentences }) {
 }
 
 export function nodesOf(answer, cite) {
-  const { quotes, evidence, others } = partsOf(answer);
+  const { quotes, evidence, others } = sentencesOf(answer);
   const opener = html(
     "summary",
     { class: "note" },
@@ -39,7 +39,7 @@ export function nodesOf(answer, cite) {
 
 export function linesOf(answer) {
   if (!answer.answered) return [{ text: SILENT }];
-  const { quotes, evidence } = partsOf(answer);
+  const { quotes, evidence } = sentencesOf(answer);
   return evidence.length ? [claimLine(answer.text, evidence)] : quotes.map(quoteLine);
 }
 

@@ -55,16 +55,16 @@ export function withoutControlled(options) {
  * `onChange` gets the options, without those left at their defaults. Once the sources are read
  * (`isRead`), the options for reading them are left out and the method comes into view if it fits.
  * With `onAsk`, the question is handed over as soon as it is entered.
- * The language of a recording (`isHeard`) is fixed: another would mean another transcript.
+ * The language of a recording (`hasRecording`) is fixed: another would mean another transcript.
  */
 export function showControls(parent, initial, settings) {
-  const { isRead, isHeard, isTimed = true, onChange, onAsk } = settings;
+  const { isRead, hasRecording, isTimed = true, onChange, onAsk } = settings;
   const parts = mount(parent, "controls");
   if (isRead) for (const field of parent.querySelectorAll("[data-reading]")) field.remove();
   if (!isRead || matchMedia("(width < 40rem)").matches) parts.more.prepend(parts.method);
   if (!isTimed) parts.seconds.remove();
   listChoices(parent, parts);
-  if (isHeard) {
+  if (hasRecording) {
     parts.language.disabled = true;
     parts.language.title = "To transcribe it in another language, start a new summary.";
   }

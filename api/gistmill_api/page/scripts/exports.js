@@ -2,6 +2,7 @@
 
 import { getExport, getText } from "./api.js";
 import { html } from "./dom.js";
+import { isTimed } from "./kinds.js";
 import { toast } from "./problems.js";
 import { asMarkdown, asText } from "./report.js";
 import { save } from "./saving.js";
@@ -58,9 +59,9 @@ function sourceDownloads({ id, result }, position, jobTitle) {
   const text = (label) => download(label, title, "text.txt", () => getText(id, position));
   const subtitles = (format) =>
     download("Subtitles", title, `subtitles.${format}`, () => getExport(id, format, position));
-  return source.duration == null
-    ? [text("Full text")]
-    : [text("Transcript"), subtitles("srt"), subtitles("vtt")];
+  return isTimed(source)
+    ? [text("Transcript"), subtitles("srt"), subtitles("vtt")]
+    : [text("Full text")];
 }
 
 export function showExports(parts, job, tabs, pane) {

@@ -1,11 +1,12 @@
 // The tabs beside the summary. Each is worked out when first opened, unless the job came with it.
 
 import { summarizeAgain } from "./api.js";
-import { chaptersView, sentimentView } from "./insights.js";
-import { warningsOf } from "./loading.js";
+import { chaptersView } from "./chapters.js";
 import { minutesView } from "./minutes.js";
 import { showQuestions } from "./questions.js";
+import { sentimentView } from "./sentiment.js";
 import { themesView } from "./themes.js";
+import { warningsOf } from "./warnings.js";
 
 /** One document or recording is no pile of rows or messages. */
 const mayHaveThemes = ({ sources, themes }) =>
@@ -44,7 +45,7 @@ export function showExtras(parts, job, { tabs, pane, cite, signal }) {
   tabs.load("chapters");
   if (isEnglish) {
     offer("sentiment", (result) => {
-      pane.update({ tones: result.sentiment.sections });
+      pane.update({ sentiments: result.sentiment.sections });
       return sentimentView(result, cite);
     });
   }

@@ -1,11 +1,12 @@
 // Questions and templates, as a running list of answers with their evidence, the newest first.
 
-import { linesOf, nodesOf, partsOf, table, tableLines } from "./answer.js";
+import { linesOf, nodesOf, sentencesOf, table, tableLines } from "./answer.js";
 import { getExport } from "./api.js";
 import { choices } from "./choices.js";
 import { html, icon } from "./dom.js";
-import { loadInto, warningsOf } from "./loading.js";
+import { loadInto } from "./loading.js";
 import { recall, remember } from "./session.js";
+import { warningsOf } from "./warnings.js";
 
 const MOST_REMEMBERED = 50;
 
@@ -40,7 +41,7 @@ export function showQuestions(parts, job, { tabs, cite, again, signal }) {
     const done = entries.filter((entry) => entry.answers);
     const answers = done.flatMap((entry) => entry.answers);
     return {
-      cited: answers.map(partsOf).flatMap(({ quotes, evidence }) => [...quotes, ...evidence]),
+      cited: answers.map(sentencesOf).flatMap(({ quotes, evidence }) => [...quotes, ...evidence]),
       lines: done.flatMap((entry) => [
         { heading: titleOf(entry) },
         ...(entry.template ? tableLines(entry.answers) : linesOf(entry.answers[0])),

@@ -4,16 +4,15 @@ import { Adjuster } from "./adjusting.js";
 import { changeJob, getJob } from "./api.js";
 import { citing } from "./citing.js";
 import { showControls } from "./controls.js";
-import { showCrossing } from "./crossing.js";
 import { mount, setCurrent } from "./dom.js";
 import { showExports } from "./exports.js";
 import { showExtras } from "./extras.js";
 import { firstTab } from "./goals.js";
 import { showHeading } from "./heading.js";
 import { confirmErasing } from "./history.js";
-import { showKeywords } from "./insights.js";
+import { showKeywords } from "./keywords.js";
 import { isRecording, isTimed, wasRead } from "./kinds.js";
-import { showLeftOut } from "./loading.js";
+import { showNavigation } from "./navigation.js";
 import { say, sayError } from "./problems.js";
 import { showProgress } from "./progress.js";
 import { showReel } from "./reel.js";
@@ -22,6 +21,7 @@ import { SourcePane } from "./source-pane.js";
 import { offerRenaming } from "./speakers.js";
 import { showSummary, sizeOf } from "./summary.js";
 import { Tabs } from "./tabs.js";
+import { showLeftOut } from "./warnings.js";
 
 /** A speaker's name is all over a reader, so a new name makes it again, where it was. */
 export function showReader(main, job, viewSignal, bookmark) {
@@ -34,14 +34,14 @@ export function showReader(main, job, viewSignal, bookmark) {
   parts.remove.onclick = () => confirmErasing(job);
 
   let progress, shown;
-  const crossing = showCrossing(parts, signal);
-  const pane = new SourcePane(parts, job, signal, crossing.toQuotation);
+  const navigation = showNavigation(parts, signal);
+  const pane = new SourcePane(parts, job, signal, navigation.toQuotation);
   const tabs = new Tabs(parts, signal, () =>
     pane.update({ cited: tabs.view?.cited ?? shown.result.sentences }),
   );
   const cite = citing(job.result, (span, button, isInPlace) => {
     setCurrent(parts.pane, button);
-    if (!isInPlace) crossing.toSource();
+    if (!isInPlace) navigation.toSource();
     pane.reveal(span);
   });
   const extras = showExtras(parts, job, { tabs, pane, cite, signal });
@@ -50,7 +50,7 @@ export function showReader(main, job, viewSignal, bookmark) {
   showExports(parts, job, tabs, pane);
   const controls = showControls(parts.controls, job.options, {
     isRead: true,
-    isHeard: sources.some(isRecording),
+    hasRecording: sources.some(isRecording),
     isTimed: sources.every(isTimed),
     onAsk: (question) => extras.ask(question),
     onChange(options) {

@@ -1,6 +1,10 @@
-// The API reference, signed in with the page's key if there is one.
+// The API reference, in the system's colours, and signed in with the page's key if there is one.
 
 import { key } from "./session.js";
+
+const dark = matchMedia("(prefers-color-scheme: dark)");
+dark.onchange = () => document.documentElement.classList.toggle("dark-mode", dark.matches);
+dark.onchange();
 
 const reference = SwaggerUIBundle({
   url: "openapi.json",

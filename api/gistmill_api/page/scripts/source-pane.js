@@ -31,7 +31,7 @@ function watchLink(source, time) {
 
 export class SourcePane {
   position = 0;
-  #spans = { cited: [], scores: [], chapters: [], tones: [] };
+  #spans = { cited: [], scores: [], chapters: [], sentiments: [] };
   #opening;
   #leaving;
   #view;
@@ -60,14 +60,14 @@ export class SourcePane {
     this.#open(sources.findIndex(wasRead));
   }
 
-  /** Replace any of `cited`, `scores`, `chapters` and `tones`, for all the sources. */
+  /** Replace any of `cited`, `scores`, `chapters` and `sentiments`, for all the sources. */
   update(spans) {
     Object.assign(this.#spans, spans);
     if (spans.cited) this.#revealed = null;
     if (!this.#view) return;
     const cited = this.#here("cited");
     this.#highlight();
-    this.#view.strips.draw(this.#here("scores"), cited, this.#here("tones"));
+    this.#view.strips.draw(this.#here("scores"), cited, this.#here("sentiments"));
     this.#view.player?.mark(cited, this.#here("chapters"));
     this.#showPlace();
   }

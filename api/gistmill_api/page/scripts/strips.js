@@ -37,8 +37,8 @@ function importanceBars(scores, sentences, length) {
 }
 
 /** Positive rises from the middle and negative hangs from it, so colour is not the only sign. */
-const toneBars = (tones, length) =>
-  barsOf(tones, length, mean).map((bar) => {
+const sentimentBars = (sentiments, length) =>
+  barsOf(sentiments, length, mean).map((bar) => {
     const height = Math.max(Math.abs(bar.score - 0.5), 0.04);
     const [y, side] = bar.score >= 0.5 ? [0.5 - height, "positive"] : [0.5, "negative"];
     return rectangle(bar, { y, height, class: height > NEUTRAL ? side : null });
@@ -74,18 +74,18 @@ export function showStrips(parent, length, onJump) {
     "Importance",
     "Importance from start to end. The summary's sentences are in colour.",
   );
-  const tone = strip(
+  const sentiment = strip(
     "Sentiment",
     "Sentiment from start to end. Positive rises, and negative falls.",
   );
   return {
-    draw(scores, sentences, tones) {
+    draw(scores, sentences, sentiments) {
       importance.bars.replaceChildren(...importanceBars(scores, sentences, length));
-      tone.bars.replaceChildren(...toneBars(tones, length));
+      sentiment.bars.replaceChildren(...sentimentBars(sentiments, length));
     },
     /** Shade the stretch that is on screen. */
     frame(start, end) {
-      for (const { frame } of [importance, tone]) {
+      for (const { frame } of [importance, sentiment]) {
         frame.setAttribute("x", (start * BARS) / length);
         frame.setAttribute("width", Math.max(((end - start) * BARS) / length, 0.6));
       }

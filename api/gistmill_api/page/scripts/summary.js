@@ -1,8 +1,8 @@
 // The summary's sentences.
 
 import { html } from "./dom.js";
-import { warningsOf } from "./loading.js";
 import { claimLine, quoteLine } from "./report.js";
+import { warningsOf } from "./warnings.js";
 import { lineOf, percent } from "./wording.js";
 
 /** In characters, which mean the same in every script. `scores` has a span for each sentence. */

@@ -4,7 +4,7 @@
 import { spanKey } from "./citing.js";
 import { setCurrent } from "./dom.js";
 
-export function showCrossing(parts, signal) {
+export function showNavigation(parts, signal) {
   const isStacked = () => parts.back.checkVisibility();
   const openTab = () => parts.pane.querySelector(".tab:not([hidden])");
 
