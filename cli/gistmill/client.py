@@ -12,8 +12,8 @@ from urllib.parse import quote
 
 from gistmill.arguments import JobArguments
 from gistmill.inputs import WHAT_TO_GIVE, Given, Input, Urls, gather
+from gistmill.output_files import writing
 from gistmill.session import Session
-from gistmill.writing import writing
 from gistmill_shared.errors import Code, GistmillError
 from gistmill_shared.exports import Format
 from gistmill_shared.schemas.fields import parse, storable

@@ -12,6 +12,8 @@ import pytest
 from dev.loopback import Reply
 from dev.processes import wait_until
 from dev.stack import GISTMILL
+from gistmill.commands.each import summarize_each
+from gistmill.commands.orders import Order
 from gistmill_shared.schemas.options import Options
 from tests import samples
 from tests.calls import ended, held_job, submit
@@ -189,6 +191,12 @@ def test_each_goes_on_when_the_process_that_reads_one_source_dies(web, report, t
     release.set()
     assert "The process that was reading it died." in said
     assert "1 summarized, 0 already there, 1 failed." in said
+
+
+def test_each_tells_a_fault_of_its_own_from_a_process_that_died(report, capsys):
+    unchecked = Order({"words": "many"}, None, None, None)
+    assert summarize_each(unchecked, [report], None) == 1
+    assert "A fault in Gistmill raised ValidationError. (crashed)" in capsys.readouterr().err
 
 
 def test_a_server_gives_the_same_output(stack, report):

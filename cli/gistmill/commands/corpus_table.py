@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from gistmill.inputs import files_in
-from gistmill.writing import writing
+from gistmill.output_files import writing
 from gistmill_shared.control_characters import one_line
 from gistmill_shared.errors import GistmillError
 

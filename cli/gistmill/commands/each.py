@@ -7,7 +7,6 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 from typing import NamedTuple, cast, get_args
@@ -17,13 +16,14 @@ import billiard
 from gistmill.commands.orders import Done, Order, Shape, fulfil
 from gistmill.commands.terminal import coded, complain, exit_code, note, progress_bar
 from gistmill.inputs import Input, files_in
-from gistmill.writing import require_place, writing
+from gistmill.output_files import require_place, writing
 from gistmill_shared.answer_table import Row, answer_table
 from gistmill_shared.control_characters import one_line
 from gistmill_shared.cores import available_cores
 from gistmill_shared.errors import GistmillError
 
 _ENDINGS = {None: "txt", "reel": "mp4"}
+_DIED = GistmillError("crashed", "The process that was reading it died.")
 
 
 class _Task(NamedTuple):
@@ -118,27 +118,25 @@ def _walk(item: Input, outputs: Path | None) -> Iterator[tuple[str, Input, str]]
 
 def _run(order: Order, tasks: list[_Task]) -> Iterator[tuple[_Task, Done | GistmillError]]:
     """In order of finishing. The standard library's pools give up on all when one task crashes."""
-    ended: SimpleQueue[tuple[_Task, object]] = SimpleQueue()
-
-    def finish(task: _Task, answer: object) -> None:
-        ended.put((task, answer))
-
+    ended: SimpleQueue[tuple[_Task, Done | GistmillError]] = SimpleQueue()
     # A language model takes every core, and gigabytes for each copy of it.
     is_heavy = order.options.get("method") == "written" and not order.server
     size = 1 if is_heavy else min(available_cores(), len(tasks) or 1)
     with billiard.get_context("spawn").Pool(size, lost_worker_timeout=1) as pool:
         for task in tasks:
-            told = partial(finish, task)
-            pool.apply_async(_work, (order, task), callback=told, error_callback=told)
+            pool.apply_async(
+                _work,
+                (order, task),
+                callback=lambda answer, task=task: ended.put((task, answer)),
+                error_callback=lambda _, task=task: ended.put((task, _DIED)),
+            )
         for _ in tasks:
-            task, answer = ended.get()
-            if not isinstance(answer, Done | GistmillError):
-                answer = GistmillError("crashed", "The process that was reading it died.")
-            yield task, answer
+            yield ended.get()
 
 
 def _work(order: Order, task: _Task) -> Done | GistmillError:
+    """It raises nothing, so the pool reports an error only for a process that died."""
     try:
         return fulfil(order, [task.source], task.output)
-    except (GistmillError, OSError) as error:
+    except Exception as error:
         return coded(error)

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from gistmill.writing import require_place, writing
+from gistmill.output_files import require_place, writing
 from gistmill_shared.errors import GistmillError
 
 

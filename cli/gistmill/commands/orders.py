@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple, cast, get_args
 from gistmill.commands.connecting import connect
 from gistmill.commands.terminal import Bar, readable
 from gistmill.inputs import Input, gather
-from gistmill.writing import require_place, writing
+from gistmill.output_files import require_place, writing
 from gistmill_shared.control_characters import escaped, harmless
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.exports import Format, export

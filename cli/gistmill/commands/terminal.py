@@ -31,11 +31,13 @@ def exit_code(error: GistmillError) -> int:
     return _EXIT_CODES.get(error.code, 1)
 
 
-def coded(error: GistmillError | OSError) -> GistmillError:
+def coded(error: Exception) -> GistmillError:
     if isinstance(error, GistmillError):
         return error
-    what = error.filename or "the disk"
-    return GistmillError("unavailable", f"Cannot use {what}: {error.strerror or error}.")
+    if isinstance(error, OSError):
+        what = error.filename or "the disk"
+        return GistmillError("unavailable", f"Cannot use {what}: {error.strerror or error}.")
+    return GistmillError("crashed", f"A fault in Gistmill raised {type(error).__name__}.")
 
 
 def note(message: str) -> None:

@@ -55,7 +55,7 @@ def _split(fields: dict[str, Any]) -> tuple[list[Input], str | None, dict[str, A
 
 
 @dataclass
-class ServersJobs:
+class RemoteJobs:
     client: Client
     opens_files = True
 
@@ -148,11 +148,11 @@ def _work(run: _Run, options: JobOptions) -> None:
     try:
         with local.run(run.inputs, options, report, documents=run.documents) as outcome:
             run.documents, job.result = outcome.documents, outcome.result
-    except (GistmillError, OSError) as cause:
-        job.error = Notice(code=coded(cause).code, message=coded(cause).message)
-    except Exception as fault:
-        job.error = Notice(code="crashed", message=f"The engine raised {type(fault).__name__}.")
-        raise
+    except Exception as cause:
+        error = coded(cause)
+        job.error = Notice(code=error.code, message=error.message)
+        if error.code == "crashed":
+            raise  # For its traceback, on standard error.
     finally:
         job.status, job.finished_at = "succeeded" if job.result else "failed", datetime.now(UTC)
         run.has_ended.set()
