@@ -21,6 +21,7 @@ from dev.install import ROOT
 from dev.processes import Process, free_port
 from dev.servers import Postgres, Redis
 from gistmill_shared.settings import Settings
+from gistmill_shared.store.accounts import create_key
 from gistmill_shared.store.database import Database
 
 Mode = Literal["embedded", "cluster"]
@@ -77,6 +78,9 @@ class Stack(ExitStack):
         return self.enter_context(
             httpx2.Client(base_url=self.url, headers=headers, timeout=90, trust_env=False)
         )
+
+    def new_key(self, account: str) -> str:
+        return create_key(self.database, account)
 
     def command(self, *arguments: str) -> str:
         """Run `gistmill` with this stack's settings, and return what it prints."""

@@ -3,16 +3,16 @@
 import re
 from pathlib import Path
 
+from dev.processes import ffmpeg
 from gistmill_engine.context import Source
 from gistmill_engine.readers import speech
 from gistmill_shared.schemas.options import Options
-from tests.samples import ffmpeg
+from tests.samples import JFK
 
 # One minute, in six sentences with long pauses between them.
 ADDRESS = Path(__file__).parent / "data/columbia_address.opus"
 # What is said in its first six seconds.
 OPENING = "these men and women assumed great risk"
-KENNEDY = ADDRESS.with_name("jfk_moon.mp3")
 KOREAN = "안녕하세요 오늘 날씨가 정말 좋습니다 우리는 학교에 가서 공부를 합니다"
 
 
@@ -38,7 +38,7 @@ def joined(file, *parts):
 
 def conversation(file):
     """Two real voices: the first, then the second, then the first again."""
-    return joined(file, (ADDRESS, 0, 5.8), (KENNEDY, 0, 9), (ADDRESS, 20, 29.5))
+    return joined(file, (ADDRESS, 0, 5.8), (JFK, 0, 9), (ADDRESS, 20, 29.5))
 
 
 def words_of(text):

@@ -5,7 +5,7 @@ import pytest
 
 from gistmill_shared.answer_table import Row, answer_table
 from gistmill_shared.schemas.results import Answer
-from tests.cli.test_command import gistmill
+from tests.cli.running import gistmill
 
 
 def cells(text):

@@ -122,7 +122,7 @@ def test_errors_carry_their_code(client, stack, tmp_path):
 
 
 def test_a_lost_answer_is_retried_without_making_a_second_job(stack, web, tmp_path):
-    key = stack.command("keys", "create", "unlucky")
+    key = stack.new_key("unlucky")
     direct = stack.client(key)
 
     def lose_the_first_answer(_):
@@ -139,7 +139,7 @@ def test_a_lost_answer_is_retried_without_making_a_second_job(stack, web, tmp_pa
 
 
 def test_jobs_are_paged_through(stack):
-    with gistmill.Client(stack.url, stack.command("keys", "create", "pager")) as client:
+    with gistmill.Client(stack.url, stack.new_key("pager")) as client:
         made = client.submit_batch({"text": text} for text in samples.SENTENCES)
         assert [job.id for job in client.jobs(page_size=3)] == [job.id for job in made[::-1]]
 

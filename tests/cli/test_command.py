@@ -18,15 +18,7 @@ from gistmill_shared.schemas.options import Options
 from tests import samples
 from tests.calls import ended, held_job, submit
 from tests.chat_servers import Scripted, says
-
-LOOPBACK = os.environ | {"GISTMILL_ALLOW_NETWORKS": "127.0.0.0/8"}
-
-
-def gistmill(*arguments, **options):
-    options.setdefault("env", LOOPBACK)
-    return subprocess.run(
-        [GISTMILL, *map(str, arguments)], capture_output=True, text=True, **options
-    )
+from tests.cli.running import LOOPBACK, gistmill
 
 
 @pytest.fixture
@@ -64,10 +56,6 @@ def test_a_file_a_url_and_standard_input_make_one_summary(report, web):
     for sentence in result["sentences"]:
         text = result["sources"][sentence["source"]]["text"]
         assert text[sentence["start"] : sentence["end"]] == sentence["text"]
-
-
-def test_a_documents_control_characters_do_not_reach_the_terminal():
-    assert "\x1b" not in gistmill("summarize", "-", input=f"{samples.ARTICLE[:40]}\x1b[2J.").stdout
 
 
 def test_any_script_is_printed_in_an_ascii_locale():

@@ -10,6 +10,7 @@ from PIL import Image
 
 import gistmill
 from dev.loopback import Reply
+from dev.processes import ffmpeg
 from gistmill_engine.overrides import overriding
 from tests import printing, samples
 from tests.engine.readers.test_contract import FILES
@@ -64,7 +65,7 @@ def test_summarizing_leaves_its_host_as_it_was(tmp_path, web, monkeypatch):
         content = make()
         (tmp_path / format).write_bytes(content.encode() if isinstance(content, str) else content)
     (tmp_path / "article").write_text(samples.ARTICLE)
-    samples.ffmpeg("-t", 5.8, "-i", ADDRESS, tmp_path / "talk.wav")
+    ffmpeg("-t", 5.8, "-i", ADDRESS, tmp_path / "talk.wav")
     calls = [
         *((format, {}) for format in FILES),
         (None, {"url": web.serve("/article", Reply(samples.page()))}),

@@ -1,14 +1,14 @@
 """What the command must not hand to a proxy or a terminal."""
 
 import json
-import subprocess
 
 import pytest
 
-from dev.stack import GISTMILL
 from gistmill.client import Client
 from gistmill.session import is_this_machine
 from tests import samples
+from tests.assistants import talk
+from tests.cli.running import gistmill
 
 CAPTIONS = "1\n00:00:01,000 --> 00:00:04,000\nThe dam \x1b]0;x\x07opened \x9b2Jon Monday morning.\n"
 
@@ -29,12 +29,22 @@ def test_this_machine_is_known_by_any_of_its_names():
     assert not any(map(is_this_machine, ["192.0.2.1", "localhost.example.com"]))
 
 
-@pytest.mark.parametrize("format", ["txt", "md", "srt", "vtt", "json"])
+@pytest.mark.parametrize("format", [None, "txt", "md", "srt", "vtt", "json"])
 def test_no_format_prints_a_documents_escape_codes(format, tmp_path):
     (tmp_path / "talk.srt").write_text(CAPTIONS)
-    command = [GISTMILL, "summarize", tmp_path / "talk.srt", "--format", format]
-    printed = subprocess.check_output(command, text=True)
+    flags = ["--format", format] if format else []
+    printed = gistmill("summarize", tmp_path / "talk.srt", *flags, check=True).stdout
     assert "Monday morning" in printed
     assert not set("\x1b\x07\x9b") & set(printed)
     if format == "json":
         assert "\x9b" in json.loads(printed)["summary"]
+
+
+def test_an_assistants_files_go_to_no_server_but_one_that_is_named_by_the_flag(web):
+    variables = {"GISTMILL_SERVER": web.url, "GISTMILL_API_KEY": "key"}
+
+    async def conversation(call, _):
+        assert samples.SENTENCES[0] in await call("summarize", text=samples.SENTENCES[0])
+
+    talk(conversation, command=["mcp"], variables=variables)
+    assert web.received == []

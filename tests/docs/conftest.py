@@ -5,7 +5,7 @@ from gistmill_engine.catalogue import install
 from gistmill_engine.context import Context
 from gistmill_engine.finding.answering.finder import MODELS
 from gistmill_shared.settings import load_settings
-from tests.conftest import VOSK_KOREAN
+from tests.samples import VOSK_KOREAN
 
 
 @pytest.fixture(scope="session")

@@ -12,7 +12,7 @@ from tests import samples
 from tests.calls import ended, held_job, result_of, submit, upload
 from tests.docs.examples import blocks, run
 from tests.migrations.snapshots import FOLDER, extract
-from tests.service.test_renaming import TALK
+from tests.samples import TALK
 
 BACK_UP, RESTORE = (block.code for block in blocks("sh backup"))
 

@@ -6,8 +6,8 @@ from dev.stack import Stack
 from gistmill_shared.store.accounts import DEFAULT_ACCOUNT
 from gistmill_shared.store.blobs import Blobs
 from gistmill_shared.store.deleting import delete_jobs
-from tests.conftest import VOSK_KOREAN
-from tests.faults.scenes import BOTH_MODES, LEASE_SECONDS, Download, Reading
+from tests.faults.held_jobs import BOTH_MODES, LEASE_SECONDS, Download, Reading
+from tests.samples import VOSK_KOREAN
 
 
 @pytest.fixture(scope="session")

@@ -1,22 +1,25 @@
 import signal
 import socket
 import threading
-import time
 from functools import partial
 
 import pytest
+from sqlalchemy import update
 
 from dev.loopback import Reply
-from dev.processes import is_gone, send_signal, wait_until
+from dev.processes import ffmpeg, is_gone, send_signal, wait_until
 from dev.stack import GISTMILL
+from gistmill_shared.store.tables import jobs
 from tests import samples
 from tests.calls import ended, result_of, submit, upload
-from tests.faults.scenes import (
+from tests.faults.held_jobs import (
     cluster_only,
     embedded_only,
+    lease_end,
     process_of,
     row_of,
     scratch,
+    wait_for_expiry,
 )
 
 
@@ -58,6 +61,17 @@ def test_readiness_names_a_worker_that_died_in_the_middle_of_a_job(stack, readin
     assert stack.http.get("/readyz").json()["missing"] == []
 
 
+@cluster_only
+def test_readiness_names_a_queue_that_no_worker_reads(stack):
+    stack.processes["quick-worker"].kill()
+    job = submit(stack, text=samples.ARTICLE)
+    with stack.database.write() as connection:
+        connection.execute(update(jobs).filter_by(id=job["id"]).values(run_at=jobs.c.run_at - 60))
+    assert stack.http.get("/readyz").json()["missing"] == ["a worker for the quick queue"]
+    stack.revive()
+    result_of(stack, job)
+
+
 def test_a_job_survives_its_worker_being_killed_with_all_its_children(stack, download):
     process_of(stack, download.holder).kill()
     assert scratch(stack)
@@ -68,7 +82,7 @@ def test_a_job_survives_its_worker_being_killed_with_all_its_children(stack, dow
 @pytest.fixture(scope="module")
 def hours_of_sound(tmp_path_factory):
     file = tmp_path_factory.mktemp("sound") / "long.flac"
-    samples.ffmpeg("-f", "lavfi", "-i", "anullsrc=r=8000:cl=mono", "-t", 3 * 3600, file)
+    ffmpeg("-f", "lavfi", "-i", "anullsrc=r=8000:cl=mono", "-t", 3 * 3600, file)
     return file.read_bytes()
 
 
@@ -125,9 +139,8 @@ def test_a_worker_frozen_past_its_lease_writes_nothing_when_it_wakes(stack, read
 @embedded_only
 def test_a_job_carries_on_after_the_whole_service_was_frozen_past_its_lease(stack, reading):
     with stack.processes["api"].frozen():
-        expired = row_of(stack, reading.job).lease_until
-        wait_until(lambda: time.time() > expired + 1)
-    wait_until(lambda: (row_of(stack, reading.job).lease_until or 0) > expired + 3)
+        wait_for_expiry(expired := lease_end(stack, reading.job))
+    wait_until(lambda: (lease_end(stack, reading.job) or 0) > expired + 3)
     assert reading.finish()["attempts"] == 1
 
 

@@ -1,5 +1,4 @@
 import resource
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
@@ -11,7 +10,14 @@ from dev.stack import ENGINE
 from gistmill_shared.store.database import Database
 from tests import samples
 from tests.calls import ended, result_of, submit, upload
-from tests.faults.scenes import LEASE_SECONDS, cluster_only, embedded_only, row_of, scratch
+from tests.faults.held_jobs import (
+    cluster_only,
+    embedded_only,
+    lease_end,
+    row_of,
+    scratch,
+    wait_for_expiry,
+)
 
 
 def submit_many(stack):
@@ -55,11 +61,11 @@ def test_jobs_are_taken_while_redis_is_frozen(stack):
 @cluster_only
 def test_work_finished_while_postgres_is_away_is_kept(stack, held):
     queued = submit_many(stack)
+    lease_until = lease_end(stack, held.job)
     stack.processes["postgres"].kill()
-    back_at = time.time() + LEASE_SECONDS + 1
     assert_unavailable(stack.http.post("/v1/jobs", json={"text": samples.ARTICLE}))
     held.release()
-    wait_until(lambda: time.time() > back_at)
+    wait_for_expiry(lease_until)
     stack.revive()
     assert held.finish()["attempts"] == 1
     for job in queued:
@@ -68,11 +74,10 @@ def test_work_finished_while_postgres_is_away_is_kept(stack, held):
 
 @cluster_only
 def test_requests_are_refused_and_work_is_kept_while_postgres_is_frozen(stack, reading):
+    lease_until = lease_end(stack, reading.job)
     with stack.processes["postgres"].frozen():
-        # A connection that was used a moment ago is trusted, and would wait for the thaw.
-        settled = time.time() + 1
         reading.release()
-        wait_until(lambda: time.time() > settled)
+        wait_for_expiry(lease_until)
         assert_unavailable(stack.http.post("/v1/jobs", json={"text": samples.ARTICLE}))
         assert_unavailable(stack.http.get("/readyz"))
     reading.finish()
@@ -160,8 +165,7 @@ def test_work_finished_while_the_database_is_full_is_kept(stack, reading):
     with full_disk([psutil.Process(stack.processes["api"].pid)]):
         assert_unavailable(stack.http.post("/v1/jobs", json={"text": samples.ARTICLE}))
         reading.release()
-        expired = row_of(stack, reading.job).lease_until
-        wait_until(lambda: time.time() > expired + 2)
+        wait_for_expiry(lease_end(stack, reading.job))
         assert stack.http.get(f"/v1/jobs/{reading.job['id']}").json()["status"] == "running"
     reading.finish()
     assert ended(stack, reading.job)["attempts"] == 1

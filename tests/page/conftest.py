@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from dev.stack import Stack
-from tests.page.visits import NETWORK_NAME, on_the_network
+from tests.page.actions import NETWORK_NAME, on_the_network
 
 FLAGS = [
     "--disable-gpu",
@@ -28,7 +28,7 @@ def service():
 
 
 # Playwright keeps an event loop running in this thread, which must not outlast these tests.
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     assert chromium, "The page's tests need Chromium on PATH."

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from gistmill_shared.store.accounts import create_key, revoke_key
 from tests import samples
-from tests.page.visits import button, choose, sentences, text_box, wait_for_draft
+from tests.page.actions import button, choose, sentences, text_box, wait_for_draft
 
 pytestmark = pytest.mark.xdist_group("page")
 

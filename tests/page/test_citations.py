@@ -6,14 +6,14 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import calls, samples
-from tests.page.files import report
-from tests.page.visits import (
+from tests.page.actions import (
     assert_every_citation_lands,
     button,
     highlights,
     open_job,
     sentences,
 )
+from tests.page.files import report
 
 pytestmark = pytest.mark.xdist_group("page")
 

@@ -4,8 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import calls, samples
-from tests.page.files import report
-from tests.page.visits import (
+from tests.page.actions import (
     assert_accessible,
     button,
     copied,
@@ -16,6 +15,7 @@ from tests.page.visits import (
     sentences,
     text_box,
 )
+from tests.page.files import report
 
 pytestmark = pytest.mark.xdist_group("page")
 

@@ -4,9 +4,9 @@ import pytest
 
 from dev.processes import wait_until
 from tests import calls
+from tests.page.actions import STARTS_IN_VIEW, newest_job
 from tests.page.files import report
 from tests.page.firefox import firefox_tab
-from tests.page.visits import STARTS_IN_VIEW, newest_job
 
 pytestmark = pytest.mark.xdist_group("page")
 

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import calls, samples
-from tests.page.visits import assert_accessible, button, open_job
+from tests.page.actions import assert_accessible, button, open_job
 
 pytestmark = pytest.mark.xdist_group("page")
 

@@ -2,8 +2,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import calls
+from tests.page.actions import assert_accessible, button, choose, copied, newest_job, open_job
 from tests.page.files import COMPLAINTS
-from tests.page.visits import assert_accessible, button, choose, copied, newest_job, open_job
 
 pytestmark = pytest.mark.xdist_group("page")
 

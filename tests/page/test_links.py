@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from dev.loopback import LoopbackServer, Reply
 from dev.stack import Stack
 from tests import calls, samples
-from tests.page.visits import button, text_box
+from tests.page.actions import button, text_box
 
 pytestmark = pytest.mark.xdist_group("page")
 

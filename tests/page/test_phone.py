@@ -2,8 +2,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import calls, samples
+from tests.page.actions import button, open_job, sentences
 from tests.page.files import book
-from tests.page.visits import button, open_job, sentences
 
 pytestmark = pytest.mark.xdist_group("page")
 

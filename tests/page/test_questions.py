@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import calls, samples
-from tests.page.visits import (
+from tests.page.actions import (
     ask,
     assert_accessible,
     button,

@@ -8,8 +8,7 @@ from playwright.sync_api import expect
 from dev.loopback import Reply
 from gistmill_shared.schemas.methods import Method
 from tests import calls, samples
-from tests.page.files import book
-from tests.page.visits import (
+from tests.page.actions import (
     assert_accessible,
     button,
     highlights,
@@ -18,6 +17,7 @@ from tests.page.visits import (
     sentences,
     text_box,
 )
+from tests.page.files import book
 
 pytestmark = pytest.mark.xdist_group("page")
 

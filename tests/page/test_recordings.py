@@ -3,9 +3,9 @@ import random
 import pytest
 from playwright.sync_api import expect
 
-from dev.processes import wait_until
+from dev.processes import ffmpeg, wait_until
 from tests import calls, samples
-from tests.page.visits import (
+from tests.page.actions import (
     assert_accessible,
     button,
     download,
@@ -21,7 +21,7 @@ pytestmark = pytest.mark.xdist_group("page")
 @pytest.fixture(scope="module")
 def talk(service, tmp_path_factory):
     folder = tmp_path_factory.mktemp("talk")
-    samples.ffmpeg("-i", samples.JFK, "-t", 28, folder / "talk.wav")
+    ffmpeg("-i", samples.JFK, "-t", 28, folder / "talk.wav")
     video = samples.video(folder / "talk.wav", folder / "talk.mp4")
     return calls.upload(service, "talk.mp4", video.read_bytes(), sentences=2)
 
@@ -42,8 +42,8 @@ def lecture(service, tmp_path_factory):
         cues.append(f"{minute:02}:{second:02}.000 --> {minute:02}:{second + 4:02}.000\n{line}")
     (folder / "cues.vtt").write_text("\n\n".join(cues))
     sound = ("-f", "lavfi", "-i", "sine=duration=600:sample_rate=8000")
-    packing = ("-c:a", "aac", "-c:s", "mov_text", "-movflags", "faststart")
-    samples.ffmpeg(*sound, "-i", folder / "cues.vtt", *packing, folder / "lecture.mp4")
+    packing = ("-c:a", "aac", "-aac_coder", "fast", "-c:s", "mov_text", "-movflags", "faststart")
+    ffmpeg(*sound, "-i", folder / "cues.vtt", *packing, folder / "lecture.mp4")
     content = (folder / "lecture.mp4").read_bytes()
     return calls.upload(service, "lecture.mp4", content, sentences=2, include="chapters")
 

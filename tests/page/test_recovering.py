@@ -6,8 +6,7 @@ from playwright.sync_api import expect
 from dev.loopback import Reply
 from dev.processes import wait_until
 from tests import calls, samples
-from tests.page.files import locked_pdf
-from tests.page.visits import (
+from tests.page.actions import (
     assert_accessible,
     button,
     choose,
@@ -20,6 +19,7 @@ from tests.page.visits import (
     text_box,
     wait_for_draft,
 )
+from tests.page.files import locked_pdf
 
 pytestmark = pytest.mark.xdist_group("page")
 

@@ -1,7 +1,10 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.visits import assert_accessible, button, text_box
+from dev.processes import wait_until
+from tests.page.actions import assert_accessible, button, text_box
 
 pytestmark = pytest.mark.xdist_group("page")
 
@@ -47,3 +50,17 @@ def test_the_reference_works_offline_with_the_pages_key(page):
         button(page, "Execute").click()
     assert listing.value.status == 200
     expect(page.locator(".live-responses-table")).to_contain_text("next_cursor")
+
+
+def test_the_reference_follows_the_systems_colours(visitor):
+    def is_dark():
+        background = visitor.evaluate("getComputedStyle(document.documentElement).backgroundColor")
+        red, _, _, *opacity = map(float, re.findall(r"[\d.]+", background))
+        return red < 64 and opacity != [0]
+
+    visitor.emulate_media(color_scheme="dark")
+    visitor.goto("/docs")
+    expect(visitor.get_by_text("List Jobs")).to_be_visible()
+    assert is_dark()
+    visitor.emulate_media(color_scheme="light")
+    wait_until(lambda: not is_dark())

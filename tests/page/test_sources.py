@@ -7,8 +7,7 @@ from playwright.sync_api import expect
 
 from dev.loopback import Reply
 from tests import calls, samples
-from tests.page.files import locked_pdf
-from tests.page.visits import (
+from tests.page.actions import (
     assert_accessible,
     button,
     choose,
@@ -19,6 +18,7 @@ from tests.page.visits import (
     sentences,
     text_box,
 )
+from tests.page.files import locked_pdf
 from tests.video_pages import CAPTIONS, player
 
 pytestmark = pytest.mark.xdist_group("page")

@@ -1,9 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from dev.processes import wait_until
+from dev.processes import ffmpeg, wait_until
 from tests import calls, samples
-from tests.page.visits import (
+from tests.page.actions import (
     assert_accessible,
     button,
     choose,
@@ -40,7 +40,7 @@ def test_a_speaker_is_renamed_by_a_click_everywhere_at_once(page, service):
 def test_a_recordings_speakers_are_on_its_timeline_and_renaming_keeps_the_moment(
     page, service, tmp_path
 ):
-    samples.ffmpeg("-i", samples.JFK, "-t", 9, sound := tmp_path / "talk.wav")
+    ffmpeg("-i", samples.JFK, "-t", 9, sound := tmp_path / "talk.wav")
     choose(page, {"talk.wav": sound.read_bytes()})
     button(page, "Options").click()
     page.get_by_label("Speakers").select_option("1")

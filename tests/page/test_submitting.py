@@ -10,7 +10,7 @@ from gistmill_shared.schemas.options import Reader
 from gistmill_shared.schemas.support import LANGUAGES
 from tests import calls, samples
 from tests.office_files import compound
-from tests.page.visits import (
+from tests.page.actions import (
     assert_accessible,
     button,
     choose,

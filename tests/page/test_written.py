@@ -9,8 +9,8 @@ from dev.loopback import LoopbackServer
 from dev.stack import Stack
 from tests import calls, samples
 from tests.chat_servers import Scripted, says
+from tests.page.actions import ask, assert_accessible, button, copied, highlights, open_job
 from tests.page.files import COMPLAINTS
-from tests.page.visits import ask, assert_accessible, button, copied, highlights, open_job
 
 pytestmark = pytest.mark.xdist_group("page")
 

@@ -11,7 +11,7 @@ TEXT = {"text": samples.ARTICLE}
 
 def test_someone_elses_job_is_not_found_on_any_route(stack):
     job = ended(stack, submit(stack, **TEXT))
-    stranger = stack.client(stack.command("keys", "create", "stranger"))
+    stranger = stack.client(stack.new_key("stranger"))
     paths = stack.http.get("/openapi.json").json()["paths"]
     routes = [(method, path) for path in paths if "{id}" in path for method in paths[path]]
     assert len(routes) >= 10
@@ -46,7 +46,7 @@ def test_the_key_is_checked_before_the_upload_is_read(stack):
 
 
 def test_two_keys_of_an_account_see_the_same_jobs(stack):
-    first, second = (stack.client(stack.command("keys", "create", "pair")) for _ in range(2))
+    first, second = (stack.client(stack.new_key("pair")) for _ in range(2))
     job = first.post("/v1/jobs", json=TEXT).json()
     assert second.get(f"/v1/jobs/{job['id']}").status_code == 200
 

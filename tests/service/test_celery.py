@@ -99,7 +99,7 @@ def test_the_slow_queue_follows_its_backlog_and_accounts_still_take_turns(stack,
     wait_until(lambda: backlog(broker) == ids)
     broker.delete(SLOW)
     wait_until(lambda: backlog(broker) == ids)
-    ben = stack.client(stack.command("keys", "create", "ben"))
+    ben = stack.client(stack.new_key("ben"))
     last = ben.post("/v1/jobs", files={"file": ("page.png", scan)}).json()["id"]
     wait_until(lambda: backlog(broker) == [*ids, last])
     stack.revive()

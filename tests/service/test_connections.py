@@ -15,7 +15,7 @@ from gistmill_api.bodies import json_of
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.fields import parse
 from gistmill_shared.schemas.submissions import Submission
-from tests.faults.scenes import scratch
+from tests.faults.held_jobs import scratch
 
 pytestmark = pytest.mark.xdist_group("connections")
 PART = b'--b\r\nContent-Disposition: form-data; name="file"; filename="a.txt"\r\n\r\n'

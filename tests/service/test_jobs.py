@@ -72,7 +72,7 @@ def test_a_key_works_until_it_is_revoked(stack):
 
 
 def test_jobs_are_listed_newest_first_a_page_at_a_time(stack):
-    client = stack.client(stack.command("keys", "create", "lister"))
+    client = stack.client(stack.new_key("lister"))
     ids = [client.post("/v1/jobs?wait=60", json={"text": "Hi."}).json()["id"] for _ in range(3)]
     first = client.get("/v1/jobs?status=&limit=2&cursor=").json()
     second = client.get("/v1/jobs", params={"limit": 2, "cursor": first["next_cursor"]}).json()

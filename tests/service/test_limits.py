@@ -49,7 +49,7 @@ def test_unfinished_jobs_are_limited(strict, web):
 
 
 def test_stored_bytes_are_limited_and_a_shared_file_counts_once(strict):
-    client = strict.client(strict.command("keys", "create", "hoarder"))
+    client = strict.client(strict.new_key("hoarder"))
 
     page = b"<html><p>Go on.</p><!--" + b"padding" * 500 + b"-->"
 
@@ -74,7 +74,7 @@ def test_stored_bytes_are_limited_and_a_shared_file_counts_once(strict):
 
 
 def test_extracted_text_and_results_count_as_stored_until_they_are_deleted(strict, web):
-    client = strict.client(strict.command("keys", "create", "copier"))
+    client = strict.client(strict.new_key("copier"))
     url = web.serve("/notes", Reply("大坝周一启用。".encode() * 200))
     first = client.post("/v1/jobs?wait=60", json={"url": url}).json()
     assert first["status"] == "succeeded"
@@ -87,7 +87,7 @@ def test_extracted_text_and_results_count_as_stored_until_they_are_deleted(stric
 
 
 def test_the_request_rate_holds_across_api_processes(strict):
-    key = strict.command("keys", "create", "chatty")
+    key = strict.new_key("chatty")
     clients = [strict.client(key), strict.client(key)]
     if strict.mode == "cluster":
         port = free_port()
@@ -133,7 +133,7 @@ def test_cors_admits_only_the_listed_origins(strict):
 
 
 def test_a_two_gigabyte_upload_does_not_grow_the_api():
-    with Stack("embedded") as stack:
+    with Stack("embedded", quick_workers=1) as stack:
         api = psutil.Process(stack.processes["api"].pid)
         stack.http.post("/v1/jobs", files={"file": ("warm.txt", b"Hi.")})
         sizes = [api.memory_info().rss]

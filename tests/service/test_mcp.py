@@ -1,43 +1,14 @@
 """Both transports, with the SDK's own client."""
 
-import asyncio
-import os
 import re
-from contextlib import AsyncExitStack
 
-import httpx2
 import pytest
-from mcp import Client, StdioServerParameters
-from mcp.client.streamable_http import streamable_http_client
 
-from dev.stack import GISTMILL
 from gistmill_api.assistants.tools import _report
 from gistmill_shared.schemas.jobs import Job
 from tests import samples
+from tests.assistants import talk
 from tests.calls import held_job
-
-
-def talk(conversation, *, http=None, command=None, mode="auto"):
-    async def connected():
-        async with AsyncExitStack() as opened:
-            if command is None:
-                own = httpx2.AsyncClient(headers=http.headers, trust_env=False, timeout=120)
-                await opened.enter_async_context(own)
-                server = streamable_http_client(str(http.base_url.join("/mcp")), http_client=own)
-            else:
-                server = StdioServerParameters(command=GISTMILL, args=command, env=dict(os.environ))
-            client = await opened.enter_async_context(Client(server, mode=mode))
-
-            async def call(tool, fails=False, **arguments):
-                result = await client.call_tool(tool, arguments)
-                assert result.is_error == fails, result
-                return result.content[0].text
-
-            await conversation(
-                call, {tool.name: tool for tool in (await client.list_tools()).tools}
-            )
-
-    asyncio.run(connected())
 
 
 async def summarize_search_and_ask(call, **source):
@@ -67,7 +38,7 @@ def test_over_http_with_a_key_and_no_paths(stack, mode):
         assert "no such job" in await call("get_result", fails=True, job=anothers)
 
     anothers = stack.http.post("/v1/jobs", json={"text": "Mine."}).json()["id"]
-    talk(conversation, http=stack.client(stack.command("keys", "create", mode)), mode=mode)
+    talk(conversation, http=stack.client(stack.new_key(mode)), mode=mode)
     assert stack.client("wrong").post("/mcp", json={}).status_code == 401
 
 

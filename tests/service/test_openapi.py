@@ -7,6 +7,7 @@ import pytest
 
 from dev.install import ROOT
 from dev.loopback import Reply
+from dev.processes import ffmpeg
 from dev.stack import MODES, Stack
 from tests import samples
 from tests.calls import ended, submit, upload
@@ -18,7 +19,7 @@ CHECKS = (
 
 
 def jobs_of_every_kind(stack, web, folder):
-    samples.ffmpeg("-i", samples.JFK, "-t", 6, sound := folder / "moon.mp3")
+    ffmpeg("-i", samples.JFK, "-t", 6, sound := folder / "moon.mp3")
     extras = ["chapters", "sentiment", "scores"]
     hook = web.serve("/hook", Reply())
     jobs = {

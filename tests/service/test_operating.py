@@ -5,7 +5,6 @@ from prometheus_client.parser import text_string_to_metric_families
 from sqlalchemy import update
 
 from dev.processes import wait_until
-from dev.stack import Stack
 from gistmill_shared.store.tables import jobs
 from tests import samples
 from tests.calls import ended, held_job, submit, upload
@@ -93,13 +92,3 @@ def test_readiness_names_what_is_missing(stack):
         503,
         "Cannot use the file storage (missing or not mounted).",
     )
-
-
-def test_readiness_names_a_queue_that_no_worker_reads():
-    with Stack("cluster", quick_workers=1) as stack:
-        stack.processes["quick-worker"].kill()
-        submit(stack, text=samples.ARTICLE)
-        assert stack.http.get("/readyz").json()["missing"] == []
-        with stack.database.write() as connection:
-            connection.execute(update(jobs).values(run_at=jobs.c.run_at - 60))
-        assert stack.http.get("/readyz").json()["missing"] == ["a worker for the quick queue"]

@@ -5,17 +5,18 @@ from difflib import SequenceMatcher
 import pytest
 
 from dev.loopback import Reply
-from dev.processes import is_gone, wait_until
+from dev.processes import ffmpeg, is_gone, wait_until
 from dev.stack import Stack
 from gistmill_engine.media.recording import probe
 from tests import samples
 from tests.calls import ended, result_of, submit, upload
-from tests.recordings import ADDRESS, KENNEDY, OPENING, hear, joined, words_of
+from tests.recordings import ADDRESS, OPENING, hear, joined, words_of
+from tests.samples import JFK
 
 
 def repeated(times, folder):
     file = folder / "long.ogg"
-    samples.ffmpeg("-stream_loop", times - 1, "-i", ADDRESS, "-c", "copy", file)
+    ffmpeg("-stream_loop", times - 1, "-i", ADDRESS, "-c", "copy", file)
     return file.read_bytes()
 
 
@@ -44,7 +45,7 @@ def test_speakers_reach_the_exports_and_keep_their_names_when_found_again(stack,
     def exported(job, format):
         return stack.http.get(f"/v1/jobs/{job['id']}/export?format={format}").text
 
-    content = joined(tmp_path / "talk.wav", (KENNEDY, 0, 6), (ADDRESS, 20, 29.5)).read_bytes()
+    content = joined(tmp_path / "talk.wav", (JFK, 0, 6), (ADDRESS, 20, 29.5)).read_bytes()
     job = upload(stack, "talk.wav", content, percent=100, vocabulary=["Rice", "Apollo"])
     assert speakers(job) == ["Speaker 1", "Speaker 2"]
     assert "Speaker 2: These" in exported(job, "srt")

@@ -1,14 +1,6 @@
 from gistmill.client import Client
 from tests.calls import ended, held_job, result_of, submit, upload
-
-TALK = b"""WEBVTT
-
-00:00.000 --> 00:04.000
-<v Speaker 1>The dam opens on Monday morning.
-
-00:04.000 --> 00:08.000
-<v Speaker 2>Speaker 1 has the keys to the gate.
-"""
+from tests.samples import TALK
 
 
 def speakers(result):
@@ -71,7 +63,7 @@ def test_a_change_that_cannot_be_made_changes_nothing(stack):
     path = f"/v1/jobs/{job['id']}"
     for changes in ({"name": "New", "speaker_names": {"Speaker 3": "Cy"}}, {"name": " "}, {"x": 1}):
         assert stack.http.patch(path, json=changes).json()["code"] == "invalid_request"
-    stranger = stack.client(stack.command("keys", "create", "stranger"))
+    stranger = stack.client(stack.new_key("stranger"))
     assert stranger.patch(path, json={"name": "Mine"}).status_code == 404
     assert stack.http.get(path).json() == job
 

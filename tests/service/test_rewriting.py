@@ -42,9 +42,8 @@ def test_what_the_request_alone_rules_out_is_refused_at_once(stack, options, cod
 
 
 def test_a_model_in_the_engine_shows_its_sentences_and_stops_on_cancel():
-    with Stack(
-        "embedded", llm_model=stand_in("GISTMILL_LLM_MODEL"), threads=1, llm_context=1024
-    ) as stack:
+    model = {"llm_model": stand_in("GISTMILL_LLM_MODEL"), "llm_context": 1024}
+    with Stack("embedded", quick_workers=1, threads=1, **model) as stack:
         job = submit(stack, text=f"{samples.ARTICLE} {LONG[:30_000]}", method="written", words=3000)
         wait_until(lambda: stack.http.get(f"/v1/jobs/{job['id']}").json()["partial"], 240)
         stack.http.post(f"/v1/jobs/{job['id']}/cancel")
@@ -58,7 +57,7 @@ def test_a_summary_is_written_once_for_its_document_and_the_key_is_in_no_log(web
     server = Scripted(web)
     server.will(GOOD)
     options = {"instructions": "Be brief.", "style": "bullets"}
-    with Stack("embedded", llm_url=server.url, llm_key=KEY) as stack:
+    with Stack("embedded", llm_url=server.url, llm_key=KEY, quick_workers=1) as stack:
         for job in (
             submit(stack, text=samples.ARTICLE, **options),
             upload(stack, "dam.pdf", samples.pdf(), **options),

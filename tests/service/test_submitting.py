@@ -11,7 +11,7 @@ TEXT = {"text": samples.ARTICLE}
 
 
 def test_fifty_racing_posts_with_one_key_make_one_job(stack):
-    client = stack.client(stack.command("keys", "create", "racer"))
+    client = stack.client(stack.new_key("racer"))
 
     def post(_):
         return client.post("/v1/jobs", json=TEXT, headers={"Idempotency-Key": "race"})

@@ -2,12 +2,14 @@ import json
 import threading
 
 import pytest
+from sqlalchemy import select
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from dev.loopback import Reply
 from dev.processes import wait_until
 from gistmill_shared.store.blobs import Blobs
 from gistmill_shared.store.deleting import delete_jobs
+from gistmill_shared.store.tables import webhooks
 from tests import samples
 from tests.calls import ended, held_job, submit
 
@@ -45,7 +47,10 @@ def test_410_ends_the_retries_and_a_redirect_is_not_followed(stack, web):
     attempts(stack, gone, 1)
     redirect = Reply(status=307, headers={"Location": web.serve("/elsewhere", Reply())})
     moved = submit(stack, text=samples.ARTICLE, webhook_url=web.serve("/moved", redirect))
-    assert [attempt["status_code"] for attempt in attempts(stack, moved, 3)] == [307] * 3
+    assert [attempt["status_code"] for attempt in attempts(stack, moved, 2)] == [307] * 2
+    with stack.database.read() as connection:
+        next_try = select(webhooks.c.run_at).filter_by(job_id=gone["id"])
+        assert connection.execute(next_try).one() == (None,)
     assert [r.path for r in web.received if r.path != "/moved"] == ["/gone"]
     stack.http.delete(f"/v1/jobs/{moved['id']}")
 

@@ -51,6 +51,10 @@ class Store:
         ]
         return [job.id for job in submit(self.database, self.settings, account, new)]
 
+    def reuse(self, job_id, count=1, **options):
+        new = [NewJob(JobOptions(**options), reuses=job_id) for _ in range(count)]
+        return [job.id for job in submit(self.database, self.settings, "ana", new)]
+
     def claim(self, seconds=60, **wanted):
         return leases.claim(self.database, "quick", seconds, **wanted)
 

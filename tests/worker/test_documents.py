@@ -3,18 +3,11 @@ import json
 import pytest
 
 from gistmill_shared.errors import GistmillError
-from gistmill_shared.schemas.submissions import JobOptions
 from gistmill_shared.store.deleting import delete_jobs, delete_originals
-from gistmill_shared.store.submitting import NewJob, submit
 from gistmill_shared.store.tables import derived, documents
 
 CONTENT = json.dumps({"text": "word " * 1000})
 SCANNED = {"reader": "ocr", "language": "en"}
-
-
-def reuse(store, job_id, count=1, **options):
-    new = [NewJob(JobOptions(**options), reuses=job_id) for _ in range(count)]
-    return [job.id for job in submit(store.database, store.settings, "ana", new)]
 
 
 def read(store, read_with):
@@ -27,7 +20,7 @@ def read(store, read_with):
 
 def test_a_document_is_stored_and_charged_once_and_goes_with_its_last_job(store):
     before, first = store.stored_bytes(), read(store, {})
-    *others, last = reuse(store, first, 50)
+    *others, last = store.reuse(first, 50)
     lease = store.claim()
     for data in (b"replaced", b"\0\xff"):
         assert lease.save_derived(0, "vectors", data)
@@ -42,7 +35,7 @@ def test_a_document_is_stored_and_charged_once_and_goes_with_its_last_job(store)
 
 
 def test_submitted_text_is_shared_too(store):
-    reuse(store, store.add_ended(), 3)
+    store.reuse(store.add_ended(), 3)
     (document,) = store.rows(documents)
     assert store.claim().job.text == document.text
 
@@ -61,15 +54,15 @@ def test_submitted_text_is_shared_too(store):
 def test_a_file_is_read_again_only_for_an_option_that_matters_to_it(
     store, read_with, options, is_read_again
 ):
-    (between,) = reuse(store, read(store, read_with))
+    (between,) = store.reuse(read(store, read_with))
     store.claim().succeed("{}")
-    reuse(store, between, **options)
+    store.reuse(between, **options)
     assert store.claim().job.is_outdated == is_read_again
 
 
 def test_a_replaced_document_goes_if_no_other_job_has_it(store):
     before, first = store.stored_bytes(), read(store, SCANNED)
-    reuse(store, first, language="hi")
+    store.reuse(first, language="hi")
     delete_jobs(store.database, store.blobs, "ana", [first])
     assert store.claim().save_document(0, "{}", None, {})
     assert [document.content for document in store.rows(documents)] == ["{}"]
@@ -79,6 +72,6 @@ def test_a_replaced_document_goes_if_no_other_job_has_it(store):
 def test_reading_again_needs_the_original(store):
     first = read(store, SCANNED)
     delete_originals(store.database, store.blobs, "ana", [first])
-    assert reuse(store, first)
+    assert store.reuse(first)
     with pytest.raises(GistmillError, match="no longer kept"):
-        reuse(store, first, language="hi")
+        store.reuse(first, language="hi")

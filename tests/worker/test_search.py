@@ -7,7 +7,6 @@ from gistmill_shared.store.jobs import list_jobs
 from gistmill_shared.store.renaming import rename
 from gistmill_shared.store.search import index_settled
 from gistmill_shared.store.tables import search_entries
-from tests.worker.test_documents import reuse
 
 
 @pytest.fixture(autouse=True)
@@ -66,7 +65,7 @@ def test_reuses_share_an_entry_which_goes_with_the_last(store):
     first = store.add_ended(seconds_ago=60)
     index_settled(store.database)
     (entry,) = store.rows(search_entries)
-    others = reuse(store, first, 3)
+    others = store.reuse(first, 3)
     delete_jobs(store.database, store.blobs, "ana", found(store, "dam")[-1:])
     assert (found(store, "dam"), store.rows(search_entries)) == (others[::-1], [entry])
     delete_jobs(store.database, store.blobs, "ana", others)

@@ -4,6 +4,7 @@ import ffmpeg as ffmpeg_python
 import numpy as np
 import pytest
 
+from dev.processes import ffmpeg
 from gistmill_engine import pipeline
 from gistmill_engine.context import Source
 from gistmill_engine.media.recording import probe
@@ -23,7 +24,7 @@ BEEPS = "aevalsrc='sin(2*PI*1000*t)*lt(mod(t,1),0.4)':s=16000"
 
 def beeping(file, picture=FLASHES):
     pictures = ["-f", "lavfi", "-i", picture] if picture else []
-    samples.ffmpeg(*pictures, "-f", "lavfi", "-i", BEEPS, "-t", 12, "-q:v", 2, file)
+    ffmpeg(*pictures, "-f", "lavfi", "-i", BEEPS, "-t", 12, "-q:v", 2, file)
     return probe(file, file.name)
 
 
@@ -115,7 +116,7 @@ def test_a_source_that_is_no_recording_has_no_reel(context):
 def test_the_first_track_with_speech_is_both_summarized_and_played(tmp_path, context):
     file = tmp_path / "screen.mkv"
     tracks = ["-f", "lavfi", "-i", "anullsrc", "-i", ADDRESS, "-map", 0, "-map", 1]
-    samples.ffmpeg(*tracks, "-t", 5.8, "-metadata:s:0", "language=eng", file)
+    ffmpeg(*tracks, "-t", 5.8, "-metadata:s:0", "language=eng", file)
     outcome = pipeline.run([Source(file.name, file=file)], Options(include=["reel"]), context)
     assert OPENING in outcome.result.summary.lower()
     assert OPENING in hear(outcome.reel, context).text.lower()

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from dev.processes import ffmpeg
 from gistmill_engine.models.store import cannot_install
 from gistmill_engine.readers.speech import engines, whisper
 from gistmill_engine.readers.speech.engines import Engines
@@ -17,8 +18,8 @@ from gistmill_engine.readers.speech.whisper_sizes import whisper_size
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.options import Options
 from tests import samples
-from tests.conftest import VOSK_KOREAN
 from tests.recordings import ADDRESS, KOREAN, OPENING, hear, joined
+from tests.samples import VOSK_KOREAN
 
 SPANISH = (
     "La presa se abrió el lunes por la mañana. Los agricultores están muy contentos con los "
@@ -38,7 +39,7 @@ def korean(tmp_path):
 
 @pytest.fixture
 def english(tmp_path):
-    samples.ffmpeg("-t", 5.8, "-i", ADDRESS, tmp_path / "english.wav")
+    ffmpeg("-t", 5.8, "-i", ADDRESS, tmp_path / "english.wav")
     return tmp_path / "english.wav"
 
 
@@ -57,7 +58,7 @@ def test_auto_takes_vosk_only_for_the_language_of_its_model(with_vosk, korean, e
 
 def test_vosk_times_its_words_and_cuts_at_pauses_across_windows(with_vosk, korean, tmp_path):
     file = tmp_path / "repeated.wav"
-    samples.ffmpeg("-i", korean, "-af", "aresample=16000,apad=whole_dur=12,aloop=4:192000", file)
+    ffmpeg("-i", korean, "-af", "aresample=16000,apad=whole_dur=12,aloop=4:192000", file)
     with_vosk.settings.threads = 1
     document = hear(file, with_vosk, speech_engine="vosk")
     times = [document.times_of(block.start, block.end) for block in document.blocks]

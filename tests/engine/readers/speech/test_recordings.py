@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from dev.loopback import Reply
+from dev.processes import ffmpeg
 from gistmill_engine.media.audio import Sound
 from gistmill_engine.media.recording import measure, probe
 from gistmill_engine.readers.detection import format_of
 from gistmill_shared.errors import GistmillError
 from tests.recordings import ADDRESS, OPENING, hear
-from tests.samples import ffmpeg
 
 PICTURE = ["-f", "lavfi", "-i", "testsrc=size=64x48:rate=5"]
 SPEECH = ["-t", 5.8, "-i", ADDRESS]

@@ -4,6 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from dev.processes import ffmpeg
 from gistmill_engine.context import Source
 from gistmill_engine.models import single_file
 from gistmill_engine.readers import read_file, speech
@@ -20,9 +21,9 @@ from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.fields import parse
 from gistmill_shared.schemas.options import Options
 from tests import samples
-from tests.conftest import VOSK_KOREAN
 from tests.reading import Watching
-from tests.recordings import ADDRESS, KENNEDY, KOREAN, OPENING, conversation, hear, joined, words_of
+from tests.recordings import ADDRESS, KOREAN, OPENING, conversation, hear, joined, words_of
+from tests.samples import JFK, VOSK_KOREAN
 
 ONE, TWO = "Speaker 1", "Speaker 2"
 
@@ -91,7 +92,7 @@ def test_a_call_is_told_apart_by_its_channels_even_in_one_voice(has_model, tmp_p
         context.settings.speaker_model = str(tmp_path / "none.onnx")
     left, right = "if(lt(t,5.6),val(0),val(0)/20)", "if(lt(t,5.6),val(0)/20,val(0))"
     sides = f"aeval='{left}|{right}':c=stereo"
-    samples.ffmpeg("-t", 14, "-i", ADDRESS, "-af", sides, tmp_path / "call.wav")
+    ffmpeg("-t", 14, "-i", ADDRESS, "-af", sides, tmp_path / "call.wav")
     document = hear(tmp_path / "call.wav", context, speakers="auto")
     (first, opening), (second, _) = said(document)
     assert (first, second, document.warnings) == (ONE, TWO, [])
@@ -108,7 +109,7 @@ def test_with_no_model_to_be_had_it_transcribes_warns_and_asks_only_once(
         raise OSError("no network")
 
     (tmp_path / "whisper-base").symlink_to(context.settings.model_dir / "whisper-base")
-    file = joined(tmp_path / "short.wav", (KENNEDY, 0, 4))
+    file = joined(tmp_path / "short.wav", (JFK, 0, 4))
     hear(file, context)
     context.settings.model_dir, context.settings.speaker_model = tmp_path, None
     monkeypatch.setattr(single_file, "download", offline)

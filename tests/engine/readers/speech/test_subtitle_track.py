@@ -1,7 +1,7 @@
 import pytest
 
+from dev.processes import ffmpeg
 from tests.recordings import ADDRESS, OPENING, hear
-from tests.samples import ffmpeg
 
 ENGLISH = "The people who wrote these subtitles chose other words than the speaker did."
 GERMAN = "Diese Männer und Frauen nahmen im Dienst der Menschheit große Gefahren auf sich."

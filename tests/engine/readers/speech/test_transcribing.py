@@ -5,6 +5,7 @@ import sys
 import numpy as np
 import pytest
 
+from dev.processes import ffmpeg
 from gistmill_engine.readers.builder import Spoken
 from gistmill_engine.readers.speech.checkpoint import Transcript
 from gistmill_engine.readers.speech.spectrogram import spectrogram
@@ -13,7 +14,6 @@ from gistmill_engine.readers.speech.voice import FRAME_SAMPLES, FRAME_SECONDS, F
 from gistmill_engine.readers.speech.whisper import without_loops
 from tests.reading import Watching
 from tests.recordings import ADDRESS, OPENING, hear
-from tests.samples import ffmpeg
 
 WATCHING_IMPORTS = """
 import os, pathlib, sys

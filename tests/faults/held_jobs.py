@@ -1,9 +1,10 @@
-"""What the fault tests set up and look at."""
+"""Jobs that stay running while a fault strikes, and ways to look at them."""
 
 import json
 import os
 import secrets
 import threading
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -31,6 +32,15 @@ cluster_only = pytest.mark.parametrize("stack", BOTH_MODES[1:], indirect=True)
 def row_of(stack, job):
     with stack.database.read() as connection:
         return connection.execute(select(jobs).filter_by(id=job["id"])).one()
+
+
+def lease_end(stack, job):
+    return row_of(stack, job).lease_until
+
+
+def wait_for_expiry(lease_until):
+    """For a lease that nobody can renew or reap now. One more renewal may have been under way."""
+    wait_until(lambda: time.time() > lease_until + 1, what="the lease to run out")
 
 
 def scratch(stack):
