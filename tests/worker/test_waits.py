@@ -4,6 +4,7 @@ import json
 import threading
 
 import pytest
+from sqlalchemy.exc import OperationalError
 
 from dev.loopback import Reply
 from dev.processes import wait_until
@@ -79,6 +80,19 @@ def test_a_download_is_kept_while_the_storage_volume_is_away(store, web, monkeyp
         (job_id,) = store.add(urls=[web.serve("/", once(Reply(samples.page())))])
         wait_until(lambda: len(tries) > 1 or store.job(job_id).finished_at)
     assert store.wait_for(job_id).status == "succeeded"
+
+
+def test_a_workers_first_download_is_kept_while_the_database_is_away(store, web, monkeypatch):
+    put, outages = Blobs.put, [OperationalError("SELECT mark", {}, OSError())]
+
+    def put_after_an_outage(blobs, file):
+        if outages:
+            raise outages.pop()
+        return put(blobs, file)
+
+    monkeypatch.setattr(Blobs, "put", put_after_an_outage)
+    job = store.wait_for(*store.add(urls=[web.serve("/", once(Reply(samples.page())))]))
+    assert (job.status, job.attempts) == ("succeeded", 1)
 
 
 def test_one_accounts_slow_stores_hold_up_no_other(store, web, monkeypatch):

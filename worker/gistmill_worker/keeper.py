@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.fields import storable
@@ -17,6 +18,8 @@ from gistmill_shared.store.leases import Lease
 from gistmill_worker import messages
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 # For failures that say they may pass, such as a web server's 503.
 MAX_ATTEMPTS = 4
@@ -36,8 +39,8 @@ class Keeper:
         self.blobs = Blobs(settings, database)
         self.stop = stop
 
-    def persist(self, write: Callable[[], bool]) -> bool:
-        """Write through a database outage, so that finished work is not thrown away."""
+    def persist(self, write: Callable[[], T]) -> T | None:
+        """Write through a database outage, so that finished work is kept. None if it must stop."""
         has_failed = False
         while True:
             try:
@@ -46,12 +49,14 @@ class Keeper:
                 log.warning("Cannot write to the database; trying again", exc_info=not has_failed)
                 has_failed = True
                 if self.stop.wait(0.5):
-                    return False
+                    return None
 
     def store(self, file: Path, refer_to: Callable[[str, int], bool]) -> None:
         # Measured first, since deleting the job takes its scratch folder away at any moment.
-        size, blob = file.stat().st_size, self.blobs.put(file)
-        if not self.persist(partial(refer_to, blob, size)):
+        size = file.stat().st_size
+        # A process's first file needs the database too, for its key and its volume.
+        blob = self.persist(partial(self.blobs.put, file))
+        if blob and not self.persist(partial(refer_to, blob, size)):
             # An earlier try may have been committed though its answer was lost.
             with suppress(*OUTAGE):
                 remove_if_unused(self.database, self.blobs, [blob])
