@@ -1,5 +1,6 @@
 """Turning a request's body into stored jobs, or refusing it."""
 
+import re
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -24,6 +25,10 @@ from gistmill_shared.store.quotas import over_quota, room_left
 from gistmill_shared.store.scratch import upload_folder
 from gistmill_shared.store.submitting import NewJob, NewSource, retry_of, submit
 from gistmill_shared.templates import load_template
+
+# Pasted subtitles and transcripts show a time early. The engine tells whether they are that.
+_TIME = re.compile(r"\d:\d\d")
+_OPENING = 10_000
 
 
 async def accept_one(
@@ -142,7 +147,9 @@ def _check(options: JobOptions, sources: Sequence[NewSource], settings: Settings
             f"The text is over {settings.max_text_characters:,} characters. "
             "Split it, or raise GISTMILL_MAX_TEXT_CHARACTERS.",
         )
-    if characters and (options.seconds or "reel" in options.include):
+    texts = [source.text for source in sources if source.text]
+    lacks_times = options.seconds and not all(_TIME.search(text, 0, _OPENING) for text in texts)
+    if lacks_times or (texts and "reel" in options.include):
         raise GistmillError(
             "unsupported_option",
             "`seconds` and `reel` need a recording, and text has no times. Use `words` or "

@@ -20,7 +20,7 @@ def test_text_is_kept_character_for_character(stack):
 
 def test_pasted_subtitles_are_kept_as_they_were_read(stack):
     pasted = "1\n00:00:01,000 --> 00:00:04,000\nThe dam opened on Monday.\n"
-    job = submit(stack, text=pasted)
+    job = submit(stack, text=pasted, seconds=10)
     for each in (ended(stack, job), submit(stack, job=job["id"])):
         assert result_of(stack, each)["sentences"][0]["start_time"] == 1
         assert each["name"] == "The dam opened on Monday."
