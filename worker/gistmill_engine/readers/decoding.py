@@ -15,14 +15,8 @@ from gistmill_shared.schemas.fields import storable
 # What terminals and fixed-width exports leave behind: colour codes, padding, an end-of-file mark.
 _COLOUR = r"\x1b\[[\d;]*[mK]"
 _DEBRIS = re.compile(rf"{_COLOUR}|[\0\x1a]")
-
-
-def _charset_of(data: bytes) -> str | None:
-    return chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)["encoding"]
-
-
-# A short file is decoded whole to tell its format, and again to be read.
-_charset_of_short, _SHORT_BYTES = lru_cache(maxsize=1)(_charset_of), 65_536
+# A file's format is told from this much of it.
+HEAD_BYTES = 2**20
 
 
 def decode(data: bytes, declared: str | None = None) -> str | None:
@@ -31,7 +25,7 @@ def decode(data: bytes, declared: str | None = None) -> str | None:
     `declared` is a web server's word for the character set, and is read as browsers read it.
     """
     plain = re.sub(_COLOUR.encode(), b"", data) if b"\x1b" in data else data
-    found = (_charset_of_short if len(plain) <= _SHORT_BYTES else _charset_of)(plain)
+    found = chardet.detect(plain, max_bytes=len(plain) or 1, prefer_superset=True)["encoding"]
     if not found:
         return None
     # Unicode is never valid by chance, whereas servers do declare a default that nobody chose.
@@ -52,8 +46,13 @@ def decode(data: bytes, declared: str | None = None) -> str | None:
     return storable(text) if found.lower() == "utf-7" else text
 
 
+# Most files are all head, and so are decoded once, both to be recognized and to be read.
+decode_head = lru_cache(maxsize=1)(decode)
+
+
 def text_of(file: Path, source: Source) -> str:
-    text = decode(file.read_bytes(), source.charset)
+    data = file.read_bytes()
+    text = (decode_head if len(data) <= HEAD_BYTES else decode)(data, source.charset)
     if text is None:
         raise GistmillError("corrupt_file", f"{source.name} starts as text, but the rest is not.")
     return text

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from gistmill_engine.readers.captions.subtitles import is_subtitles
 from gistmill_engine.readers.chat_stamps import is_chat
-from gistmill_engine.readers.decoding import decode
+from gistmill_engine.readers.decoding import HEAD_BYTES, decode_head
 from gistmill_engine.readers.formats import FORMATS
 from gistmill_engine.readers.tables.delimited import is_table
 from gistmill_shared.errors import GistmillError
 
-HEAD_BYTES = 65_536
+_SAMPLE_CHARACTERS = 65_536
 
 _HEIC = re.compile(rb".{4}ftyp(hei[cx]|mif1)", re.DOTALL)
 _ARCHIVE = re.compile(rb"\x1f\x8b\x08|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd")
@@ -40,12 +40,7 @@ _MARKDOWN_BLOCK = re.compile(r"^(#{1,6} \S|```)", re.MULTILINE)
 def format_of(file: Path, name: str, column: str | None = None, charset: str | None = None) -> str:
     """A key of `FORMATS`."""
     with file.open("rb") as opened:
-        return format_of_head(opened.read(HEAD_BYTES), name, column, charset)
-
-
-def format_of_head(
-    head: bytes, name: str, column: str | None = None, charset: str | None = None
-) -> str:
+        head = opened.read(HEAD_BYTES)
     if not head:
         raise GistmillError("no_text", f"{name} is empty.")
     if _HEIC.match(head):
@@ -56,11 +51,11 @@ def format_of_head(
             return format
     if _ARCHIVE.match(head):
         raise not_a_document(name)
-    text = decode(head, charset)
+    text = decode_head(head, charset)
     if text is None:
         return "recording"
-    if len(head) >= HEAD_BYTES:
-        text = text.rpartition("\n")[0] or text
+    if len(text) > _SAMPLE_CHARACTERS:
+        text = text[:_SAMPLE_CHARACTERS].rpartition("\n")[0] or text[:_SAMPLE_CHARACTERS]
     return _text_format(text.lstrip(), name, column)
 
 

@@ -10,13 +10,14 @@ import warnings
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice, takewhile
 from operator import itemgetter
 from typing import NamedTuple
 
 from gistmill_engine.readers.passages import Passage
 from gistmill_engine.readers.web.containers import (
     Placed,
+    Within,
     is_alike,
     is_around,
     is_prose,
@@ -24,15 +25,14 @@ from gistmill_engine.readers.web.containers import (
     obvious_article,
     whole_document,
 )
-from gistmill_engine.readers.web.markup import Element, Stretch, passages_of
+from gistmill_engine.readers.web.markup import Element, Stretch, lineage, passages_of
 from gistmill_engine.text.blocks import ends_sentence
 
 _NOT_WORDS = re.compile(r"[\W_]+")
 _KEY_LETTERS = 40
 _INSERT = re.compile(
     r"(?<![a-z])(ads?|advert\w*|sponsor(ed)?|promo|newsletter|related|recommended|sidebar|footer)"
-    r"(?![a-z0-9])",
-    re.IGNORECASE,
+    r"(?![a-z0-9])"
 )
 _APPEAL = re.compile(
     r"\W*(advertisement$|sponsored( content)?$|(story|article) continues|click here|tap here"
@@ -90,11 +90,13 @@ def _completed(chosen: Placed, page: Element, stretches: Sequence[Stretch]) -> P
     if settings:
         setting = settings.most_common(1)[0][0]
         body = [place for place, stretch in placed.items() if _setting(stretch.element) == setting]
-        known = {_key(line) for _, s in chosen for line in s.passage.text.split("\n")}
-        for place in (*_missed(stretches, body), *_lead(page, stretches, min(body))):
-            if place not in placed and (key := _key(stretches[place].passage.text)) not in known:
-                known.add(key)
-                chosen.append((place, stretches[place]))
+        found = (*_missed(stretches, body), *_lead(page, stretches, min(body)))
+        if others := [place for place in found if place not in placed]:
+            known = {_key(line) for _, s in chosen for line in s.passage.text.split("\n")}
+            for place in others:
+                if (key := _key(stretches[place].passage.text)) not in known:
+                    known.add(key)
+                    chosen.append((place, stretches[place]))
         chosen.sort(key=itemgetter(0))
         chosen = _without_inserts(chosen, (stretches[place].element for place in body))
     return chosen
@@ -144,12 +146,8 @@ def _locate(passages: Sequence[Passage], stretches: Sequence[Stretch]) -> Placed
 
 def _own_text(stretches: Sequence[Stretch]) -> Placed:
     """Whatever is neither a link nor in the page's frame, less loose labels if there is prose."""
-    own = [
-        (place, stretch)
-        for place, stretch in enumerate(stretches)
-        if stretch.linked < 0.5
-        and not any(map(is_around, (stretch.element, *stretch.element.iterancestors())))
-    ]
+    outside = Within(is_around)
+    own = [(at, s) for at, s in enumerate(stretches) if s.linked < 0.5 and not outside[s.element]]
     prose = (s for _, s in own if is_prose(s) and not _SIGN_OFF.match(s.passage.text[:250]))
     holders = {stretch.element.getparent() for stretch in prose}
     return [
@@ -202,7 +200,7 @@ def _missed(stretches: Sequence[Stretch], body: Sequence[int]) -> Iterator[int]:
 def _holder(element: Element) -> Element:
     """What holds the list, table or quotation that an element is part of, if it is part of one."""
     is_part = False
-    for outer in islice(chain([element], element.iterancestors()), _DEEPEST_PART):
+    for outer in islice(lineage(element), _DEEPEST_PART):
         is_wrapper = (
             outer is element or outer.tag == "figure" or (outer.tag == "div" and len(outer) == 1)
         )
@@ -216,7 +214,8 @@ def _holder(element: Element) -> Element:
 
 def _lead(page: Element, stretches: Sequence[Stretch], first: int) -> list[int]:
     """An opening paragraph is often set apart, but the page's description repeats it."""
-    described = {_key(text) for text in page.xpath("//meta[@name='description']/@content")}
+    descriptions = (meta for meta in page.iter("meta") if meta.get("name") == "description")
+    described = {_key(meta.get("content", "")) for meta in descriptions}
     return [
         place
         for place in range(max(first - _LEAD_DISTANCE, 0), first)
@@ -228,19 +227,10 @@ def _lead(page: Element, stretches: Sequence[Stretch], first: int) -> list[int]:
 
 def _without_inserts(chosen: Placed, body: Iterable[Element]) -> Placed:
     """Less the adverts and boxes that stand between the body's paragraphs."""
-    verdicts = {own: False for element in body for own in (element, *element.iterancestors())}
-
-    def is_insert(element: Element) -> bool:
-        if element not in verdicts:
-            verdicts[element] = bool(_INSERT.search(names_of(element)))
-        return verdicts[element]
-
-    return [
-        (place, stretch)
-        for place, stretch in chosen
-        if stretch.element is None
-        or not any(map(is_insert, (stretch.element, *stretch.element.iterancestors())))
-    ]
+    inserted = Within(lambda element: bool(_INSERT.search(names_of(element))))
+    for element in body:
+        inserted |= dict.fromkeys(takewhile(lambda e: e not in inserted, lineage(element)), False)
+    return [(place, stretch) for place, stretch in chosen if not inserted[stretch.element]]
 
 
 def _trimmed(stretches: Sequence[Stretch], title: str | None) -> list[Passage]:

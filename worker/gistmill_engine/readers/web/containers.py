@@ -2,17 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import takewhile
 
-from gistmill_engine.readers.web.markup import Element, Stretch
+from gistmill_engine.readers.web.markup import Element, Stretch, lineage
 from gistmill_engine.text.blocks import ends_sentence
 
 _CLASS_WORD = re.compile(r"[A-Za-z][a-z]{2,}")
 _AROUND_THE_ARTICLE = re.compile(
     r"comment|related|promo|advert|sponsor|footer|sidebar|newsletter|subscri|caption|teaser"
-    r"|recommend|author|cookie|consent|disclaimer|paywall|\bads?\b|share|social",
-    re.IGNORECASE,
+    r"|recommend|author|cookie|consent|disclaimer|paywall|\bads?\b|share|social"
 )
 _FRAME = ("nav", "header", "footer", "aside", "form", "article", "main")
 _BESIDE_THE_TEXT = frozenset(("figure", "figcaption", "form", "header"))
@@ -36,13 +35,13 @@ def whole_document(page: Element, stretches: Sequence[Stretch]) -> Placed:
         or sum(len(own.text_content()) for own in leads_away) > _MOST_LINKED * size
     ):
         return []
-    outside = _Outside()
+    outside = Within(is_around)
     return [] if any(outside[own.element] for own in stretches) else list(enumerate(stretches))
 
 
 def obvious_article(stretches: Sequence[Stretch]) -> Placed:
     """What is in the one container that has nearly all of the page's prose, if there is one."""
-    outside, sizes, rivals = _Outside(), Counter[Element](), Counter[Element]()
+    outside, sizes, rivals = Within(is_around), Counter[Element](), Counter[Element]()
     for stretch in filter(is_prose, stretches):
         holder = stretch.element.getparent() if stretch.element.tag == "p" else stretch.element
         if holder.tag != "blockquote":
@@ -82,7 +81,7 @@ def _is_text_of(bodies: set[Element], stretch: Stretch) -> bool:
     element = stretch.element
     if element.tag == "div" and not is_prose(stretch):
         return False
-    for outer in (element, *element.iterancestors()):
+    for outer in lineage(element):
         if outer in bodies:
             return True
         if outer.tag in _BESIDE_THE_TEXT and stretch.element.tag not in ("tr", "pre"):
@@ -90,14 +89,19 @@ def _is_text_of(bodies: set[Element], stretch: Stretch) -> bool:
     return False
 
 
-class _Outside(dict[Element, bool]):
-    """Whether an element is in something that stands around the article."""
+class Within(dict[Element, bool]):
+    """Whether an element, or any that it is in, passes a test."""
+
+    def __init__(self, test: Callable[[Element], bool]) -> None:
+        self[None], self._test = False, test
 
     def __missing__(self, element: Element) -> bool:
-        unknown = list(takewhile(lambda own: own not in self, (element, *element.iterancestors())))
-        verdict = self.get(unknown[-1].getparent(), False)
+        unknown = []
+        while (verdict := self.get(element)) is None:
+            unknown.append(element)
+            element = element.getparent()
         for own in reversed(unknown):
-            self[own] = verdict = verdict or is_around(own)
+            self[own] = verdict = verdict or self._test(own)
         return verdict
 
 
@@ -108,10 +112,10 @@ def is_prose(stretch: Stretch) -> bool:
 
 
 def is_around(element: Element) -> bool:
-    if element.tag in ("html", "body", "main", "article"):
+    if (tag := element.tag) in ("html", "body", "main", "article"):
         return False
     is_marked = (
-        element.tag in ("aside", "footer", "nav", "noscript", "dialog")
+        tag in ("aside", "footer", "nav", "noscript", "dialog")
         or element.get("hidden") is not None
         or "display:none" in element.get("style", "").replace(" ", "")
         or bool(_AROUND_THE_ARTICLE.search(names_of(element)))
@@ -121,13 +125,15 @@ def is_around(element: Element) -> bool:
 
 
 def names_of(element: Element) -> str:
-    return f"{element.get('class', '')} {element.get('id', '')}"
+    return f"{element.get('class', '')} {element.get('id', '')}".lower()
 
 
 def is_alike(container: Element, model: Element) -> bool:
-    above = {model, *model.iterancestors()}
-    own = list(takewhile(lambda e: e not in above, (container, *container.iterancestors())))
-    if container.tag != model.tag or not 0 < len(own) <= 4 or any(map(is_around, own)):
+    if container.tag != model.tag:
+        return False
+    above = set(lineage(model))
+    own = list(takewhile(lambda e: e not in above, lineage(container)))
+    if not 0 < len(own) <= 4 or any(map(is_around, own)):
         return False
     words, model_words = (set(_CLASS_WORD.findall(e.get("class", ""))) for e in (container, model))
     if container.getparent() is model.getparent():

@@ -32,6 +32,8 @@ _LONGEST_DECLARATIONS = 2000
 
 def look_of(declarations: str) -> Look:
     compact = "".join(declarations[:_LONGEST_DECLARATIONS].split()).lower()
+    if not _OF_INTEREST.search(compact):
+        return "plain"
     return next((look for look, pattern in _LOOKS.items() if pattern.search(compact)), "plain")
 
 

@@ -35,8 +35,7 @@ SIDE_MATTER = re.compile(
     r"(?<![^\s:])(?:doc-)?(?:imprint|copyright-page|colophon|title-?page|halftitlepage|toc|loi|lot"
     r"|index|bibliography|(?:foot|end|rear)notes?)(?!\S)"
 )
-_SIDE_MATTER_CLASS = re.compile(r"(?<!\S)(?:csl-bib-body|footnotes|infobox|navbox|reflist)(?!\S)")
-_NAMED_BY = {"epub:type": SIDE_MATTER, "role": SIDE_MATTER, "class": _SIDE_MATTER_CLASS}
+_SIDE_MATTER_CLASSES = {"csl-bib-body", "footnotes", "infobox", "navbox", "reflist"}
 _HOLDERS = {"body", "section", "div", "aside", "nav", "table", "ol", "ul"}
 # What a page needs beside its blocks, however many tags it has.
 _NEEDED = {"html", "script", "meta", "a", "br", "thead", "tbody", "tfoot", *_BLOCKS, *_UNSEEN}
@@ -78,6 +77,13 @@ def thinned(page: Element, name: str) -> Element:
     return parse_html(etree.tostring(page, encoding="unicode", method="html"), name)
 
 
+def lineage(element: Element) -> Iterator[Element]:
+    """The element, and then each one that it is in."""
+    while element is not None:
+        yield element
+        element = element.getparent()
+
+
 def passages_of(element: Element, kind: BlockKind = "paragraph") -> list[Passage]:
     return [stretch.passage for stretch in stretches_of(element, kind)]
 
@@ -85,42 +91,37 @@ def passages_of(element: Element, kind: BlockKind = "paragraph") -> list[Passage
 def stretches_of(root: Element, kind: BlockKind = "paragraph") -> Iterator[Stretch]:
     # A walk with its own stack, as unclosed tags nest deeper than Python may recurse.
     walk = etree.iterwalk(root, events=("start", "end"))
-    blocks: list[tuple[Element, BlockKind]] = [(root, kind)]
+    block, outer = root, list[tuple[Element, BlockKind]]()
     line: list[str] = []
     links = linked = 0
     for event, element in walk:
-        tag, (block, kind) = element.tag, blocks[-1]
+        tag, opens = element.tag, event == "start"
+        text = element.text if opens else element.tail
         is_code = tag == "code" and element.getparent().tag in ("body", "quote")
-        is_block = tag in _BLOCKS or is_code or element is root
-        if is_block and line:
-            if joined := "".join(line).strip():
-                yield Stretch(
-                    Passage(settled(joined), kind, _LEVELS.get(block.tag)),
-                    block,
-                    linked / len(joined),
-                )
+        if tag in _BLOCKS or is_code or element is root:
+            if line and (joined := "".join(line).strip()):
+                passage = Passage(settled(joined), kind, _LEVELS.get(block.tag))
+                yield Stretch(passage, block, linked / len(joined))
             line, linked = [], 0
-        if tag == "a" and element.get("href") is not None:
-            links += 1 if event == "start" else -1
-        if event == "end":
-            text = element.tail
-            if is_block and element is not root:
-                blocks.pop()
-        else:
-            text = element.text
-            if is_block:
+            if not opens:
+                block, kind = outer.pop()
+            else:
+                outer.append((block, kind))
+                if tag in ("tr", "row") and _is_data(element):
+                    walk.skip_subtree()
+                    text, cells = None, [passages_of(cell, kind) for cell in element]
+                    yield from (Stretch(row, element) for row in row_passages(cells) if row.text)
                 is_aside = (
                     is_code or kind == "aside" or (tag in _HOLDERS and _is_side_matter(element))
                 )
-                blocks.append((element, "aside" if is_aside else _KINDS.get(tag, kind)))
-            if tag in ("br", "lb"):
-                line.append("\n")
-            elif tag in _UNSEEN or (tag in ("tr", "row") and _is_data(element)):
-                walk.skip_subtree()
-                text = None
-                if is_block:
-                    cells = [passages_of(cell, kind) for cell in element]
-                    yield from (Stretch(row, element) for row in row_passages(cells) if row.text)
+                block, kind = element, "aside" if is_aside else _KINDS.get(tag, kind)
+        if tag == "a" and element.get("href") is not None:
+            links += 1 if opens else -1
+        elif opens and tag in ("br", "lb"):
+            line.append("\n")
+        elif opens and tag in _UNSEEN:
+            walk.skip_subtree()
+            text = None
         if text and (line or not text.isspace()):
             line.append(text := _collapsed(text))
             linked += len(text) if links else 0
@@ -135,10 +136,12 @@ def _collapsed(text: str) -> str:
 
 
 def _is_side_matter(element: Element) -> bool:
-    return any(
-        (pattern := _NAMED_BY.get(name)) and pattern.search(value)
-        for name, value in element.items()
-    )
+    for name, value in element.items():
+        if name == "class" and not _SIDE_MATTER_CLASSES.isdisjoint(value.split()):
+            return True
+        if name in ("epub:type", "role") and SIDE_MATTER.search(value):
+            return True
+    return False
 
 
 def _is_data(row: Element) -> bool:

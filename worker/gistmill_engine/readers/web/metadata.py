@@ -22,8 +22,8 @@ _DATE = re.compile(r"((?:19|20)\d\d)[-/]?(0[1-9]|1[0-2])[-/]?([0-3]\d)")
 _SITE_SEPARATOR = re.compile(r"\s+[|–—·»-]\s+")
 _BY = re.compile(r"^(written |posted )?by:?\s+", re.IGNORECASE)
 _BYLINE = (
-    "(//body//*[@rel='author' or @itemprop='author' or @class='author' or @class='byline'"
-    " or contains(@class, 'author-name')])[position() < 4]"
+    "body/descendant::*[@rel='author' or @itemprop='author' or @class='author' or @class='byline'"
+    " or contains(@class, 'author-name')][position() < 4]"
 )
 
 

@@ -31,7 +31,8 @@ _PATTERNS = {
     "says that the page was not found": r"^(error )?404\b|page (was |could )?not (be )?found"
     r"|page you.{0,30}(does not|doesn't|no longer) exist",
 }
-_NOTICES = {cause: re.compile(pattern, re.IGNORECASE) for cause, pattern in _PATTERNS.items()}
+# For text in lower case, which is searched in half the time.
+_NOTICES = {cause: re.compile(pattern) for cause, pattern in _PATTERNS.items()}
 # Pages with an article have these too, so they count only where there is nothing else.
 _STAND_INS = {
     _SCRIPTS: re.compile(r"(loading|please wait)\W*$", re.IGNORECASE),
@@ -39,7 +40,7 @@ _STAND_INS = {
         r"(we (and our partners )?use|this (web)?site uses) cookies\b", re.IGNORECASE
     ),
 }
-_TO_THE_READER = re.compile(r"\b(you|your|please|this|our|we)\b", re.IGNORECASE)
+_TO_THE_READER = re.compile(r"\b(you|your|please|this|our|we)\b")
 
 # In characters. A longer text is an article, whatever else its page says.
 _ARTICLE = 1500
@@ -89,7 +90,7 @@ def _unreadable(name: str, cause: str) -> GistmillError:
 
 def _cause(text: str) -> str | None:
     """A notice is brief or speaks to the reader. A report about one does neither."""
-    text = text.replace("’", "'")
+    text = text.replace("’", "'").lower()
     if len(text) > 600:
         return None
     for cause, pattern in _NOTICES.items():
@@ -101,7 +102,7 @@ def _cause(text: str) -> str | None:
 
 def _headline_cause(heading: str) -> str | None:
     """A headline that is nothing but a notice, unlike "Access denied to dam inspectors"."""
-    heading = heading.partition("|")[0].strip()
+    heading = heading.partition("|")[0].strip().lower()
     for cause, pattern in _NOTICES.items():
         found = pattern.search(heading)
         if found and cause != _PAYWALL and len(heading) - len(found[0]) <= 8:

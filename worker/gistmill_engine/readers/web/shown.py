@@ -18,9 +18,10 @@ _TAGS: dict[str, Look] = {
 _FORMULAS = ("math", "m:math", "mml:math")
 _SHIFTABLE = ("sup", "sub", "span", "font", "small", "a")
 _ORDINALS = ("st", "nd", "rd", "th")
-# A union of two paths would take libxml2 quadratic time.
-_styled = etree.XPath("/descendant::*[@style or @hidden]")
-_named = etree.XPath("/descendant::*[@class or @id]")
+# Asking for the elements that have an attribute takes libxml2 several times as long.
+_classes, _ids, _styles, _hiddens = (
+    etree.XPath(f"/descendant::*/@{name}") for name in ("class", "id", "style", "hidden")
+)
 
 
 def shown_passages(text: str, name: str) -> list[Passage]:
@@ -63,19 +64,18 @@ def _empty(element: Element) -> None:
 def _looks(page: Element, linked: Looks) -> Iterator[tuple[Element, Look]]:
     """Where an element comes twice, the later look holds."""
     if looks := linked | looks_in("".join(style.text or "" for style in page.iter("style"))):
-        classes = {name[1:] for name in looks}
-        for element in _named(page):
-            own = element.get("class", "").split()
-            named = () if classes.isdisjoint(own) else (f".{name}" for name in own)
-            for look in filter(None, map(looks.get, (*named, f"#{element.get('id')}"))):
-                if look != "unseen" or "display" not in element.get("style", ""):
-                    yield element, look
+        for sign, values_in in ((".", _classes), ("#", _ids)):
+            named = {name[1:]: look for name, look in looks.items() if name[0] == sign}
+            for value in values_in(page) if named else ():
+                for look in filter(None, map(named.get, value.split())):
+                    if look != "unseen" or "display" not in value.getparent().get("style", ""):
+                        yield value.getparent(), look
     for element in page.iter(*_TAGS):
         yield element, _TAGS[element.tag]
-    for element in _styled(page):
-        is_hidden = element.get("hidden", "until-found") != "until-found"
-        if (look := "unseen" if is_hidden else look_of(element.get("style", ""))) != "plain":
-            yield element, look
+    for style in _styles(page):
+        if (look := look_of(style)) != "plain":
+            yield style.getparent(), look
+    yield from ((own.getparent(), "unseen") for own in _hiddens(page) if own != "until-found")
 
 
 def _may_be_unfolded(hidden: Element) -> bool:
