@@ -52,3 +52,8 @@ def test_a_readme_that_opens_with_html_is_still_markdown():
     document = read('<p align="center"><img src="logo.png"></p>\n\n# Dam\n\nIt *opened*.\n')
     assert kinds(document) == [("heading", "Dam"), ("paragraph", "It opened.")]
     assert document.title == "Dam"
+
+
+def test_only_a_double_tilde_strikes_out():
+    document = read("# Dam\n\nIt costs ~$5 (~$6) a ~~week~~ day, as `~/cost` says.\n")
+    assert kinds(document)[1] == ("paragraph", "It costs ~$5 (~$6) a day, as ~/cost says.")

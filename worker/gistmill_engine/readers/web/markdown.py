@@ -1,10 +1,10 @@
 """Markdown: the text without its markup. Code and tables stay out of the summary."""
 
+import html
 import re
-from functools import cache
 from pathlib import Path
 
-from markdown_it import MarkdownIt
+import pyromark
 
 from gistmill_engine.context import Context, Source
 from gistmill_engine.readers import limits
@@ -22,6 +22,10 @@ _DETAIL = re.compile(r"^(title|author|date) ?[:=] *[\"']?(.+?)[\"']? ?$", re.MUL
 # Markdown would run the lines of a transcript together.
 _NEXT_SPEAKER = re.compile(r"\n(?=(<strong>)?[A-Z][\w .'-]{0,30}(</strong>)?:[ <])")
 _FOOTNOTE_MARK = re.compile(r"\[\^[\w-]+\]:?")
+_LONE_TILDE = re.compile(r"~(?<![~\\]~)(?!~)")
+_CODE_BLOCK = re.compile(r"<pre><code>([^<]*)</code></pre>")
+_SURELY_MARKDOWN = ("\n# ", "\n## ", "```", "~~~\n")
+_EXTENSIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
 
 
 def read(file: Path, source: Source, options: Options, context: Context) -> Document:
@@ -30,19 +34,24 @@ def read(file: Path, source: Source, options: Options, context: Context) -> Docu
     details = {}
     if front := _FRONT_MATTER.match(text):
         details, text = dict(_DETAIL.findall(front[2])), text[front.end() :]
+    rendered = _rendered(_FOOTNOTE_MARK.sub("", text))
     # Plain text with a little markup indents its paragraphs, where Markdown would see code.
-    renderer = _renderer(indents_code="\n# " in f"\n{text}" or "\n## " in text)
-    rendered = renderer.render(_FOOTNOTE_MARK.sub("", text))
+    if not (text.startswith("# ") or any(mark in text for mark in _SURELY_MARKDOWN)):
+        rendered = _CODE_BLOCK.sub(_as_prose, rendered)
     page = parse_html("<body>" + _NEXT_SPEAKER.sub("<br>", rendered), source.name)
     keep_shown(page)
     if (heading := page.find(".//h1")) is not None:
         details.setdefault("title", settled(heading.text_content()))
     builder = DocumentBuilder()
     add_passages(builder, passages_of(page), source.name, context)
-    return builder.build(name=source.name, format="md", read_by="markdown-it", **details)
+    return builder.build(name=source.name, format="md", read_by="pyromark", **details)
 
 
-@cache
-def _renderer(indents_code: bool) -> MarkdownIt:
-    renderer = MarkdownIt().enable(["table", "strikethrough"])
-    return renderer if indents_code else renderer.disable("code")
+def _rendered(text: str) -> str:
+    """A lone tilde means "about". The parser would strike out whatever lies between two."""
+    escaped = _LONE_TILDE.sub("&#126;", text)
+    return pyromark.html(escaped, options=_EXTENSIONS).replace("&amp;#126;", "~")
+
+
+def _as_prose(code: re.Match[str]) -> str:
+    return _rendered("\n".join(map(str.lstrip, html.unescape(code[1]).split("\n"))))
