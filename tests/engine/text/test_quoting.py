@@ -37,7 +37,7 @@ def given(request, tmp_path):
     return source
 
 
-@pytest.mark.parametrize("marks", ["> ", ">> ", "> > ", "  > "])
+@pytest.mark.parametrize("marks", ["> ", ">> ", "> > ", "  > ", "| ", "| > "])
 def test_a_quoted_email_gives_whole_sentences_without_its_marks(given, marks):
     trial = TRIAL.format("65 years")
     text = "From: Ana\nSubject: Trial\n\nI agree.\n\nOn Monday, Bo <bo@example.com> wrote:\n"

@@ -11,7 +11,10 @@ _MARKS = re.compile(
     | (?:>[ \t]*)*>(?:(?<=>>)(?=[^\s>])|(?=[^\s\d>=$£€¥.+−-]|--)|[ \t]+(?=\S)) )""",
     re.MULTILINE | re.VERBOSE,
 )
-_INNER_MARKS = re.compile(r"(?<=\n)[ \t]*(?:>[ \t]*)+")
+_INNER_MARKS = re.compile(r"(?<=\n)[ \t]*(?:[>|][ \t]*)+")
+# Some people quote with bars. So that no table is taken for that, the first follows "wrote:".
+_FIRST_BAR = re.compile(r"(?:wrote|writes|écrit ?|schrieb.{0,100}):\r?\n[\s>]*+\|")
+_BARS = re.compile(r"^[ \t]*+(?:[>|](?![^\s>|])[ \t]*+)++(?!.*\|[ \t\r]*$)", re.MULTILINE)
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _QUANTITY = re.compile(r"\s*> *[-−+$£€¥.]?\d")
 _LOWER_CASE = re.compile(r"\s*> *[a-zα-ω]")
@@ -19,7 +22,9 @@ _UNFINISHED = re.compile(r"[\w(][ \t\r]*\n\Z")
 
 
 def find_marks(text: str, is_quotation: bool = False) -> dict[int, str]:
-    """The marks that open each quoted line, by their offset."""
+    """The marks that open each quoted line, by their offset, with any bar written as ">"."""
+    if "|" in text:
+        text = _without_bars(text, is_quotation)
     marks: dict[int, str] = {}
     quoted, end = is_quotation, 0
     for run in _MARKED_LINES.finditer(text) if ">" in text else ():
@@ -34,9 +39,15 @@ def find_marks(text: str, is_quotation: bool = False) -> dict[int, str]:
 def without_marks(text: str, block: Block, start: int, end: int) -> str:
     """This stretch of a block, with spaces for any marks inside it, so that offsets still hold."""
     stretch = text[start:end]
-    if "\n" in stretch and ">" in text[text.rfind("\n", 0, block.start) + 1 : block.start]:
+    if "\n" in stretch and {">", "|"} & {*text[text.rfind("\n", 0, block.start) + 1 : block.start]}:
         return _INNER_MARKS.sub(lambda marks: " " * len(marks[0]), stretch)
     return stretch
+
+
+def _without_bars(text: str, is_quotation: bool) -> str:
+    first = _FIRST_BAR.search(text)
+    start = 0 if is_quotation else first.start() if first else len(text)
+    return text[:start] + _BARS.sub(lambda bars: bars[0].replace("|", ">"), text[start:])
 
 
 def _compares(lines: list[str], before: str) -> bool:

@@ -38,6 +38,7 @@ INTRODUCTIONS = [
     f"Às 10:12 de 03/03/2025, Ana Ruiz escreveu:\n>{ASKED}\n>\n>\tThanks\n>",
     "From: Board <b@example.org> on behalf of Ana Ruiz <a@example.org <mailto:a@example.org>>"
     f"\nSent: 3 March 2025 10:12\n\nCAUTION: This email originated from outside.\n\n{ASKED}",
+    f"On 3 March 2025 at 10:12, Ana Ruiz wrote:\n| {ASKED}\n|",
     f"Am 03.03.2025 um 10:12 schrieb Ana Ruiz:\n> {ASKED}",
     "-----Original Message-----\nFrom: Ana Ruiz [mailto:ana@example.org]\n"
     f"Sent: Monday, March 3, 2025 10:12 AM\nTo: Ben\nSubject: Dredging\n\n{ASKED}",
@@ -193,3 +194,10 @@ def test_an_outlook_message_is_read():
     document = read(office_files.msg(f"{ANSWERED}\r\n\r\n{INTRODUCTIONS[6]}"))
     assert said(document) == [THREAD[0], (None, ANSWERED)]
     assert (document.format, document.title) == ("msg", "Dredging")
+
+
+def test_a_table_after_wrote_is_no_quotation():
+    table = "| Week | Depth |\n|---|---|\n| 14 | 6 m |"
+    document = read(email(f"{ANSWERED} The surveyor wrote:\n\n{table}\n").as_bytes())
+    assert "| 14 | 6 m |" in document.text
+    assert {block.speaker for block in document.blocks} == {"Ben Ode"}
