@@ -34,8 +34,10 @@ def fit_to_pauses(words: list[Spoken], window: Window) -> list[Spoken]:
     gaps = np.array(
         [[0, *(word.end_time for word in words)], [*(word.start_time for word in words), np.inf]]
     ).T
-    reach = np.array([_SENTENCE_REACH, *map(_reach_after, words[:-1]), _SENTENCE_REACH])
     is_bare = np.array([word.text[-1:].isalnum() for word in words])
+    is_between_sentences = np.array([True, *(ends_sentence(own.text) for own in words[:-1]), True])
+    reach = np.r_[0, np.where(is_bare, _REACH, _COMMA_REACH)]
+    reach[is_between_sentences] = _SENTENCE_REACH
     fitted = gaps.copy()
     fitted[0, 1], fitted[-1, 0] = 0, window.seconds
     longest, hush = np.zeros(len(gaps)), _HUSH * float(np.mean(window.samples**2))
@@ -49,7 +51,7 @@ def fit_to_pauses(words: list[Spoken], window: Window) -> list[Spoken]:
             longest[gap] = end - start
             fitted[gap] = _silence_in(window, start, end, hush)
     for gap in range(1, len(words)):
-        if not longest[gap] and ends_sentence(words[gap - 1].text):
+        if not longest[gap] and is_between_sentences[gap]:
             times, power = _power(window, gaps[gap, 0] - 0.05, gaps[gap, 1] + 0.2)
             fitted[gap] = times[power.argmin()]
     timed, previous_end = [], 0.0
@@ -58,12 +60,6 @@ def fit_to_pauses(words: list[Spoken], window: Window) -> list[Spoken]:
         previous_end = max(end, start + _SHORTEST_WORD)
         timed.append(Spoken(word.text, start, previous_end))
     return timed
-
-
-def _reach_after(word: Spoken) -> float:
-    if ends_sentence(word.text):
-        return _SENTENCE_REACH
-    return _REACH if word.text[-1:].isalnum() else _COMMA_REACH
 
 
 def _silence_in(window: Window, start: float, end: float, hush: float) -> tuple[float, float]:
