@@ -54,6 +54,8 @@ class Source:
     # The character set that the web server declared for `file`.
     charset: str | None = None
     position: int = 0
+    # How many emails it is an attachment within.
+    depth: int = 0
     checkpoint: str | None = None
     document: Document | None = None
     # What was read with other options. A reader may use the parts that they do not change.

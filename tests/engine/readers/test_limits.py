@@ -41,7 +41,7 @@ def test_files_past_the_default_limits_are_refused_under_a_memory_cap(tmp_path):
         "10,000,000 tags": inflated("word/document.xml", b"<w:p/>", 60),
         "characters": inflated("word/document.xml", words, 40),
         "1,000,000 tags": b"<html>" + b"<p>" * 1_000_001,
-        "120,000,000 bytes": samples.ARTICLE.encode() * 200,
+        "120,000,000 bytes": samples.ARTICLE.encode() * 5000,
     }
     files = [tmp_path / str(number) for number in range(len(causes))]
     for file, content in zip(files, causes.values(), strict=True):

@@ -17,10 +17,11 @@ _STREAM = re.compile(rb"(\xef\xbb\xbf)?\s*(#EXTM3U|(<\?xml[^>]*>\s*)?<MPD\b)")
 _PLAYS = re.compile(
     rb"<(video|audio)\b(?![^<>]*\sloop\b)|og:(video|audio)|twitter:player|/embed/|VideoObject", re.I
 )
-_IS_RECORDING = re.compile(
-    rb"""<meta(?=[^>]{0,200}og:type)[^>]{0,200}["'](video|music)[."']
-    | "PodcastEpisode" | ["']og:audio["']""",
-    re.IGNORECASE | re.VERBOSE,
+# In lower case. As one pattern, they would take as long to look for as the page takes to parse.
+_RECORDING_SIGNS = (
+    re.compile(rb"""<meta(?=[^>]{0,200}og:type)[^>]{0,200}["'](video|music)[."']"""),
+    re.compile(rb'"podcastepisode"'),
+    re.compile(rb"""og:audio["']"""),
 )
 # An article may have a player too, which reads it aloud.
 _EPISODE = re.compile(r"podcast|\bepisodes?\b|\bep\.? ?\d", re.IGNORECASE)
@@ -57,8 +58,9 @@ def read_link(source: Source, options: Options, context: Context) -> tuple[Sourc
         note = article.model_dump_json(include={"title", "author", "date"})
         link = Link(file[1].decode(errors="replace").replace("\\/", "/"), note=note)
         return _read_sound(replace(source, file=None, link=link), options, context)
+    lowered = page.lower()
     if (
-        _IS_RECORDING.search(page)
+        any(sign.search(lowered) for sign in _RECORDING_SIGNS)
         or (b"<audio" in page and _EPISODE.search(f"{source.url} {article.title}"))
         or (prose < _ARTICLE_CHARACTERS and _PLAYS.search(page))
     ):

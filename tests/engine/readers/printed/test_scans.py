@@ -1,3 +1,4 @@
+from email.message import EmailMessage
 from pathlib import Path
 
 import pytest
@@ -155,3 +156,12 @@ def test_a_stopped_job_carries_on_from_the_pages_it_had_read(scan, context, monk
     )
     resumed = read_file(Source("scans", file=file, checkpoint=checkpoints[0]), Options(), context)
     assert (resumed, asked) == (whole, [2])
+
+
+def test_an_attached_scan_keeps_no_checkpoint_for_its_email(scan, context, monkeypatch):
+    message, checkpoints = EmailMessage(), []
+    message.set_content("See the scan.")
+    message.add_attachment(saved(scan), "image", "png", filename="scan.png")
+    monkeypatch.setattr(context, "keep_checkpoint", lambda _, kept: checkpoints.append(kept))
+    assert "tesseract" in read(message.as_bytes(), context).read_by
+    assert not checkpoints

@@ -4,12 +4,12 @@ import html
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, starmap
 from pathlib import Path
 from typing import NamedTuple
 
 from gistmill_engine.context import Context, Source
-from gistmill_engine.readers.builder import DocumentBuilder, Spoken
+from gistmill_engine.readers.builder import DocumentBuilder, Spoken, collapsed
 from gistmill_engine.readers.captions.timestamps import is_stamped, seconds_of, timed_turns
 from gistmill_engine.readers.decoding import text_of
 from gistmill_engine.text.blocks import ends_sentence
@@ -43,7 +43,12 @@ _CREDIT = re.compile(
     re.IGNORECASE,
 )
 _TURN = re.compile(r"(?:>>+|[-–—](?![-\d]))\s*")
-_LABEL = re.compile(r"\[([^\[\]]{1,40})\]:? +(?=\S)|([^\W\d][^:!?]{0,40}?) ?[:：](?:\s+|$)")
+_LABEL = re.compile(
+    r"\[([^\[\]]{1,40})\]:? +(?=\S)"
+    r"|(?=[^:：]{1,42}+[:：])([^\W\d][^:!?]{0,40}?) ?[:：](?:\s+|$)"
+)
+# Most lines are words alone, with none of these.
+_MARKUP_SIGN, _SOUND_OR_TIME_SIGN = re.compile(r"[<{&\\]"), re.compile(r"[\[♪♫♬(*<]")
 
 _PAUSE_SECONDS = 2
 # Past this, even a sentence with no full stop has ended.
@@ -107,7 +112,7 @@ def add_subtitles(builder: DocumentBuilder, text: str) -> None:
         if paragraph:
             pause = line.start_time - paragraph[-1].end_time
             ended = ends_sentence(paragraph[-1].text)
-            if not (line.speaker or line.opens or ended):
+            if speaker and not (line.speaker or line.opens or ended):
                 line = line._replace(speaker=speaker)
             if (
                 line.speaker != speaker
@@ -125,33 +130,43 @@ def add_subtitles(builder: DocumentBuilder, text: str) -> None:
 def _captions(text: str) -> Iterator[list[_CaptionLine]]:
     """Each caption's lines, without markup. Every line has the times of the whole caption."""
     for start, end, payload in _payloads(text):
-        lines, voice = [], None
+        lines, voice, is_credit = [], None, False
         for raw in filter(None, payload):
-            for position, part in enumerate(_VOICE.split(raw)):
+            for position, part in enumerate(_parts(raw) if _MARKUP_SIGN.search(raw) else [raw]):
                 if position % 2:
-                    voice = html.unescape(part).strip() or None
-                elif words := html.unescape(_MARKUP.sub("", part)).replace("\\N", " ").split():
-                    lines.append(_CaptionLine(" ".join(words), start, max(start, end), voice))
-        if lines and not any(_CREDIT.match(line.text) for line in lines):
+                    voice = part.strip() or None
+                elif said := collapsed(part):
+                    lines.append(_CaptionLine(said, start, max(start, end), voice))
+                    is_credit = is_credit or bool(_CREDIT.match(said))
+        if lines and not is_credit:
             yield lines
+
+
+def _parts(raw: str) -> list[str]:
+    """What is said, and then by turns a speaker's name and what they say."""
+    parts = _VOICE.split(raw)
+    parts[::2] = [_MARKUP.sub("", said).replace("\\N", " ") for said in parts[::2]]
+    return list(map(html.unescape, parts))
 
 
 def _payloads(text: str) -> Iterator[tuple[float, float, list[str]]]:
     if _SUBSTATION.match(text):
         # A line is drawn on several layers, for its outline or its shadow.
-        for begins, ends, name, said in dict.fromkeys(_DIALOGUE.findall(text)):
+        for start, end, name, said in dict.fromkeys(_DIALOGUE.findall(text)):
             lines = f"<v {name}>{_UNSPOKEN.sub('', said)}".replace("\\h", " ")
-            yield seconds_of(begins), seconds_of(ends), re.split(r"\\[Nn]", lines)
+            yield seconds_of(start), seconds_of(end), re.split(r"\\[Nn]", lines)
         return
     _, *fields = TIMING.split(text)
-    for index in range(0, len(fields), 3):
-        start, end = map(seconds_of, fields[index : index + 2])
-        yield start, end, _payload(fields[index + 2], is_last=index + 3 == len(fields))
-    if not fields:
+    if fields:
+        *bodies, last = fields[2::3]
+        payloads = [*map(_payload, bodies), _payload(last, is_last=True)]
+        starts, ends = map(seconds_of, fields[::3]), map(seconds_of, fields[1::3])
+        yield from zip(starts, ends, payloads, strict=True)
+    else:
         yield from ((start, end, said.split("\n")) for start, end, said in timed_turns(text))
 
 
-def _payload(body: str, is_last: bool) -> list[str]:
+def _payload(body: str, is_last: bool = False) -> list[str]:
     """The lines between two timings, less any notes and the next caption's number or id."""
     lines = _NOTE.sub("", body).removesuffix("\n").split("\n")
     # An id stands right above the next timing, after a blank line unless it is a number.
@@ -161,9 +176,9 @@ def _payload(body: str, is_last: bool) -> list[str]:
 
 def _unrolled(captions: Sequence[list[_CaptionLine]]) -> Sequence[list[_CaptionLine]]:
     """Rolling captions show the end of the last one again: keep each word's first showing."""
-    words = [[_WORD_TIME.sub("", line.text).split() for line in caption] for caption in captions]
-    repeats = [_overlap(*pair) for pair in pairwise([[], *words])]
-    rolled = sum(0 < count < sum(map(len, new)) for count, new in zip(repeats, words, strict=True))
+    texts = [_WORD_TIME.sub("", "\n".join([line.text for line in own])) for own in captions]
+    repeats = list(starmap(_overlap, pairwise(["", *texts])))
+    rolled = sum(n < len(new.split()) for n, new in zip(repeats, texts, strict=True) if n)
     # People do say things twice, so only a file that rolls as a rule loses its repeats.
     if 5 * rolled < len(captions):
         return captions
@@ -180,20 +195,19 @@ def _unrolled(captions: Sequence[list[_CaptionLine]]) -> Sequence[list[_CaptionL
     return unrolled
 
 
-def _overlap(before: list[list[str]], after: list[list[str]]) -> int:
+def _overlap(before: str, after: str) -> int:
     """How many words `after` opens with that closed `before`: whole lines, or three and more."""
-    old = [word for line in before for word in line][-_LONGEST_OVERLAP:]
-    new = [word for line in after for word in line]
+    old, new = before.split()[-_LONGEST_OVERLAP:], after.split()
     if not new or new[0] not in old:
         return 0
-    whole_lines = set(accumulate(map(len, reversed(before))))
+    whole_lines = set(accumulate(len(line.split()) for line in reversed(before.split("\n"))))
     for count in range(min(len(old), len(new)), 0, -1):
         if (count >= 3 or count in whole_lines) and old[-count:] == new[:count]:
             return count
     return 0
 
 
-def _timed(caption: list[_CaptionLine]) -> Iterator[_CaptionLine]:
+def _timed(caption: list[_CaptionLine]) -> list[_CaptionLine]:
     """The caption's turns, which share its time by their length."""
     turns: list[_CaptionLine] = []
     for line in caption:
@@ -204,14 +218,13 @@ def _timed(caption: list[_CaptionLine]) -> Iterator[_CaptionLine]:
         else:
             turns.append(line)
     if len(turns) == 1:
-        yield turns[0]
-        return
+        return turns
     start = caption[0].start_time
     pace = (caption[0].end_time - start) / max(sum(len(turn.text) for turn in turns), 1)
-    for turn in turns:
+    for index, turn in enumerate(turns):
         end = round(start + pace * len(turn.text), 3)
-        yield turn._replace(start_time=start, end_time=end)
-        start = end
+        turns[index], start = turn._replace(start_time=start, end_time=end), end
+    return turns
 
 
 def _runs_on(turn: _CaptionLine, line: _CaptionLine) -> bool:
@@ -254,6 +267,9 @@ def _labelled(lines: Sequence[_CaptionLine]) -> Iterator[_CaptionLine]:
 
 def _pieces(line: _CaptionLine) -> list[Spoken]:
     """The line as one piece, or one for each word where the file times them."""
+    if not _SOUND_OR_TIME_SIGN.search(line.text):
+        said = collapsed(line.text)
+        return [Spoken(f" {said}", line.start_time, line.end_time)] if said else []
     parts = _WORD_TIME.split(_SOUND.sub("", line.text))
     starts = [line.start_time, *map(seconds_of, parts[1::2])]
     pieces, spaced = [], True

@@ -16,7 +16,7 @@ def seconds_of(time: str) -> float:
     seconds = 0.0
     for part in time.replace(",", ".").split(":"):
         seconds = 60 * seconds + float(part)
-    return round(seconds, 3)
+    return round(1000 * seconds) / 1000
 
 
 def is_stamped(text: str) -> bool:

@@ -1,6 +1,5 @@
 """Emails, however they were stored, laid out as one conversation with their attachments."""
 
-import copy
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -111,10 +110,7 @@ class _Attachments:
         self.readers: set[str] = set()
         self._source, self._seen = source, set[bytes]()
         self._options = Options(language=options.language, password=options.password)
-        self._depth: int = getattr(context, "attachment_depth", 0) + 1
-        # A job has one checkpoint for each source, which its attachments cannot share.
-        self._context = copy.copy(context)
-        vars(self._context).update(attachment_depth=self._depth, keep_checkpoint=lambda *_: None)
+        self._depth, self._context = source.depth + 1, context
 
     def read(self, attachments: Sequence[tuple[str, bytes]]) -> Iterator[tuple[str, Document]]:
         """Each file once, however many replies carry it."""
@@ -146,7 +142,7 @@ class _Attachments:
             if format_of(file, name) == "recording":
                 message = f"{name} is not a document. If it is a recording, send it by itself."
                 raise GistmillError("unsupported_format", message)
-            attached = Source(name, file=file, position=self._source.position)
+            attached = Source(name, file=file, position=self._source.position, depth=self._depth)
             return read_file(attached, self._options, self._context)
         finally:
             file.unlink()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from email import message_from_bytes, policy
 from email.message import EmailMessage
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +17,10 @@ from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.fields import storable
 from gistmill_shared.schemas.options import Options
 
-_MBOX_LINE = re.compile(rb"^From \S.*\d\d:\d\d.*\d{4}.*\n(?=[\w-]+:)", re.MULTILINE)
-_ESCAPED = re.compile(rb"^>(?=>*From )", re.MULTILINE)
+_MBOX_LINE = re.compile(rb"From (?<![^\n]From )\S.*\d\d:\d\d.*\d{4}.*\n(?=[\w-]+:)")
+_ESCAPED = re.compile(rb">(?<![^\n]>)(?=>*From )")
+# The parser would otherwise parse a header again each time that it is looked at.
+_PARSING = policy.default.clone(header_factory=lru_cache(maxsize=32)(policy.default.header_factory))
 
 
 def read(file: Path, source: Source, options: Options, context: Context) -> Document:
@@ -27,10 +29,8 @@ def read(file: Path, source: Source, options: Options, context: Context) -> Docu
         data = text_of(file, source).encode()
     before, *boxed = _MBOX_LINE.split(data.removeprefix(b"\xef\xbb\xbf").lstrip())
     saved = [before, *(_ESCAPED.sub(b"", each) for each in boxed)]
-    # The parser would otherwise parse a header again each time that it is looked at.
-    parsing = policy.default.clone(header_factory=cache(policy.default.header_factory))
     try:
-        messages = [message_from_bytes(each, policy=parsing) for each in saved if each]
+        messages = [message_from_bytes(each, policy=_PARSING) for each in saved if each]
         if page := _saved_page(messages[0]):
             subject = _header(messages[0], "Subject")
         else:

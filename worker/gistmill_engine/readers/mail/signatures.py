@@ -48,7 +48,7 @@ _IN_A_DISCLAIMER = (
     "|receiving this|received this|the environment"
 ).split("|")
 _SENTENCE = re.compile(
-    r"(?i:p\.? ?s\b)|(?:.*? [a-zà-ÿа-я]\w*\b){2}.*[.?!]$|(?:.*? [a-z]+\b){6}|.*[。？]$"
+    r"(?i:p\.? ?s\b)|(?>.*? [a-zà-ÿа-я]\w*\b){2}.*[.?!]$|(?>.*? [a-z]+\b){6}|.*[。？]$"
 )
 _MOST_LINES = 15
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
-from itertools import dropwhile, pairwise
+from itertools import dropwhile, pairwise, zip_longest
 from typing import NamedTuple
 
 from gistmill_engine.readers.mail import headers
@@ -14,7 +14,6 @@ from gistmill_engine.text.blocks import find_blocks
 from gistmill_engine.text.quoting import find_marks, without_marks
 from gistmill_shared.schemas.documents import Block
 
-_LINE = re.compile(r"^.*$", re.MULTILINE)
 _RULE = re.compile(
     r"[-_=]{2,}[^-_=]{0,40}[-_=]{2,}|.{0,40}(?:forwarded message|transféré ?):?", re.I
 )
@@ -117,7 +116,7 @@ def find_what_is_new(messages: Sequence[Message]) -> None:
     for message in sorted(messages, key=lambda own: own.is_quoted):
         for block in _blocks(message, is_alone):
             words = _WORD.findall(message.words_of(block).lower())
-            shingles = [hash(tuple(words[at : at + _SHINGLE])) for at in range(len(words))]
+            shingles = list(map(hash, zip_longest(*(words[at:] for at in range(_SHINGLE)))))
             # The last few are cut short, and stand only for a block that is so short itself.
             whole = shingles[: max(len(words) - _SHINGLE + 1, 1)]
             known = [own for own in whole if own in seen]
@@ -153,11 +152,12 @@ def _blocks(message: Message, is_alone: bool) -> Iterator[Block]:
 
 
 def _lines(text: str) -> Iterator[_TextLine]:
-    marks = find_marks(text)
-    for found in _LINE.finditer(text):
-        line = found[0].lstrip(" \t\ufeff")
-        mark = marks.get(found.end() - len(line), "")
-        yield _TextLine(*found.span(), mark.count(">"), line[len(mark) :].strip())
+    marks, start = find_marks(text), 0
+    for whole in text.split("\n"):
+        end, line = start + len(whole), whole.lstrip(" \t\ufeff")
+        mark = marks.get(end - len(line), "")
+        yield _TextLine(start, end, mark.count(">"), line[len(mark) :].strip())
+        start = end + 1
 
 
 def _opening(text: str, lines: Sequence[_TextLine], index: int) -> tuple[int, int, Message] | None:

@@ -229,7 +229,8 @@ def _without_inserts(chosen: Placed, body: Iterable[Element]) -> Placed:
     """Less the adverts and boxes that stand between the body's paragraphs."""
     inserted = Within(lambda element: bool(_INSERT.search(names_of(element))))
     for element in body:
-        inserted |= dict.fromkeys(takewhile(lambda e: e not in inserted, lineage(element)), False)
+        for own in takewhile(lambda own: own not in inserted, lineage(element)):
+            inserted[own] = False
     return [(place, stretch) for place, stretch in chosen if not inserted[stretch.element]]
 
 

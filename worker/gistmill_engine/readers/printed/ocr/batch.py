@@ -31,6 +31,9 @@ class _Checkpoint:
         return _PAGE.validate_json(self._rows[number]) if number in self._rows else None
 
     def add(self, page: Page) -> None:
+        # A job has one checkpoint for each source, which its attachments cannot share.
+        if self._source.depth:
+            return
         self._rows[page.number] = _PAGE.dump_json(page).decode()
         if time.monotonic() - self._saved > (len(self._rows) - 1) / _PAGES_SAVED_PER_SECOND:
             self._context.keep_checkpoint(self._source, "\n".join(self._rows.values()))
