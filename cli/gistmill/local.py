@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from tempfile import mkdtemp
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from gistmill.arguments import OptionArguments
 from gistmill.inputs import WHAT_TO_GIVE, Given, Input, Urls, gather
@@ -18,11 +18,13 @@ from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.engine_settings import EngineSettings
 from gistmill_shared.schemas.fields import parse, storable
-from gistmill_shared.schemas.jobs import Stage
 from gistmill_shared.schemas.options import Options
 from gistmill_shared.schemas.results import Result
 
-OnProgress = Callable[[Stage, float], None]
+if TYPE_CHECKING:
+    from gistmill_shared.schemas.jobs import Stage
+
+OnProgress = Callable[["Stage", float], None]
 OnSentences = Callable[[Sequence[str]], None]
 
 
@@ -92,7 +94,7 @@ class _LocalContext(Context):
             self.folders.append(Path(mkdtemp(prefix="gistmill-")))
         return self.folders[0]
 
-    def progress(self, stage: Stage, fraction: float) -> None:
+    def progress(self, stage: "Stage", fraction: float) -> None:
         if self._on_progress:
             self._on_progress(stage, fraction)
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Literal
 
-from gistmill_shared import captions
 from gistmill_shared.answer_table import Row, answer_table
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import Document
@@ -55,6 +54,8 @@ def export(format: Format, result: Result, document: Callable[[], Document | Non
         raise GistmillError(
             "unsupported_option", f"`{format}` needs a recording or subtitles. Use `txt` or `md`."
         )
+    from gistmill_shared import captions
+
     return captions.srt(timed) if format == "srt" else captions.vtt(timed)
 
 

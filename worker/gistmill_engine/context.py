@@ -3,12 +3,15 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gistmill_shared.errors import GistmillError
-from gistmill_shared.schemas.chat import ChatReply, ChatRequest
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.engine_settings import EngineSettings
-from gistmill_shared.schemas.jobs import Stage
+
+if TYPE_CHECKING:
+    from gistmill_shared.schemas.chat import ChatReply, ChatRequest
+    from gistmill_shared.schemas.jobs import Stage
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,7 @@ class Context:
         self._scratch.mkdir(mode=0o700, parents=True, exist_ok=True)
         return self._scratch
 
-    def progress(self, stage: Stage, fraction: float) -> None:
+    def progress(self, stage: "Stage", fraction: float) -> None:
         """Report how far through `stage` the work is. Cheap enough to call in any loop."""
 
     def go_slow(self) -> None:
@@ -98,7 +101,7 @@ class Context:
     def show(self, sentences: Sequence[str]) -> None:
         """Report all the summary's sentences that have been written and checked so far."""
 
-    def chat(self, requests: Sequence[ChatRequest]) -> Iterator[ChatReply]:
+    def chat(self, requests: Sequence["ChatRequest"]) -> Iterator["ChatReply"]:
         """The replies of the operator's server, in order, each as it grows and then finished.
 
         A worker raises instead, asks the server itself, and runs the job again with the replies.

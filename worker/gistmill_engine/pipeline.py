@@ -6,7 +6,6 @@ from pathlib import Path
 
 from gistmill_engine.context import Context, Source
 from gistmill_engine.fetch.links import download_links
-from gistmill_engine.fetch.reading import read_link
 from gistmill_engine.media.reel import make_reel, require_recording
 from gistmill_engine.readers import check_suits, read_file, read_text
 from gistmill_engine.readers.limits import check_length
@@ -98,6 +97,8 @@ def _read(source: Source, options: Options, context: Context) -> tuple[Source, D
         if document.text == source.text:
             return source, document
     elif source.url:
+        from gistmill_engine.fetch.reading import read_link
+
         source, document = read_link(source, options, context)
     else:
         document = read_file(source, options, context)

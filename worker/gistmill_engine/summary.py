@@ -7,7 +7,6 @@ from gistmill_engine.context import Context
 from gistmill_engine.finding import methods
 from gistmill_engine.finding.ranker.judge import is_boilerplate
 from gistmill_engine.finding.selection import Balance, select
-from gistmill_engine.insights.chapters import find_chapters, wants_chapters
 from gistmill_engine.insights.keywords import find_keywords
 from gistmill_engine.text.analysis import Analysis, analyse
 from gistmill_engine.text.places import oldest_first, scored_spans, sentence_at
@@ -26,16 +25,20 @@ from gistmill_shared.schemas.results import (
 )
 from gistmill_shared.schemas.support import check_language
 
+_UNASKED_CHAPTERS_SECONDS = 20 * 60
+
 
 def summarize(documents: Sequence[Document], options: Options, context: Context) -> Result:
     analysis = analyse(documents, options.language)
     check_language(options, analysis.language)
     scores = share_of_best(methods.score(options.method, analysis, context))
-    is_judged = METHODS[options.method].scorer == "auto"
-    keywords = find_keywords(analysis, is_boilerplate(scores) & is_judged)
+    method = METHODS[options.method]
+    keywords = find_keywords(analysis, is_boilerplate(scores) & method.is_judged)
     chapters = None
-    if wants_chapters(documents, options):
-        general = scores if is_judged else methods.score("auto", analysis, context)
+    if _wants_chapters(documents, options):
+        from gistmill_engine.insights.chapters import find_chapters
+
+        general = scores if method.is_judged else methods.score("auto", analysis, context)
         chapters = find_chapters(analysis, general)
     warnings = [warning for document in documents for warning in document.warnings]
     answers = None
@@ -46,7 +49,7 @@ def summarize(documents: Sequence[Document], options: Options, context: Context)
         from gistmill_engine.insights import sentiment
     balance = Balance(*sentiment.sides(analysis)) if options.balance else None
     brief = None
-    if METHODS[options.method].writer:
+    if method.writer:
         from gistmill_engine.writing.brief import Brief
         from gistmill_engine.writing.compose import compose
 
@@ -60,7 +63,8 @@ def summarize(documents: Sequence[Document], options: Options, context: Context)
     mood = sentiment.find_sentiment(analysis, sentences) if "sentiment" in options.include else None
     minutes, themes = _minutes_and_themes(analysis, options, context, warnings)
     lines = [own.text for own in generated] if generated else [own.line for own in sentences]
-    result = Result(
+    # Its parts are valid already, and a command that starts cold is spared building a validator.
+    result = Result.model_construct(
         summary=set_out(lines, options.style),
         method=options.method,
         style=options.style,
@@ -84,6 +88,15 @@ def summarize(documents: Sequence[Document], options: Options, context: Context)
             word_items(brief, result)
         result.warnings += {warning.message: warning for warning in brief.warnings}.values()
     return result
+
+
+def _wants_chapters(documents: Sequence[Document], options: Options) -> bool:
+    """Asked for, or a long recording, its subtitles or its stored transcript."""
+    return "chapters" in options.include or any(
+        (document.duration or document.cues[-1].end_time) > _UNASKED_CHAPTERS_SECONDS
+        for document in documents
+        if document.cues
+    )
 
 
 def _ask(

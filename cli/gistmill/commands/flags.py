@@ -9,7 +9,7 @@ import typer
 
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.fields import parse
-from gistmill_shared.schemas.options import LENGTHS
+from gistmill_shared.schemas.options import LENGTHS, Options
 from gistmill_shared.schemas.submissions import JobOptions
 
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -55,4 +55,6 @@ def given_options(flags: Mapping[str, Any]) -> dict[str, Any]:
             given["metadata"] = json.loads(given["metadata"])
         except ValueError:
             raise GistmillError("invalid_request", "--metadata is not JSON.") from None
-    return parse(JobOptions, given).model_dump(mode="json", exclude_unset=True)
+    # A summary made here needs `Options` anyway, and each model takes a while to build.
+    model = Options if given.keys() <= Options.model_fields.keys() else JobOptions
+    return parse(model, given).model_dump(mode="json", exclude_unset=True)

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, cast, get_args
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, cast, get_args
 
 from gistmill.commands.connecting import connect
 from gistmill.commands.terminal import Bar, readable
@@ -15,9 +15,11 @@ from gistmill.output_files import require_place, writing
 from gistmill_shared.control_characters import escaped, harmless
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.exports import Format, export
-from gistmill_shared.schemas.jobs import Job
 from gistmill_shared.schemas.options import Options
 from gistmill_shared.schemas.results import Answer, Result
+
+if TYPE_CHECKING:
+    from gistmill_shared.schemas.jobs import Job
 
 Shape = Literal["txt", "md", "json", "csv", "srt", "vtt", "reel"]
 Draw = Bar | None
@@ -100,7 +102,7 @@ def _here(order: Order, inputs: Sequence[Input], draw: Draw) -> Iterator[_Made]:
         )
 
 
-def _draw_job(draw: Bar, job: Job) -> None:
+def _draw_job(draw: Bar, job: "Job") -> None:
     draw.show(job.partial or [])
     draw(job.stage or job.status, job.progress)
 

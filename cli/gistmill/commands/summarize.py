@@ -18,7 +18,6 @@ from gistmill.inputs import Input, gather
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.exports import NEEDS_QUESTIONS
 from gistmill_shared.schemas.options import Options
-from gistmill_shared.templates import load_template
 
 EXAMPLES = """\b
 Examples:
@@ -73,6 +72,7 @@ def summarize(
         raise GistmillError("unsupported_option", NEEDS_QUESTIONS)
     if "template" in options and not server:  # So that it is refused once, not for each file.
         from gistmill_shared.settings import load_settings
+        from gistmill_shared.templates import load_template
 
         load_template(options["template"], load_settings().template_dir)
     if shape == "reel":

@@ -11,10 +11,12 @@ class MethodEntry(NamedTuple):
     # In `writing`, with a `write(brief)`. None: it quotes.
     writer: str | None = None
     is_english_only: bool = False
+    # Its scores are the ranker's, whose judge gives boilerplate next to nothing.
+    is_judged: bool = False
 
 
 METHODS = {
-    "auto": MethodEntry("auto"),
+    "auto": MethodEntry("auto", is_judged=True),
     "tfidf": MethodEntry("tfidf"),
     "corpus-tfidf": MethodEntry("corpus_tfidf", is_english_only=True),
     "frequency": MethodEntry("frequency"),
@@ -24,9 +26,11 @@ METHODS = {
     "lda": MethodEntry("lda"),
     "naive-bayes": MethodEntry("naive_bayes", is_english_only=True),
     "lead": MethodEntry("lead"),
-    "abstractive": MethodEntry("auto", writer="seq2seq.rewrite", is_english_only=True),
-    "hybrid": MethodEntry("auto", writer="seq2seq.rewrite", is_english_only=True),
-    "written": MethodEntry("auto", writer="chat.writer"),
+    "abstractive": MethodEntry(
+        "auto", writer="seq2seq.rewrite", is_english_only=True, is_judged=True
+    ),
+    "hybrid": MethodEntry("auto", writer="seq2seq.rewrite", is_english_only=True, is_judged=True),
+    "written": MethodEntry("auto", writer="chat.writer", is_judged=True),
 }
 QUOTING_METHODS = tuple(name for name, entry in METHODS.items() if not entry.writer)
 

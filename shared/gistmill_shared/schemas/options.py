@@ -19,7 +19,8 @@ FOR_WRITTEN = ("instructions", "output_language")
 _MOST_SPEAKERS = 50
 
 MAX_QUESTIONS = 50
-TEMPLATE_NAME = r"^\w[\w .-]{0,99}$"
+# With a bound on its length in it, the pattern would take longer to compile than a summary does.
+TEMPLATE_NAME, LONGEST_TEMPLATE_NAME = r"^\w[\w .-]*$", 100
 
 Phrase = Annotated[str, Field(min_length=1, max_length=2000), Storable]
 
@@ -41,6 +42,9 @@ Extras = Annotated[
     tuple[Extra, ...],
     Field(max_length=100, fail_fast=True),
     _if_typed(lambda text: text.lower().replace(",", " ").split(maxsplit=100)),
+]
+TemplateName = Annotated[
+    str, Field(pattern=TEMPLATE_NAME, max_length=LONGEST_TEMPLATE_NAME), _ANY_CASE
 ]
 Question = Annotated[Phrase, _if_typed(str.strip)]
 Questions = Annotated[
@@ -122,7 +126,7 @@ class Options(ReadingOptions):
     )
     query: Phrase | None = Field(None, description="Favour what answers this.")
     questions: Questions = Field((), description="Questions to answer, beside the summary.")
-    template: Annotated[str, Field(pattern=TEMPLATE_NAME), _ANY_CASE] | None = Field(
+    template: TemplateName | None = Field(
         None, description="A stored list of questions, such as contract, earnings or paper."
     )
     style: Annotated[Style, _ANY_CASE] = Field("paragraph", description="How to set it out.")

@@ -9,7 +9,12 @@ from pydantic import Field, ValidationError
 
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.fields import Request, explain
-from gistmill_shared.schemas.options import MAX_QUESTIONS, TEMPLATE_NAME, Question
+from gistmill_shared.schemas.options import (
+    LONGEST_TEMPLATE_NAME,
+    MAX_QUESTIONS,
+    TEMPLATE_NAME,
+    Question,
+)
 
 
 class Template(Request):
@@ -24,7 +29,7 @@ def _files(folder: Path | None) -> dict[str, Path]:
         file.stem.lower(): file
         for each in folders
         for file in sorted(each.glob("*.toml"))
-        if re.fullmatch(TEMPLATE_NAME, file.stem)
+        if re.fullmatch(TEMPLATE_NAME, file.stem) and len(file.stem) <= LONGEST_TEMPLATE_NAME
     }
 
 

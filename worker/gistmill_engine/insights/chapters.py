@@ -15,8 +15,6 @@ from gistmill_engine.insights.keywords import Phrases
 from gistmill_engine.insights.topic_shifts import find_shifts
 from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.text.cohesion import points_back
-from gistmill_shared.schemas.documents import Document
-from gistmill_shared.schemas.options import Options
 from gistmill_shared.schemas.results import Chapter, unwrapped
 
 # More than this side by side are gathered into groups.
@@ -30,7 +28,6 @@ _FEWEST_WORDS = 40
 _MAX_SECONDS = 600
 _MAX_WORDS = 3000
 _SMALL_SHARE = 1 / 16
-_UNASKED_SECONDS = 20 * 60
 _FEWEST_TERMS = 3
 _GOOD_WORDS = 12, 40
 _SHORTLIST = 8
@@ -43,15 +40,6 @@ class _Opening(NamedTuple):
     start: int
     heading: str | None = None
     level: int = 0
-
-
-def wants_chapters(documents: Sequence[Document], options: Options) -> bool:
-    """Asked for, or a long recording, its subtitles or its stored transcript."""
-    return "chapters" in options.include or any(
-        (document.duration or document.cues[-1].end_time) > _UNASKED_SECONDS
-        for document in documents
-        if document.cues
-    )
 
 
 def find_chapters(analysis: Analysis, scores: Scores) -> list[Chapter]:

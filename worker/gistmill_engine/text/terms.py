@@ -19,7 +19,7 @@ _PLAIN = str.maketrans("’", "'", JOINERS)
 # Japanese writes its particles and endings in hiragana.
 _GRAMMAR = re.compile("[ぁ-ゟ]*")
 # Marathi joins its postpositions to the noun, and neither library knows the language.
-_MARATHI_ENDING = re.compile(
+_MARATHI_ENDING = (
     "(?<=...)[ािीुूेो]?ं?(?:च्या|मध्ये|मधील|साठी|कडून|कडे|मुळे|पासून|पर्यंत|नंतर|तील|तून|वरील|वर"
     "|च[ाीें]|ला|न[ाीे]|शी|त)?$"
 )
@@ -54,7 +54,7 @@ def _root_finder(language: str) -> Callable[[str], str]:
     if language == "en":
         return _english_lemma
     if language == "mr":
-        return partial(_MARATHI_ENDING.sub, "", count=1)
+        return partial(re.compile(_MARATHI_ENDING).sub, "", count=1)
     # Stems come first, since a language's lemmas take about a second and 100 MB to load.
     with suppress(KeyError):
         stemmer = Stemmer.Stemmer(language, 0)
