@@ -5,33 +5,34 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.text.quoting import find_marks
 from gistmill_engine.text.turns import TranscriptLine, find_turns, sounds_spoken, speakers_of
 from gistmill_shared.schemas.documents import Block, BlockKind
 
-_LINE = re.compile(r"[^\s\ufeff][^\r\n\f\u2028\u2029]*")
-_SHORT_LINES = re.compile(r"((?:[^\s\ufeff].{0,24}\n\s{0,9}){1,2000})|" + _LINE.pattern)
-_BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[^\S\r\n]*\r|\u2029")
-_BULLET = re.compile(
+_LINE = lazy(r"[^\s\ufeff][^\r\n\f\u2028\u2029]*")
+_SHORT_LINES = lazy(r"((?:[^\s\ufeff].{0,24}\n\s{0,9}){1,2000})|" + _LINE.pattern)
+_BLANK_LINE = lazy(r"\n[^\S\n]*\n|\r[^\S\r\n]*\r|\u2029")
+_BULLET = lazy(
     r"(?:[-*+–—]\s+(?:\[[ xX]\]\s+)?|[•◦▪▫‣⁃●○■□·►➢✓]\s*|(?:``|[\"“])?"
     r"(?:\((?:\d{1,3}|[A-Za-z]{1,2}|[ivxIVX]{1,5})\))+\s+|(?:\d{1,3}[.)]|[a-z][.)])\s+)(?=\S)"
 )
 # As statutes have them: "(a) In General.--The Secretary shall".
-_RUN_IN_HEADING = re.compile(r"[A-Z][^.]{0,120}\.(?:--|—)\s*")
+_RUN_IN_HEADING = lazy(r"[A-Z][^.]{0,120}\.(?:--|—)\s*")
 # One of the numbered parts of a single sentence, as in "shall-- (1) report; and (2) pay".
-_CLAUSE = re.compile(r"\W{0,2}\(\w+\)\S*\s+[a-z$\d]")
+_CLAUSE = lazy(r"\W{0,2}\(\w+\)\S*\s+[a-z$\d]")
 _CLAUSE_ENDS = ("--", "—", ";", ",", "; and", "; or", ", and", ", or")
 _LONGEST_ENUMERATION = 700
-_MARKED_HEADING = re.compile(r"(?:#{1,6}|={2,6})\s+(?=\S)")
-_LEVEL_MARKS = re.compile(r"(#+|=+)[ \t]+$")
-_UNDERLINE = re.compile(r"[ \t]*\r?\n([-=_*~#])\1\1")
-_RULE = re.compile(r"([-=_*~#])(?: ?\1){2,}$")
-_FENCE = re.compile(r"```[\w+ -]*$")
+_MARKED_HEADING = lazy(r"(?:#{1,6}|={2,6})\s+(?=\S)")
+_LEVEL_MARKS = lazy(r"(#+|=+)[ \t]+$")
+_UNDERLINE = lazy(r"[ \t]*\r?\n([-=_*~#])\1\1")
+_RULE = lazy(r"([-=_*~#])(?: ?\1){2,}$")
+_FENCE = lazy(r"```[\w+ -]*$")
 _MAIL_HEADERS = ("From: ", "To: ", "Cc: ", "Bcc: ", "Sent: ", "Date: ", "Subject: ", "Reply-To: ")
 # What a transcript has beside the words: "<laugh/>", or the end of a voice in WebVTT.
-_EVENTS_BEFORE = re.compile(r"(?:<[\w -]+/>\s*)*")
-_EVENTS_AFTER = re.compile(r"(?:\s?(?:<[\w -]+/>|</v>)){1,9}$")
-_SECTION_NUMBER = re.compile(r"\d+(?:\.\d+)*\.?\s")
+_EVENTS_BEFORE = lazy(r"(?:<[\w -]+/>\s*)*")
+_EVENTS_AFTER = lazy(r"(?:\s?(?:<[\w -]+/>|</v>)){1,9}$")
+_SECTION_NUMBER = lazy(r"\d+(?:\.\d+)*\.?\s")
 _STOPS = tuple(".!?…。！？।॥؟۔։።။")
 _CLOSERS = "\"'”’»«)]」』）*_ "
 _JOINING_WORDS = frozenset(

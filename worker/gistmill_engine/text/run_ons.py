@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from operator import itemgetter
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.text.blocks import ends_sentence
 from gistmill_shared.schemas.documents import Cue, Document
 
@@ -16,10 +17,10 @@ _LONGEST_SPOKEN = (240, 320, 500)
 _SECONDS_A_CHARACTER = 0.08
 _SHORTEST_PIECE, _USUAL_PIECE, _LONGEST_PIECE = 50, 120, 200
 
-_PUNCTUATION = re.compile(r"[,;:，、；،]")
-_GAP = re.compile(r"\s+|(?<=[，、；])(?=\S)")
-_OPENER = re.compile(r"(?:so|but|and then|and|now|because|okay|well|then|i|we)\b", re.IGNORECASE)
-_UNFINISHED = re.compile(
+_PUNCTUATION = lazy(r"[,;:，、；،]")
+_GAP = lazy(r"\s+|(?<=[，、；])(?=\S)")
+_OPENER = lazy(r"(?:so|but|and then|and|now|because|okay|well|then|i|we)\b", re.IGNORECASE)
+_UNFINISHED = lazy(
     r"\b(?:the|a|an|of|to|in|on|for|with|as|at|by|from|and|but|so|or|if|that|who|is|are|was|my|our"
     r"|your|his|some|i|we|he|she|they|um|uh)$",
     re.IGNORECASE,

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from sentencex import segment
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.text.dictionary import listed_lemma
 from gistmill_engine.text.quoting import without_marks
 from gistmill_engine.text.run_ons import Offsets, cut_run_ons
@@ -15,12 +16,12 @@ from gistmill_shared.schemas.documents import Block, Document
 # sentencex slows down on a long stretch, so it is given this much at a time.
 _WINDOW = 10_000
 # It never splits inside brackets or quotes, so one left open swallows what follows.
-_ENCLOSING = re.compile(r"""[()\[\]{}"“”„«»‘「」『』（）`]|(?<!\w)'|'(?!\w)""")
-_INNER_STOP = re.compile(r"[.!?।](?<=[^\W\d]{3}.)\s+[^\W\da-z]|[。！？].")
-_OPEN_BRACKET = re.compile(r"\S\s*[(\[][^()\[\]]*?[a-z]{2}\. [A-Z][^()\[\]]*?[a-z]{2}\. [A-Z]")
+_ENCLOSING = lazy(r"""[()\[\]{}"“”„«»‘「」『』（）`]|(?<!\w)'|'(?!\w)""")
+_INNER_STOP = lazy(r"[.!?।](?<=[^\W\d]{3}.)\s+[^\W\da-z]|[。！？].")
+_OPEN_BRACKET = lazy(r"\S\s*[(\[][^()\[\]]*?[a-z]{2}\. [A-Z][^()\[\]]*?[a-z]{2}\. [A-Z]")
 _LONGEST_QUOTATION = 320
 # A mark that opens no quotation: "the '80s", "get 'em", "a 5" pipe".
-_NO_QUOTATION = re.compile(
+_NO_QUOTATION = lazy(
     r"""['‘](?<!\w.)(?:\d\d(?:s\b|\b(?!['’]))|(?:em|n|till?|cause|tis|twas|bout|round)\b)"""
     r"""|^[^"]*\d"[ -]""",
     re.IGNORECASE,
@@ -28,7 +29,7 @@ _NO_QUOTATION = re.compile(
 
 # Everyday words that sentencex takes for abbreviations.
 # It opens with the stop, which is found many times faster.
-_MISSED_END = re.compile(
+_MISSED_END = lazy(
     r"\.(?:(?<=(?<![\w.])(?:me|[Nn]o|O[Kk]|ok)\.)|(?<=(?<![\w.])(?:ar[tc]|ill|[Mm]ay|con|Ken)\.)"
     r"|(?<=(?<![\w.])miss\.)) +(?=[A-Z][a-z'’]|[AI] [a-z])"
     # A letter, as in "plan B", is no initial before a word that is nobody's name.
@@ -43,14 +44,14 @@ _ABBREVIATIONS = frozenset(
     डॉ श्री सौ प्रा प्रो कु पं स्व रु ता जि दि इ स उदा ॲड अॅड मा रा ए बी सी डी जी एम एन पी आर एस टी व्ही
     """.split()
 )
-_CLOCK = re.compile(r"\d ?[ap]\.m\. (?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z]{1,2}T)\b")
+_CLOCK = lazy(r"\d ?[ap]\.m\. (?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z]{1,2}T)\b")
 # German gives its nouns capitals, so an ordinal is known by its article or by what it counts.
-_BEFORE_AN_ORDINAL = re.compile(
+_BEFORE_AN_ORDINAL = lazy(
     r"\b(?:[ai]m|[ai]ns|beim|vom|zu[mr]|d(?:as|e[mnrs]|ie)|(?:diese|jede)[mnrs]?"
     r"|(?:[dkms]?ein|ihr|unser|eur)(?:e[mnrs]?)?|\d\. (?:und|bis|oder)) \d{1,3}\.$",
     re.IGNORECASE,
 )
-_AFTER_AN_ORDINAL = re.compile(
+_AFTER_AN_ORDINAL = lazy(
     r"(?:(?:Jan|Febr)uar|März|April|Mai|Ju[nl]i|August|(?:Septem|Okto|Novem|Dezem)ber"
     r"|Jahrhunderts?|Jahrestag|Geburtstag|Mal|Platz|Auflage|Klasse|Minute|Spieltag|Stock)\b"
 )
@@ -63,10 +64,10 @@ _ALSO_WORDS = frozenset(
     ltd max mil mill min misc mo oz para prof pt ref reg sec seq sq tel temp var vol vs wk yr yrs
     """.split()
 )
-_GOES_ON = re.compile(r"& |[,;]|\(?(?P<word>[^\W\d_]{2,}|a(?= ))(?!\w|\.\w)")
-_SHORT_WORD_AND_STOP = re.compile(r"(?P<number>\d)?[ (/-](?P<word>[^\W\d]{1,7}|\d{1,3})\.$")
-_CAPITALS_AROUND_A_STOP = re.compile(r"[A-Z]\.[A-Z]{2}")
-_OPENING_QUOTE = re.compile(r"\s[\"“‘„]$")
+_GOES_ON = lazy(r"& |[,;]|\(?(?P<word>[^\W\d_]{2,}|a(?= ))(?!\w|\.\w)")
+_SHORT_WORD_AND_STOP = lazy(r"(?P<number>\d)?[ (/-](?P<word>[^\W\d]{1,7}|\d{1,3})\.$")
+_CAPITALS_AROUND_A_STOP = lazy(r"[A-Z]\.[A-Z]{2}")
+_OPENING_QUOTE = lazy(r"\s[\"“‘„]$")
 
 
 def split_block(document: Document, block: Block, language: str) -> list[Offsets]:

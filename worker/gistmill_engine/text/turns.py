@@ -5,14 +5,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from gistmill_engine.patterns import lazy
+
 _TIME = r"[\[(]?\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d+)?[\])]?"
-_NAME_AND_COLON = re.compile(
+_NAME_AND_COLON = lazy(
     rf"(?:{_TIME}[ \t-]*)?\**"
     rf"(?P<name>[^\W\d_][^\s:：,!?\"“*]{{0,30}}(?: [^\s:：!?\"“*]{{1,30}}){{0,9}}?)"
     rf"(?: {_TIME})?\**(?::\**(?:\s+|$)|：\s*)"
 )
 # Brackets also hold a statute's numbering, sounds and markup.
-_NAME_IN_BRACKETS = re.compile(
+_NAME_IN_BRACKETS = lazy(
     rf"(?:{_TIME}[ \t-]*)?(?P<bracket>[(\[]|<(?:v(?:\.\w+)* )?)"
     r"(?!(?i:[ivxl]+\b|(?P<letter>\w)(?P=letter)\b|music|applause|laugh|inaudible|crosstalk|pause))"
     r"(?!(?<=<)(?:[a-z]+\d?>(?! )|\w+>[\W\d]*$))"
@@ -26,11 +28,11 @@ _LABELS = frozenset(
     conclusion resolution resolved todo
     """.split()
 )
-_SPOKEN = re.compile(
+_SPOKEN = lazy(
     r"\b(?:i|we|you|me|my|our|your|us|let|so|okay|ok|yes|yeah|no|well|thanks|u[hm]|[aeo]h)\b|\?",
     re.IGNORECASE,
 )
-_IN_BRACKETS = re.compile(r"[*_]?(?:\([^()]*\)|\[[^\[\]]*\])[*_]?")
+_IN_BRACKETS = lazy(r"[*_]?(?:\([^()]*\)|\[[^\[\]]*\])[*_]?")
 
 
 class TranscriptLine(NamedTuple):

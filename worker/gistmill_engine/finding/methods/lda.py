@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from gistmill_engine.arrays import Scores, matrix
+from gistmill_engine.arrays import Scores
 from gistmill_engine.context import Context
 from gistmill_engine.text.analysis import Analysis
 
@@ -42,19 +42,26 @@ def fit(analysis: Analysis, topic_count: int) -> tuple[Scores, Scores]:
     By collapsed variational Bayes (CVB0; Asuncion et al. 2009), which suits short documents.
     """
     rows, terms, counts = analysis.entries.rows, analysis.entries.columns, analysis.entries.counts
-    size = len(counts)
-    by_sentence = matrix(counts, rows, np.arange(size), (analysis.sentence_count, size))
-    by_term = matrix(counts, terms, np.arange(size), (len(analysis.terms), size))
-    beliefs = np.random.default_rng(42).dirichlet(np.ones(topic_count), size)
-    ones = np.ones(topic_count)
+
+    def totals(beliefs: Scores) -> tuple[Scores, Scores]:
+        words = beliefs * counts
+        return np.array(list(map(analysis.sum_by_row, words))), np.array(
+            list(map(analysis.sum_by_term, words))
+        )
+
+    # A row for each topic, and a column for each entry.
+    beliefs = np.random.default_rng(42).dirichlet(np.ones(topic_count), len(counts)).T.copy()
     for _ in range(_ROUNDS):
-        in_sentences, in_terms = by_sentence @ beliefs, by_term @ beliefs
-        sizes = in_terms.sum(axis=0) + _TERM_PRIOR * len(in_terms)
-        for start in range(0, size, _BATCH):
+        in_sentences, in_terms = totals(beliefs)
+        sizes = in_terms.sum(axis=1, keepdims=True) + _TERM_PRIOR * len(analysis.terms)
+        in_sentences += _TOPIC_PRIOR
+        in_terms += _TERM_PRIOR
+        for start in range(0, len(counts), _BATCH):
             batch = slice(start, start + _BATCH)
-            own = beliefs[batch]
-            fresh = in_sentences.take(rows[batch], axis=0) - own + _TOPIC_PRIOR
-            fresh *= in_terms.take(terms[batch], axis=0) - own + _TERM_PRIOR
+            own = beliefs[:, batch]
+            fresh = in_sentences.take(rows[batch], axis=1) - own
+            fresh *= in_terms.take(terms[batch], axis=1) - own
             fresh /= sizes - own
-            beliefs[batch] = fresh / (fresh @ ones)[:, None]
-    return by_sentence @ beliefs, by_term @ beliefs
+            np.divide(fresh, fresh.sum(axis=0), out=own)
+    in_sentences, in_terms = totals(beliefs)
+    return in_sentences.T, in_terms.T
