@@ -44,8 +44,19 @@ def test_a_language_that_nothing_covers_is_refused():
     assert refusal.value.code == "unsupported_language"
 
 
-def test_english_is_summarized_without_the_libraries_that_are_slow_to_load():
-    code = f"import sys, gistmill; gistmill.summarize({TEXTS['en']!r}); print(*sys.modules)"
+TOUR = (
+    "The singer will tour again after two years away, with dates planned through late summer. "
+    "Tickets go on sale this week, and one dollar from each goes toward her school charity.\n"
+) + "Jun 5 Saskatoon SaskTel Centre. Jul 3 Uncasville Mohegan Rexall.\n" * 15
+GATES = " ".join(f"They say that gate {number} has the key k{number}." for number in range(150))
+
+
+@pytest.mark.parametrize(
+    ("text", "method"), [(TEXTS["en"], "auto"), (TOUR, "auto"), (GATES, "lda")], ids=range(3)
+)
+def test_english_is_summarized_without_the_libraries_that_are_slow_to_load(text, method):
+    call = f"gistmill.summarize({text!r}, method={method!r})"
+    code = f"import sys, gistmill; {call}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "numpy" in loaded
     assert not {"scipy", "py3langid"} & set(loaded)

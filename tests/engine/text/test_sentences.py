@@ -22,6 +22,8 @@ def sentences(text):
         ["Costs fell (see the table.", "Sales rose.", "Staff grew."],
         ["They met at 5 p.m. Monday to discuss ASP.NET.", "It went well."],
         ["See Pub. L. No. 3 and Smith v. Jones, 12 F. Supp. 2d 45 (9th Cir. 1999).", "It held."],
+        ["Use io.TextIOWrapper or logging.Handler() with os.O_RDONLY.", "It runs on .NET too."],
+        ["Sales to non-U.S. buyers rose.", "The EU-U.S. Data Privacy Framework is in MAIN.C now."],
         ["It opened.[1]", "The next one is here.[2][3]", "And so on."],
         ["We order it in May.", "Farmers said no.", "Prices fell at gate No. 5 too."],
         ["We met Ms. Okafor, Mx. Lee and Cllr. Rao in Ft. Worth.", "It took 5 ms.", "Go on."],
@@ -55,6 +57,7 @@ def test_sentences_are_whole(expected):
     "expected",
     [
         ["The dam opened.", "Farmers cheered.", "Prices fell."],
+        ["The dam is in the UK.", "A farmer cheered.", "McCain came too."],
         ["大坝周一启用。", "农民很高兴。", "电价下降了。"],
         ["ダムが完成した。", "農家は喜んだ。"],
     ],

@@ -39,7 +39,7 @@ def detect_language(text: str) -> str:
         return "en"
     import py3langid
 
-    words = _WORD.findall(sample)
+    words = _WORD.findall(sample := sample.lower())
     plain = sum(map(str.isascii, words)) == len(words)
     guess: str = next(code for code, _ in py3langid.rank(sample) if len(code) == 2)
     # The model is unsure of a few plain words, so the language has to show its own stop words.
@@ -51,7 +51,7 @@ def detect_language(text: str) -> str:
 def _is_plainly_english(sample: str) -> bool:
     if len(sample.encode("ascii", "ignore")) <= 0.9 * len(sample):
         return False
-    words = sample.encode(errors="replace").translate(_AS_SPACES).decode().split()
+    words = sample.encode(errors="replace").lower().translate(_AS_SPACES).decode().split()
     english = list(filter(_ONLY_ENGLISH.__contains__, words))
     return len(english) >= 0.08 * len(words) and len(set(english)) >= 3
 
@@ -61,6 +61,9 @@ def _has_english_words(sample: str) -> bool:
     words = [word for word in _WORD.findall(sample) if len(word) > 2 and word.isalpha()]
     if len(words) < 20 or sum(map(str.isascii, words)) < 0.95 * len(words):
         return False
+    # A list of names tells nothing, where there are enough other words.
+    plain = list(filter(str.islower, words))
+    words = plain if len(plain) >= 20 else list(map(str.lower, words))
     is_known = sum(bool(listed_lemma(word)) for word in words) > 0.7 * len(words)
     return is_known and len(_ONLY_ENGLISH.intersection(words)) >= 2
 
@@ -68,9 +71,9 @@ def _has_english_words(sample: str) -> bool:
 def _sample(text: str, count: int) -> str:
     """From all through the text, since a foreign abstract or notice often opens it."""
     if len(text) <= count * _SAMPLE_LENGTH:
-        return text.lower()
+        return text
     step = len(text) // count
-    return " ".join(text[i * step : i * step + _SAMPLE_LENGTH] for i in range(count)).lower()
+    return " ".join(text[i * step : i * step + _SAMPLE_LENGTH] for i in range(count))
 
 
 def _stop_count(words: list[str], language: str) -> int:

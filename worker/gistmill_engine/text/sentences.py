@@ -66,7 +66,12 @@ _ALSO_WORDS = frozenset(
 )
 _GOES_ON = lazy(r"& |[,;]|\(?(?P<word>[^\W\d_]{2,}|a(?= ))(?!\w|\.\w)")
 _SHORT_WORD_AND_STOP = lazy(r"(?P<number>\d)?[ (/-](?P<word>[^\W\d]{1,7}|\d{1,3})\.$")
-_CAPITALS_AROUND_A_STOP = lazy(r"[A-Z]\.[A-Z]{2}")
+# A stop with no space after it may end a sentence of a scraped page, but none of these does:
+# ASP.NET, non-U.S., .NET, www.Dam.org, io.TextIOWrapper, os.O_RDONLY and logging.Handler().
+_STOP_IN_A_NAME = lazy(
+    r"(?<=[A-Z])\.[A-Z](?![a-z])(?<![AI](?= ))|(?<=\s)\.[A-Z]{2}|(?<=www)\."
+    r"|\.(?!Ma?c)(?:[A-Z]+[a-z]+[A-Z]|[A-Z]\w{0,40}[_(])"
+)
 _OPENING_QUOTE = lazy(r"\s[\"“‘„]$")
 
 
@@ -142,9 +147,7 @@ def _is_false_end(text: str, first: int, last: int, start: int, following: str) 
     if text[last - 1] != ".":
         return False
     if last == start:
-        return text.endswith("www.", 0, last) or bool(
-            _CAPITALS_AROUND_A_STOP.match(text, max(last - 2, 0))
-        )
+        return bool(_STOP_IN_A_NAME.match(text, last - 1))
     if text[last - 2].isdigit():
         return last - first <= 3
     if text[last - 3 : last] == ".m.":
