@@ -1,11 +1,13 @@
 """The clock is set back by moving every deadline in the database forward."""
 
+import time
+
 import pytest
 from sqlalchemy import update
 
 from gistmill_shared.store.clock import correct_for_clock
 from gistmill_shared.store.counters import totals
-from gistmill_shared.store.tables import jobs, webhooks
+from gistmill_shared.store.tables import installation, jobs, webhooks
 from gistmill_shared.store.webhooks import Attempt, claim_webhooks, record_attempts
 
 
@@ -33,6 +35,13 @@ def test_a_clock_set_back_strands_nothing_and_is_counted(store):
     assert [store.claim().id for _ in queued] == queued
     assert len(claim_webhooks(store.database, [], 60)) == 1
     assert store.job(running).lease_until == pytest.approx(lease_until, abs=20)
+
+
+def test_files_are_not_kept_for_a_backup_that_ended_before_the_clock_was_set_back(store):
+    with store.database.write() as connection:
+        connection.execute(update(installation).values(keep_files_until=time.time() + 3600))
+    correct_for_clock(store.database)
+    assert store.rows(installation)[0].keep_files_until < time.time() + 60
 
 
 @pytest.mark.parametrize("seconds", [0, 3600])

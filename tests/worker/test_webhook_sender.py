@@ -1,3 +1,4 @@
+import errno
 import json
 import socket
 import threading
@@ -101,6 +102,20 @@ def test_names_that_hang_delay_no_other_webhook(own_store, web, monkeypatch):
         store.add_ended(account="ben", webhook_url=web.serve("/hook", Reply()))
         wait_until(lambda: web.received)
         release.set()
+
+
+def test_a_full_disk_costs_a_large_webhook_no_attempt(own_store, web, monkeypatch, caplog):
+    def on_a_full_disk(**_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("gistmill_worker.webhook_sender.TemporaryFile", on_a_full_disk)
+    store = own_store(allow_networks="127.0.0.1/32")
+    store.add(webhook_url=web.serve("/hook", Reply()))
+    store.claim().succeed(json.dumps({"summary": "a" * 2_000_000}))
+    with working(store, webhooks=1) as worker:
+        worker.wake("webhooks")
+        wait_until(lambda: "waits for room" in caplog.text)
+    assert ([row.tries for row in store.rows(owed)], store.rows(deliveries)) == ([0], [])
 
 
 def test_large_webhooks_that_hang_are_not_kept_in_memory(own_store):

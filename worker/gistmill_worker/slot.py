@@ -138,7 +138,8 @@ class Slot:
             verdict = self._follow(run, task_of(lease, files, scratch), must_give_way)
             if stored and isinstance(verdict, messages.Refused | messages.Raised):
                 # This raises if the store went away while the engine read, which is then the cause.
-                for row in rows_needing_files(lease.read_again() or lease):
+                latest = self._keeper.persist(lease.read_again)
+                for row in rows_needing_files(latest or lease):
                     blobs.size(row.blob)
             return verdict
         finally:

@@ -43,6 +43,10 @@ def retry_delay(earlier_tries: int, status: int | None, retry_after: str | None)
     return max(RETRY_SECONDS[earlier_tries] * random.uniform(0.8, 1.2), asked)
 
 
+class _DiskFull(Exception):
+    """No fault of the receiver's, so it costs the webhook no attempt."""
+
+
 class WebhookSender:
     def __init__(self, settings: Settings, database: Database, stop: threading.Event) -> None:
         self._settings = settings
@@ -127,7 +131,7 @@ class WebhookSender:
             error = "The receiver took too long to answer."
         except GistmillError as refusal:
             error = refusal.message
-        except OUTAGE:
+        except (*OUTAGE, _DiskFull):
             return  # It falls due again when its claim runs out.
         except Exception as cause:
             error = storable(f"Could not reach the receiver: {str(cause) or type(cause).__name__}")
@@ -143,7 +147,11 @@ class WebhookSender:
             headers = _write_signed(webhook, webhook.job, body)
         else:
             loop = asyncio.get_running_loop()
-            body, headers = await loop.run_in_executor(self._spooler, self._spool, webhook)
+            try:
+                body, headers = await loop.run_in_executor(self._spooler, self._spool, webhook)
+            except OSError:
+                log.warning("A webhook waits for room on the disk", exc_info=True)
+                raise _DiskFull from None
         with body:
             return await _post(client, webhook.url, headers, body)
 

@@ -2,12 +2,13 @@
 
 import logging
 
-from sqlalchemy import func, select, update
+from sqlalchemy import func, select, true, update
 
 from gistmill_shared.store.counters import tally
 from gistmill_shared.store.database import Database, Now
+from gistmill_shared.store.file_removal import KEEP_SECONDS
 from gistmill_shared.store.queues import QUEUED, RUNNING
-from gistmill_shared.store.tables import jobs, webhooks
+from gistmill_shared.store.tables import installation, jobs, webhooks
 
 log = logging.getLogger(__name__)
 
@@ -20,6 +21,7 @@ def correct_for_clock(database: Database) -> None:
         ("queued", QUEUED, jobs.c.id, jobs.c.run_at, jobs.c.delay),
         ("running", RUNNING, jobs.c.id, jobs.c.lease_until, database.settings.lease_seconds),
         ("webhook", webhooks.c.run_at > 0, webhooks.c.job_id, webhooks.c.run_at, webhooks.c.delay),
+        ("backup", true(), installation.c.mark, installation.c.keep_files_until, KEEP_SECONDS),
     ):
         # The second condition is implied by the third, but an index can settle it.
         stranded = (rows, deadline > Now(), deadline - wait > Now() + _SLACK_SECONDS)

@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 FILE_COLUMNS = (sources.c.blob, jobs.c.reel)
 # A file is stored just before the row that refers to it. This is far longer than that can take.
 STRAY_SECONDS = 3600
-_KEEP_SECONDS = 15
+KEEP_SECONDS = 15
 _AT_ONCE = 200
 
 
@@ -82,10 +82,10 @@ def keeping_files(database: Database) -> Iterator[None]:
     def extend() -> None:
         # On a full disk little is deleted, and a backup is wanted more than ever.
         with suppress(*OUTAGE), database.write_once(durable=False) as connection:
-            connection.execute(update(installation).values(keep_files_until=Now() + _KEEP_SECONDS))
+            connection.execute(update(installation).values(keep_files_until=Now() + KEEP_SECONDS))
 
     def renew() -> None:
-        while not stop.wait(_KEEP_SECONDS / 10):
+        while not stop.wait(KEEP_SECONDS / 10):
             extend()
 
     extend()
