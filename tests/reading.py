@@ -42,6 +42,23 @@ class Watching(Context):
         self.checkpoints.append(checkpoint)
 
 
+class Keeping(Watching):
+    """Also notes what is shown, and keeps what is derived, as the service does."""
+
+    def __init__(self, context, **settings):
+        super().__init__(context, **settings)
+        self.shown, self.kept = [], {}
+
+    def show(self, sentences):
+        self.shown.append(list(sentences))
+
+    def keep_derived(self, position, name, data):
+        self.kept[position, name] = data
+
+    def derived(self, position, name):
+        return self.kept.get((position, name))
+
+
 def context_with(**settings):
     """For work that writes no file."""
     return Context(EngineSettings(**settings), Path())

@@ -2,7 +2,7 @@ import pytest
 from huggingface_hub import constants
 
 import gistmill
-from gistmill_engine.context import Context, Source
+from gistmill_engine.context import Source
 from gistmill_engine.finding.answering import retrieving
 from gistmill_engine.finding.answering.asking import is_english
 from gistmill_engine.finding.answering.tables import headers_of
@@ -10,6 +10,7 @@ from gistmill_engine.models.encoders import Encoder
 from gistmill_engine.pipeline import run
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.options import Options
+from tests.reading import Keeping
 
 REPORT = """# Overview
 
@@ -39,26 +40,6 @@ one year at a time.
 
 4. Law. The laws of Ontario govern this Agreement.
 """
-
-
-class Keeping(Context):
-    """Keeps what is derived, as the service does, and notes what it is told."""
-
-    def __init__(self, context):
-        super().__init__(context.settings, context.scratch())
-        self.kept, self.fractions, self.went_slow = {}, [], False
-
-    def keep_derived(self, position, name, data):
-        self.kept[position, name] = data
-
-    def derived(self, position, name):
-        return self.kept.get((position, name))
-
-    def progress(self, stage, fraction):
-        self.fractions += [fraction] * (stage == "summarizing")
-
-    def go_slow(self):
-        self.went_slow = True
 
 
 def result_of(context, text, **options):
@@ -229,7 +210,8 @@ def test_a_long_text_is_not_encoded_whole_and_shows_progress(context, encoded, m
     result = result_of(keeping, " ".join(lines), questions=["What did the doctor advise?"] * 2)
     assert [answer.sentences[0].text for answer in result.answers] == [lines[1900]] * 2
     assert sum("shelf " in text for text in encoded) < 60
-    assert (keeping.fractions, keeping.fractions[-1]) == (sorted(keeping.fractions), 1)
+    fractions = keeping.fractions["summarizing"]
+    assert (fractions, fractions[-1]) == (sorted(fractions), 1)
 
 
 def test_only_long_work_leaves_the_quick_queue(context):
@@ -237,7 +219,7 @@ def test_only_long_work_leaves_the_quick_queue(context):
     quick, slow = Keeping(context), Keeping(context)
     result_of(quick, CONTRACT, query="law")
     result_of(slow, CONTRACT, template="contract")
-    assert (quick.went_slow, slow.went_slow) == (False, True)
+    assert (quick.is_slow, slow.is_slow) == (False, True)
 
 
 def test_without_its_models_it_answers_by_words_and_asks_the_hub_once(

@@ -2,24 +2,7 @@ import pytest
 
 from gistmill_shared.network import chat_server
 from tests.chat_servers import Scripted
-from tests.reading import Watching
-
-
-class Keeping(Watching):
-    """Also notes what is shown, and keeps what is derived."""
-
-    def __init__(self, context, **settings):
-        super().__init__(context, threads=1, **settings)
-        self.shown, self.kept = [], {}
-
-    def show(self, sentences):
-        self.shown.append(list(sentences))
-
-    def keep_derived(self, position, name, data):
-        self.kept[position, name] = data
-
-    def derived(self, position, name):
-        return self.kept.get((position, name))
+from tests.reading import Keeping
 
 
 @pytest.fixture
@@ -30,7 +13,7 @@ def server(web, monkeypatch):
 
 @pytest.fixture
 def using(context):
-    return lambda **settings: Keeping(context, **settings)
+    return lambda **settings: Keeping(context, threads=1, **settings)
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 // What kind of thing each of a result's sources is.
 
 // Subtitles and written transcripts have times too.
-const WRITTEN = ["srt", "vtt", "sbv", "ass", "txt"];
+const WRITTEN = ["srt", "vtt", "sbv", "ass", "txt", "docx"];
 
 /** One that was left out keeps its place among the sources. */
 export const wasRead = (source) => source.format !== "unread";

@@ -101,6 +101,7 @@ def test_a_teams_transcript_has_times_and_speakers():
     document = read(docx(body))
     assert turns(document) == [("Ana", OPENED), ("Ben", "Good.")]
     assert [cue[2:] for cue in document.cues] == [(0, 2.5), (63, 64)]
+    assert document.duration == 64
 
 
 def test_a_document_of_pictures_has_no_text():

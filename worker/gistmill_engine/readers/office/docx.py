@@ -31,6 +31,7 @@ def read(file: Path, source: Source, options: Options, context: Context) -> Docu
             read_by = "docx2txt"
         add_passages(builder, _notes(package, body), source.name, context)
     document = builder.build(name=source.name, format="docx", read_by=read_by, **details)
+    document.duration = max((cue.end_time for cue in document.cues), default=None)
     return with_title(document, body.title)
 
 
