@@ -66,6 +66,10 @@ def _timing(caption: Caption, decimal: str) -> str:
 def _captions(document: Document, *, shows_names: bool = False) -> Iterator[Caption]:
     found: list[Caption] = []
     for block in document.blocks:
+        # A written transcript's title and date were never said.
+        cue = document.cue_at(block.start)
+        if cue.start >= block.end or cue.end <= block.start:
+            continue
         indent = len(_label(block.speaker)) if shows_names and block.speaker else 0
         found += _cut(document, block, indent)
     found.sort(key=lambda caption: caption.start_time)

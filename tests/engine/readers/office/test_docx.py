@@ -1,5 +1,6 @@
 import pytest
 
+from gistmill_shared.captions import srt
 from tests.office_files import STRICT_WORD, docx, paragraph, rtf, run
 from tests.reading import kinds, read, refusal, texts, turns
 
@@ -102,6 +103,8 @@ def test_a_teams_transcript_has_times_and_speakers():
     assert turns(document) == [("Ana", OPENED), ("Ben", "Good.")]
     assert [cue[2:] for cue in document.cues] == [(0, 2.5), (63, 64)]
     assert document.duration == 64
+    titled = read(docx(f"<w:p>{run('Planning')}</w:p>{body}<w:p>{run('Ana left')}</w:p>"))
+    assert srt(titled) == srt(document)
 
 
 def test_a_document_of_pictures_has_no_text():
