@@ -144,7 +144,8 @@ class Phrases:
             if self._columns[at] >= 0
         }
 
-    def _candidates(self, span: slice, terms: Integers) -> _Candidates:
+    def _runs(self, span: slice, terms: Integers) -> tuple[Integers, Integers, Integers]:
+        """Each run of tokens that could be a phrase: its key, its first token and its size."""
         can_start, inner, can_end, joined = (role[span] for role in self._roles)
         goes_on = np.zeros(len(terms), dtype=bool)
         goes_on[:-1] = (inner & joined)[1:] & (terms[1:] != terms[:-1])
@@ -157,13 +158,16 @@ class Phrases:
             found.append((key, first, last))
         keys, firsts, lasts = map(np.concatenate, zip(*found, strict=True))
         whole = can_end[lasts].nonzero()[0]
-        keys, firsts, sizes = keys[whole], firsts[whole], (lasts - firsts + 1)[whole]
+        return keys[whole], firsts[whole], (lasts - firsts + 1)[whole]
+
+    def _candidates(self, span: slice, terms: Integers) -> _Candidates:
+        keys, firsts, sizes = self._runs(span, terms)
         earliest, phrases, counts = grouped(keys)
         # "York" is no phrase if it only comes in "New York": take off its commonest longer phrase.
-        width = len(terms) + 1
-        counts_at, cells = np.zeros((_MAX_TOKENS + 3) * width, np.int32), sizes * width + firsts
+        width, kind = len(terms) + 1, np.min_scalar_type(counts.max(initial=0))
+        counts_at, cells = np.zeros((_MAX_TOKENS + 3) * width, kind), sizes * width + firsts
         counts_at[cells] = counts[phrases]
-        inside = np.zeros(len(counts), np.int32)
+        inside = np.zeros(len(counts), kind)
         within = np.maximum(counts_at[cells + width], counts_at[cells + (width - 1)])
         np.maximum.at(inside, phrases, within)
         # Every phrase has some neighbour, so one that it meets once does not count against it.

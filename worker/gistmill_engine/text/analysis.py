@@ -132,18 +132,19 @@ class Analysis:
     def originals(self) -> Integers:
         """The first row that says the same as each row, whatever its case, spacing and quotes."""
         first: dict[str, int] = {}
-        tokens = self.tokens
-        kept = tokens.kinds != characters.SPACE
-        kept[tokens.row_starts[1:-1] - 1] = True
+        kinds, row_starts = self.tokens.kinds, self.tokens.row_starts
 
-        def keys_between(start: int, end: int) -> list[str]:
-            codes = tokens.codes[start : end - 1].compress(kept[start : end - 1])
+        def keys_from(row: int) -> list[str]:
+            end = min(row + SENTENCES_AT_A_TIME, self.sentence_count)
+            kept = kinds[row_starts[row] : row_starts[end] - 1] != characters.SPACE
+            kept[row_starts[row + 1 : end] - (row_starts[row] + 1)] = True
+            codes = characters.code_points("\n".join(self.texts[row:end])).compress(kept)
             text = str(codes.data, "utf-32-le", "surrogatepass").lower()
             text = text.replace("‘", "'").replace("’", "'").replace("“", '"').replace("”", '"')
             return text.split("\n")
 
-        cuts = [*tokens.row_starts[:-1:SENTENCES_AT_A_TIME].tolist(), len(kept)]
-        keys = chain.from_iterable(starmap(keys_between, pairwise(cuts)))
+        rows = range(0, self.sentence_count, SENTENCES_AT_A_TIME)
+        keys = chain.from_iterable(map(keys_from, rows))
         return np.fromiter(map(first.setdefault, keys, range(self.sentence_count)), np.int64)
 
     @cached_property

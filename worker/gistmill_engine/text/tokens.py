@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import chain, count, pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gistmill_engine.arrays import Flags, Integers, Scores
 from gistmill_engine.text import characters
@@ -18,6 +19,8 @@ _LETTERS_IN_AN_UNSPACED_WORD = 4
 # As a string, a word takes ten times the memory that it does as a number.
 _WORDS_AT_A_TIME = 50_000
 _JOINERS = characters.table_of("'’" + characters.JOINERS)
+# The marks that bind a compound as a hyphen does, in AC/DC, Node.js and max_size.
+_BINDERS = characters.table_of("-/.&_@")
 
 
 @dataclass(frozen=True)
@@ -27,16 +30,19 @@ class Tokens:
     Where a script has no spaces, a token is a short run of characters and overlaps the next.
     """
 
-    # The rows, with a line break before, between and after them, and where each starts in that.
-    text: str
-    codes: Codes
+    texts: Sequence[str]
+    # The kind of each character of these once `joined`, and where each row starts in that.
     kinds: Kinds
     row_starts: Integers
     offsets: Integers
-    # For each token: its place in `text`, and its index into `forms`.
-    starts: Integers
-    ends: Integers
+    # Where the symbols are in it, and their code points.
+    symbol_places: Integers
+    symbols: Codes
+    # For each token: its place in it, its index into `forms`, and if it follows a binding mark.
+    starts: NDArray[np.int32]
+    ends: NDArray[np.int32]
     ids: Integers
+    after_binder: Flags
     # The distinct words in lower case, and each one's index into `terms`: -1 for a stop word.
     forms: list[str]
     form_ids: dict[str, int]
@@ -84,8 +90,8 @@ class Tokens:
     def numeric(self) -> Flags:
         return np.asarray(self.kinds[self.starts] == characters.DIGIT)
 
-    @cached_property
-    def widths(self) -> Integers:
+    @property
+    def widths(self) -> NDArray[np.int32]:
         """Each token's characters."""
         return self.ends - self.starts
 
@@ -121,8 +127,10 @@ class Tokens:
         return listed[self.ids]
 
     def surface(self, first: int, last: int | None = None) -> str:
-        """One token as it is written, or the text from token `first` through token `last`."""
-        return self.text[self.starts[first] : self.ends[first if last is None else last]]
+        """One token as it is written, or the text from token `first` through `last` of its row."""
+        row = self.rows.item(first)
+        at, end = self.row_starts.item(row), self.ends.item(first if last is None else last)
+        return self.texts[row][self.starts.item(first) - at : end - at]
 
     def word_counts(self) -> Integers:
         """Each row's length, as `count_words` measures it."""
@@ -130,8 +138,13 @@ class Tokens:
         return before[1:] - before[:-1]
 
 
+def joined(texts: Sequence[str]) -> str:
+    """With a line break before, between and after them."""
+    return "\n".join(["", *texts, ""])
+
+
 def tokenize(texts: Sequence[str], language: str) -> Tokens:
-    text = "\n".join(["", *texts, ""])
+    text = joined(texts)
     row_starts = (np.array([0, *map(len, texts)]) + 1).cumsum()
     codes = characters.code_points(text)
     kinds = characters.kinds_of(codes)
@@ -142,8 +155,9 @@ def tokenize(texts: Sequence[str], language: str) -> Tokens:
         spans = zip(starts.tolist(), ends.tolist(), strict=True)
         words = (text[start:end].lower() for start, end in spans)
     else:
-        edges = (inside[1:] != inside[:-1]).nonzero()[0] + 1
-        starts, ends = edges.reshape(-1, 2).T.copy()
+        edges = (inside[1:] != inside[:-1]).nonzero()[0]
+        edges += 1
+        starts, ends = edges[::2], edges[1::2]
         cuts = pairwise([*starts[::_WORDS_AT_A_TIME].tolist(), len(text)])
         words = chain.from_iterable(_words(codes[a:b], inside[a:b]) for a, b in cuts)
     form_ids, ids = _number(words, {})
@@ -151,16 +165,18 @@ def tokenize(texts: Sequence[str], language: str) -> Tokens:
     entries = glossary.entries_of(forms)
     term_ids, form_columns = _number(map(glossary.terms.__getitem__, entries), {"": -1})
     del term_ids[""]
-    offsets = starts.searchsorted(row_starts)
+    symbol_places = (kinds == characters.SYMBOL).nonzero()[0]
     return Tokens(
-        text,
-        codes,
+        texts,
         kinds,
         row_starts,
-        offsets,
-        starts,
-        ends,
+        starts.searchsorted(row_starts),
+        symbol_places,
+        codes[symbol_places],
+        starts.astype(np.int32),
+        ends.astype(np.int32),
         ids,
+        _BINDERS.take(codes[starts - 1], mode="clip"),
         forms,
         form_ids,
         form_columns,

@@ -10,7 +10,7 @@ from gistmill_engine.arrays import Flags, Scores
 from gistmill_engine.models import trained
 from gistmill_engine.text import characters
 from gistmill_engine.text.analysis import Analysis
-from gistmill_engine.text.tokens import Tokens
+from gistmill_engine.text.tokens import Tokens, joined
 
 # Only names go on across these: the Bank of England.
 _LINKS = frozenset({"of", "de", "del", "di", "du", "da", "van", "von"})
@@ -36,8 +36,6 @@ _LINK_ENDS = re.compile(r"(?:://|@|\.[a-z]{2,3}/)\S+")
 # It opens with a mark, which is found many times faster.
 _MAY_BE_A_LINK = re.compile(r"/(?:/|(?<=\.[a-z]{2}/)|(?<=\.[a-z]{3}/))")
 _LONGEST_NAME = 64
-# By code point: the marks that bind a compound as a hyphen does, in AC/DC, Node.js and max_size.
-_HYPHENS = characters.table_of("-/.&_@")
 _NOUN, _NOUN_OR_VERB, _ADJECTIVE, _OTHER, _LINK, _BEFORE_VERB, _NOTHING = range(7)
 _NO = np.zeros(1, bool)
 _CODES = {"noun": _NOUN, "noun or verb": _NOUN_OR_VERB, "adjective": _ADJECTIVE, "other": _OTHER}
@@ -49,7 +47,7 @@ def phrase_roles(analysis: Analysis) -> tuple[Flags, Flags, Flags, Flags]:
     classify = _english_classes if analysis.language == "en" else _plain_classes
     classes = tokens.of_forms(classify).astype(np.int8)[tokens.ids]
     capital, after_capital = tokens.capitalized, _previous(tokens.capitalized)
-    hyphened = _HYPHENS.take(tokens.codes[tokens.starts - 1], mode="clip")
+    hyphened = tokens.after_binder.copy()
     hyphened[1:] &= tokens.starts[1:] - tokens.ends[:-1] == 1
     hyphened[:1] = False
     attached = tokens.attached | hyphened
@@ -111,13 +109,12 @@ def _in_stamps(tokens: Tokens, in_a_name: Flags, language: str) -> Flags:
         # Not Black Friday.
         calendar = tokens.are(CALENDAR) & (tokens.capitalized | counted)
         stamps |= calendar & (~in_a_name | before_number | _previous(calendar))
-    if "@" in tokens.text or _MAY_BE_A_LINK.search(tokens.text):
-        for link in _LINK_ENDS.finditer(tokens.text):
+    if "@" in (text := joined(tokens.texts)) or _MAY_BE_A_LINK.search(text):
+        for link in _LINK_ENDS.finditer(text):
             earliest = max(link.start() - _LONGEST_NAME, 0)
-            start = max(
-                earliest, *(tokens.text.rfind(gap, earliest, link.start()) for gap in " \n")
-            )
-            stamps[slice(*tokens.starts.searchsorted([start, link.end()]))] = True
+            start = max(earliest, *(text.rfind(gap, earliest, link.start()) for gap in " \n"))
+            span = np.array([start, link.end()], tokens.starts.dtype)
+            stamps[slice(*tokens.starts.searchsorted(span))] = True
     return stamps
 
 

@@ -45,12 +45,14 @@ def of_terms(outline: Outline) -> Features:
         return by_term(by_row[rows])
 
     def share(by_token: NDArray[Any]) -> Scores:
-        return np.bincount(owners, by_token, size + 1)[1:] / counts
+        return np.bincount(owners, by_token[tokens.content], size) / counts
 
-    owners, sections = tokens.columns + 1, outline.section.index[rows]
+    # The count of the commoner pair that each token is in.
+    repeats = np.maximum(outline.pairs[0], 1)
+    np.maximum(repeats[:-1], outline.pairs[0][1:], out=repeats[:-1])
+    owners, sections = tokens.columns[tokens.content], outline.section.index[rows]
     in_order, starts = rows[outline.by_term], outline.term_starts
-    progress_in_order, repeated = progress[in_order], outline.pair_repeats.copy()
-    np.maximum(repeated[:-1], outline.pair_repeats[1:], out=repeated[:-1])
+    progress_in_order = progress[in_order]
     commoner = np.bincount(analysis.sentence_frequency)[::-1].cumsum()[::-1]
     log_spread = np.log(spread)
     return {
@@ -72,7 +74,7 @@ def of_terms(outline: Outline) -> Features:
         "opens_section": np.log1p(total(outline.section.place < 2)),
         "in_title": outline.in_title,
         "in_headings": outline.in_headings,
-        "in_phrases": share(repeated),
+        "in_phrases": share(np.log(repeats)),
         "company": total(standard(np.log(analysis.words))) / spread,
         "quoted": total(marks["quote"] > 0) / spread,
         "in_items": total(outline.is_item) / spread,
@@ -90,12 +92,9 @@ def of_sentences(outline: Outline) -> Features:
 def of_importance(outline: Outline, log_odds: Scores) -> Features:
     """From how likely each term is to be in a summary."""
     analysis, importance = outline.analysis, probability(log_odds)
+    of_pairs = _importance_of_pairs(outline, importance)
     each = importance[analysis.entries.columns]
     total = analysis.sum_by_row(each)
-    by_token = np.concatenate((importance, [0.25]))[analysis.tokens.columns]
-    in_pairs = np.zeros(len(by_token))
-    in_pairs[1:] = by_token[1:] * by_token[:-1]
-    in_pairs *= np.log1p(outline.pairs[1])
     size = outline.token_counts + 6.0
     known = _all_standard(
         importance=total,
@@ -104,7 +103,7 @@ def of_importance(outline: Outline, log_odds: Scores) -> Features:
         peak_importance=analysis.sum_by_row(each * each * each) / size,
         new_importance=analysis.sum_by_row(each * outline.new_to_source) / size,
         rare_importance=analysis.sum_by_row(each * analysis.weights),
-        pair_importance=analysis.sum_tokens(in_pairs) / size,
+        pair_importance=of_pairs / size,
     )
     density = known["density"]
     return {
@@ -204,9 +203,7 @@ def _of_content(outline: Outline) -> Features:
     by_row, likeness = analysis.sum_by_row, analysis.likeness_to_others
     terms, size = offsets[1:] - offsets[:-1] + 2.0, outline.token_counts + 6.0
     new, spread = outline.new_to_source, analysis.sentence_frequency[columns]
-    repeats, first_pairs = outline.pair_repeats, outline.pairs[2]
-    in_runs = np.zeros(len(repeats))
-    np.minimum(repeats[1:], repeats[:-1], out=in_runs[1:])
+    repeated_pairs, repeated_runs, new_repeated_pairs = _repeats(outline)
     carried = by_row(~new & (outline.gaps == 1))
     titled = by_row(outline.in_title[columns])
     return {
@@ -225,11 +222,28 @@ def _of_content(outline: Outline) -> Features:
             like_section_leads=likeness(outline.section.place < 2),
             new_and_repeated=by_row(new * np.log(spread)) / size,
             lone_share=by_row(spread == 1) / terms,
-            repeated_pairs=analysis.sum_tokens(repeats) / size,
-            repeated_runs=analysis.sum_tokens(in_runs) / size,
-            new_repeated_pairs=analysis.sum_tokens(repeats * first_pairs) / size,
+            repeated_pairs=repeated_pairs / size,
+            repeated_runs=repeated_runs / size,
+            new_repeated_pairs=new_repeated_pairs / size,
         ),
     }
+
+
+def _importance_of_pairs(outline: Outline, importance: Scores) -> Scores:
+    # The text's first token is in no pair, and so is multiplied by 0.
+    each = np.concatenate((importance, [0.25]))[outline.analysis.tokens.columns]
+    each[1:] *= each[:-1]
+    each *= np.log1p(outline.pairs[0])
+    return outline.analysis.sum_tokens(each)
+
+
+def _repeats(outline: Outline) -> tuple[Scores, Scores, Scores]:
+    """The log of pairs' counts in each sentence: of all, of two running, and of first uses."""
+    (counts, is_first), total = outline.pairs, outline.analysis.sum_tokens
+    repeats = np.log(np.maximum(counts, 1))
+    of_all, of_first = total(repeats), total(repeats * is_first)
+    np.minimum(repeats[1:], repeats[:-1], out=repeats[1:])
+    return of_all, total(repeats), of_first
 
 
 def _before(values: Scores, at_the_start: float) -> Scores:
@@ -255,4 +269,5 @@ def standard(values: NDArray[Any]) -> Scores:
     count = values.shape[-1]
     centred = values.T - np.add.reduce(values, -1) / count
     deviations = (np.vecdot(centred.T, centred.T) / count) ** 0.5
-    return np.asarray(centred / (deviations + 1e-6)).T
+    centred /= deviations + 1e-6
+    return np.asarray(centred).T

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from gistmill_engine.arrays import Scores
 from gistmill_engine.finding.ranker.features import Features
+from gistmill_engine.text.analysis import SENTENCES_AT_A_TIME
 
 Matrix = NDArray[np.float32]
 
@@ -25,6 +26,10 @@ class Network:
     biases: list[Matrix]
 
     def __call__(self, features: Features, count: int) -> Scores:
+        if count > SENTENCES_AT_A_TIME:
+            half = count // (2 * _BATCH) * _BATCH
+            first, second = _part(features, slice(half)), _part(features, slice(half, None))
+            return np.concatenate((self(first, half), self(second, count - half)))
         batches, size = -(-count // _BATCH), len(self.inputs)
         table = _filled(
             np.zeros((size, batches * _BATCH), np.float32), features, self.inputs, count
@@ -41,6 +46,13 @@ class Network:
 
 def table_of(features: Features, names: Sequence[str], count: int) -> Matrix:
     return _filled(np.empty((len(names), count), np.float32), features, names, count).T
+
+
+def _part(features: Features, rows: slice) -> Features:
+    return {
+        name: values[rows] if isinstance(values, np.ndarray) else values
+        for name, values in features.items()
+    }
 
 
 def _filled(table: Matrix, features: Features, names: Sequence[str], count: int) -> Matrix:

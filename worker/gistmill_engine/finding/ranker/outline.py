@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from gistmill_engine.arrays import Flags, Integers, Scores, grouped
+from gistmill_engine.arrays import Flags, Integers, Scores, runs_in
 from gistmill_engine.text import characters
 from gistmill_engine.text.analysis import Analysis
 
@@ -109,29 +110,26 @@ class Outline:
         return self._flag_terms([heading.text for heading in self.analysis.headings])
 
     @cached_property
-    def pairs(self) -> tuple[Integers, Integers, Flags]:
-        """For each token and the one before it: the pair's id, its count, and if it is the first.
+    def pairs(self) -> tuple[NDArray[np.int32], Flags]:
+        """For each token and the one before it: the pair's count, and if this is its first use.
 
         The count is 0 where the two are in different sentences or are both stop words.
         """
         tokens = self.analysis.tokens
         content = tokens.content
-        ids = np.where(content, tokens.columns, tokens.ids + len(tokens.terms))
-        keys, valid = ids.copy(), tokens.follows.copy()
+        keys = np.where(content, tokens.columns, tokens.ids + len(tokens.terms))
+        keys[1:] += keys[:-1] * (2 * len(tokens.forms))
+        valid = tokens.follows.copy()
         valid[1:] &= content[1:] | content[:-1]
-        keys[1:] += ids[:-1] * (2 * len(tokens.forms))
         keys[~valid] = -1
-        firsts, pair, counts = grouped(keys)
-        is_first = np.zeros(len(keys), dtype=bool)
-        is_first[firsts] = True
-        return pair, counts[pair] * valid, is_first
+        order = keys.argsort()
+        starts, sizes = runs_in(keys := keys[order])
+        counts, is_first = np.empty(len(keys), np.int32), np.zeros(len(keys), dtype=bool)
+        counts[order] = sizes.astype(np.int32).repeat(sizes)
+        is_first[np.minimum.reduceat(order, starts)] = True
+        return counts * valid, is_first
 
-    @cached_property
-    def pair_repeats(self) -> Scores:
-        """The log of each token's count in `pairs`, or 0."""
-        return np.log(np.maximum(self.pairs[1], 1))
-
-    @cached_property
+    @property
     def gaps(self) -> Integers:
         """For each entry: the rows since `earlier`, where it has one."""
         rows = self.analysis.entries.rows
@@ -141,15 +139,15 @@ class Outline:
     def symbols(self) -> tuple[Integers, Integers]:
         """Every mark's sentence, and its code point."""
         tokens = self.analysis.tokens
-        at = (tokens.kinds == characters.SYMBOL).nonzero()[0]
-        return tokens.row_starts.searchsorted(at, side="right") - 1, tokens.codes[at].astype(int)
+        rows = tokens.row_starts.searchsorted(tokens.symbol_places, side="right") - 1
+        return rows, tokens.symbols.astype(int)
 
     @cached_property
     def closing(self) -> Integers:
         """The code point of the mark that each sentence ends with, or 0."""
-        tokens = self.analysis.tokens
-        last = tokens.row_starts[1:] - 2
-        return np.where(tokens.kinds[last] == characters.SYMBOL, tokens.codes[last], 0).astype(int)
+        tokens, (rows, codes) = self.analysis.tokens, self.symbols
+        is_last = tokens.symbol_places + 2 == tokens.row_starts[rows + 1]
+        return np.bincount(rows, codes * is_last, len(tokens.sizes)).astype(int)
 
     @cached_property
     def heading(self) -> Integers:
