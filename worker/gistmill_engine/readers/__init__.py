@@ -1,12 +1,12 @@
 """One reader a format, each turning a file into a Document."""
 
-import re
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from gistmill_engine.context import Context, Source
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers import limits
 from gistmill_engine.readers.back_matter import set_aside
 from gistmill_engine.readers.formats import FORMATS
@@ -26,7 +26,7 @@ _READS = {
     "ocr": "PDF files and scans",
 }
 # A caption's timing, or a line that ends in a time, as a meeting program's transcript has them.
-_TIMED = re.compile(r"\d[.,]\d{3}(?: *--> *|,)\d|\d:\d\d *\r?\n")
+_TIMED = lazy(r"\d[.,]\d{3}(?: *--> *|,)\d|\d:\d\d *\r?\n")
 
 
 def read_text(source: Source) -> Document:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
+from gistmill_engine.patterns import lazy
 from gistmill_shared.schemas.documents import Block, Document
 
 _SECTION = r"(?:[\dIVX]+\.? ?)?"
-REFERENCES = re.compile(
+REFERENCES = lazy(
     _SECTION + r"(?:references?(?: and notes| cited| list)?|(?:selected )?bibliograph(?:y|ie)"
     r"|works cited|literature cited|literatur(?:verzeichnis)?|quellen(?:verzeichnis)?"
     r"|références(?: bibliographiques)?|refer[eê]ncias(?: bibliográficas)?|bibliograf[ií]a"
@@ -16,25 +17,25 @@ REFERENCES = re.compile(
     re.I,
 )
 # These also head prose, so what follows them has to be plainly citations.
-_SOURCES = re.compile(
+_SOURCES = lazy(
     _SECTION
     + r"(?:sources?(?: (?:and|&) [\w ]+| cited| consulted)?|(?:end ?|foot)?notes(?: and \w+)?"
     r"|citations|(?:further|suggested|recommended) readings?|works consulted|external links"
     r"|einzelnachweise|weblinks|fuentes|fontes|fonti|bronnen|источники|出典)\s?:?",
     re.I,
 )
-_PLAINLY_CITED = re.compile(
+_PLAINLY_CITED = lazy(
     r"\((?:[^()]{0,20} )?(?:(?:1[89]|20)\d\d[a-z]?|n\.d\.)(?:, [^()]{0,20})?\)[.,:]"
     r"|(?:[.,] (?:\d\d? )?(?:[A-Z]\w+\.? (?:\d\d?, )?)?|\()(?:1[89]|20)\d\d[a-z]?\)?(?:[.;:]|, p|$)"
     r"|https?:|\bdoi:|\bISBN\b|\bpp\. \d|^\[\d+\]"
 )
 # An entry as a citation manager writes it, which is known with no heading above it.
-_ENTRY = re.compile(
+_ENTRY = lazy(
     r"(?:\[?\d{1,3}[.\]] )?[^\W\da-z][\w'’ -]{1,30}, (?:[A-Z]\.[ -]?){1,3}"
     r"(?:(?:[,&]| and| et al\.)[^()]{0,300})? ?\((?:1[89]|20)\d\d[a-z]?\)\. "
 )
-_IMPRINT_TITLE = re.compile(r"imprint|impressum|colophon|uncopyright|copyright page", re.I)
-_IMPRINT = re.compile(
+_IMPRINT_TITLE = lazy(r"imprint|impressum|colophon|uncopyright|copyright page", re.I)
+_IMPRINT = lazy(
     r"(?:(?:Text |Illustrations )?Copyright )?(?:©|\([cC]\) \d{4})|Copyright \d{4}|e?-?ISBN\b"
     r"|All rights reserved|No part of this \w+ may be|Library of Congress Cat"
     r"|First (?:published|edition|printing)\b[^,]{0,40}\d{4}(?:\.?$| by [^,]{0,60}$)"
@@ -45,8 +46,8 @@ _IMPRINT = re.compile(
 _IMPRINT_DISTANCE = 60
 _LONGEST_IMPRINT = 3000
 # A year after a mark or a name. In prose it follows a word such as "in" or "since".
-_CITED = re.compile(r"(?:[^\w\s] ?|\b[^\W\da-z]\w{2,} )(?:1[89]|20)\d\d[a-z]?\b|https?:|^\[\d+\]")
-_GUTENBERG = re.compile(r"\*\*\* ?(START|END) OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,300}\*\*\*")
+_CITED = lazy(r"(?:[^\w\s] ?|\b[^\W\da-z]\w{2,} )(?:1[89]|20)\d\d[a-z]?\b|https?:|^\[\d+\]")
+_GUTENBERG = lazy(r"\*\*\* ?(START|END) OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,300}\*\*\*")
 
 
 def is_citation(text: str) -> bool:

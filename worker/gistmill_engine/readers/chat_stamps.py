@@ -2,8 +2,10 @@
 
 import re
 
+from gistmill_engine.patterns import lazy
+
 # Messages that are copied, and not exported, have the date last, or with no year.
-STAMP = re.compile(
+STAMP = lazy(
     r"""^[ \t\xa0\ufeff\u200e\u200f]*(?P<bracket>\[)?\u200f?
     (?P<stamp>(?:(?P<date>\d{1,4}\u200f?[/.-][ ]?\d\d?
         (?(bracket)(?:\u200f?[/.-][ ]?\d{1,4})?|\u200f?[/.-][ ]?\d{1,4}))\.?

@@ -9,14 +9,14 @@ import chardet
 import webencodings
 
 from gistmill_engine.context import Source
+from gistmill_engine.patterns import lazy
+from gistmill_engine.readers.formats import HEAD_BYTES
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.fields import storable
 
 # What terminals and fixed-width exports leave behind: colour codes, padding, an end-of-file mark.
 _COLOUR = r"\x1b\[[\d;]*[mK]"
-_DEBRIS = re.compile(rf"{_COLOUR}|[\0\x1a]")
-# A file's format is told from this much of it.
-HEAD_BYTES = 2**20
+_DEBRIS = lazy(rf"{_COLOUR}|[\0\x1a]")
 
 
 def decode(data: bytes, declared: str | None = None) -> str | None:

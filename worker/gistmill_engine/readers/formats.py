@@ -3,12 +3,14 @@
 from typing import NamedTuple
 
 _MEGABYTE = 2**20
+# A file's format is told from this much of it.
+HEAD_BYTES = _MEGABYTE
 
 
 class Format(NamedTuple):
     # In this package, with a `read(file, source, options, context)`. Imported on first use.
     module: str
-    # A pattern for the file's first bytes. `detection.py` tells apart the formats that have none.
+    # A pattern for the file's first bytes. `text_formats.py` tells apart those that have none.
     signature: bytes | None = None
     # The module has a `format_within(file, name, context)`, which tells what the file holds.
     is_container: bool = False

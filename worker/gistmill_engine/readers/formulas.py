@@ -3,18 +3,19 @@
 import re
 from typing import Any
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.runs import lowered, marked, superscript
 
 _LETTERS = ("t", "mi", "mn", "mo", "mtext", "ms")
 _UNSEEN = ("annotation", "annotation-xml", "mphantom", "del")
-_ONE_TERM = re.compile(r"[\w.,]+|\([^()]*\)")
-_FIELD = re.compile(
+_ONE_TERM = lazy(r"[\w.,]+|\([^()]*\)")
+_FIELD = lazy(
     r"\s*EQ (?:\s*\\f ?\((?P<above>[^(),;]*)[,;](?P<below>[^(),;]*)\)"
     r"|[^()]*\(\\s\\up ?\d+\([^()]*\)[,;](?P<word>[^()]+)\))",
     re.IGNORECASE,
 )
-_TEX_POWER = re.compile(r"\^(?:\{([^{}]*)\}|(\w))")
-_TEX_FRACTION = re.compile(r"\\frac\{([^{}]*)\}\{([^{}]*)\}")
+_TEX_POWER = lazy(r"\^(?:\{([^{}]*)\}|(\w))")
+_TEX_FRACTION = lazy(r"\\frac\{([^{}]*)\}\{([^{}]*)\}")
 # Deeper than any formula that is written, and well within what Python may recurse.
 _DEEPEST = 40
 

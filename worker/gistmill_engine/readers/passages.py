@@ -5,16 +5,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from gistmill_engine.context import Context
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers import limits
 from gistmill_engine.readers.builder import DocumentBuilder
 from gistmill_engine.text.blocks import ends_sentence
 from gistmill_engine.text.turns import TranscriptLine, find_turns, speakers_of
 from gistmill_shared.schemas.documents import Block, BlockKind, Document
 
-_CAPTION = re.compile(r"(figure|fig\.|table|chart|exhibit) ?\d+(\.\d+)*\s*[:.–—-]\s", re.IGNORECASE)
-_CONTENTS_TAIL = re.compile(r"(\t|\.{4}|(\. ){4}|…{2}) ?(\w{1,2}-)?(\d{1,4}|[ivx]{1,5})$")
-_BULLET = re.compile(r"[•◦▪‣·＊\uf0b7\uf0a7]\s*")
-_INITIAL = re.compile(r"[\"“‘«]?\w")
+_CAPTION = lazy(r"(figure|fig\.|table|chart|exhibit) ?\d+(\.\d+)*\s*[:.–—-]\s", re.IGNORECASE)
+_CONTENTS_TAIL = lazy(r"(\t|\.{4}|(\. ){4}|…{2}) ?(\w{1,2}-)?(\d{1,4}|[ivx]{1,5})$")
+_BULLET = lazy(r"[•◦▪‣·＊\uf0b7\uf0a7]\s*")
+_INITIAL = lazy(r"[\"“‘«]?\w")
 _HEADING_WORDS = 12
 _PROSE_BYTES = 25
 _LONG_CELL_BYTES = 200

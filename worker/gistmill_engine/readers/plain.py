@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from gistmill_engine.context import Context, Source
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers import limits
 from gistmill_engine.text.blocks import find_blocks, heading_levels
 from gistmill_shared.schemas.documents import Document
@@ -11,14 +12,12 @@ from gistmill_shared.schemas.options import Options
 
 # A conversation shows itself this early: by an address, a date in figures, or a line that quotes.
 _HEAD = 3000
-_MAY_BE_CONVERSATION = re.compile(
+_MAY_BE_CONVERSATION = lazy(
     # It opens with the marks alone, which are found many times faster.
     r"[@>:/.-](?:(?<=@)|(?<=\n>)|(?<=Subject:)|(?<=\d:)\d\d|(?<=\d[/.-]) ?\d\d?[/.-])"
 )
 # As filings have it, under the page's number, and often in the middle of a sentence.
-_PAGE_BREAK = re.compile(
-    r"^(?: *(?:Page )?-? ?\d{1,3} ?-?\s{1,200}^)? *<PAGE>[ \d]*$", re.MULTILINE
-)
+_PAGE_BREAK = lazy(r"^(?: *(?:Page )?-? ?\d{1,3} ?-?\s{1,200}^)? *<PAGE>[ \d]*$", re.MULTILINE)
 
 
 def read(file: Path, source: Source, options: Options, context: Context) -> Document:

@@ -7,6 +7,8 @@ raised figure means depends on the words around it.
 import re
 from typing import Literal
 
+from gistmill_engine.patterns import lazy
+
 # Struck-out text is withdrawn, and so is as "unseen" as hidden text.
 Look = Literal["plain", "raised", "lowered", "unseen"]
 
@@ -15,15 +17,15 @@ BRACKETS: dict[Look, tuple[str, str]] = {"raised": ("⸌", "⸍"), "lowered": ("
 
 _SUPERSCRIPTS = str.maketrans("0123456789+-−–=()n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿ")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_FRACTION = re.compile(r"⸌(\d+)(?:⸍[/⁄∕]|[/⁄∕]⸍)(?:⸜(\d+)⸝|(?=\d))")
-_SHIFTED = re.compile(r"⸌([^⸌⸍]*)⸍|⸜([^⸜⸝]*)⸝")
-_STRAY = re.compile("[⸌⸍⸜⸝]")
-_EXPONENT = re.compile(r"[-+−–]?(?:\d+(?:[.,/]\d+)?|\d*[a-z](?:[-+−–]\d+)?)")
-_NOTE_MARK = re.compile(r"[\[(]?(?:[1-9]\d{0,2}(?: ?[,–-] ?\d{1,3})*|[a-z]|[*†‡§]{1,3})[\])]?")
-_FLAT = re.compile(r"[ao]|e|st|nd|rd|th")
-_LAST_WORD = re.compile(r"(?P<count>\d )?(?P<word>[^\W\d]+)$")
-_NEVER_A_BASE = re.compile(r"(?:[.,;:!?%”’\"»。，、；]|\b(?:19|20)\d\d|\d,\d{3}|[^\W\d]{3}\))$")
-_AMOUNT = re.compile(r"[$£€¥₹] ?[\d.,]*\d$")
+_FRACTION = lazy(r"⸌(\d+)(?:⸍[/⁄∕]|[/⁄∕]⸍)(?:⸜(\d+)⸝|(?=\d))")
+_SHIFTED = lazy(r"⸌([^⸌⸍]*)⸍|⸜([^⸜⸝]*)⸝")
+_STRAY = lazy("[⸌⸍⸜⸝]")
+_EXPONENT = lazy(r"[-+−–]?(?:\d+(?:[.,/]\d+)?|\d*[a-z](?:[-+−–]\d+)?)")
+_NOTE_MARK = lazy(r"[\[(]?(?:[1-9]\d{0,2}(?: ?[,–-] ?\d{1,3})*|[a-z]|[*†‡§]{1,3})[\])]?")
+_FLAT = lazy(r"[ao]|e|st|nd|rd|th")
+_LAST_WORD = lazy(r"(?P<count>\d )?(?P<word>[^\W\d]+)$")
+_NEVER_A_BASE = lazy(r"(?:[.,;:!?%”’\"»。，、；]|\b(?:19|20)\d\d|\d,\d{3}|[^\W\d]{3}\))$")
+_AMOUNT = lazy(r"[$£€¥₹] ?[\d.,]*\d$")
 _SIGNS = ("+", "-", "−", "–")
 _CONTEXT = 24
 

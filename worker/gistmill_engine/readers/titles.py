@@ -2,19 +2,20 @@
 
 import re
 
+from gistmill_engine.patterns import lazy
 from gistmill_shared.schemas.documents import Document
 
 # What programs write into a file when nobody gave it a title.
-_MADE_UP = re.compile(
+_MADE_UP = lazy(
     r"\.(?:docx?|rtf|odt|pdf|pptx?|xlsx?|txt|tex|dvi|e?ps|indd|qx[dp]|html?|fm|wpd|pmd|p65|cdr|pub)$"
     r"|^Microsoft \w+ - "
     r"|^(?:untitled|unknown|no title)(?: title| document)?\W*\d*$|^(?:word )?document ?\d*$"
     r"|^PowerPoint |^Slide \d+$|^title$",
     re.IGNORECASE,
 )
-_ADDRESS = re.compile(r"\W*(?:https?://|www\.)\S+$|\S+@\S+$")
-_WORD = re.compile(r"[^\W\d_]{3}|[\u0900-\u0dff\u3040-\ud7af]{2}")
-_FIGURE = re.compile(r"[~≈<>+−-]?(?:[$£€¥₹]\d|[\d.,]+ ?(?:[%×]|x\b|[mb]illion|percent))")
+_ADDRESS = lazy(r"\W*(?:https?://|www\.)\S+$|\S+@\S+$")
+_WORD = lazy(r"[^\W\d_]{3}|[\u0900-\u0dff\u3040-\ud7af]{2}")
+_FIGURE = lazy(r"[~≈<>+−-]?(?:[$£€¥₹]\d|[\d.,]+ ?(?:[%×]|x\b|[mb]illion|percent))")
 # A cover may have this much above its title.
 _OPENING_CHARACTERS = 600
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gistmill_engine.context import Context, Source
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.builder import DocumentBuilder, Spoken, collapsed
 from gistmill_engine.readers.captions.timestamps import is_stamped, seconds_of, timed_turns
 from gistmill_engine.readers.decoding import text_of
@@ -19,36 +20,36 @@ from gistmill_shared.schemas.options import Options
 _TIME = r"(?:\d{1,4}:)?\d{1,3}:\d{1,2}(?:[.,]\d{1,6})?"
 # SBV has a comma for the arrow, and nothing else on the line.
 _UNTIL = rf"(?:[^\S\n]*-{{1,2}}>[^\S\n]*|(?<=\.\d{{3}}),(?={_TIME}[^\S\n]*$))"
-TIMING = re.compile(rf"^[^\S\n]*({_TIME}){_UNTIL}({_TIME}).*", re.MULTILINE)
-_SUBSTATION = re.compile(r"\s*\[Script Info\]", re.IGNORECASE)
-_DIALOGUE = re.compile(
+TIMING = lazy(rf"^[^\S\n]*({_TIME}){_UNTIL}({_TIME}).*", re.MULTILINE)
+_SUBSTATION = lazy(r"\s*\[Script Info\]", re.IGNORECASE)
+_DIALOGUE = lazy(
     rf"^Dialogue:[^,\n]*,({_TIME}),({_TIME}),[^,\n]*,([^,\n]*),(?:[^,\n]*,){{4}}(.*)", re.MULTILINE
 )
 # A drawing, up to where it ends, and anything in braces.
-_UNSPOKEN = re.compile(r"\{[^{}]*\\p[1-9][^{}]*\}[^{]*|\{[^{}]*\}")
-_WEBVTT = re.compile(r"\s*WEBVTT\b", re.IGNORECASE)
-_NOTE = re.compile(r"\n[^\S\n]*\n\ufeff?(NOTE|STYLE|REGION|WEBVTT)\b(?!:).*(\n.*\S.*)*")
-_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>", re.IGNORECASE)
-_WORD_TIME = re.compile(rf"<({_TIME})>")
-_MARKUP = re.compile(r"<rt>[^<]*|</?[a-zA-Z][^<>]*>|\{\\[^{}]*\}")
-_SOUND = re.compile(r"\[[^\[\]]*\]|[♪♫♬]|^[- ]*[(*][^()*]*[)*] *$|\([A-Z ]{4,}\)", re.MULTILINE)
+_UNSPOKEN = lazy(r"\{[^{}]*\\p[1-9][^{}]*\}[^{]*|\{[^{}]*\}")
+_WEBVTT = lazy(r"\s*WEBVTT\b", re.IGNORECASE)
+_NOTE = lazy(r"\n[^\S\n]*\n\ufeff?(NOTE|STYLE|REGION|WEBVTT)\b(?!:).*(\n.*\S.*)*")
+_VOICE = lazy(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>", re.IGNORECASE)
+_WORD_TIME = lazy(rf"<({_TIME})>")
+_MARKUP = lazy(r"<rt>[^<]*|</?[a-zA-Z][^<>]*>|\{\\[^{}]*\}")
+_SOUND = lazy(r"\[[^\[\]]*\]|[♪♫♬]|^[- ]*[(*][^()*]*[)*] *$|\([A-Z ]{4,}\)", re.MULTILINE)
 # Brackets hold sounds as often as names.
-_SOUND_NAME = re.compile(
+_SOUND_NAME = lazy(
     r"(?i:music|applause|laugh|inaudible|crosstalk|silence|sigh|chuckl|gasp|groan|grunt|scoff"
     r"|cough|scream|whisper|cheer|sob)|\w{3,}ing$|[A-Z ]+$"
 )
 # What subtitle sites add to a film.
-_CREDIT = re.compile(
+_CREDIT = lazy(
     r"\W*(?:(?:subtitles? )?downloaded from \S+\.\w{2,3}$|sync\w* (?:and|&) correct\w+ by )",
     re.IGNORECASE,
 )
-_TURN = re.compile(r"(?:>>+|[-–—](?![-\d]))\s*")
-_LABEL = re.compile(
+_TURN = lazy(r"(?:>>+|[-–—](?![-\d]))\s*")
+_LABEL = lazy(
     r"\[([^\[\]]{1,40})\]:? +(?=\S)"
     r"|(?=[^:：]{1,42}+[:：])([^\W\d][^:!?]{0,40}?) ?[:：](?:\s+|$)"
 )
 # Most lines are words alone, with none of these.
-_MARKUP_SIGN, _SOUND_OR_TIME_SIGN = re.compile(r"[<{&\\]"), re.compile(r"[\[♪♫♬(*<]")
+_MARKUP_SIGN, _SOUND_OR_TIME_SIGN = lazy(r"[<{&\\]"), lazy(r"[\[♪♫♬(*<]")
 
 _PAUSE_SECONDS = 2
 # Past this, even a sentence with no full stop has ended.

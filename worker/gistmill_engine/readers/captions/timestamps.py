@@ -3,7 +3,9 @@
 import re
 from itertools import pairwise
 
-STAMP = re.compile(
+from gistmill_engine.patterns import lazy
+
+STAMP = lazy(
     r"^ *(?:(?P<speaker>[^\W\d][^\n\t:<>]{0,50}?)(?: {2,8}|\t))?"
     r"(?P<time>(?:\d{1,2}:)?\d{1,2}:\d\d) *$",
     re.MULTILINE,

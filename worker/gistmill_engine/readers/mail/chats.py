@@ -13,6 +13,7 @@ from zipfile import is_zipfile
 from pydantic import BaseModel, Field
 
 from gistmill_engine.context import Context, Source
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers import limits
 from gistmill_engine.readers.builder import DocumentBuilder
 from gistmill_engine.readers.chat_stamps import is_chat
@@ -26,11 +27,11 @@ from gistmill_shared.schemas.options import Options
 
 # Other subtypes tell of joining, leaving, renaming and the like.
 _SAID = (None, "bot_message", "file_share", "me_message", "thread_broadcast")
-_REFERENCE = re.compile(r"<([@#!]?)([^<>|]*)(?:\|([^<>]*))?>")
-_EMPHASIS = re.compile(r"(?<!\S)([*_`])(?=\S)([^*_`\n]+)\1(?!\w)")
-_STRUCK = re.compile(r"(?<!\S)~(?=\S)[^~\n]+(?<=\S)~(?!\w)")
-_EMOJI = re.compile(r"(?<![\w:])(?::(?:[a-z+-][\w+-]*|100):)+(?![\w:])")
-_BULLET = re.compile(r"\s*[•◦*-]\s+")
+_REFERENCE = lazy(r"<([@#!]?)([^<>|]*)(?:\|([^<>]*))?>")
+_EMPHASIS = lazy(r"(?<!\S)([*_`])(?=\S)([^*_`\n]+)\1(?!\w)")
+_STRUCK = lazy(r"(?<!\S)~(?=\S)[^~\n]+(?<=\S)~(?!\w)")
+_EMOJI = lazy(r"(?<![\w:])(?::(?:[a-z+-][\w+-]*|100):)+(?![\w:])")
+_BULLET = lazy(r"\s*[•◦*-]\s+")
 
 Model = TypeVar("Model", bound=BaseModel)
 

@@ -6,6 +6,8 @@ from contextlib import suppress
 from datetime import datetime
 from email.utils import parsedate_to_datetime
 
+from gistmill_engine.patterns import lazy
+
 _LABELS = {
     "from": "from de von da van från fra od от lähettäjä kimden 发件人 寄件者 差出人 보낸_사람",
     "date": "date sent envoyé gesendet datum enviado enviado_el enviada_em fecha data inviato "
@@ -18,8 +20,8 @@ _LABELS = {
     "in-reply-to references content-type mime-version content-transfer-encoding",
 }
 _KINDS = {own.replace("_", " "): kind for kind, names in _LABELS.items() for own in names.split()}
-_FIELD = re.compile(r"\**([^\W\d][\w -]{0,25}?) ?[:：]\**\s*(.*)")
-_ATTRIBUTION = re.compile(
+_FIELD = lazy(r"\**([^\W\d][\w -]{0,25}?) ?[:：]\**\s*(.*)")
+_ATTRIBUTION = lazy(
     r"""(?:(?:On|Le|El|Em|Il(?:[ ]giorno)?|Am|Op|Den|På|Às|Dne|W[ ]dniu|At|在)[ ])?
     (?P<when>.{0,40}\d{1,2}[:h.]\d\d(?::\d\d)?(?:[ \u202f]?[AaPp]\.?[Mm]\b\.?|[ ]Uhr)?
         (?:[ ](?:[+-]\d\d:?\d\d|UTC|GMT|de[ ]\d[\d/]+))?
@@ -30,19 +32,19 @@ _ATTRIBUTION = re.compile(
       | (?P<only>[^<>]{1,80}<[^<>]+@[^<>]+>))[ ]?[:：]""",
     re.VERBOSE,
 )
-_UNDATED = re.compile(
+_UNDATED = lazy(
     r"(?:On [^,]{1,30}, )?(?P<before>[^<>:.?!]{1,60}(?:<[^<>]+>)?) "
     r"(?:wrote|writes|a écrit|schrieb) ?:"
 )
-_ADDRESS = re.compile(r"\s*(?:<.*>|\[mailto:[^\]]*\]|<[^<>]*$)|^\[[\w-]+\] ")
+_ADDRESS = lazy(r"\s*(?:<.*>|\[mailto:[^\]]*\]|<[^<>]*$)|^\[[\w-]+\] ")
 # A list or an assistant may send for someone.
-_SENT_FOR = re.compile(r"^[^<>]*?(?:<.*?>\s*)?on behalf of | via [^<>]+(?=<|$)", re.IGNORECASE)
-_SHOWN_SENDER = re.compile(r"([^<>:]{1,80}<[^<>\s]+@[^<>\s]+>)\s*(.*)")
-_SHOWN_RECIPIENTS = re.compile(r"(?:to|cc|bcc|à|an|para)\b:?\s*\S.*(?<![.?!])", re.IGNORECASE)
-_SHOWN_TIME = re.compile(r"(?:Attachments)?(.{0,40}\d:\d\d(?:\s?[AP]M)?)(?: \([^()]*\))?")
-_COMMENTED = re.compile(r"\S+(?:@| at )\S+ \((.+)\)")
-_EITHER_WAY = re.compile(r"(?<![\d/.-])(0?[1-9]|1[0-2])[/-](0?[1-9]|1[0-2])[/-]\d\d")
-_STANDARD_DATE = re.compile(
+_SENT_FOR = lazy(r"^[^<>]*?(?:<.*?>\s*)?on behalf of | via [^<>]+(?=<|$)", re.IGNORECASE)
+_SHOWN_SENDER = lazy(r"([^<>:]{1,80}<[^<>\s]+@[^<>\s]+>)\s*(.*)")
+_SHOWN_RECIPIENTS = lazy(r"(?:to|cc|bcc|à|an|para)\b:?\s*\S.*(?<![.?!])", re.IGNORECASE)
+_SHOWN_TIME = lazy(r"(?:Attachments)?(.{0,40}\d:\d\d(?:\s?[AP]M)?)(?: \([^()]*\))?")
+_COMMENTED = lazy(r"\S+(?:@| at )\S+ \((.+)\)")
+_EITHER_WAY = lazy(r"(?<![\d/.-])(0?[1-9]|1[0-2])[/-](0?[1-9]|1[0-2])[/-]\d\d")
+_STANDARD_DATE = lazy(
     r"(\w{3}, )?\d\d? \w{3} \d{2,4} \d\d?:\d\d(:\d\d)?( [+-]\d{4}| [A-Z]{1,2}T)?( \(.*\))?"
 )
 

@@ -4,15 +4,14 @@ import re
 from itertools import groupby
 from operator import itemgetter
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.builder import DocumentBuilder
 from gistmill_engine.readers.chat_stamps import is_chat
 from gistmill_engine.readers.mail import threads, whatsapp
 from gistmill_engine.readers.mail.threads import Message
 from gistmill_shared.schemas.documents import Document, Part
 
-_ANSWER_PREFIX = re.compile(
-    r"^(?:(?:re|fwd?|aw|wg|tr|sv|rv|回复|答复|转发) ?[:：]\s*)+", re.IGNORECASE
-)
+_ANSWER_PREFIX = lazy(r"^(?:(?:re|fwd?|aw|wg|tr|sv|rv|回复|答复|转发) ?[:：]\s*)+", re.IGNORECASE)
 
 
 def read_conversation(text: str, name: str, format: str, head: int) -> Document | None:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-_DASHES = re.compile(r"--\s*|_{10,}")
-_SIGN_OFF = re.compile(
+from gistmill_engine.patterns import lazy
+
+_DASHES = lazy(r"--\s*|_{10,}")
+_SIGN_OFF = lazy(
     r"""(?:(?:(?:with[ ])?(?:best|kind|kindest|warm|warmest|many|all[ ]the)[ ])?
         (?:regards|wishes|thanks|best)(?:[ ](?:and[ ]regards|again|in[ ]advance))?
     | thank[ ]you | cheers | (?:yours[ ])?(?:sincerely|faithfully|truly) | br | hth
@@ -15,14 +17,14 @@ _SIGN_OFF = re.compile(
     )(?:[,.!]\s*(?:(?-i:[A-Z])\w+[ .]?){0,2})?""",
     re.IGNORECASE | re.VERBOSE,
 )
-_PROGRAMS_NOTE = re.compile(
+_PROGRAMS_NOTE = lazy(
     r"""sent[ ](?:from|with)[ ](?:my|mail|outlook|yahoo|proton)\b.{0,40} | get[ ]outlook[ ]for[ ].*
     | envoyé[ ]de[ ]mon[ ].{0,30} | von[ ]meinem[ ].{0,30}[ ]gesendet
     | enviado[ ]d\w+[ ]m\w+[ ].{0,30}
     | \[\[alternative[ ]HTML.* | -+[ ]next[ ]part[ ]-+ | .*[ ]was[ ]scrubbed\.\.\.""",
     re.IGNORECASE | re.VERBOSE,
 )
-_SERVERS_NOTE = re.compile(
+_SERVERS_NOTE = lazy(
     r"""\W*(?:(?:caution|warning|attention|external|notice)\b.{0,30}?)?
         (?:this[ ](?:e-?mail|message)[ ](?:originated|came|comes|is|was[ ]sent)[ ]from
             [ ](?:outside|an[ ]external)
@@ -31,7 +33,7 @@ _SERVERS_NOTE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 # Any one of these may be what the writer has to say. A disclaimer has several.
-_DISCLAIMING = re.compile(
+_DISCLAIMING = lazy(
     r"""(this[ ](?:e-?mail|message|communication|transmission)|ce[ ]message|diese[ ]e-?mail
         |este[ ](?:mensaje|correo))
     | (confidential|privileged|confidentiel|vertraulich|confidencial|disclaimer)
@@ -47,7 +49,7 @@ _IN_A_DISCLAIMER = (
     "|vertraulich|disclaimer|intended|addressee|destinata|empfänger|adressat|unsubscribe"
     "|receiving this|received this|the environment"
 ).split("|")
-_SENTENCE = re.compile(
+_SENTENCE = lazy(
     r"(?i:p\.? ?s\b)|(?>.*? [a-zà-ÿа-я]\w*\b){2}.*[.?!]$|(?>.*? [a-z]+\b){6}|.*[。？]$"
 )
 _MOST_LINES = 15

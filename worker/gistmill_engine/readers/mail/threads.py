@@ -8,16 +8,15 @@ from functools import cached_property
 from itertools import dropwhile, pairwise, zip_longest
 from typing import NamedTuple
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.mail import headers
 from gistmill_engine.readers.mail.signatures import closing_starts, is_notice, is_sign_off
 from gistmill_engine.text.blocks import find_blocks
 from gistmill_engine.text.quoting import find_marks, without_marks
 from gistmill_shared.schemas.documents import Block
 
-_RULE = re.compile(
-    r"[-_=]{2,}[^-_=]{0,40}[-_=]{2,}|.{0,40}(?:forwarded message|transféré ?):?", re.I
-)
-_WORD = re.compile(r"[\u2e80-\ud7ff]|\w+")
+_RULE = lazy(r"[-_=]{2,}[^-_=]{0,40}[-_=]{2,}|.{0,40}(?:forwarded message|transféré ?):?", re.I)
+_WORD = lazy(r"[\u2e80-\ud7ff]|\w+")
 _SHINGLE, _MOSTLY = 4, 0.7
 _LONGEST_HEADER = 40
 

@@ -6,12 +6,13 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from itertools import pairwise
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.chat_stamps import STAMP
 from gistmill_shared.schemas.documents import Block, BlockKind, Document, Part
 
-_LINE = re.compile(r"[^\s\u200e](?:.*[^\s\u200e])?")
+_LINE = lazy(r"[^\s\u200e](?:.*[^\s\u200e])?")
 # What the program writes in a message's place. An iPhone opens each with a mark of direction.
-_NOTICE = re.compile(
+_NOTICE = lazy(
     r"""\u200e | .*\.\w{3,4}[ ]•[ ] | location:[ ]http
     | <[^<>\n]+>\s*$ | \S+\.\w{3,4}[ ]\([\w ]+\)\s*$ | null\s*$
     | (?:this[ ]message[ ]was[ ]deleted|you[ ]deleted[ ]this[ ]message|missed[ ]\w+[ ]call
@@ -20,7 +21,7 @@ _NOTICE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 # What it adds after the words, in any language: that they were edited, or came with a picture.
-_ADDED = re.compile(r" (?:\u200e?<\w+[ :][^<>]{4,}>|\u200e\w+(?: \w+){1,2})$")
+_ADDED = lazy(r" (?:\u200e?<\w+[ :][^<>]{4,}>|\u200e\w+(?: \w+){1,2})$")
 _AFTERNOON = ("p", "م", "nachm", "下午", "中午", "晚上", "傍晚", "午後", "오후")
 # Where the year, the month and the day stand.
 _DAY_FIRST, _MONTH_FIRST, _YEAR_FIRST = (2, 1, 0), (2, 0, 1), (0, 1, 2)

@@ -3,15 +3,16 @@
 import re
 from typing import Literal, NamedTuple
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.office.package import Element, Package, attribute
 from gistmill_engine.readers.runs import Look
 
 Role = Literal["title", "heading", "aside"]
 
 _ROLES: dict[Role, re.Pattern[str]] = {
-    "title": re.compile(r"Title$"),
-    "heading": re.compile(r"Subtitle$|Heading_20_\d"),
-    "aside": re.compile(r"Caption$|Contents_20_\d|Bibliography|Preformatted|Source_20_Code"),
+    "title": lazy(r"Title$"),
+    "heading": lazy(r"Subtitle$|Heading_20_\d"),
+    "aside": lazy(r"Caption$|Contents_20_\d|Bibliography|Preformatted|Source_20_Code"),
 }
 _FAMILIES = {"span": "text", "page": "drawing-page"}
 _LONGEST_CHAIN = 20

@@ -1,11 +1,11 @@
 """OpenDocument text and presentations: what LibreOffice shows of them."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from gistmill_engine.context import Context, Source
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.builder import DocumentBuilder
 from gistmill_engine.readers.formulas import linear
 from gistmill_engine.readers.office.open_styles import OpenStyles
@@ -40,8 +40,8 @@ _INDEXES = ("table-of-content", "bibliography", "-index")
 _CHARACTERS = {"s": " ", "tab": "\t", "line-break": "\n"}
 _HIDING = (("display", "none"), ("display", "printer"), ("is-hidden", "true"))
 _FURNITURE = ("header", "footer", "date-time", "page-number")
-_BIBLIOGRAPHY = re.compile(r"ZOTERO_BIBL|CSL_BIBLIOGRAPHY|JR_bib|Mendeley Bibliography")
-_LENGTH = re.compile(r"(-?\d+\.?\d*)(cm|mm|in|pt)")
+_BIBLIOGRAPHY = lazy(r"ZOTERO_BIBL|CSL_BIBLIOGRAPHY|JR_bib|Mendeley Bibliography")
+_LENGTH = lazy(r"(-?\d+\.?\d*)(cm|mm|in|pt)")
 _POINTS = {"cm": 28.35, "mm": 2.835, "in": 72, "pt": 1}
 
 

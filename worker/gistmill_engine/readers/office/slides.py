@@ -1,16 +1,16 @@
 """What presentations share: a slide's shapes in reading order, and slides as pages."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from gistmill_engine.context import Context
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers import limits
 from gistmill_engine.readers.builder import DocumentBuilder
 from gistmill_engine.readers.passages import Passage, add_passages
 
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
+_RIGHT_TO_LEFT = lazy("[\u0590-\u08ff]")
 # Boxes are drawn by hand, so neighbours overlap by up to this share of their size.
 _MARGIN = 0.1
 # A slide with more is a drawing, which has no reading order.

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.formulas import linear, linear_field
 from gistmill_engine.readers.office.drawings import paragraphs_of
 from gistmill_engine.readers.office.package import Element, Package, attribute, local_name
@@ -22,10 +23,8 @@ _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen
 # The signs of the Symbol font that a number's meaning hangs on.
 _SYMBOLS = dict(zip("2d 6d a3 b0 b1 b3 b4 b8 b9 bb".split(), "−µ≤°±≥×÷≠≈", strict=True))
 # The fields and content controls of Word's, Zotero's, EndNote's, Mendeley's and Citavi's lists.
-_BIBLIOGRAPHY = re.compile("bibliograph", re.IGNORECASE)
-_BIBLIOGRAPHY_FIELD = re.compile(
-    r" *(?:BIBLIOGRAPHY|ADDIN (?:\w* ?Bibliography|ZOTERO_BIBL|EN\.REF))"
-)
+_BIBLIOGRAPHY = lazy("bibliograph", re.IGNORECASE)
+_BIBLIOGRAPHY_FIELD = lazy(r" *(?:BIBLIOGRAPHY|ADDIN (?:\w* ?Bibliography|ZOTERO_BIBL|EN\.REF))")
 _LONGEST_CODE = 300
 
 

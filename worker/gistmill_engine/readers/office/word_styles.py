@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.office.package import Element, attribute
 from gistmill_engine.readers.runs import Look
 from gistmill_shared.schemas.documents import BlockKind
@@ -13,11 +14,11 @@ Settings = dict[str, str]
 
 # Built-in styles keep their English names in the file, whatever language Word runs in.
 _ROLES: dict[BlockKind, re.Pattern[str]] = {
-    "aside": re.compile(r"toc|index|caption|.*bibliography|table of|html pre|(source )?code"),
-    "heading": re.compile(r"heading|title|subtitle"),
-    "item": re.compile(r"list"),
+    "aside": lazy(r"toc|index|caption|.*bibliography|table of|html pre|(source )?code"),
+    "heading": lazy(r"heading|title|subtitle"),
+    "item": lazy(r"list"),
 }
-_LEVEL = re.compile(r"title$|heading ?(\d)")
+_LEVEL = lazy(r"title$|heading ?(\d)")
 _SWITCHES = ("vanish", "strike", "dstrike")
 _SETTINGS = frozenset((*_SWITCHES, "vertAlign", "rStyle"))
 SHIFTS: dict[str | None, Look] = {"superscript": "raised", "subscript": "lowered"}

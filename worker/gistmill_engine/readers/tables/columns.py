@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
+from gistmill_engine.patterns import lazy
 from gistmill_shared.errors import GistmillError
 
 Row = list[str]
 
-_NAME_PARTS = re.compile(r"[A-Z]?[a-z]+(?![^\W\d_])|[A-Z]?[a-z]+(?=[A-Z])|[^\W\d_]+")
+_NAME_PARTS = lazy(r"[A-Z]?[a-z]+(?![^\W\d_])|[A-Z]?[a-z]+(?=[A-Z])|[^\W\d_]+")
 _TEXT_WORDS = {
     *("text", "review", "reviews", "reviewtext", "body", "comment", "comments", "content"),
     *("feedback", "message", "response", "answer", "verbatim", "opinion", "utterance", "tweet"),
@@ -22,7 +23,7 @@ _ABOUT_WORDS = {
     *("id", "title", "headline", "summary", "date", "time", "url", "urls", "link", "name"),
     *("username", "author", "count", "length", "rating", "score", "type", "language"),
 }
-_NOT_A_LABEL = re.compile(r"^[\W\d]+$|(?<!\b[Nn][Oor])[.!。]$|://")
+_NOT_A_LABEL = lazy(r"^[\W\d]+$|(?<!\b[Nn][Oor])[.!。]$|://")
 _TITLE_ROWS = 12
 _SAMPLE_ROWS = 2000
 _LISTED_NAMES = 40

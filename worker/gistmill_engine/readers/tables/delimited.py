@@ -10,15 +10,16 @@ from itertools import islice
 from typing import Any
 
 from gistmill_engine.overrides import overriding
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.tables.columns import Row, Table, find_header, is_text_name, same_name
 from gistmill_shared.errors import GistmillError
 
 # Between values: commas, comments, and the fence of a code block that they were copied from.
-_JSON_GAP = re.compile(r"(?:[\s,\ufeff]|//.*|```(?:jsonl?)?)*+")
-_JSON = re.compile(_JSON_GAP.pattern + r'(?:(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\[\s*"[^\n]*",\s*")')
-_LINE = re.compile(r".*\n?")
-_EXCEL_HINT = re.compile(r'\s*"?sep=(.)"?\n', re.IGNORECASE)
-_MARKDOWN_RULE = re.compile(r"^\|? ?:?-{3,}:? ?\|", re.MULTILINE)
+_JSON_GAP = lazy(r"(?:[\s,\ufeff]|//.*|```(?:jsonl?)?)*+")
+_JSON = lazy(_JSON_GAP.pattern + r'(?:(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\[\s*"[^\n]*",\s*")')
+_LINE = lazy(r".*\n?")
+_EXCEL_HINT = lazy(r'\s*"?sep=(.)"?\n', re.IGNORECASE)
+_MARKDOWN_RULE = lazy(r"^\|? ?:?-{3,}:? ?\|", re.MULTILINE)
 _SAMPLE_ROWS = 200
 _TITLE_CHARACTERS = 200
 # Quotes doubled, as the standard has it; quotes escaped; quotes that are only text.

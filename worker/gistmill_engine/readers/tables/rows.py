@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from gistmill_engine.context import Context, Source
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.builder import DocumentBuilder
 from gistmill_engine.readers.decoding import text_of
 from gistmill_engine.readers.tables.columns import Table, same_name, text_column
@@ -13,9 +14,9 @@ from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.options import Options
 
 # Shops export reviews as they stored them, with HTML's tags and entities.
-_LINE_BREAK = re.compile(r"<br ?/?>|</?(?:p|div|li|[ou]l)>", re.IGNORECASE)
-_EMPHASIS = re.compile(r"</?(?:[biu]|em|strong|span)>", re.IGNORECASE)
-_ENTITY = re.compile(r"&#?\w{1,8};")
+_LINE_BREAK = lazy(r"<br ?/?>|</?(?:p|div|li|[ou]l)>", re.IGNORECASE)
+_EMPHASIS = lazy(r"</?(?:[biu]|em|strong|span)>", re.IGNORECASE)
+_ENTITY = lazy(r"&#?\w{1,8};")
 # What databases and data frames write for an empty cell.
 _MISSING = frozenset(["n/a", "#n/a", "na", "nan", "null", "\\n"])
 

@@ -14,6 +14,7 @@ from itertools import islice, takewhile
 from operator import itemgetter
 from typing import NamedTuple
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.passages import Passage
 from gistmill_engine.readers.web.containers import (
     Placed,
@@ -28,18 +29,18 @@ from gistmill_engine.readers.web.containers import (
 from gistmill_engine.readers.web.markup import Element, Stretch, lineage, passages_of
 from gistmill_engine.text.blocks import ends_sentence
 
-_NOT_WORDS = re.compile(r"[\W_]+")
+_NOT_WORDS = lazy(r"[\W_]+")
 _KEY_LETTERS = 40
-_INSERT = re.compile(
+_INSERT = lazy(
     r"(?<![a-z])(ads?|advert\w*|sponsor(ed)?|promo|newsletter|related|recommended|sidebar|footer)"
     r"(?![a-z0-9])"
 )
-_APPEAL = re.compile(
+_APPEAL = lazy(
     r"\W*(advertisement$|sponsored( content)?$|(story|article) continues|click here|tap here"
     r"|(read|see) (more|also|next)\b[^.]*$|(read more|also read|related|see also)\s*:)",
     re.IGNORECASE,
 )
-_SIGN_OFF = re.compile(
+_SIGN_OFF = lazy(
     r"\W*(follow\b.*(\bus\b|@|twitter|facebook|instagram)|subscribe|sign up (for|to) our|like us"
     r"|(share|like) this (story|article|post)|leave a (comment|reply))"
     r"|.*(©|all rights reserved|our newsletter|click here|follow (us|him|her|them) on)",

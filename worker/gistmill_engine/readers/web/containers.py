@@ -1,15 +1,15 @@
 """The parts of a page that hold its prose, and the article where they leave no doubt of it."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import takewhile
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.web.markup import Element, Stretch, lineage
 from gistmill_engine.text.blocks import ends_sentence
 
-_CLASS_WORD = re.compile(r"[A-Za-z][a-z]{2,}")
-_AROUND_THE_ARTICLE = re.compile(
+_CLASS_WORD = lazy(r"[A-Za-z][a-z]{2,}")
+_AROUND_THE_ARTICLE = lazy(
     r"comment|related|promo|advert|sponsor|footer|sidebar|newsletter|subscri|caption|teaser"
     r"|recommend|author|cookie|consent|disclaimer|paywall|\bads?\b|share|social"
 )

@@ -6,25 +6,26 @@ word processors, e-books and mail programs write them.
 
 import re
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.runs import Look
 
 # By ".class" or "#id".
 Looks = dict[str, Look]
 
 _LOOKS: dict[Look, re.Pattern[str]] = {
-    "unseen": re.compile(
+    "unseen": lazy(
         r"(?<![\w-])(?:display:none|visibility:hidden|mso-hide:all|text-decoration[\w-]*:[^;]*line-through)"
     ),
-    "raised": re.compile(
+    "raised": lazy(
         r"vertical-align:(?:super|0?\.[2-9]\d*em|[2-9]\d%)|relative;.*(?<![\w-])top:-0?\.\d+em"
     ),
-    "lowered": re.compile(r"vertical-align:sub|relative;.*(?<![\w-])top:0?\.[1-9]\d*em"),
+    "lowered": lazy(r"vertical-align:sub|relative;.*(?<![\w-])top:0?\.[1-9]\d*em"),
 }
-_OF_INTEREST = re.compile("display|visib|line-through|vertical-align|relative|mso-hide")
-_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
-_BRACE = re.compile(r"([{}])")
-_SELECTOR = re.compile(r"\s*(?:span|p|div|font|td|tr|table|li)?([.#][\w-]+)\s*")
-_NAME = re.compile(r"[.#][\w-]+")
+_OF_INTEREST = lazy("display|visib|line-through|vertical-align|relative|mso-hide")
+_COMMENT = lazy(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
+_BRACE = lazy(r"([{}])")
+_SELECTOR = lazy(r"\s*(?:span|p|div|font|td|tr|table|li)?([.#][\w-]+)\s*")
+_NAME = lazy(r"[.#][\w-]+")
 # A longer sheet is a site's, whose scripts and states show again what one rule hides.
 _LONGEST_SHEET = 100_000
 _LONGEST_DECLARATIONS = 2000

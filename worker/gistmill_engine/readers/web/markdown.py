@@ -7,6 +7,7 @@ from pathlib import Path
 import pyromark
 
 from gistmill_engine.context import Context, Source
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers import limits
 from gistmill_engine.readers.builder import DocumentBuilder
 from gistmill_engine.readers.decoding import text_of
@@ -17,13 +18,13 @@ from gistmill_engine.readers.web.shown import keep_shown
 from gistmill_shared.schemas.documents import Document
 from gistmill_shared.schemas.options import Options
 
-_FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(\w[\w-]* ?[:=].*\n(?:.*\n){0,200}?)(?:\1|\.\.\.) *\n")
-_DETAIL = re.compile(r"^(title|author|date) ?[:=] *[\"']?(.+?)[\"']? ?$", re.MULTILINE)
+_FRONT_MATTER = lazy(r"(---|\+\+\+) *\n(\w[\w-]* ?[:=].*\n(?:.*\n){0,200}?)(?:\1|\.\.\.) *\n")
+_DETAIL = lazy(r"^(title|author|date) ?[:=] *[\"']?(.+?)[\"']? ?$", re.MULTILINE)
 # Markdown would run the lines of a transcript together.
-_NEXT_SPEAKER = re.compile(r"\n(?=(<strong>)?[A-Z][\w .'-]{0,30}(</strong>)?:[ <])")
-_FOOTNOTE_MARK = re.compile(r"\[\^[\w-]+\]:?")
-_LONE_TILDE = re.compile(r"~(?<![~\\]~)(?!~)")
-_CODE_BLOCK = re.compile(r"<pre><code>([^<]*)</code></pre>")
+_NEXT_SPEAKER = lazy(r"\n(?=(<strong>)?[A-Z][\w .'-]{0,30}(</strong>)?:[ <])")
+_FOOTNOTE_MARK = lazy(r"\[\^[\w-]+\]:?")
+_LONE_TILDE = lazy(r"~(?<![~\\]~)(?!~)")
+_CODE_BLOCK = lazy(r"<pre><code>([^<]*)</code></pre>")
 _SURELY_MARKDOWN = ("\n# ", "\n## ", "```", "~~~\n")
 _EXTENSIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
 

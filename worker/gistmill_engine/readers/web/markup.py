@@ -1,12 +1,12 @@
 """The passages of an HTML tree, or of the simpler tree that trafilatura makes of one."""
 
-import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import lxml.html
 from lxml import etree
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers import limits
 from gistmill_engine.readers.passages import Passage, row_passages
 from gistmill_engine.readers.runs import settled
@@ -31,7 +31,7 @@ _BLOCKS = {
 }
 _UNSEEN = {"script", "style", "template", "title", "svg", "select", "button"}
 # What e-books, and then citation managers and wikis, call the parts that are not the work itself.
-SIDE_MATTER = re.compile(
+SIDE_MATTER = lazy(
     r"(?<![^\s:])(?:doc-)?(?:imprint|copyright-page|colophon|title-?page|halftitlepage|toc|loi|lot"
     r"|index|bibliography|(?:foot|end|rear)notes?)(?!\S)"
 )

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.runs import settled
 from gistmill_engine.readers.web.markup import Element
 
@@ -17,10 +18,10 @@ _DATES = (
     *("article:published_time", "datepublished", "citation_publication_date", "citation_date"),
     *("dc.date", "dcterms.created", "pubdate", "publishdate", "parsely-pub-date", "date"),
 )
-_ADDRESS_DATE = re.compile(r"/((?:19|20)\d\d/[01]\d/[0-3]\d)/")
-_DATE = re.compile(r"((?:19|20)\d\d)[-/]?(0[1-9]|1[0-2])[-/]?([0-3]\d)")
-_SITE_SEPARATOR = re.compile(r"\s+[|–—·»-]\s+")
-_BY = re.compile(r"^(written |posted )?by:?\s+", re.IGNORECASE)
+_ADDRESS_DATE = lazy(r"/((?:19|20)\d\d/[01]\d/[0-3]\d)/")
+_DATE = lazy(r"((?:19|20)\d\d)[-/]?(0[1-9]|1[0-2])[-/]?([0-3]\d)")
+_SITE_SEPARATOR = lazy(r"\s+[|–—·»-]\s+")
+_BY = lazy(r"^(written |posted )?by:?\s+", re.IGNORECASE)
 _BYLINE = (
     "body/descendant::*[@rel='author' or @itemprop='author' or @class='author' or @class='byline'"
     " or contains(@class, 'author-name')][position() < 4]"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.passages import Passage
 from gistmill_engine.text.blocks import ends_sentence
 from gistmill_shared.errors import GistmillError
@@ -32,15 +33,15 @@ _PATTERNS = {
     r"|page you.{0,30}(does not|doesn't|no longer) exist",
 }
 # For text in lower case, which is searched in half the time.
-_NOTICES = {cause: re.compile(pattern) for cause, pattern in _PATTERNS.items()}
+_NOTICES = {cause: lazy(pattern) for cause, pattern in _PATTERNS.items()}
 # Pages with an article have these too, so they count only where there is nothing else.
 _STAND_INS = {
-    _SCRIPTS: re.compile(r"(loading|please wait)\W*$", re.IGNORECASE),
-    "asks for consent to cookies before it shows its text": re.compile(
+    _SCRIPTS: lazy(r"(loading|please wait)\W*$", re.IGNORECASE),
+    "asks for consent to cookies before it shows its text": lazy(
         r"(we (and our partners )?use|this (web)?site uses) cookies\b", re.IGNORECASE
     ),
 }
-_TO_THE_READER = re.compile(r"\b(you|your|please|this|our|we)\b")
+_TO_THE_READER = lazy(r"\b(you|your|please|this|our|we)\b")
 
 # In characters. A longer text is an article, whatever else its page says.
 _ARTICLE = 1500

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.formulas import linear_field
 from gistmill_engine.readers.office.restyling import TITLE_LEVEL, Restyled
 from gistmill_engine.readers.runs import BRACKETS, marked, settled
@@ -17,7 +18,7 @@ _FORMULA = re.compile(
 _TITLE = re.compile(rb"(\{\\s\d+)(?=\D[^{};]{0,2000} Title;\})")
 _LOWERED = BRACKETS["lowered"][0]
 _SIGN = b"{\\uc1\\u%d?}" % ord(_LOWERED)
-_SIGNED = re.compile(marked(_LOWERED, "raised") + marked("(.{0,99}?)", "raised"))
+_SIGNED = lazy(marked(_LOWERED, "raised") + marked("(.{0,99}?)", "raised"))
 # In half points. Less only aligns the text.
 _LEAST_RISE = 4
 

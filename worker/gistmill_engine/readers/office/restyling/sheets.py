@@ -4,13 +4,14 @@ import re
 
 from lxml import etree
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.office.open_styles import OpenStyles
 from gistmill_engine.readers.office.package import Element, Package, local_name
 from gistmill_engine.readers.office.word_styles import SHIFTS
 from gistmill_engine.readers.runs import marked
 
 _STYLED = re.compile(rb'<(?:\w+:)?(?:strike|vertAlign)\b|text-position|line-through-style="solid')
-_CELLS = re.compile(r"content\.xml|xl/(?:sharedstrings|.*sheet\d*)\.xml")
+_CELLS = lazy(r"content\.xml|xl/(?:sharedstrings|.*sheet\d*)\.xml")
 
 
 def restyled(package: Package, data: bytes) -> bytes:

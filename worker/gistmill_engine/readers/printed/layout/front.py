@@ -4,20 +4,17 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import takewhile
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.printed.layout.paragraphs import Paragraph
 from gistmill_engine.readers.printed.layout.roles import BodyType
 from gistmill_engine.readers.printed.layout.spelling import word_count
 from gistmill_engine.readers.titles import could_be_title
 from gistmill_engine.text.blocks import ends_sentence
 
-_OPENING = re.compile(
-    r"\W*(?:\d\.? )?(?:abstract|introduction|summary|résumé|zusammenfassung)", re.I
-)
-_NAME = re.compile(r"(?:[^\W\da-z][\w.'’-]* ){1,3}(?:(?:van|von|de|der|da) )*[^\W\da-z][\w'’-]+")
-_BETWEEN_NAMES = re.compile(r"\s*(?:[,;&·\d*∗†‡]|\band\b|^[Bb]y\b)+\s*")
-_INSTITUTION = re.compile(
-    r"univers|institut|department|school|college|laborator|research|inc\b", re.I
-)
+_OPENING = lazy(r"\W*(?:\d\.? )?(?:abstract|introduction|summary|résumé|zusammenfassung)", re.I)
+_NAME = lazy(r"(?:[^\W\da-z][\w.'’-]* ){1,3}(?:(?:van|von|de|der|da) )*[^\W\da-z][\w'’-]+")
+_BETWEEN_NAMES = lazy(r"\s*(?:[,;&·\d*∗†‡]|\band\b|^[Bb]y\b)+\s*")
+_INSTITUTION = lazy(r"univers|institut|department|school|college|laborator|research|inc\b", re.I)
 
 
 def title_and_author(

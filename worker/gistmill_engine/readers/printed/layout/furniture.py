@@ -1,12 +1,12 @@
 """Removing what is printed around the text: running headers, footers, page and line numbers."""
 
-import re
 from collections import Counter, deque
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from operator import attrgetter
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.printed.layout.lines import Line, Page, joined
 from gistmill_engine.text.blocks import ends_sentence
 
@@ -15,9 +15,9 @@ _NEIGHBOURS = 8
 _MOST_ROWS = 4
 # A timeline counts up in the margin too.
 _YEARS = range(1800, 2101)
-_NUMBERS = re.compile(r"\d+|^[ivxl]+\b|\b[ivxl]+$")
-_OUTER_NUMBER = re.compile(r"^\d{1,4}\b|\b\d{1,4}$")
-_PAGE_NUMBER = re.compile(r"\W*(?:\w+\.? )?(?:\d{1,4}|[ivxl]{1,6})(?: ?(?:/|\w\w\w?) ?\d+)?\W*")
+_NUMBERS = lazy(r"\d+|^[ivxl]+\b|\b[ivxl]+$")
+_OUTER_NUMBER = lazy(r"^\d{1,4}\b|\b\d{1,4}$")
+_PAGE_NUMBER = lazy(r"\W*(?:\w+\.? )?(?:\d{1,4}|[ivxl]{1,6})(?: ?(?:/|\w\w\w?) ?\d+)?\W*")
 
 
 @dataclass(slots=True)

@@ -5,16 +5,17 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.printed.layout.lines import Line, line_of
 
-RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+RIGHT_TO_LEFT = lazy("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 # Runs that read left to right inside right-to-left text, in a string of one class a glyph.
-_EMBEDDED = re.compile(r"L(?:[LN.\s]*[LN])?|N(?:\.?N)*")
-_RIGHT_TO_LEFT_RUN = re.compile(r"R(?:[R.\s]*R)?")
+_EMBEDDED = lazy(r"L(?:[LN.\s]*[LN])?|N(?:\.?N)*")
+_RIGHT_TO_LEFT_RUN = lazy(r"R(?:[R.\s]*R)?")
 _CLASSES = {"L": "L", "R": "R", "AL": "R", "EN": "N", "AN": "N", "WS": " "}
 # Typing in two directions often leaves a space on the wrong side of a Latin word.
-_UNPARTED = re.compile("(?<=[A-Za-z])(?=[\u05d0-\u05ea\u0621-\u064a])")
-_BRACKETS = re.compile(r"[()\[\]]")
+_UNPARTED = lazy("(?<=[A-Za-z])(?=[\u05d0-\u05ea\u0621-\u064a])")
+_BRACKETS = lazy(r"[()\[\]]")
 _MIRRORED = str.maketrans("()[]", ")(][")
 
 

@@ -1,21 +1,21 @@
 """Finding the boxes of a page that are no part of its main text: tables, figures and notes."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.printed.layout.lines import Line
 from gistmill_engine.readers.printed.layout.order import Box
 from gistmill_engine.readers.printed.layout.spelling import word_count
 from gistmill_engine.text.blocks import ends_sentence
 
-CAPTION = re.compile(
+CAPTION = lazy(
     r"(?i:fig(?:ure|ura|\.)?|tab(?:le|leau|elle|la|ela|ella|\.)|abb(?:ildung|\.)|chart|exhibit"
     r"|listing|photo|graphique|cuadro|рис(?:унок|\.)|таблица|شكل|جدول|चित्र|[图表図])"
     r" ?(?>[A-Z]?\d+(?:[.-]\d+)*[a-z]?|[IVX]+)(?: ?[:：|—–-]|\.| [A-Z\u3400-\u9fff]|$)"
     r"|(?:Sources?|Quelle|Fuente) ?:"
 )
-_NOTE = re.compile(r"\d{1,3} ?\D|[*∗†‡§¶©]")
+_NOTE = lazy(r"\d{1,3} ?\D|[*∗†‡§¶©]")
 # A cell with more lines than this is more likely a column of the page.
 _TALLEST_CELL = 9
 

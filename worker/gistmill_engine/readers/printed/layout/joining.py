@@ -1,9 +1,9 @@
 """Joining the paragraphs that a column, a page or a figure cut in two."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.printed.layout.lines import is_unspaced
 from gistmill_engine.readers.printed.layout.paragraphs import DANGLING, ITEM, Paragraph
 from gistmill_engine.readers.printed.layout.spelling import is_formula, run_on, word_count
@@ -12,7 +12,7 @@ from gistmill_engine.text.blocks import ends_sentence
 # Whole pages of figures can stand in the middle of a sentence.
 _PAGES_TO_WAIT = 2
 _MOST_WAITING = 4
-_ABBREVIATION = re.compile(r"\b(?:[^\W\d]\.[^\W\d]|al|cf|vs|Dr|Mrs?|Ms|Prof|Fig|No|St)\.$")
+_ABBREVIATION = lazy(r"\b(?:[^\W\d]\.[^\W\d]|al|cf|vs|Dr|Mrs?|Ms|Prof|Fig|No|St)\.$")
 
 
 @dataclass(slots=True)

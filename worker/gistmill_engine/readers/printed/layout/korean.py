@@ -4,15 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.printed.layout.spelling import KOREAN_BREAK
 
-_HALVES = re.compile(f"(?<![가-힣])([가-힣]+){KOREAN_BREAK}(?=([가-힣]+))")
-_WORD = re.compile(f"(?<![가-힣{KOREAN_BREAK}])[가-힣]+(?![가-힣{KOREAN_BREAK}])")
+_HALVES = lazy(f"(?<![가-힣])([가-힣]+){KOREAN_BREAK}(?=([가-힣]+))")
+_WORD = lazy(f"(?<![가-힣{KOREAN_BREAK}])[가-힣]+(?![가-힣{KOREAN_BREAK}])")
 # Particles and endings, which close a word and never stand alone.
-_ENDING = re.compile(
+_ENDING = lazy(
     "(?:[은는이가을를에의로와과도만고며서다요게면던한할된될인지나해여어아야]|까지|부터|보다|처럼)$"
 )
-_ONLY_AN_ENDING = re.compile(
+_ONLY_AN_ENDING = lazy(
     "(?:[하되]?(?:[였었았했됐겠]|습니|[합됩입]니|니)?[다고며]|[하되](?:는|여|어|기|지|면|게|도록)[가-힣]?"
     "|[은는을를가의와과도]|(?:에|에서|에게|으로|로|서|까지|부터)[는도의]?|들[은이을의]?|적[인]?|적으로)"
 )

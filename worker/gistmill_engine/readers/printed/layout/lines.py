@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.printed.layout.raised import shifted, without_note_marks
 
 Style = Literal["plain", "bold", "code", "symbols"]
@@ -17,9 +18,9 @@ AFTER_INITIAL = "\ufdd0"
 # Holds the place of a character that is left out, for as long as others are found by their index.
 GONE = "\u200b"
 _MOST_INITIALS, _MOST_PIECES = 30, 12
-UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
-_BOLD = re.compile(r"bold|black|heavy|demi|medi(?!um)|[-.]bd?$|cmb|sfbx|sfsx|ssbx|lin\w+tb", re.I)
-_CODE = re.compile(r"courier|mono(?!type)|consol|menlo|cmtt|sftt|txtt|nimbusmon|typewriter", re.I)
+UNSPACED_LETTER = lazy(f"[{UNSPACED}]")
+_BOLD = lazy(r"bold|black|heavy|demi|medi(?!um)|[-.]bd?$|cmb|sfbx|sfsx|ssbx|lin\w+tb", re.I)
+_CODE = lazy(r"courier|mono(?!type)|consol|menlo|cmtt|sftt|txtt|nimbusmon|typewriter", re.I)
 
 
 @dataclass(slots=True)

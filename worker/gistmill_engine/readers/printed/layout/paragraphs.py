@@ -1,11 +1,11 @@
 """Cutting a page's boxes into paragraphs."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.printed.layout.glyphs import RIGHT_TO_LEFT
 from gistmill_engine.readers.printed.layout.insets import CAPTION, is_cell, small_print, tables
 from gistmill_engine.readers.printed.layout.lines import Line, Page, Style, is_unspaced
@@ -20,15 +20,15 @@ from gistmill_engine.text.blocks import ends_sentence
 from gistmill_shared.schemas.documents import BlockKind
 
 # Word's bullets may come out as "§" and "o", which also cite a law and are a word in Portuguese.
-_BULLET = re.compile(
+_BULLET = lazy(
     rf"[{BULLETS}\ue000-\uf8ff\x7f-\x9f¢] ?(?!\d+\.\d)|§ ?(?![ \d§])"
     r"|[-–*\0-\x1f] (?=\w)|o (?=[A-Z])"
 )
-_SUBSECTION = re.compile(r"\d+(?:\.\d+)+\.? +[^\W\da-z]")
-ITEM = re.compile(r"(?:\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]|\[\w{1,8}\]) |[（(]?\w{1,2}[、）]")
-_SPEAKER = re.compile(r"[A-Z][\w.'’-]{0,20}(?: [A-Z\d][\w.'’-]{0,20}){0,2}: [A-Z]")
-_LEADER = re.compile(r"(?:[.·…_] ?){4}\s*(?:\d+|[ivxl]+)$")
-DANGLING = re.compile(r"(?:[,，、-]| (?:the|an?|of|and|or|to|in|for|by|with|from|that|is|are))$")
+_SUBSECTION = lazy(r"\d+(?:\.\d+)+\.? +[^\W\da-z]")
+ITEM = lazy(r"(?:\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]|\[\w{1,8}\]) |[（(]?\w{1,2}[、）]")
+_SPEAKER = lazy(r"[A-Z][\w.'’-]{0,20}(?: [A-Z\d][\w.'’-]{0,20}){0,2}: [A-Z]")
+_LEADER = lazy(r"(?:[.·…_] ?){4}\s*(?:\d+|[ivxl]+)$")
+DANGLING = lazy(r"(?:[,，、-]| (?:the|an?|of|and|or|to|in|for|by|with|from|that|is|are))$")
 # The share of a column that a ragged margin may leave free for no reason.
 _RAGGED = 0.12
 

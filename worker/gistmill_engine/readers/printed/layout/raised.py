@@ -1,8 +1,8 @@
 """Raised and lowered figures on a printed page, which only their size and height tell apart."""
 
-import re
 from collections.abc import Iterator, Sequence
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.runs import marked, settled
 
 # A character's size and baseline.
@@ -12,11 +12,11 @@ _FIGURES = "0123456789−-–+()"
 _RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻⁺⁽⁾", "₀₁₂₃₄₅₆₇₈₉₋₋₋₊₍₎"
 _RAISE, _LOWER = str.maketrans(_FIGURES, _RAISED), str.maketrans(_FIGURES, _LOWERED)
 _LEVEL = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺⁽⁾₀₁₂₃₄₅₆₇₈₉₋₊₍₎", "0123456789-+()" * 2)
-_ANY = re.compile("[²³¹⁰-₎]")
-_RAISED_RUN = re.compile(f"[{_RAISED}]+(?:, ?[{_RAISED}]+)*")
-_LOWERED_RUN = re.compile(f"[{_LOWERED}]+")
+_ANY = lazy("[²³¹⁰-₎]")
+_RAISED_RUN = lazy(f"[{_RAISED}]+(?:, ?[{_RAISED}]+)*")
+_LOWERED_RUN = lazy(f"[{_LOWERED}]+")
 # A fraction whose bar is drawn, and so is not in the text.
-STACKED = re.compile(f"(?<![^\\W\\d²³¹⁰-⁹])([{_RAISED[:10]}]+) ?(?=[{_LOWERED[:10]}])")
+STACKED = lazy(f"(?<![^\\W\\d²³¹⁰-⁹])([{_RAISED[:10]}]+) ?(?=[{_LOWERED[:10]}])")
 
 
 def shifted(text: str, size: float, y: float, base_size: float, base_y: float) -> str:

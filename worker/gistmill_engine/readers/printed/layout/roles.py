@@ -5,26 +5,25 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.back_matter import REFERENCES, is_citation
 from gistmill_engine.readers.printed.layout.lines import Style
 from gistmill_engine.readers.printed.layout.paragraphs import Paragraph
 from gistmill_engine.readers.printed.layout.spelling import is_formula, word_count
 from gistmill_engine.text.blocks import ends_sentence
 
-_CONTENTS = re.compile(
+_CONTENTS = lazy(
     r"(?:table of )?contents|list of (?:figures|tables)|inhalt(?:sverzeichnis)?|sommaire"
     r"|table des matières|[ií]ndice|contenido|sumário|содержание|目 ?[录次錄]|المحتويات|विषय.सूची",
     re.I,
 )
-_NUMBERED = re.compile(
+_NUMBERED = lazy(
     r"(?:\d{1,2}(?:\.\d{1,2})*\.?|[IVX]+\.|[A-Z](?:\.\d+)+) +[^\W\da-z]|第.{1,3}[章节]"
 )
-_EXCLAIMED = re.compile("[?？!！]['\"’”»]?$")
-_KEYWORDS = re.compile(
-    r"key ?words|general terms|categories and subject descriptors|ccs concepts", re.I
-)
-_CITATION = re.compile(r"\[\w{1,8}\] [A-Z].*\b(?:19|20)\d\d\b")
-_SMALL_PRINT = re.compile(
+_EXCLAIMED = lazy("[?？!！]['\"’”»]?$")
+_KEYWORDS = lazy(r"key ?words|general terms|categories and subject descriptors|ccs concepts", re.I)
+_CITATION = lazy(r"\[\w{1,8}\] [A-Z].*\b(?:19|20)\d\d\b")
+_SMALL_PRINT = lazy(
     r"©|Copyright (?:©|\(c\)|\d{4})|Permission to (?:make|copy)|(?:Key ?words|Index Terms) ?[:—.]"
 )
 

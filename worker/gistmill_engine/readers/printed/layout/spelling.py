@@ -1,8 +1,8 @@
 """Mending what typesetting does to words: breaks at line ends, ligatures and loose accents."""
 
-import re
 import unicodedata
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.printed.layout.lines import UNSPACED_LETTER, is_unspaced
 from gistmill_engine.text.blocks import ends_sentence
 
@@ -14,31 +14,31 @@ KOREAN_BREAK = "\ufdd1"
 UNKNOWN = "\uffff"
 BULLETS = "•◦▪▫■□●○‣⁃∙·►▶➢➤✓✔❖◆◇"
 
-_MARKER = re.compile(rf"[{BULLETS}\ue000-\uf8ff]|\W|\w|\(?\w{{1,3}}[.)]|\[\w+\]|\d+(?:\.\d+)+\.?")
-_SPACE_IN_CHINESE = re.compile(
+_MARKER = lazy(rf"[{BULLETS}\ue000-\uf8ff]|\W|\w|\(?\w{{1,3}}[.)]|\[\w+\]|\d+(?:\.\d+)+\.?")
+_SPACE_IN_CHINESE = lazy(
     "(?<=[\u3001-\u30ff\u3400-\u9fff\uff00-\uffef]) (?=[\u3001-\u9fff\uff00-\uffef])"
 )
-_UNUSUAL = re.compile(
+_UNUSUAL = lazy(
     "[\0-\x1f\x7f-\x9f\xa8\xad\xb4\xb8\u02c6-\u02dd\u0300-\u036f\u200b↵Ɵ\u2e80-\u2fdf"
     "\ud800-\uf8ff\ufb00-\ufdff\ufe70-\ufeff\ufffd]"
 )
-_PRESENTATION_FORMS = re.compile("[\u2e80-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]+")
+_PRESENTATION_FORMS = lazy("[\u2e80-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]+")
 # TeX's fonts keep their ligatures at these codes, and old files do not say what they mean.
 _TEX_LIGATURES = dict(
     zip("\x0b\x0c\r\x0e\x0f\x1b\x1c\x1d\x1e\x1f", ["ff", "fi", "fl", "ffi", "ffl"] * 2, strict=True)
 )
-_TEX_LIGATURE = re.compile("(?<=[A-Za-z])[\x0b-\x0f\x1b-\x1f]|[\x0b-\x0f\x1b-\x1f](?=[a-z\ufffe])")
-_UNKNOWN_LIGATURE = re.compile("[\0-\x08↵Ɵ\ue000-\uf8ff\ufffd](?:(?<=[a-z].)|(?=[a-z]{2}))")
-_TEX_QUOTES = re.compile(r'(?<!\S)\\(\w[^"\\]{0,200})"')
+_TEX_LIGATURE = lazy("(?<=[A-Za-z])[\x0b-\x0f\x1b-\x1f]|[\x0b-\x0f\x1b-\x1f](?=[a-z\ufffe])")
+_UNKNOWN_LIGATURE = lazy("[\0-\x08↵Ɵ\ue000-\uf8ff\ufffd](?:(?<=[a-z].)|(?=[a-z]{2}))")
+_TEX_QUOTES = lazy(r'(?<!\S)\\(\w[^"\\]{0,200})"')
 _ACCENTS = dict(
     zip("¨´ˆ˜ˇ˘˚˝¸", "\u0308\u0301\u0302\u0303\u030c\u0306\u030a\u030b\u0327", strict=True)
 )
-_LOOSE_ACCENT = re.compile(r"([¨ˆ˜ˇ˘˚˝¸]|´(?![stdm]\b))([A-Za-zı])")
-_LOOSE_GRAVE = re.compile(r"(?<=[A-Za-z])`([aeiou])|(?<= )`(a)(?= )")
-_UNPRINTABLE = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ue000-\uf8ff\ufeff\ufffd]")
-_NOT_PROSE = re.compile(r"[\d=+<>|{}^_×±−∀-⋿←-⇿⟨⟩Α-ω](?![Α-ωά-ώ])")
-_MATHEMATICS = re.compile(r"[=<>{}∀-⋿←-⇿]")
-_LONG_WORD = re.compile(r"[^\W\d]{3,}|[\u0900-\u1fff\u3000-\ud7af]+")
+_LOOSE_ACCENT = lazy(r"([¨ˆ˜ˇ˘˚˝¸]|´(?![stdm]\b))([A-Za-zı])")
+_LOOSE_GRAVE = lazy(r"(?<=[A-Za-z])`([aeiou])|(?<= )`(a)(?= )")
+_UNPRINTABLE = lazy("[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ue000-\uf8ff\ufeff\ufffd]")
+_NOT_PROSE = lazy(r"[\d=+<>|{}^_×±−∀-⋿←-⇿⟨⟩Α-ω](?![Α-ωά-ώ])")
+_MATHEMATICS = lazy(r"[=<>{}∀-⋿←-⇿]")
+_LONG_WORD = lazy(r"[^\W\d]{3,}|[\u0900-\u1fff\u3000-\ud7af]+")
 
 
 def is_marker(text: str) -> bool:

@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.printed.layout.korean import KoreanBreaks
 from gistmill_engine.readers.printed.layout.lines import AFTER_INITIAL
 from gistmill_engine.readers.printed.layout.spelling import BREAK, KOREAN_BREAK, UNKNOWN
 from gistmill_engine.text.dictionary import lemma_of
 from gistmill_engine.text.language import detect_language
 
-_WORD_BEFORE = re.compile(r"[\w-]*$")
-_WORD_AFTER = re.compile(r"\w*")
-_WITH_UNKNOWN = re.compile(f"(?<![\\w{UNKNOWN}])\\w*{UNKNOWN}[\\w{UNKNOWN}]*")
-_INITIAL = re.compile(f"(\\w?){AFTER_INITIAL}(\\w*)")
+_WORD_BEFORE = lazy(r"[\w-]*$")
+_WORD_AFTER = lazy(r"\w*")
+_WITH_UNKNOWN = lazy(f"(?<![\\w{UNKNOWN}])\\w*{UNKNOWN}[\\w{UNKNOWN}]*")
+_INITIAL = lazy(f"(\\w?){AFTER_INITIAL}(\\w*)")
 _PUNCTUATION = '.,;:!?()[]"“”‘’«»'
 # A document with this many different words would repeat some of those that it breaks.
 _ENOUGH_WORDS = 1500

@@ -12,6 +12,7 @@ from tempfile import TemporaryFile
 from lxml import etree
 from PIL import Image
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.programs import running
 from gistmill_engine.readers.printed.layout.lines import Line, line_of, rejoined
 from gistmill_engine.readers.printed.layout.spelling import closed_up
@@ -23,7 +24,7 @@ _SURE = 70
 _DARK = 110
 # These lose or change Western digits: Hindi reads 1949 as 949.
 _WEAK_AT_DIGITS = ("hin", "mar", "nep", "san")
-_NUMBER = re.compile(r"[\W\d]+")
+_NUMBER = lazy(r"[\W\d]+")
 _WORDS = ".//span[@class='ocrx_word']"
 _LINE_CLASSES = ("ocr_line", "ocr_header", "ocr_caption", "ocr_textfloat")
 

@@ -10,12 +10,13 @@ from math import hypot
 import pypdfium2
 import pypdfium2.raw as api
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.printed.layout.lines import Style, is_unspaced, style_of
 from gistmill_engine.readers.printed.pdf import calls
 
 # PDFium puts this in place of a hyphen and the line break after it.
 HYPHEN = "\ufffe"
-_HYPHEN_OR_UNKNOWN = re.compile("[\x02\ufffe]")
+_HYPHEN_OR_UNKNOWN = lazy("[\x02\ufffe]")
 _BATCH = 256
 # By the way the text runs on the sheet: which sides of a character's box (left, top, right,
 # bottom) it starts and ends at, and the sign that makes positions grow along the line.

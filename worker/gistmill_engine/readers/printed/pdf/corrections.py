@@ -7,22 +7,21 @@ from operator import sub
 
 import pypdfium2.raw as api
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.printed.layout.lines import GONE, Line
 from gistmill_engine.readers.printed.layout.raised import STACKED, as_set, shifted
 from gistmill_engine.readers.printed.pdf import calls
 from gistmill_engine.readers.printed.pdf.characters import Characters
 from gistmill_engine.readers.printed.pdf.drawing import Drawing
 
-_FIGURE = re.compile(r"[0-9][0-9,./⁄−–+-]{0,30}(?<=[0-9])\)?")
-_STACKED = re.compile(
-    r"[0-9]{1,3}(?:\r\n[0-9]{1,3}|(?<=\s[0-9]{2})(?=\r))(?=(?P<after>\s{1,3}[^\s0-9]))"
-)
-_SPACE_AFTER_LIGATURE = re.compile("f[il] (?=[a-z])")
+_FIGURE = lazy(r"[0-9][0-9,./⁄−–+-]{0,30}(?<=[0-9])\)?")
+_STACKED = lazy(r"[0-9]{1,3}(?:\r\n[0-9]{1,3}|(?<=\s[0-9]{2})(?=\r))(?=(?P<after>\s{1,3}[^\s0-9]))")
+_SPACE_AFTER_LIGATURE = lazy("f[il] (?=[a-z])")
 # Unseen text is looked for at every so many characters.
 _STRIDE = 15
 # A font that numbers its letters as they first occur has one of these at the code of a space.
 _RARER_LETTERS = "bfgjkmpqvwxyzAI"
-_PAIRS = {letter: re.compile(f"{letter}\\w") for letter in _RARER_LETTERS}
+_PAIRS = {letter: lazy(f"{letter}\\w") for letter in _RARER_LETTERS}
 _NARROWEST_SPACE = 1.3
 
 

@@ -1,7 +1,6 @@
 """What people add to a PDF: a form's answers, typed notes, and lines through the text."""
 
 import logging
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,11 +8,12 @@ import pypdfium2
 import pypdfium2.raw as api
 
 from gistmill_engine.overrides import overriding
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.printed.pdf.drawing import Area
 from gistmill_shared.errors import GistmillError
 
 # The one page that other programs than Adobe's show of a dynamic form or a portfolio.
-_STAND_IN = re.compile(
+_STAND_IN = lazy(
     r"\s*(?:Please wait\W+If this message is not eventually replaced"
     r"|The document you are trying to load requires Adobe Reader"
     r"|For the best experience, open this PDF portfolio"

@@ -6,32 +6,33 @@ import unicodedata
 from functools import cache
 from itertools import pairwise
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.printed.layout.lines import Line
 
 # Fonts made before Unicode draw Hindi with Latin codes. These are its commonest words in them.
 _LEGACY_HINDI = frozenset(["ds", "dh", "dk", "dks", "esa", "gS", "gSa", "vkSj", "ls", "ij", "fd"])
 # No language is written mostly in these: controls, private codes, symbols and accented letters.
-_MEANINGLESS = re.compile("[\0-\x08\x0e-\x1f!-'*+;-@\\[-^{-\x9f\xa1-\xff\ue000-\uf8ff\ufffd]")
-_INDIC_WORD = re.compile(r"\S*[\u0900-\u0d7f]\S*")
-_INDIC_LETTER = re.compile("[\u0900-\u0d7f]")
+_MEANINGLESS = lazy("[\0-\x08\x0e-\x1f!-'*+;-@\\[-^{-\x9f\xa1-\xff\ue000-\uf8ff\ufffd]")
+_INDIC_WORD = lazy(r"\S*[\u0900-\u0d7f]\S*")
+_INDIC_LETTER = lazy("[\u0900-\u0d7f]")
 # The scripts of India share one layout of 128 codes each, with the vowel signs at the same place.
 _SCRIPT_LANGUAGES = ["hi", "bn", "pa", "gu", "or", "ta", "te", "kn", "ml"]
 _VOWEL_SIGNS = "".join(
     f"{chr(base + 0x3E)}-{chr(base + 0x4C)}" for base in range(0x900, 0xD80, 0x80)
 )
-_MISSPELLED = re.compile(
+_MISSPELLED = lazy(
     f"^[{_VOWEL_SIGNS}\u0901-\u0903\u094d]|[\u093e-\u094d\u0902][\u093e-\u094d]"
     "|[\0-\x1f\x80-\x9f\xc0-\u036f\ue000-\uf8ff\ufffd]|[\u0900-\u0963][A-Za-z<>@^]+[\u0900-\u0963]"
 )
 _NOT_LETTERS = bytes(set(range(256)) - set(string.ascii_letters.encode()))
-_MATHEMATICS = re.compile("[=∀-⋿]")
+_MATHEMATICS = lazy("[=∀-⋿]")
 _UNMAPPED = "[\0-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]"
 _BEYOND_LATIN = "[\u0180-\u1dff\u3040-\ud7ff\ufb50-\ufefc]"
-_DOUBTFUL = re.compile(f"(?:{_UNMAPPED}|{_BEYOND_LATIN}){{3}}")
+_DOUBTFUL = lazy(f"(?:{_UNMAPPED}|{_BEYOND_LATIN}){{3}}")
 _ARABIC = "[\u0621-\u064a\u066e-\u06d3\ufb50-\ufdff\ufe70-\ufefc]"
-_ARABIC_LETTER, _HANGUL, _HAN = map(re.compile, (_ARABIC, "[가-힣]", "[一-鿿]"))
+_ARABIC_LETTER, _HANGUL, _HAN = map(lazy, (_ARABIC, "[가-힣]", "[一-鿿]"))
 # A sign of another kind within a word, or a letter that only ever ends one.
-_BROKEN_ARABIC = re.compile(
+_BROKEN_ARABIC = lazy(
     f"{_ARABIC}(?:[A-Za-z!#$%&*<=>@^\xc0-\u052f\ufffd\ue000-\uf8ff\0-\x08]{{1,2}}|ة){_ARABIC}"
 )
 # A page that has less garbage than this has lost only a symbol or two.

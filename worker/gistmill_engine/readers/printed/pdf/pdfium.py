@@ -1,12 +1,12 @@
 """A page's lines from PDFium. For speed, only a few characters of most lines are measured."""
 
-import re
 from itertools import islice, pairwise
 from operator import attrgetter, sub
 from statistics import median
 
 import pypdfium2.raw as api
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.printed.layout.glyphs import RIGHT_TO_LEFT, bidirectional_line
 from gistmill_engine.readers.printed.layout.lines import UNSPACED, Line, mend_lines, wide_gaps
 from gistmill_engine.readers.printed.pdf import calls
@@ -14,9 +14,9 @@ from gistmill_engine.readers.printed.pdf.characters import HYPHEN
 from gistmill_engine.readers.printed.pdf.corrections import Corrections, with_spaces
 from gistmill_engine.readers.printed.pdf.drawing import Drawing
 
-_SPACES = re.compile("  *")
-_WORD_STARTS = re.compile(f" +|[{UNSPACED}](?=[^ ])")
-_TALL = re.compile("[bdhklA-Z0-9]")
+_SPACES = lazy("  *")
+_WORD_STARTS = lazy(f" +|[{UNSPACED}](?=[^ ])")
+_TALL = lazy("[bdhklA-Z0-9]")
 _PROBE_EVERY = 9
 # A low guess, for a bitmap font that has not been measured yet.
 _BITMAP_SIZE = 8

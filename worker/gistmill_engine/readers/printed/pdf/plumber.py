@@ -1,7 +1,6 @@
 """A page's lines from pdfplumber, the second reader."""
 
 import logging
-import re
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from functools import cached_property
@@ -12,13 +11,14 @@ import pdfplumber
 from pdfplumber.utils.exceptions import MalformedPDFException, PdfminerException
 
 from gistmill_engine.overrides import overriding
+from gistmill_engine.patterns import lazy
 from gistmill_engine.readers.printed.layout.glyphs import RIGHT_TO_LEFT, bidirectional_line
 from gistmill_engine.readers.printed.layout.lines import GONE, Line, line_of, mend_lines, style_of
 from gistmill_engine.readers.printed.layout.raised import shifted
 from gistmill_engine.readers.printed.pdf.drawing import Drawing
 from gistmill_shared.errors import GistmillError
 
-_UNMAPPED = re.compile(r"\(cid:(\d+)\)")
+_UNMAPPED = lazy(r"\(cid:(\d+)\)")
 
 
 class SecondReader:
