@@ -109,7 +109,8 @@ def test_tiny_and_repetitive_texts_get_a_summary_with_no_repeat_or_filler(
 def test_a_text_taken_in_pieces_scores_as_it_does_whole(monkeypatch):
     text = "\n\n".join(f"# Part {at}\n\n{' '.join(SENTENCES[at:])}" for at in range(3))
     whole = gistmill.summarize(text, include=["scores"])
-    for module in ("text.analysis", "finding.ranker.phrases"):
+    for module in ("text.analysis", "finding.ranker.phrases", "finding.ranker.network"):
         monkeypatch.setattr(f"gistmill_engine.{module}.SENTENCES_AT_A_TIME", 5)
-    monkeypatch.setattr("gistmill_engine.text.tokens._WORDS_AT_A_TIME", 7)
+    for module in ("text.tokens", "finding.ranker.features"):
+        monkeypatch.setattr(f"gistmill_engine.{module}.WORDS_AT_A_TIME", 7)
     assert gistmill.summarize(text, include=["scores"]) == whole

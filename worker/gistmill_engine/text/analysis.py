@@ -24,7 +24,7 @@ PROSE: tuple[BlockKind, ...] = ("paragraph", "item")
 # Each takes about 2 kB to summarize, however short it is. Prose at the limit on text has 300,000.
 MOST_SENTENCES = 1_000_000
 # Steps that take many times the memory of their text go through a long one in pieces.
-SENTENCES_AT_A_TIME = 8192
+SENTENCES_AT_A_TIME = 4096
 
 
 class Heading(NamedTuple):

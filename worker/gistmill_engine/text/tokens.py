@@ -17,7 +17,7 @@ from gistmill_engine.text.glossary import Fact, Glossary, glossary_of
 # Thai and its neighbours, for which no dictionary is at hand.
 _LETTERS_IN_AN_UNSPACED_WORD = 4
 # As a string, a word takes ten times the memory that it does as a number.
-_WORDS_AT_A_TIME = 50_000
+WORDS_AT_A_TIME = 50_000
 _JOINERS = characters.table_of("'’" + characters.JOINERS)
 # The marks that bind a compound as a hyphen does, in AC/DC, Node.js and max_size.
 _BINDERS = characters.table_of("-/.&_@")
@@ -41,7 +41,7 @@ class Tokens:
     # For each token: its place in it, its index into `forms`, and if it follows a binding mark.
     starts: NDArray[np.int32]
     ends: NDArray[np.int32]
-    ids: Integers
+    ids: NDArray[np.int32]
     after_binder: Flags
     # The distinct words in lower case, and each one's index into `terms`: -1 for a stop word.
     forms: list[str]
@@ -158,7 +158,7 @@ def tokenize(texts: Sequence[str], language: str) -> Tokens:
         edges = (inside[1:] != inside[:-1]).nonzero()[0]
         edges += 1
         starts, ends = edges[::2], edges[1::2]
-        cuts = pairwise([*starts[::_WORDS_AT_A_TIME].tolist(), len(text)])
+        cuts = pairwise([*starts[::WORDS_AT_A_TIME].tolist(), len(text)])
         words = chain.from_iterable(_words(codes[a:b], inside[a:b]) for a, b in cuts)
     form_ids, ids = _number(words, {})
     forms, glossary = list(form_ids), glossary_of(language)
@@ -175,7 +175,7 @@ def tokenize(texts: Sequence[str], language: str) -> Tokens:
         codes[symbol_places],
         starts.astype(np.int32),
         ends.astype(np.int32),
-        ids,
+        ids.astype(np.int32),
         _BINDERS.take(codes[starts - 1], mode="clip"),
         forms,
         form_ids,
@@ -197,7 +197,7 @@ def count_words(text: str) -> int:
     """As a word processor counts: what spaces separate, and each Chinese or Japanese character."""
     words = start = 0
     while start < len(text):
-        end = text.find("\n", start + 10 * _WORDS_AT_A_TIME) + 1 or len(text)
+        end = text.find("\n", start + 10 * WORDS_AT_A_TIME) + 1 or len(text)
         kinds = characters.kinds_of(characters.code_points(" " + text[start:end]))
         words, start = words + len(_word_starts(kinds)), end
     return words

@@ -23,7 +23,7 @@ def score(analysis: Analysis, context: Context) -> Scores:
 def from_ranks(outline: Outline, ranks: Scores) -> Scores:
     ranks = ranks - flaws(outline)
     # A sentence that is quoted again, as in a thread, is taken from where it was first said.
-    originals = outline.analysis.originals
+    originals = outline.originals
     np.maximum.at(ranks, originals, ranks.copy())
     for plan, revision in revisions(outline.analysis).items():
         ranks[revision] = max(ranks[revision], ranks[plan])

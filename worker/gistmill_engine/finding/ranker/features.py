@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from gistmill_engine.arrays import Scores, probability
 from gistmill_engine.finding.ranker.outline import Outline
 from gistmill_engine.text import characters
+from gistmill_engine.text.tokens import WORDS_AT_A_TIME
 
 # By name. A single number holds for the whole text. Only English is ranked by `en_` features.
 Features = dict[str, NDArray[Any] | float]
@@ -51,7 +52,7 @@ def of_terms(outline: Outline) -> Features:
     repeats = np.maximum(outline.pairs[0], 1)
     np.maximum(repeats[:-1], outline.pairs[0][1:], out=repeats[:-1])
     owners, sections = tokens.columns[tokens.content], outline.section.index[rows]
-    in_order, starts = rows[outline.by_term], outline.term_starts
+    in_order, starts = outline.rows_by_term, outline.term_starts
     progress_in_order = progress[in_order]
     commoner = np.bincount(analysis.sentence_frequency)[::-1].cumsum()[::-1]
     log_spread = np.log(spread)
@@ -74,7 +75,7 @@ def of_terms(outline: Outline) -> Features:
         "opens_section": np.log1p(total(outline.section.place < 2)),
         "in_title": outline.in_title,
         "in_headings": outline.in_headings,
-        "in_phrases": share(np.log(repeats)),
+        "in_phrases": np.bincount(owners, np.log(repeats[tokens.content]), size) / counts,
         "company": total(standard(np.log(analysis.words))) / spread,
         "quoted": total(marks["quote"] > 0) / spread,
         "in_items": total(outline.is_item) / spread,
@@ -202,7 +203,7 @@ def _of_content(outline: Outline) -> Features:
     _, columns, _, offsets = analysis.entries
     by_row, likeness = analysis.sum_by_row, analysis.likeness_to_others
     terms, size = offsets[1:] - offsets[:-1] + 2.0, outline.token_counts + 6.0
-    new, spread = outline.new_to_source, analysis.sentence_frequency[columns]
+    new, spread = outline.new_to_source, analysis.sentence_frequency
     repeated_pairs, repeated_runs, new_repeated_pairs = _repeats(outline)
     carried = by_row(~new & (outline.gaps == 1))
     titled = by_row(outline.in_title[columns])
@@ -220,8 +221,8 @@ def _of_content(outline: Outline) -> Features:
             like_opening=likeness(progress < 0.15),
             like_ending=likeness(progress > 0.88),
             like_section_leads=likeness(outline.section.place < 2),
-            new_and_repeated=by_row(new * np.log(spread)) / size,
-            lone_share=by_row(spread == 1) / terms,
+            new_and_repeated=by_row(new * np.log(spread)[columns]) / size,
+            lone_share=by_row((spread == 1)[columns]) / terms,
             repeated_pairs=repeated_pairs / size,
             repeated_runs=repeated_runs / size,
             new_repeated_pairs=new_repeated_pairs / size,
@@ -230,10 +231,11 @@ def _of_content(outline: Outline) -> Features:
 
 
 def _importance_of_pairs(outline: Outline, importance: Scores) -> Scores:
-    # The text's first token is in no pair, and so is multiplied by 0.
-    each = np.concatenate((importance, [0.25]))[outline.analysis.tokens.columns]
-    each[1:] *= each[:-1]
-    each *= np.log1p(outline.pairs[0])
+    by_term, columns = np.concatenate((importance, [0.25])), outline.analysis.tokens.columns
+    each = np.log1p(outline.pairs[0])
+    for start in range(1, len(each), WORDS_AT_A_TIME):
+        by_token = by_term[columns[start - 1 : start + WORDS_AT_A_TIME]]
+        each[start : start + WORDS_AT_A_TIME] *= by_token[1:] * by_token[:-1]
     return outline.analysis.sum_tokens(each)
 
 

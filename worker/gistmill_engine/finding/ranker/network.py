@@ -27,7 +27,7 @@ class Network:
 
     def __call__(self, features: Features, count: int) -> Scores:
         if count > SENTENCES_AT_A_TIME:
-            half = count // (2 * _BATCH) * _BATCH
+            half = count // 2
             first, second = _part(features, slice(half)), _part(features, slice(half, None))
             return np.concatenate((self(first, half), self(second, count - half)))
         batches, size = -(-count // _BATCH), len(self.inputs)

@@ -46,6 +46,8 @@ class Runs:
 class Outline:
     def __init__(self, analysis: Analysis) -> None:
         self.analysis = analysis
+        # Now, since it takes memory that a long text can least spare once its features are made.
+        self.originals = analysis.originals
         opens = np.ones(analysis.sentence_count, dtype=bool)
         opens[1:] = analysis.sources[1:] != analysis.sources[:-1]
         self.source = Runs.starting_at(opens)
@@ -75,12 +77,13 @@ class Outline:
         # The senders of messages are named as speakers are, but they write.
         self.is_spoken = timed or (len(names) > 1 and not analysis.has_messages)
 
-        # The entries by term and then by row, and where each term's start in that order.
+        # The entries' rows, by term and then by row, and where each term's start in that order.
         rows, columns, _, _ = analysis.entries
-        self.by_term = order = (columns * len(opens) + rows).argsort()
+        order = (columns * len(opens) + rows).argsort()
+        self.rows_by_term = rows[order].astype(np.int32)
         self.term_starts = analysis.sentence_frequency.cumsum() - analysis.sentence_frequency
         # For each of the entries: the one before it in its column, or -1.
-        self.earlier = np.empty_like(order)
+        self.earlier = np.empty(len(order), np.int32)
         self.earlier[order[1:]] = order[:-1]
         self.earlier[order[self.term_starts]] = -1
 
