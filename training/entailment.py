@@ -2,8 +2,9 @@
 
     python -m training.entailment DATA_DIR
 
-The sentences are SummEdits', and some made from news stories: whole, shortened and joined ones and
-editors' highlights. False ones have a fault put in, are spliced, or have lost their support.
+The sentences are SummEdits', the model-labelled ones of claims.txt, and some made from news
+stories: whole, shortened and joined ones, BART's, and editors' highlights. False ones have a fault
+put in, are spliced, or have lost their support.
 """
 
 import random
@@ -27,22 +28,30 @@ from gistmill_engine.text.tokens import terms_of
 from gistmill_engine.writing.checking.entailment import signs
 from gistmill_engine.writing.checking.facts import Facts
 from gistmill_engine.writing.checking.support import SupportIndex
+from gistmill_engine.writing.seq2seq.drafting import PASSAGE_WORDS, draft
+from gistmill_engine.writing.seq2seq.model import load_model
+from gistmill_engine.writing.seq2seq.rewrite import tokenized
 from gistmill_engine.writing.wording import split
 from gistmill_shared.schemas.engine_settings import EngineSettings
 
 _STORIES = 70
+# Of each outlet.
+_DRAFTS, _DRAFTED_WORDS = 20, range(201, 520)
 # Of the true sentences. That settles the first weight.
-_SHARE_KEPT = 0.8
+_SHARE_KEPT = 0.84
 # How much each kind counts, as true and as false sentences.
 _SHARES = {
-    ("edited", True): 0.5,
-    ("highlight", True): 0.25,
-    ("copied", True): 0.25,
-    ("edited", False): 0.25,
-    ("highlight", False): 0.1,
-    ("copied", False): 0.1,
-    ("spliced", False): 0.25,
-    ("unfounded", False): 0.3,
+    ("edited", True): 0.2,
+    ("highlight", True): 0.2,
+    ("copied", True): 0.1,
+    ("working", True): 0.2,
+    ("drafted", True): 0.3,
+    ("edited", False): 0.2,
+    ("highlight", False): 0.08,
+    ("copied", False): 0.08,
+    ("spliced", False): 0.22,
+    ("unfounded", False): 0.2,
+    ("working", False): 0.22,
 }
 _SENTENCES_OF_A_TEXT = 3
 _JOINTS = frozenset("was were is are has have had said will in after to with for".split())
@@ -77,6 +86,13 @@ def edited(folder: Path, dice: random.Random) -> Iterator[tuple[str, list[Exampl
         )
 
 
+def working() -> Iterator[tuple[str, list[Example]]]:
+    """In claims.txt, each text is followed by true sentences after + and false ones after -."""
+    for block in Path(__file__).with_name("claims.txt").read_text("utf-8").split("\n\n"):
+        text, *marked = re.split(r"\n(?=[+-] )", block.strip())
+        yield text, [Example(own[2:], own[0] == "+", "working") for own in marked]
+
+
 def made_from_news(folder: Path, dice: random.Random) -> Iterator[tuple[str, list[Example]]]:
     for story in dice.sample(records(folder / "summaries/news.train.jsonl.gz"), _STORIES):
         text = story["text"]
@@ -104,6 +120,20 @@ def made_from_news(folder: Path, dice: random.Random) -> Iterator[tuple[str, lis
         spliced = (_spliced(dice.sample(sentences, 2), dice) for _ in range(6))
         examples += [Example(own, False, "spliced") for own in spliced if own][:2]
         yield text, examples
+
+
+def drafted(folder: Path, context: Context) -> Iterator[tuple[str, list[Example]]]:
+    """BART's sentences, which often join two of the story's. Nearly all are true."""
+    stories = records(folder / "summaries/news.train.jsonl.gz")
+    stories = [own for own in stories if len(own["text"].split()) in _DRAFTED_WORDS]
+    random.Random(2).shuffle(stories)
+    model = load_model(context)
+    for outlet in sorted({own["outlet"] for own in stories}):
+        for text in [own["text"] for own in stories if own["outlet"] == outlet][:_DRAFTS]:
+            analysis = analyse([read_text(Source("text", text=text))], "en")
+            lines = tokenized(analysis, range(analysis.sentence_count), model)
+            (passage,) = draft(model, lines, PASSAGE_WORDS, lambda _: None)
+            yield text, [Example(own, True, "drafted") for own in passage]
 
 
 def _with_a_fault(sentence: str, text: str, dice: random.Random) -> str | None:
@@ -158,7 +188,7 @@ def main() -> None:
     context = Context(EngineSettings(), Path())
     encoder, judge = load_encoder("minilm", context), load_encoder("minilm-nli", context)
     texts = [*edited(folder, dice), *made_from_news(folder, dice)]
-    texts += [unfounded(*own) for own in texts]
+    texts += [*(unfounded(*own) for own in texts), *working(), *drafted(folder, context)]
     rows, judged = [], []
     for text, examples in filter(all, texts):
         analysis, facts = analyse([read_text(Source("text", text=text))], "en"), Facts(text)

@@ -19,6 +19,7 @@ REVISIONS = {
     "deepset/tinyroberta-squad2": "12b287c9df677e28b07f0a023850dba68c997dbf",
     "facebook/bart-large-cnn": "37f520fa929c961707657b28798b30c003dd100b",
     "google-t5/t5-small": "df1b051c49625cf57a3d0d8d3863ed4d13564fe4",
+    "ibm-granite/granite-4.0-micro-GGUF": "ec48475f0c811d812fbfb61975717a9c36eeb652",
     "onnx-community/pyannote-segmentation-3.0": "733a93b6473d019a773298e08cefa686894b1854",
     "openai/whisper-base": "e37978b90ca9030d5170a5c07aadb050351a65bb",
     "openai/whisper-base.en": "911407f4214e0e1d82085af863093ec0b66f9cd6",

@@ -16,7 +16,7 @@ from gistmill_shared.schemas.results import Generated, Notice
 Made = TypeVar("Made")
 
 # Raise it when a change to the writers or the check should reach what has been kept.
-_EDITION = 3
+_EDITION = 4
 _OPTIONS = {*LENGTHS, "method", "query", "balance", "style", "instructions", "output_language"}
 
 

@@ -14,7 +14,9 @@ _LOOSE_STOP = re.compile(r"\s+([.!?])(?=\s|$)")
 _STOP_BEFORE_LOWER_CASE = re.compile(r"(?<=[^\W\d]{4}\.) (?=[a-z])")
 # BART leaves out the stop after a quotation, and begins some sentences as a news site's labels.
 _QUOTATION_ENDS = re.compile(r'(?<=[\w.])" (?=[A-Z]|"[A-Z])')
-_LABEL = re.compile(r"\bNEW: ")
+# Of three words or more, since a name may follow a shorter one: the 'brilliant' Ana Okafor.
+_SINGLY_QUOTED = re.compile(r"((?<!\S)'(?:\S*[^\s'] ){2,60}?\S*[\w.!?]') (?='?[A-Z])")
+_LABEL = re.compile(r"\b(?:NEW|new): ")
 _FIRST_WORD = re.compile(r"^(\W*)([a-z]+)\b")
 _WORD = re.compile(r"[^\W\d_]+")
 
@@ -38,7 +40,7 @@ def split(text: str, language: str) -> list[str]:
 def sentences_of(passage: str, is_cut_off: bool) -> list[str]:
     """Of what BART or T5 wrote."""
     text = _LOOSE_STOP.sub("\\1\n", passage)
-    text = _QUOTATION_ENDS.sub('"\n', _LABEL.sub("", text))
+    text = _QUOTATION_ENDS.sub('"\n', _SINGLY_QUOTED.sub("\\1\n", _LABEL.sub("", text)))
     if text.lstrip()[:1].islower():
         text = _STOP_BEFORE_LOWER_CASE.sub("\n", text)
     sentences = split(text, "en")[: -1 if is_cut_off else None]

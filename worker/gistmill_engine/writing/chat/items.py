@@ -90,7 +90,7 @@ def _written(brief: Brief, items: Sequence[_Item]) -> list[str]:
     replies = model.ask([requests[index] for index in fitting], is_enough)
     for index, reply in zip(fitting, replies, strict=True):
         sentences = sentences_in(reply, brief.language)[: items[index].most_sentences]
-        claims = map(brief.checker.against(rows[index]), sentences)
+        claims = map(brief.checker.against(rows[index], asked=items[index].task), sentences)
         if reply.finish in ("stop", "enough") and all(own and not own.fault for own in claims):
             texts[index] = " ".join(sentences)
     return texts

@@ -180,7 +180,8 @@ def _plan(
 
 
 def _check_of(brief: Brief, reading: Reading) -> Check:
-    check = brief.checker.against(reading.evidence)
+    told = [brief.options.query, brief.options.instructions, *(own.text for own in reading.notes)]
+    check = brief.checker.against(reading.evidence, asked=" ".join(filter(None, told)))
     return partial(attributed, brief, reading, check)
 
 

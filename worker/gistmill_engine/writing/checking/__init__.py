@@ -1,6 +1,6 @@
 """Citing and checking a written sentence, whichever model wrote it."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache, cached_property, partial
 
 from gistmill_engine.context import Context
@@ -49,11 +49,14 @@ class Checker:
                 raise
             warnings.append(carrying_on(error, "Sentences were checked by their words alone."))
 
-    def against(self, rows: Sequence[int], misread: Collection[int] = ()) -> Check:
-        """`rows` are what the model read, and `misread` those that it lacks a token for."""
+    def against(self, rows: Sequence[int], misread: Collection[int] = (), asked: str = "") -> Check:
+        """`rows` are what the model read, and `misread` those that it lacks a token for.
+
+        It may also know a name from what it was `asked`.
+        """
         passages = SupportIndex(self._analysis, rows, self._encoder)
-        read = self._facts_of("\n".join(self._analysis.texts[row] for row in rows))
-        return cache(partial(self._check, passages, read, frozenset(misread)))
+        read = self._facts_of(self._analysis.texts[row] for row in rows)
+        return cache(partial(self._check, passages, read, frozenset(misread), asked.casefold()))
 
     def following(self, earlier: Sequence[Claim], claim: Claim) -> Claim:
         """The claim, unless its "he" or "she" would be someone else after the `earlier` ones."""
@@ -64,13 +67,17 @@ class Checker:
         passages: SupportIndex,
         read: Facts | ForeignFacts,
         misread: frozenset[int],
+        asked: str,
         sentence: str,
     ) -> Claim | None:
         support = passages.behind(sentence)
         if not support or (support.likeness < _LEAST_LIKENESS and support.cover < _LEAST_COVER):
             return None
         # A whole book is searched only when the part that was read falls short.
-        unsupported = read.lacks(sentence) and self._whole.lacks(sentence)
+        unread = read.lacks(sentence)
+        unsupported = unread and self._whole.lacks(sentence)
+        # What the source has only where the model did not read, it can only have guessed.
+        is_guess = any(own.casefold() not in asked for own in unread)
         fault: Fault
         if unsupported:
             fault = "unsupported_facts"
@@ -78,7 +85,7 @@ class Checker:
             fault = "misread"
         elif self._is_english and drops_condition(sentence, self._analysis.texts[support.rows[0]]):
             fault = "condition_dropped"
-        elif self._follows(sentence, support):
+        elif not is_guess and self._follows(sentence, support):
             return Claim(sentence, support.rows)
         else:
             fault = "not_supported"
@@ -96,13 +103,18 @@ class Checker:
 
     @cached_property
     def _whole(self) -> Facts | ForeignFacts:
-        texts = []
-        for document in self._analysis.documents:
-            speakers = {block.speaker for block in document.blocks}
-            texts += [document.text, document.title, document.name, *speakers]
-        return self._facts_of("\n".join(filter(None, texts)))
+        return self._facts_of(document.text for document in self._analysis.documents)
 
-    def _facts_of(self, text: str) -> Facts | ForeignFacts:
+    @cached_property
+    def _labels(self) -> list[str]:
+        """The titles, file names and speakers, which a model is shown beside the text."""
+        labels: list[str | None] = []
+        for document in self._analysis.documents:
+            labels += [document.title, document.name, *{own.speaker for own in document.blocks}]
+        return list(filter(None, labels))
+
+    def _facts_of(self, texts: Iterable[str]) -> Facts | ForeignFacts:
+        text = "\n".join([*texts, *self._labels])
         if self._is_english:
             return Facts(text)
         return ForeignFacts(text, self._languages, self._language, self._encoder)

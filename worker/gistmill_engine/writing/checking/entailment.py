@@ -9,38 +9,39 @@ from gistmill_engine.arrays import Scores
 from gistmill_engine.models.encoders import Encoder
 from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.text.cohesion import points_back
-from gistmill_engine.writing.checking.support import Support
+from gistmill_engine.writing.checking.splices import splice_of
+from gistmill_engine.writing.checking.support import Support, with_speaker
 from gistmill_engine.writing.claims import speaker_of, spoken
 from gistmill_engine.writing.wording import closed
 
 # For `signs`, from `python -m training.entailment`.
-_WEIGHTS = np.array([-1.52, 0.21, -0.27, -1.86, 1.6])
-# An invented reason contradicts nothing and is near in meaning, so only these odds show it.
-_LEAST_ENTAILMENT = -4
+_WEIGHTS = np.array([-0.5, 0.35, -0.21, -3.06, -1.06, -0.47, 0.55])
 _SELF = re.compile(r"\bI(?:'(ll|m|ve|d))?\b")
 _VERBS = {"ll": " will", "m": " is", "ve": " has", "d": " would"}
 
 
 def follows(judge: Encoder, analysis: Analysis, sentence: str, support: Support) -> bool:
-    own = signs(judge, analysis, sentence, support)
-    return bool(own @ _WEIGHTS > 0 and own[1] > _LEAST_ENTAILMENT)
+    return bool(signs(judge, analysis, sentence, support) @ _WEIGHTS > 0)
 
 
 def signs(judge: Encoder, analysis: Analysis, sentence: str, support: Support) -> Scores:
-    """1, the log odds of entailment and of contradiction, stitching, and nearness in meaning.
+    """1, the log odds of entailment and of contradiction, splicing, and nearness in meaning.
 
-    The model is too easily satisfied by a sentence that is stitched from the phrases of
-    several others, and too strict with a paraphrase.
+    The model reads the best row alone too, since more text can distract it. A splice counts by
+    how much was copied: a paraphrase moves words about and means nothing by it.
     """
-    ((against, entailed, neutral),) = judge.pair_logits(
-        [(_premise(analysis, support.rows), sentence)]
-    )
+    premises = dict.fromkeys(_premise(analysis, own) for own in (support.rows, support.rows[:1]))
+    against, entailed, neutral = judge.pair_logits([(own, sentence) for own in premises]).T
+    entailment = entailed - np.logaddexp(against, neutral)
+    splice = splice_of(sentence, [with_speaker(analysis, row) for row in support.rows])
     return np.array(
         [
             1,
-            entailed - np.logaddexp(against, neutral),
-            against - np.logaddexp(entailed, neutral),
-            support.copied * (len(support.rows) > 1),
+            entailment.max(),
+            np.mean(against - np.logaddexp(entailed, neutral)),
+            support.copied**2 * splice.is_swapped,
+            support.copied**2 * splice.is_swapped * (entailment[-1] < 0),
+            support.copied * np.log1p(splice.added),
             support.likeness,
         ]
     )

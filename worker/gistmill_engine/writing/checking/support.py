@@ -12,6 +12,8 @@ from gistmill_engine.text.tokens import tokenize
 from gistmill_engine.writing.claims import speaker_of
 
 _MOST_ROWS = 4
+# A row this near to the best is likely to go on about the same, so one more term is enough.
+_NEAR_ROWS = 2
 _PAIR_WEIGHT = 0.5
 # Among more rows than this, only those that share the most words with a sentence get a vector.
 _FEW_ROWS, _SHORTLIST = 200, 30
@@ -40,9 +42,7 @@ class SupportIndex:
 
     def __init__(self, analysis: Analysis, rows: Sequence[int], encoder: Encoder | None) -> None:
         self._analysis, self._encoder = analysis, encoder
-        self._texts = {
-            row: f"{speaker_of(analysis, row) or ''} {analysis.texts[row]}".lstrip() for row in rows
-        }
+        self._texts = {row: with_speaker(analysis, row) for row in rows}
         clues = _clues(list(self._texts.values()), analysis.language)
         self._clues = dict(zip(self._texts, clues, strict=True))
         self._rows_with: dict[str, list[int]] = defaultdict(list)
@@ -70,7 +70,9 @@ class SupportIndex:
             merits = {
                 row: gains[row] / whole + likeness[row] / _MOST_ROWS
                 for row, count in new.items()
-                if count > 1 or self._clues[row].terms & terms & clues.marked
+                if count > 1
+                or abs(row - rows[0]) <= _NEAR_ROWS
+                or self._clues[row].terms & terms & clues.marked
             }
         if not rows:
             return None
@@ -103,6 +105,10 @@ class SupportIndex:
         own, *vectors = self._encoder.vectors([sentence, *map(self._texts.__getitem__, new)])
         self._vectors.update(zip(new, vectors, strict=True))
         return defaultdict(float, {row: float(self._vectors[row] @ own) for row in rows})
+
+
+def with_speaker(analysis: Analysis, row: int) -> str:
+    return f"{speaker_of(analysis, row) or ''} {analysis.texts[row]}".lstrip()
 
 
 def _clues(texts: Sequence[str], language: str) -> list[_Clues]:

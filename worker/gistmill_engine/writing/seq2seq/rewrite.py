@@ -49,7 +49,7 @@ def write(brief: Brief) -> list[Claim]:
         progress(0)
         if options.method == "hybrid":
             rows = _worth_reading(brief, model, words)
-        lines = _lines(analysis, rows, model)
+        lines = tokenized(analysis, rows, model)
         written = draft(model, lines, words, progress)
     misread = {row for row, line in zip(rows, lines, strict=True) if "<unk>" in line.tokens}
     check = checker.against(rows, misread)
@@ -93,14 +93,14 @@ def _worth_reading(brief: Brief, model: Seq2Seq, words: int) -> list[int]:
     room = model.room * passage_count(words)
     while True:
         rows = select(analysis, scores, Options(words=budget), balance)
-        size = size_of(_lines(analysis, rows, model))
+        size = size_of(tokenized(analysis, rows, model))
         if size <= room or len(rows) == 1:
             # It favours what it reads first.
             return sorted(rows, key=lambda row: -scores[row]) if options.query else rows
         budget = max(min(budget, int(analysis.words[rows].sum())) * room // size, 1)
 
 
-def _lines(analysis: Analysis, rows: Sequence[int], model: Seq2Seq) -> list[Tokenized]:
+def tokenized(analysis: Analysis, rows: Sequence[int], model: Seq2Seq) -> list[Tokenized]:
     sections = np.searchsorted([heading.row for heading in analysis.headings], rows, side="right")
     seams = np.full(len(rows), Seam.SENTENCE)
     for seam, owners in (
