@@ -82,7 +82,7 @@ def summarize(documents: Sequence[Document], options: Options, context: Context)
         answers=answers,
     )
     if brief:
-        if options.method == "written":
+        if method.is_instructed:
             from gistmill_engine.writing.chat.items import word_items
 
             word_items(brief, result)

@@ -13,8 +13,13 @@ class MethodEntry(NamedTuple):
     is_english_only: bool = False
     # Its scores are the ranker's, whose judge gives boilerplate next to nothing.
     is_judged: bool = False
+    # Its writer is given the whole text, and not what the scores choose.
+    reads_all: bool = False
+    # Its writer follows instructions, so it can also translate, make lists and word answers.
+    is_instructed: bool = False
 
 
+_BY_SEQ2SEQ = MethodEntry("auto", writer="seq2seq.rewrite", is_english_only=True, is_judged=True)
 METHODS = {
     "auto": MethodEntry("auto", is_judged=True),
     "tfidf": MethodEntry("tfidf"),
@@ -26,11 +31,9 @@ METHODS = {
     "lda": MethodEntry("lda"),
     "naive-bayes": MethodEntry("naive_bayes", is_english_only=True),
     "lead": MethodEntry("lead"),
-    "abstractive": MethodEntry(
-        "auto", writer="seq2seq.rewrite", is_english_only=True, is_judged=True
-    ),
-    "hybrid": MethodEntry("auto", writer="seq2seq.rewrite", is_english_only=True, is_judged=True),
-    "written": MethodEntry("auto", writer="chat.writer", is_judged=True),
+    "abstractive": _BY_SEQ2SEQ._replace(reads_all=True),
+    "hybrid": _BY_SEQ2SEQ,
+    "written": MethodEntry("auto", writer="chat.writer", is_judged=True, is_instructed=True),
 }
 QUOTING_METHODS = tuple(name for name, entry in METHODS.items() if not entry.writer)
 

@@ -39,15 +39,16 @@ def check_options(options: Options) -> None:
             "letters, such as `de` for German.",
         )
     for name in FOR_WRITTEN:
-        if getattr(options, name) and options.method != "written":
+        if getattr(options, name) and not METHODS[options.method].is_instructed:
             raise GistmillError(
                 "unsupported_option",
                 f"`{name}` needs `method=written`, not `{options.method}`. Leave `method` out.",
             )
-    if options.method == "abstractive" and (options.query or options.balance):
+    if METHODS[options.method].reads_all and (options.query or options.balance):
         raise GistmillError(
             "unsupported_option",
-            "`abstractive` weighs all of the text alike. For `query` or `balance`, use `hybrid`.",
+            f"`{options.method}` weighs all of the text alike. For `query` or `balance`, use "
+            "`hybrid`.",
         )
     if options.language:
         check_language(options, options.language)

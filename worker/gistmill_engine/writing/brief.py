@@ -9,6 +9,7 @@ from gistmill_engine.finding.selection import Balance, select
 from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.writing.checking import Checker
 from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.methods import METHODS, MethodEntry
 from gistmill_shared.schemas.options import Options
 from gistmill_shared.schemas.results import Notice
 
@@ -30,6 +31,10 @@ class Brief:
     balance: Balance | None
     # Those that writing gives rise to.
     warnings: list[Notice] = field(default_factory=list)
+
+    @property
+    def method(self) -> MethodEntry:
+        return METHODS[self.options.method]
 
     @property
     def language(self) -> str:
@@ -60,7 +65,7 @@ class Brief:
                 words=options.words, sentences=options.sentences, percent=options.percent
             )
         count = max(self.size // _WORDS_FOR_EACH_SENTENCE, _FEWEST_SENTENCES)
-        if options.method == "written" and options.style == "bullets" and not options.query:
+        if self.method.is_instructed and options.style == "bullets" and not options.query:
             count = max(count, min(_FEWEST_BULLETS, self.analysis.sentence_count // 2))
         return Options(sentences=min(count, _MOST_SENTENCES))
 

@@ -9,7 +9,6 @@ from pydantic import TypeAdapter
 
 from gistmill_engine.writing.brief import Brief
 from gistmill_engine.writing.claims import REASONS, Claim, speaker_of
-from gistmill_shared.schemas.methods import METHODS
 from gistmill_shared.schemas.options import LENGTHS
 from gistmill_shared.schemas.results import Generated, Notice
 
@@ -22,7 +21,7 @@ _OPTIONS = {*LENGTHS, "method", "query", "balance", "style", "instructions", "ou
 
 def compose(brief: Brief) -> tuple[list[int], list[Generated]]:
     """The supporting rows in source order, and the summary's sentences."""
-    writer = import_module(f"gistmill_engine.writing.{METHODS[brief.options.method].writer}")
+    writer = import_module(f"gistmill_engine.writing.{brief.method.writer}")
     asked = brief.options.model_dump_json(include=_OPTIONS)
     claims = remembered(brief, asked, list[Claim], lambda: writer.write(brief))
     rows = sorted({row for claim in claims for row in claim.rows})

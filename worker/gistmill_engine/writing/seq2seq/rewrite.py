@@ -38,7 +38,7 @@ def write(brief: Brief) -> list[Claim]:
         return unchanged(analysis, rows)
     if is_short or len(brief.extract) == len(rows):
         return unchanged(analysis, brief.extract)
-    if options.method == "abstractive":
+    if brief.method.reads_all:
         _check_size(analysis, rows)
     words = brief.words
 
@@ -47,7 +47,7 @@ def write(brief: Brief) -> list[Claim]:
         model, checker = load_model(context), brief.checker
         progress = partial(context.progress, "summarizing")
         progress(0)
-        if options.method == "hybrid":
+        if not brief.method.reads_all:
             rows = _worth_reading(brief, model, words)
         lines = tokenized(analysis, rows, model)
         written = draft(model, lines, words, progress)
