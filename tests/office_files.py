@@ -202,17 +202,26 @@ def compound(streams):
     )
 
 
-def xlsx(rows):
+def xlsx(*sheets):
     cell = '<c t="inlineStr"><is><t>{}</t></is></c>'.format
-    data = "".join(f"<row>{''.join(map(cell, row))}</row>" for row in rows)
+    data = ["".join(f"<row>{''.join(map(cell, row))}</row>" for row in rows) for rows in sheets]
+    numbers = range(1, len(sheets) + 1)
+    listed = "".join(f'<sheet name="Part {n}" sheetId="{n}" r:id="s{n}"/>' for n in numbers)
+    links = "".join(
+        f'<Relationship Id="s{n}" Type="{_RELATIONSHIPS}/worksheet" Target="sheet{n}.xml"/>'
+        for n in numbers
+    )
     main = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
     return zipped(
         {
             "[Content_Types].xml": "<Types/>",
             "_rels/.rels": _links({"officeDocument": "xl/workbook.xml"}),
             "xl/workbook.xml": f'<workbook {main} xmlns:r="{_RELATIONSHIPS}"><sheets>'
-            '<sheet name="Reviews" sheetId="1" r:id="worksheet"/></sheets></workbook>',
-            "xl/_rels/workbook.xml.rels": _links({"worksheet": "sheet.xml"}),
-            "xl/sheet.xml": f"<worksheet {main}><sheetData>{data}</sheetData></worksheet>",
+            f"{listed}</sheets></workbook>",
+            "xl/_rels/workbook.xml.rels": _links({}).replace("</", f"{links}</"),
+        }
+        | {
+            f"xl/sheet{n}.xml": f"<worksheet {main}><sheetData>{rows}</sheetData></worksheet>"
+            for n, rows in enumerate(data, 1)
         }
     )

@@ -32,6 +32,15 @@ def test_a_spreadsheet_takes_a_column():
     assert texts(read(xlsx(rows), column="cons")) == ["The lid is too stiff."]
 
 
+def test_sheets_with_the_same_columns_are_all_read_and_others_are_reported():
+    header, said = ("id", "review"), ["It boils fast.", "The lid is stiff.", "It leaks a bit."]
+    march, april = [header, (1, said[0])], [("April",), header, (2, said[1]), (3, said[2])]
+    assert read(xlsx(march, april)).warnings == []
+    document = read(xlsx(march, [("Total", 3)], april))
+    assert texts(document) == said
+    assert [warning.code for warning in document.warnings] == ["unread_sheet"]
+
+
 def test_a_locked_file_says_so():
     error = refusal(compound({"EncryptionInfo": b"x", "EncryptedPackage": b"x"}))
     assert error.code == "password_required"

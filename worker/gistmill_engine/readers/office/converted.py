@@ -23,8 +23,9 @@ from gistmill_engine.readers.passages import (
     row_passages,
 )
 from gistmill_engine.readers.runs import marked, settled
-from gistmill_engine.readers.tables.columns import Table
+from gistmill_engine.readers.tables.columns import Row
 from gistmill_engine.readers.tables.rows import read_rows
+from gistmill_engine.readers.tables.workbooks import Sheet, main_table
 from gistmill_engine.readers.titles import with_title
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.documents import BlockKind, Document
@@ -60,8 +61,9 @@ def read(file: Path, source: Source, options: Options, context: Context) -> Docu
         data = data[data.index(b"{\\rtf") :]
     format = anydoc.format_from_bytes(data)
     if format in _SPREADSHEETS:
-        sheet = _longest_sheet(_convert(data, format, source.name), options)
-        builder = read_rows(sheet, source, options)
+        found = _sheets(_convert(data, format, source.name))
+        table, details["warnings"] = main_table(found, source.name, options.column)
+        builder = read_rows(table, source, options)
         return builder.build(name=source.name, format=format, read_by="anydoc", **details)
     builder, walk = DocumentBuilder(), _Walk(format)
     add_passages(builder, walk.through(data, source.name), source.name, context)
@@ -91,14 +93,20 @@ def _convert(data: bytes, format: anydoc.Format | None, name: str) -> anydoc.Doc
         raise damaged(name) from error
 
 
-def _longest_sheet(converted: anydoc.Document, options: Options) -> Table:
-    grids = [block.table.grid for block in converted.blocks if block.table]
-    walk = _Walk(None)
-    rows = [
-        [" ".join(passage.text for passage in walk.cell(slot, "paragraph")) for slot in row]
-        for row in max(grids, key=len, default=[])
+def _sheets(workbook: anydoc.Document) -> list[Sheet]:
+    return [
+        Sheet(len(grid), _rows(grid))
+        for block in workbook.blocks
+        if block.table and (grid := block.table.grid)
     ]
-    return Table.of([row for row in rows if any(row)], options.column)
+
+
+def _rows(grid: Iterable[Iterable[anydoc.CellSlot]]) -> Iterator[Row]:
+    walk = _Walk(None)
+    for slots in grid:
+        row = [" ".join(own.text for own in walk.cell(slot, "paragraph")) for slot in slots]
+        if any(row):
+            yield row
 
 
 class _Walk:

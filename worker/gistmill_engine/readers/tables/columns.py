@@ -25,7 +25,7 @@ _ABOUT_WORDS = {
 }
 _NOT_A_LABEL = lazy(r"^[\W\d]+$|(?<!\b[Nn][Oor])[.!。]$|://")
 _TITLE_ROWS = 12
-_SAMPLE_ROWS = 2000
+SAMPLE_ROWS = 2000
 _LISTED_NAMES = 40
 # How many times more text than the next a column must hold to be the obvious one.
 _CLEAR_LEAD = 2.5
@@ -46,7 +46,7 @@ class Table:
     @classmethod
     def of(cls, rows: Sequence[Row], column: str | None) -> Self:
         """Rows above the header are a title. With no header, columns go by their numbers."""
-        at = find_header(rows[:_SAMPLE_ROWS], column)
+        at = find_header(rows[:SAMPLE_ROWS], column)
         header = [""] * max(map(len, rows), default=0) if at is None else rows[at]
         names: dict[str, None] = {}
         for number, cell in enumerate(header, 1):
@@ -119,7 +119,7 @@ def text_column(table: Table, column: str | None, file_name: str) -> str:
         message = f"{file_name} has no column “{column}”. Its columns are {listed}."
         raise GistmillError("unsupported_option", message)
     cells: dict[str, list[str]] = {name: [] for name in table.names}
-    for row in table.rows[:: len(table.rows) // _SAMPLE_ROWS + 1]:
+    for row in table.rows[:: len(table.rows) // SAMPLE_ROWS + 1]:
         for name, cell in table.cells(row).items():
             cells[name].append(cell)
     amounts = {name: _prose(cells[name]) for name in table.names}
