@@ -122,7 +122,8 @@ class _Content:
 
     def _blocks(self, elements: Iterable[Element], kind: BlockKind) -> Iterator[Passage]:
         for element in elements:
-            yield from self._block(element, kind)
+            if len(element) or element.text:
+                yield from self._block(element, kind)
 
     def _block(self, element: Element, kind: BlockKind) -> Iterator[Passage]:
         name = local_name(element)

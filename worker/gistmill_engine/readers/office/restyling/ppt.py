@@ -9,7 +9,7 @@ from gistmill_engine.readers.office.restyling import Restyled, with_streams_chan
 from gistmill_engine.readers.runs import marked
 
 # Kinds of record, in Microsoft's MS-PPT.
-_SLIDE, _SHOW, _WIDE_TEXT, _STYLES, _NARROW_TEXT = 1006, 1017, 4000, 4001, 4008
+_KINDS = _SLIDE, _SHOW, _WIDE_TEXT, _STYLES, _NARROW_TEXT = 1006, 1017, 4000, 4001, 4008
 _FIGURES = "0123456789-+,"
 # Soft hyphens are dropped later.
 _GONE = 0xAD
@@ -73,7 +73,8 @@ def _records(stream: bytearray) -> Iterator[_Record]:
     at = 0
     while at + 8 <= len(stream):
         version, kind, size = unpack_from("<HHI", stream, at)
-        yield _Record(kind, at + 8, min(at + 8 + size, len(stream)))
+        if kind in _KINDS:
+            yield _Record(kind, at + 8, min(at + 8 + size, len(stream)))
         is_container = version % 16 == 15
         at += 8 if is_container else 8 + size
 
