@@ -82,7 +82,7 @@ class Analysis:
     @cached_property
     def entries(self) -> Entries:
         tokens, width = self.tokens, max(len(self.terms), 1)
-        cells = (tokens.rows * width + tokens.columns)[tokens.content]
+        cells = (tokens.rows * width + tokens.columns).compress(tokens.content)
         cells.sort()
         firsts, counts = runs_in(cells)
         rows, columns = np.divmod(cells[firsts], width)

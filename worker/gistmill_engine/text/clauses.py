@@ -1,10 +1,10 @@
 """The heading or clause title that each part of a document falls under."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from operator import itemgetter
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.text.dictionary import listed_lemma
 from gistmill_shared.schemas.documents import Block, Document
 from gistmill_shared.schemas.results import unwrapped
@@ -16,11 +16,11 @@ _NUMBER = (
 _WORD = r"[A-Z][^\W\d_]*(?:[-'’/][^\W\d_]+)*"
 _JOINER = r"(?:of|and|or|to|for|the|in|on|by|a|an|with|upon|from|under|&)"
 _TITLE = rf"(?P<title>{_WORD}(?:[,;]?\s+(?:{_JOINER}\s+){{0,2}}{_WORD}){{0,7}})"
-_NUMBERED = re.compile(_NUMBER)
+_NUMBERED = lazy(_NUMBER)
 # As in "4.1 Late Payment. The customer...".
-_RUN_IN = re.compile(rf"(?:{_NUMBER})?{_TITLE}(?:(?<=\w\w\w)[.:](?:\s|$)|\s*$)")
+_RUN_IN = lazy(rf"(?:{_NUMBER})?{_TITLE}(?:(?<=\w\w\w)[.:](?:\s|$)|\s*$)")
 # A number, a page's mark or the start of a sentence, which was taken for a heading.
-_NO_TITLE = re.compile(r"(?i)[\W\d]*|\W*page(?:\W*|\W+\d.*)|.* (?:the|this|of|and|or)")
+_NO_TITLE = lazy(r"(?i)[\W\d]*|\W*page(?:\W*|\W+\d.*)|.* (?:the|this|of|and|or)")
 # A line of capitalized words is a title only above running text, unlike a name in a list.
 _RUNNING_TEXT = 100
 _LONGEST_NUMBER, _LONGEST_HEADING = 8, 200

@@ -3,28 +3,32 @@
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
-from itertools import repeat
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
-from pydantic import BaseModel, PositiveInt
+from pydantic import PositiveInt
 
 from gistmill_engine.arrays import Scores
 from gistmill_engine.models import trained
 from gistmill_engine.text.tokens import tokenize
+from gistmill_engine.text.word_tables import WordTable
 from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.fields import Schema
 
 
-class CorpusTable(BaseModel):
+class CorpusTable(Schema):
     """A term that is not listed counts as occurring in one text."""
 
     texts: PositiveInt
     frequencies: dict[str, PositiveInt]
 
     def idf(self, terms: Sequence[str]) -> Scores:
-        frequencies = np.fromiter(map(self.frequencies.get, terms, repeat(1)), float, len(terms))
-        return np.asarray(np.log(self.texts / frequencies))
+        return np.asarray(np.log(self.texts / self._table(terms)))
+
+    @cached_property
+    def _table(self) -> WordTable:
+        return WordTable(self.frequencies, self.frequencies.values(), otherwise=1)
 
 
 def write_table(texts: Iterable[str], file: Path) -> int:

@@ -2,23 +2,24 @@
 
 import re
 
+from gistmill_engine.patterns import lazy
 from gistmill_shared.schemas.documents import Block
 
-_MARKED_LINES = re.compile(r"^(?:[ \t\ufeff]*>.*\n?)+", re.MULTILINE)
+_MARKED_LINES = lazy(r"^(?:[ \t\ufeff]*>.*\n?)+", re.MULTILINE)
 # With no space after it, a single one is a mark only before words.
-_MARKS = re.compile(
+_MARKS = lazy(
     r"""^[ \t\ufeff]*( >[> \t]*+(?=[^\S\n]*$)
     | (?:>[ \t]*)*>(?:(?<=>>)(?=[^\s>])|(?=[^\s\d>=$£€¥.+−-]|--)|[ \t]+(?=\S)) )""",
     re.MULTILINE | re.VERBOSE,
 )
-_INNER_MARKS = re.compile(r"(?<=\n)[ \t]*(?:[>|][ \t]*)+")
+_INNER_MARKS = lazy(r"(?<=\n)[ \t]*(?:[>|][ \t]*)+")
 # Some people quote with bars. So that no table is taken for that, the first follows "wrote:".
-_FIRST_BAR = re.compile(r"(?:wrote|writes|écrit ?|schrieb.{0,100}):\r?\n[\s>]*+\|")
-_BARS = re.compile(r"^[ \t]*+(?:[>|](?![^\s>|])[ \t]*+)++(?!.*\|[ \t\r]*$)", re.MULTILINE)
-_BLANK_LINE = re.compile(r"\n\s*\n")
-_QUANTITY = re.compile(r"\s*> *[-−+$£€¥.]?\d")
-_LOWER_CASE = re.compile(r"\s*> *[a-zα-ω]")
-_UNFINISHED = re.compile(r"[\w(][ \t\r]*\n\Z")
+_FIRST_BAR = lazy(r"(?:wrote|writes|écrit ?|schrieb.{0,100}):\r?\n[\s>]*+\|")
+_BARS = lazy(r"^[ \t]*+(?:[>|](?![^\s>|])[ \t]*+)++(?!.*\|[ \t\r]*$)", re.MULTILINE)
+_BLANK_LINE = lazy(r"\n\s*\n")
+_QUANTITY = lazy(r"\s*> *[-−+$£€¥.]?\d")
+_LOWER_CASE = lazy(r"\s*> *[a-zα-ω]")
+_UNFINISHED = lazy(r"[\w(][ \t\r]*\n\Z")
 
 
 def find_marks(text: str, is_quotation: bool = False) -> dict[int, str]:

@@ -14,6 +14,8 @@ from gistmill_engine.text import characters
 from gistmill_engine.text.characters import Codes, Kinds
 from gistmill_engine.text.glossary import Fact, Glossary, glossary_of
 
+Indexes = NDArray[np.signedinteger]
+
 # Thai and its neighbours, for which no dictionary is at hand.
 _LETTERS_IN_AN_UNSPACED_WORD = 4
 # As a string, a word takes ten times the memory that it does as a number.
@@ -39,9 +41,9 @@ class Tokens:
     symbol_places: Integers
     symbols: Codes
     # For each token: its place in it, its index into `forms`, and if it follows a binding mark.
-    starts: NDArray[np.int32]
-    ends: NDArray[np.int32]
-    ids: NDArray[np.int32]
+    starts: Indexes
+    ends: Indexes
+    ids: Indexes
     after_binder: Flags
     # The distinct words in lower case, and each one's index into `terms`: -1 for a stop word.
     forms: list[str]
@@ -91,7 +93,7 @@ class Tokens:
         return np.asarray(self.kinds[self.starts] == characters.DIGIT)
 
     @property
-    def widths(self) -> NDArray[np.int32]:
+    def widths(self) -> Indexes:
         """Each token's characters."""
         return self.ends - self.starts
 
@@ -166,6 +168,8 @@ def tokenize(texts: Sequence[str], language: str) -> Tokens:
     term_ids, form_columns = _number(map(glossary.terms.__getitem__, entries), {"": -1})
     del term_ids[""]
     symbol_places = (kinds == characters.SYMBOL).nonzero()[0]
+    # The narrower kind halves the memory of a long text, but is slower to index with.
+    kind = np.int32 if len(ids) > WORDS_AT_A_TIME else np.int64
     return Tokens(
         texts,
         kinds,
@@ -173,9 +177,9 @@ def tokenize(texts: Sequence[str], language: str) -> Tokens:
         starts.searchsorted(row_starts),
         symbol_places,
         codes[symbol_places],
-        starts.astype(np.int32),
-        ends.astype(np.int32),
-        ids.astype(np.int32),
+        starts.astype(kind),
+        ends.astype(kind),
+        ids.astype(kind),
         _BINDERS.take(codes[starts - 1], mode="clip"),
         forms,
         form_ids,

@@ -1,6 +1,5 @@
 """The part that each word can play in a keyphrase. A tagger would cost more than the summary."""
 
-import re
 from functools import cache
 from itertools import repeat
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from gistmill_engine.arrays import Flags, Scores
 from gistmill_engine.models import trained
+from gistmill_engine.patterns import lazy
 from gistmill_engine.text import characters
 from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.text.tokens import Tokens, joined
@@ -32,9 +32,9 @@ CALENDAR = """
     mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday
     sunday mon tue tues wed thu thurs fri sat am pm a.m p.m utc gmt est edt pst pdt cet cest
 """.split()
-_LINK_ENDS = re.compile(r"(?:://|@|\.[a-z]{2,3}/)\S+")
+_LINK_ENDS = lazy(r"(?:://|@|\.[a-z]{2,3}/)\S+")
 # It opens with a mark, which is found many times faster.
-_MAY_BE_A_LINK = re.compile(r"/(?:/|(?<=\.[a-z]{2}/)|(?<=\.[a-z]{3}/))")
+_MAY_BE_A_LINK = lazy(r"/(?:/|(?<=\.[a-z]{2}/)|(?<=\.[a-z]{3}/))")
 _LONGEST_NAME = 64
 _NOUN, _NOUN_OR_VERB, _ADJECTIVE, _OTHER, _LINK, _BEFORE_VERB, _NOTHING = range(7)
 _NO = np.zeros(1, bool)

@@ -46,12 +46,12 @@ def of_terms(outline: Outline) -> Features:
         return by_term(by_row[rows])
 
     def share(by_token: NDArray[Any]) -> Scores:
-        return np.bincount(owners, by_token[tokens.content], size) / counts
+        return np.bincount(owners, by_token.compress(tokens.content), size) / counts
 
     # The count of the commoner pair that each token is in.
     repeats = np.maximum(outline.pairs[0], 1)
     np.maximum(repeats[:-1], outline.pairs[0][1:], out=repeats[:-1])
-    owners, sections = tokens.columns[tokens.content], outline.section.index[rows]
+    owners, sections = tokens.columns.compress(tokens.content), outline.section.index[rows]
     in_order, starts = outline.rows_by_term, outline.term_starts
     progress_in_order = progress[in_order]
     commoner = np.bincount(analysis.sentence_frequency)[::-1].cumsum()[::-1]
