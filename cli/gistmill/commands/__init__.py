@@ -1,13 +1,14 @@
 """The `gistmill` command. Each subcommand imports what it needs only when it runs."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from importlib import import_module
 from io import TextIOWrapper
 from typing import Annotated
 
 import typer
 
+from gistmill.commands.flags import with_option_flags
 from gistmill.commands.terminal import coded, complain, exit_code
 from gistmill_shared.errors import GistmillError
 
@@ -29,7 +30,7 @@ _MODULES = {
 }
 
 
-def build_app(names: Iterable[str] = _MODULES) -> typer.Typer:
+def build_app(names: Iterable[str] = _MODULES, typed: Sequence[str] | None = None) -> typer.Typer:
     app = typer.Typer(
         callback=_common,
         help="Summaries of text, articles, documents, audio and video.",
@@ -46,6 +47,8 @@ def build_app(names: Iterable[str] = _MODULES) -> typer.Typer:
             app.add_typer(module.app, name=name)
         else:
             command = getattr(module, name.replace("-", "_"))
+            if name == "summarize":
+                command = with_option_flags(command, typed)
             app.command(epilog=getattr(module, "EXAMPLES", None))(command)
     return app
 
@@ -72,7 +75,7 @@ def run() -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     # Setting up the others would take longer than a short summary.
-    app = build_app(_MODULES.keys() & sys.argv[1:2] or _MODULES)
+    app = build_app(_MODULES.keys() & sys.argv[1:2] or _MODULES, sys.argv[2:])
     try:
         app(prog_name="gistmill")
     except (GistmillError, OSError) as cause:

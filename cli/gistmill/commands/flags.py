@@ -2,8 +2,9 @@
 
 import inspect
 import json
-from collections.abc import Callable, Mapping
-from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial, update_wrapper
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 import typer
 
@@ -12,21 +13,29 @@ from gistmill_shared.schemas.fields import parse
 from gistmill_shared.schemas.options import LENGTHS, Options
 from gistmill_shared.schemas.submissions import JobOptions
 
-Command = TypeVar("Command", bound=Callable[..., None])
+Command = Callable[..., None]
 
 
-def with_option_flags(command: Command) -> Command:
-    """Give the command a flag for each option. They arrive in its `**options`."""
+def with_option_flags(command: Command, typed: Sequence[str] | None) -> Command:
+    """A copy of the command with a flag for each option. They arrive in its `**options`.
+
+    Each flag takes a while to set up, so where all that were `typed` are options, only those are.
+    """
     signature = inspect.signature(command)
     sources, *own, _ = signature.parameters.values()
-    flags = [_flag(name) for name in JobOptions.model_fields if name != "transient"]
+    names = {f"--{name.replace('_', '-')}": name for name in JobOptions.model_fields}
+    del names["--transient"]
+    given = {each.partition("=")[0] for each in typed or () if each.startswith("-")} - {"-"}
+    is_known = typed is not None and given <= names.keys()
+    flags = [_flag(name, flag) for flag, name in names.items() if flag in given or not is_known]
+    copy = update_wrapper(partial(command), command)
     parameters = [sources, *flags, *own]
-    command.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
-    command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return command
+    copy.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
+    copy.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return copy
 
 
-def _flag(name: str) -> inspect.Parameter:
+def _flag(name: str, flag: str) -> inspect.Parameter:
     field = JobOptions.model_fields[name]
     annotation: Any = field.annotation
     kind: Any = str | None
@@ -37,7 +46,7 @@ def _flag(name: str) -> inspect.Parameter:
     choices = f" ({', '.join(get_args(annotation))})" if get_origin(annotation) is Literal else ""
     option = typer.Option(
         *(["--question"] if name == "questions" else []),
-        f"--{name.replace('_', '-')}",
+        flag,
         help=f"{(field.description or '').rstrip('.')}{choices}.",
         metavar="N" if name in LENGTHS else "TEXT",
     )

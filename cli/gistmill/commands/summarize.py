@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from gistmill.commands.connecting import Key
-from gistmill.commands.flags import given_options, with_option_flags
+from gistmill.commands.flags import given_options
 from gistmill.commands.orders import Order, Shape, fulfil, shape_of
 from gistmill.commands.terminal import note, progress_bar
 from gistmill.inputs import Input, gather
@@ -34,7 +34,6 @@ Exit codes: 0 done; 1 a source failed; 2 a wrong option;
 """
 
 
-@with_option_flags
 def summarize(
     sources: Annotated[
         list[str], typer.Argument(metavar="SOURCE...", help="Files, URLs, or - for standard input.")

@@ -5,8 +5,6 @@ from collections.abc import Mapping
 from operator import itemgetter
 from typing import Any, Literal, NamedTuple, Self
 
-from pydantic import Field
-
 from gistmill_shared.schemas.fields import Schema
 from gistmill_shared.schemas.results import Notice
 
@@ -65,11 +63,11 @@ class Document(Schema):
     read_by: str
     text: str
     blocks: list[Block]
-    pages: list[PageStart] = Field(default_factory=list)
-    cues: list[Cue] = Field(default_factory=list)
-    parts: list[Part] = Field(default_factory=list)
+    pages: list[PageStart] = []
+    cues: list[Cue] = []
+    parts: list[Part] = []
     # By a heading's start, where the source tells. A section lies within one of a smaller level.
-    heading_levels: dict[int, int] = Field(default_factory=dict)
+    heading_levels: dict[int, int] = {}
     title: str | None = None
     author: str | None = None
     date: str | None = None
@@ -80,9 +78,9 @@ class Document(Schema):
     media_type: str | None = None
     # The stream that was transcribed, which is the one that a reel must play.
     sound_track: int | None = None
-    warnings: list[Notice] = Field(default_factory=list)
+    warnings: list[Notice] = []
     # The reading options that it depends on. `language` is among them only for speech and scans.
-    read_with: dict[str, Any] = Field(default_factory=dict)
+    read_with: dict[str, Any] = {}
 
     def with_speakers(self, names: Mapping[str, str]) -> Self:
         """A copy in which these speakers have other names."""

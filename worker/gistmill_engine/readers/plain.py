@@ -42,6 +42,7 @@ def plain_document(text: str, name: str, format: str) -> Document:
             return conversation
     blocks = find_blocks(text)
     levels = heading_levels(text, blocks)
-    return Document(
+    # Not validated, which spares a command that starts cold the building of a validator.
+    return Document.model_construct(
         name=name, format=format, read_by="text", text=text, blocks=blocks, heading_levels=levels
     )
