@@ -43,6 +43,38 @@ def test_a_sentence_is_cited_and_judged_by_its_meaning(checker, sentence, row, f
     assert claim.text == (ANALYSIS.texts[row] if fault else sentence)
 
 
+RESULTS = analysed(
+    "Net sales fell 6% to 930 million euros in the first half. Operating profit was 74 million "
+    "euros, against 101 million a year earlier. Net debt stood at 510 million euros. We expect "
+    "savings of 30 million euros a year. Chairman Ravi Keller opened a plant in Lyon. Keller said "
+    "that the plant employs 420 people. The old depot will be closed in March. Omar Diaz is the "
+    "treasurer."
+)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "fault"),
+    [
+        ("Net sales fell 6% to 930 million euros, and net debt stood at 510 million euros.", None),
+        ("Chairman Ravi Keller said that the plant in Lyon employs 420 people.", None),
+        ("The article says that the old depot is due to close in March.", None),
+        ("Operating profit was 510 million euros, against 101 million a year earlier.", "splice"),
+        ("Omar Diaz said that the plant employs 420 people.", "splice"),
+        ("The old depot was closed in March.", "plan"),
+        ("Savings were 30 million euros a year.", "plan"),
+    ],
+)
+def test_sentences_may_be_joined_but_not_spliced_and_a_plan_is_no_fact(sentence, fault):
+    check = Checker(RESULTS, "en", context_with(threads=1), []).against(range(8))
+    assert check(sentence).fault == (fault and "not_supported")
+
+
+def test_a_name_that_the_model_never_read_is_a_guess(checker):
+    sentence = "Maria Lopez resigned after a dispute over bonuses."
+    assert checker.against([5])(sentence).fault == "not_supported"
+    assert not checker.against([4, 5])(sentence).fault
+
+
 def test_a_pronoun_must_still_mean_the_same_person(checker):
     founder, head, resigned = map(checker.against(ROWS), ANALYSIS.texts[3:6])
     assert checker.following([founder, head], resigned) == resigned

@@ -9,7 +9,7 @@ from gistmill_engine.models.store import carrying_on
 from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.text.language import language_of
 from gistmill_engine.writing.checking import entailment, references
-from gistmill_engine.writing.checking.conditions import drops_condition, makes_a_duty
+from gistmill_engine.writing.checking.conditions import drops_condition, makes_a_duty, makes_a_fact
 from gistmill_engine.writing.checking.facts import Facts
 from gistmill_engine.writing.checking.foreign_facts import ForeignFacts
 from gistmill_engine.writing.checking.support import Support, SupportIndex
@@ -93,8 +93,8 @@ class Checker:
         return replacement._replace(unsupported=unsupported, fault=fault)
 
     def _follows(self, sentence: str, support: Support) -> bool:
-        texts = (self._analysis.texts[row] for row in support.rows)
-        if self._is_english and makes_a_duty(sentence, texts):
+        texts = [self._analysis.texts[row] for row in support.rows]
+        if self._is_english and (makes_a_duty(sentence, texts) or makes_a_fact(sentence, texts)):
             return False
         if self._judge:
             return entailment.follows(self._judge, self._analysis, sentence, support)

@@ -1,7 +1,7 @@
-"""What an entailment model lets pass: a duty without its condition, and advice told as a duty."""
+"""What an entailment model lets pass: a lost condition, advice as a duty, and a plan as a fact."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from gistmill_engine.text.tokens import terms_of
 
@@ -22,8 +22,22 @@ _BINDING = re.compile(
 )
 _DUTY = re.compile(r"\b(?:must|shall|require[ds]?|mandatory|(?:ha(?:s|ve)|needs?) to)\b", re.I)
 _ADVICE = re.compile(r"\b(?:should|may|[Pp]refer\w*|[Rr]ecommend\w*|encouraged|optional)\b")
+_TO_COME = re.compile(
+    r"(?:\b(?:will|going to|(?:expect|anticipate|forecast|intend)s?|(?:is|are) expected"
+    r"|(?:plan|aim|hope)s? to)|['’]ll)\b"
+)
+_STILL_TO_COME = re.compile(
+    r"\b(?:shall|must|may|might|[cw]ould|should|can|due|next|future|guid\w+|outlook|(?:set|likely|about) to"
+    r"|(?:plan|aim|hop|project|predict|estimat|target|promis|agree|decid|schedul|expect"
+    r"|anticipat|forecast|intend)\w*)\b",
+    re.IGNORECASE,
+)
+# A verb in the past, with the word on either side.
+_PAST = re.compile(r"\w+ (?:was|were|ha(?:s|ve|d) been|rose|fell|grew|[a-z]{3,}ed)\b(?= ?(\w*))")
 # A sentence with this share of its terms from the rest of its support is telling that rest.
 _MAIN_SHARE = 0.5
+# So many terms after "will" or "expect" say what is to come.
+_PLANNED_TERMS = 2
 
 
 def drops_condition(sentence: str, support: str) -> bool:
@@ -43,3 +57,14 @@ def makes_a_duty(sentence: str, support: Iterable[str]) -> bool:
     if not _DUTY.search(sentence) or _ADVICE.search(sentence):
         return False
     return any(_ADVICE.search(text) and not _DUTY.search(text) for text in support)
+
+
+def makes_a_fact(sentence: str, support: Sequence[str]) -> bool:
+    """Whether it tells as done what its best support only plans or expects."""
+    ahead = _TO_COME.search(support[0])
+    if not ahead or _TO_COME.search(sentence) or _STILL_TO_COME.search(sentence):
+        return False
+    planned = terms_of(support[0][ahead.end() :], "en")[:_PLANNED_TERMS]
+    done = terms_of(" ".join([support[0][: ahead.start()], *support[1:]]), "en")
+    told = " ".join(f"{past[0]} {past[1]}" for past in _PAST.finditer(sentence))
+    return not set(planned).difference(done).isdisjoint(terms_of(told, "en"))

@@ -15,7 +15,16 @@ from gistmill_engine.writing.claims import speaker_of, spoken
 from gistmill_engine.writing.wording import closed
 
 # For `signs`, from `python -m training.entailment`.
-_WEIGHTS = np.array([-0.5, 0.35, -0.21, -3.06, -1.06, -0.47, 0.55])
+_WEIGHTS = np.array([-0.4, 0.36, -0.2, -2.98, -1.18, -0.46, 0.5])
+# A text does not say that it says something, so the model would find no support for this.
+_FRAME = re.compile(
+    r"(?:In th(?:e|is) \w+, )?(?:The |These |This )?(?:text|article|paper|document"
+    r"|conversation|discussion|(?:author|writer|speaker|participant|reviewer|customer|user)s?"
+    r"|people) (?:also |all )?(?:sa(?:ys?|id)|(?:stat|not|argu|describ)e[sd]?|discuss(?:e[sd])?"
+    r"|(?:report|mention|explain|caution)(?:s|ed)?|(?:center|centre?|focus)e?[sd]? (?:on|around))"
+    r" (?:that )?",
+    re.IGNORECASE,
+)
 _SELF = re.compile(r"\bI(?:'(ll|m|ve|d))?\b")
 _VERBS = {"ll": " will", "m": " is", "ve": " has", "d": " would"}
 
@@ -30,6 +39,8 @@ def signs(judge: Encoder, analysis: Analysis, sentence: str, support: Support) -
     The model reads the best row alone too, since more text can distract it. A splice counts by
     how much was copied: a paraphrase moves words about and means nothing by it.
     """
+    if frame := _FRAME.match(sentence):
+        sentence = sentence[frame.end() :]
     premises = dict.fromkeys(_premise(analysis, own) for own in (support.rows, support.rows[:1]))
     against, entailed, neutral = judge.pair_logits([(own, sentence) for own in premises]).T
     entailment = entailed - np.logaddexp(against, neutral)
