@@ -27,8 +27,8 @@ _TO_COME = re.compile(
     r"|(?:plan|aim|hope)s? to)|['’]ll)\b"
 )
 _STILL_TO_COME = re.compile(
-    r"\b(?:shall|must|may|might|[cw]ould|should|can|due|next|future|guid\w+|outlook|(?:set|likely|about) to"
-    r"|(?:plan|aim|hop|project|predict|estimat|target|promis|agree|decid|schedul|expect"
+    r"\b(?:shall|must|may|might|[cw]ould|should|can|due|next|future|outlook|(?:set|likely|about) to"
+    r"|(?:plan|aim|hop|project|predict|estimat|target|promis|agree|decid|schedul|expect|guid"
     r"|anticipat|forecast|intend)\w*)\b",
     re.IGNORECASE,
 )
