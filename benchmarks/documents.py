@@ -19,7 +19,7 @@ import gistmill
 from benchmarks.features.readers import article
 from benchmarks.manifest import PASSWORDS, comparable, entries_of
 from benchmarks.measuring import cost, median_cpu_ms
-from benchmarks.peers import newspaper_text, sumy_summary
+from benchmarks.peers import newspaper_text, summa_summary, sumy_summary
 from dev.arguments import run_parts
 from dev.records import records
 from dev.tables import print_table
@@ -161,6 +161,7 @@ def speed(data: Path) -> None:
 def _time_pages(pages: list[Page]) -> None:
     summarizers: dict[str, Callable[[Path], object]] = {
         "Gistmill": lambda file: gistmill.summarize(file, sentences=3),
+        "Resiliparse + summa": lambda file: summa_summary(article(file.read_text())),
         "trafilatura, `fast`, + sumy": lambda file: sumy_summary(_trafilaturas_text(file, True)),
         "newspaper4k + sumy": lambda file: sumy_summary(_newspapers_text(file)),
     }

@@ -14,7 +14,7 @@ _MARKS = lazy(
 )
 _INNER_MARKS = lazy(r"(?<=\n)[ \t]*(?:[>|][ \t]*)+")
 # Some people quote with bars. So that no table is taken for that, the first follows "wrote:".
-_FIRST_BAR = lazy(r"(?:wrote|writes|écrit ?|schrieb.{0,100}):\r?\n[\s>]*+\|")
+_FIRST_BAR = lazy(r"(?:wrote|writes|écrit ?|schrieb.{0,100}):[ \t\r]*\n[\s>]*+\|")
 _BARS = lazy(r"^[ \t]*+(?:[>|](?![^\s>|])[ \t]*+)++(?!.*\|[ \t\r]*$)", re.MULTILINE)
 _BLANK_LINE = lazy(r"\n\s*\n")
 _QUANTITY = lazy(r"\s*> *[-−+$£€¥.]?\d")

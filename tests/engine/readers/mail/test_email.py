@@ -38,7 +38,7 @@ INTRODUCTIONS = [
     f"Às 10:12 de 03/03/2025, Ana Ruiz escreveu:\n>{ASKED}\n>\n>\tThanks\n>",
     "From: Board <b@example.org> on behalf of Ana Ruiz <a@example.org <mailto:a@example.org>>"
     f"\nSent: 3 March 2025 10:12\n\nCAUTION: This email originated from outside.\n\n{ASKED}",
-    f"On 3 March 2025 at 10:12, Ana Ruiz wrote:\n| {ASKED}\n|",
+    f"On 3 March 2025 at 10:12, Ana Ruiz wrote: \n| {ASKED}\n|",
     f"Am 03.03.2025 um 10:12 schrieb Ana Ruiz:\n> {ASKED}",
     "-----Original Message-----\nFrom: Ana Ruiz [mailto:ana@example.org]\n"
     f"Sent: Monday, March 3, 2025 10:12 AM\nTo: Ben\nSubject: Dredging\n\n{ASKED}",
