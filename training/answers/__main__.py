@@ -12,5 +12,5 @@ from training.answers.fitting import fit
 
 if __name__ == "__main__":
     context = Context(EngineSettings(), Path())
-    examples = [*working_documents(data_folder()), *articles(), *notes()]
+    examples = [*working_documents(data_folder()), *articles(), *notes(), *notes("foreign")]
     trained.write(trained.shipped("answers"), {kit: fit(kit, examples, context) for kit in MODELS})

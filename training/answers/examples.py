@@ -5,6 +5,7 @@ alone. So that it holds none of their text, it marks an answer by the CRC-32 of 
 its words. held_out.tsv is the same for other documents, and is only for benchmarks.
 articles.txt has short articles of our own, with the kind of question that a search box gets.
 notes.txt has short mails, chats, tables and contracts of our own, with words of each answer.
+foreign.txt is the same in other languages, and is only for the multilingual models.
 translated.txt has some of the questions in other languages.
 """
 
@@ -33,12 +34,7 @@ class Asked(NamedTuple):
     marks: frozenset[int]
 
     def is_answered_by(self, sentence: str) -> bool:
-        words = _words(sentence)
-        return bool(self.marks) and any(
-            _mark(words[start : start + size]) in self.marks
-            for size in range(1, _MARKED_WORDS + 1)
-            for start in range(len(words))
-        )
+        return not self.marks.isdisjoint(marks_in(sentence))
 
 
 class Example(NamedTuple):
@@ -80,20 +76,26 @@ def articles() -> Iterator[Example]:
         yield Example("articles", read_text(Source("text", text=" ".join(sentences))), asked)
 
 
-def notes() -> Iterator[Example]:
-    for entry in (_FOLDER / "notes.txt").read_text(encoding="utf-8").split("=== ")[1:]:
+def notes(part: str = "notes") -> Iterator[Example]:
+    for entry in (_FOLDER / f"{part}.txt").read_text(encoding="utf-8").split("=== ")[1:]:
         text, *lines = entry.split("\n? ")
         asked = [
             Asked(question, frozenset(_mark(own) for own in map(_words, answers.split("|")) if own))
             for question, answers in (line.split(" =") for line in lines)
         ]
         name, text = text.split("\n", 1)
-        yield Example("notes", as_uploaded(name, text), asked)
+        yield Example(part, as_uploaded(name, text), asked)
 
 
 def translations() -> dict[str, str]:
     lines = (_FOLDER / "translated.txt").read_text(encoding="utf-8").splitlines()
     return dict(line.split(" = ") for line in lines)
+
+
+def marks_in(sentence: str) -> set[int]:
+    words = _words(sentence)
+    sizes = range(1, _MARKED_WORDS + 1)
+    return {_mark(words[start : start + size]) for size in sizes for start in range(len(words))}
 
 
 def _words(text: str) -> list[str]:

@@ -1,7 +1,7 @@
 """Each stage is fitted on what the stages before it pass on, and declining on what all give."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -10,18 +10,17 @@ from scipy.special import expit
 
 from gistmill_engine.arrays import Flags, Scores
 from gistmill_engine.context import Context
-from gistmill_engine.finding.answering.finder import MODELS, Finder, Ranking
+from gistmill_engine.finding.answering.finder import Finder, Ranking, ranked, stages_of
+from gistmill_engine.finding.answering.retrieving import Signals
 from gistmill_engine.text.analysis import analyse
-from training.answers.examples import Asked, Example, translations
+from training.answers.examples import Asked, Example, marks_in, translations
 
-_STAGES = ("retrieve", "rerank", "read")
 _RANKING_PENALTY, _DECLINING_PENALTY = 2.0, 1.0
-# Of the questions whose answer is found, the share that is not to be declined.
-_ANSWERED = 0.87
+# Of the questions whose answer is found, the share that is not to be declined. With no judge,
+# more must be, to let as few wrong answers through.
+_ANSWERED = {"english": 0.9, "multilingual": 0.8, "words": 0.85}
 # What a missed answer counts for. Often the sentence that was found is a fair answer too.
 _MISSED = 0.3
-# The reranker's least weight in declining, which does better on documents left out of a fit.
-_RERANKER_TRUST = 0.4
 # In characters. The multilingual models take twice as long, so they get only shorter texts.
 _SHORTER = 16_000
 
@@ -29,39 +28,46 @@ _SHORTER = 16_000
 class Trial(NamedTuple):
     finder: Finder
     asked: Asked
-    rankings: list[Ranking]
-
-    def hits(self) -> Flags:
-        texts = map(self.finder.passages.text, self.rankings[-1].rows.tolist())
-        return np.array(list(map(self.asked.is_answered_by, texts)))
+    # For each of the finder's passages.
+    is_answer: Flags
 
 
 def fit(kit: str, examples: Sequence[Example], context: Context) -> dict[str, dict[str, float]]:
+    trials = [trial for example in examples for trial in _trials(kit, example, context)]
     weights: dict[str, dict[str, float]] = {}
-    if kit == "multilingual":
-        examples = [own for own in examples if len(own.document.text) < _SHORTER]
-    finders = [Finder(analyse([own.document]), context, {kit: weights}) for own in examples]
+    rankings: list[Ranking] = []
+    for stage in stages_of(kit):
+        seen = [
+            own.finder.signals(own.asked.question, kit, before, stage)
+            for own, before in zip_longest(trials, rankings)
+        ]
+        pairs = zip(trials, seen, strict=True)
+        weights[stage] = fit_ranking([(own, trial.is_answer[rows]) for trial, (rows, own) in pairs])
+        rankings = [ranked(rows, own, weights[stage]) for rows, own in seen]
+    return weights | {"decline": fit_declining(kit, trials, rankings)}
+
+
+def _trials(kit: str, example: Example, context: Context) -> list[Trial]:
+    is_long, is_foreign = len(example.document.text) >= _SHORTER, example.kind == "foreign"
+    if is_long if kit == "multilingual" else is_foreign:
+        return []
+    finder = Finder(analyse([example.document]), context)
+    finder.load(kit)
     translated = translations() if kit == "multilingual" else {}
-
-    def trials(stages: int) -> Iterator[Trial]:
-        for finder, example in zip(finders, examples, strict=True):
-            finder.load(kit)
-            for question, marks in example.asked:
-                asked = Asked(translated.get(question, question), marks)
-                yield Trial(
-                    finder, asked, list(islice(finder.rankings(asked.question, kit), stages))
-                )
-
-    stages = _STAGES[: max(len(MODELS[kit]), 1)]
-    for count, stage in enumerate(stages, 1):
-        weights[stage] = fit_ranking(list(trials(count)))
-    weights["decline"] = fit_declining(kit, list(trials(len(stages))))
-    return weights
+    held = [marks_in(text) for text in finder.passages.analysis.texts]
+    return [
+        Trial(
+            finder,
+            Asked(translated.get(question, question), marks),
+            np.array([not marks.isdisjoint(own) for own in held]),
+        )
+        for question, marks in example.asked
+    ]
 
 
-def fit_ranking(trials: Sequence[Trial]) -> dict[str, float]:
+def fit_ranking(questions: Sequence[tuple[Signals, Flags]]) -> dict[str, float]:
     """A softmax over each question's sentences, which is to put its weight on any answer."""
-    lists = [(own.rankings[-1].signals, hits) for own in trials if (hits := own.hits()).any()]
+    lists = [(signals, hits) for signals, hits in questions if hits.any()]
     names = list(lists[0][0])
     table = np.array([np.concatenate([own[name] for own, _ in lists]) for name in names]).T
     is_answer = np.concatenate([hits for _, hits in lists])
@@ -77,12 +83,15 @@ def fit_ranking(trials: Sequence[Trial]) -> dict[str, float]:
     return _named(names, minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x)
 
 
-def fit_declining(kit: str, trials: Sequence[Trial]) -> dict[str, float]:
+def fit_declining(
+    kit: str, trials: Sequence[Trial], rankings: Sequence[Ranking]
+) -> dict[str, float]:
     """Logistic regression for whether an answer is among the first three sentences."""
-    evidence = [own.finder.evidence(own.asked.question, kit, own.rankings[-1]) for own in trials]
+    pairs = list(zip(trials, rankings, strict=True))
+    evidence = [own.finder.evidence(own.asked.question, kit, last) for own, last in pairs]
     names = list(evidence[0])
     table = np.array([[own[name] for name in names] for own in evidence])
-    is_found = np.array([own.hits()[:3].any() for own in trials])
+    is_found = np.array([own.is_answer[last.rows[:3]].any() for own, last in pairs])
     counts = np.where([bool(own.asked.marks) for own in trials] & ~is_found, _MISSED, 1)
     is_bias = np.array(names) == "bias"
 
@@ -92,9 +101,8 @@ def fit_declining(kit: str, trials: Sequence[Trial]) -> dict[str, float]:
         slope = table.T @ (counts * (expit(logits) - is_found))
         return surprise + penalty @ weights, slope + 2 * penalty
 
-    bounds = [(_RERANKER_TRUST if name == "reranker" else None, None) for name in names]
-    weights = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B", bounds=bounds).x
-    weights[is_bias] -= np.quantile(table[is_found] @ weights, 1 - _ANSWERED)
+    weights = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+    weights[is_bias] -= np.quantile(table[is_found] @ weights, 1 - _ANSWERED[kit])
     return _named(names, weights)
 
 

@@ -111,6 +111,32 @@ def test_a_row_far_down_a_table_has_its_columns_names(tmp_path):
     assert not ask(tmp_path / "sites.md", "How many staff are in Tokyo?").answered
 
 
+@pytest.mark.parametrize(
+    "question",
+    ["What was revenue in Q3 2024?", "Which quarter had the most orders?", "What was Q1's rent?"],
+)
+def test_a_row_that_is_only_like_the_one_asked_for_is_declined(question, tmp_path):
+    rows = "| Q1 2024 | $8m | 310 |\n| Q2 2024 | $9m | 280 |\n| Q3 2023 | $7m | 150 |\n"
+    table = f"| Quarter | Revenue | Orders |\n|---|---|---|\n{rows}"
+    (tmp_path / "sales.md").write_text(f"Trade was brisk.\n\n{table}")
+    assert not ask(tmp_path / "sales.md", question).answered
+    assert "$9m" in ask(tmp_path / "sales.md", "What was revenue in Q2 2024?").text
+
+
+def test_a_plan_that_was_changed_comes_with_the_change():
+    chat = (
+        "03/07/2023, 18:02 - Ana: I have booked the plumber for Wednesday at 10am.\n"
+        "03/07/2023, 18:03 - Bo: Good, I will leave a key next door.\n"
+        "04/07/2023, 08:11 - Ana: The plumber has pushed it back to Friday.\n"
+    )
+    assert "Friday" in ask(chat, "When is the plumber coming?").text
+
+
+def test_a_question_that_nobody_answered_is_no_answer():
+    text = "The rent is too high. We move in September. Can you ask who pays for the dock?"
+    assert "dock" not in (ask(text, "Who pays for the dock?").text or "")
+
+
 def test_a_forms_first_row_is_not_taken_for_names_of_columns():
     assert headers_of(["Tenant | A bakery", "Landlord | The council"], range(2)) == {}
     assert headers_of(["Ohio | 001-359 | Yes", "Utah | 001-360 | No"], range(2)) == {}
@@ -167,6 +193,11 @@ def test_the_contract_template_finds_the_clauses():
     assert "offices" in answers[None]
     missing = ("liability", "indemnity", "assignment", "confidentiality", "warranties")
     assert [answers[name] for name in missing] == [None] * len(missing)
+
+
+def test_a_clause_that_only_shares_its_phrases_with_the_one_asked_for_is_declined():
+    ending = "5. Termination. Either party may terminate this Agreement on written notice."
+    assert not ask(f"{CONTRACT}\n{ending}", "Can the agreement be assigned?").answered
 
 
 @pytest.mark.parametrize(

@@ -23,10 +23,8 @@ def test_the_reranker_gives_the_score_that_its_makers_publish(context):
     assert logit == pytest.approx(8.61, abs=0.2)
 
 
-def test_token_logits_point_at_the_answer(context):
-    text = "We sell fish. Our head office is in Paris."
-    [read] = load_encoder("tinyroberta-squad2", context).token_logits(
-        [("Where is it based?", text)]
-    )
-    first, last = read.logits.argmax(axis=0)
-    assert text[read.offsets[first, 0] : read.offsets[last, 1]] == "Paris"
+def test_the_judge_tells_an_answer_from_a_sentence_on_the_same_subject(context):
+    sentences = ("The dam rises 90 metres.", "The dam cost nine million dollars.")
+    pairs = [("How tall is the dam?", sentence) for sentence in sentences]
+    [[answer], [other]] = load_encoder("electra-qnli", context).pair_logits(pairs)
+    assert (answer > 3, other < -3) == (True, True)

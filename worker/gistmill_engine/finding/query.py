@@ -24,10 +24,14 @@ _NAMED_SPEAKER = 2.5
 # A text with none of a query's words is about it if some sentence's cosine with it is this high.
 _RELATED = 0.3
 # What likeness in meaning counts for, beside shared words.
-_MEANING = 0.6
+_MEANING = 0.3
+# What it counts for to stand among sentences that match, in speech and in writing.
+_SPOKEN_REACH, _WRITTEN_REACH = 2.5, 0.3
 _TOPIC_WORDS = 3
 # The scores of the best answers, and the most that another sentence gets beside them.
 _ANSWERS, _OTHERS = (1, 0.9, 0.8), 0.5
+# In speech, what surrounds the best answer beats another that has under this share of its chance.
+_RIVAL = 0.4
 
 
 def focus(
@@ -49,7 +53,9 @@ def focus(
     meaning = share_of_best(np.maximum(likeness - np.median(likeness), 0)) ** 2
     matches = share_of_best(share_of_best(words[prose]) + _MEANING * meaning)
     passage = 0.5 * share_of_best(nearby(matches**2, 5)) + share_of_best(nearby(matches**2, 60))
-    reach = min(analysis.sentence_count / _LONG_TEXT, 1) * (1 if outline.is_spoken else 0.3)
+    reach = min(analysis.sentence_count / _LONG_TEXT, 1) * (
+        _SPOKEN_REACH if outline.is_spoken else _WRITTEN_REACH
+    )
     worth = (scores + 0.02) ** 0.6 * np.where(named, _NAMED_SPEAKER, 1)
     focused = share_of_best((matches + reach * passage + 0.02) * worth)
     # However short the summary, it has the best answers.
@@ -58,7 +64,9 @@ def focus(
         best, is_missed = [int((matches * worth**0.3 + 1e-3 * worth).argmax())], False
         focused /= 1.1
     else:
-        best = prose.searchsorted(found.rows[np.isin(found.rows, prose)]).tolist()
+        is_prose = np.isin(found.rows, prose)
+        least = outline.is_spoken * _RIVAL * found.chances.max(where=is_prose, initial=0)
+        best = prose.searchsorted(found.rows[is_prose & (found.chances >= least)]).tolist()
         is_missed = not found.is_answered and is_question(query)
         focused *= _OTHERS
     for row, score in zip(best, _ANSWERS, strict=False):

@@ -10,7 +10,7 @@ from gistmill_shared.templates import load_template
 
 _MOST_SENTENCES = 3
 # A sentence with this chance of being the answer is in its text, even if another is likelier.
-_CLOSE_SECOND = 0.3
+_CLOSE_SECOND = 0.35
 
 
 def questions_of(options: Options, context: Context) -> list[tuple[str | None, str]]:
@@ -45,7 +45,12 @@ def answer(name: str | None, question: str, found: Found, passages: Passages) ->
 
 
 def _with_companions(passages: Passages, row: int) -> list[int]:
-    """With what it leads up to or what leads up to it, and the rest of a list that so begins."""
+    """With what it leads up to or what leads up to it, and the rest of a list that so begins.
+
+    A plan that was later changed comes with the change.
+    """
+    if row in passages.revisions:
+        return [row, passages.revisions[row]]
     other = passages.sequel(row)
     if other is None:
         other = passages.lead_in(row)

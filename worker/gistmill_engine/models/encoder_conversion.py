@@ -1,4 +1,4 @@
-"""Converting a BERT, RoBERTa or XLM-R checkpoint to CTranslate2 int8."""
+"""Converting a BERT, ELECTRA, RoBERTa or XLM-R checkpoint to CTranslate2 int8."""
 
 import json
 import shutil
@@ -13,14 +13,12 @@ from gistmill_engine.models.weights import Weights, shrink
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
-# For each task, the layers after the encoder: an optional one with tanh, and the last.
+# The two layers after a classifier's encoder.
+_CLASSIFIER = {"pooler": "classifier.dense", "output": "classifier.out_proj"}
 _HEADS = {
     "BertForSequenceClassification": {"pooler": "bert.pooler.dense", "output": "classifier"},
-    "RobertaForSequenceClassification": {
-        "pooler": "classifier.dense",
-        "output": "classifier.out_proj",
-    },
-    "RobertaForQuestionAnswering": {"output": "qa_outputs"},
+    "ElectraForSequenceClassification": _CLASSIFIER,
+    "RobertaForSequenceClassification": _CLASSIFIER,
 }
 
 
@@ -29,7 +27,7 @@ def convert(source: Path, target: Path) -> None:
     weights = Weights(source / "model.safetensors")
     prefix = next(
         prefix
-        for prefix in ("", "bert.", "roberta.")
+        for prefix in ("", "bert.", "electra.", "roberta.")
         if f"{prefix}embeddings.word_embeddings.weight" in weights
     )
     encoder = TransformerEncoderSpec(
@@ -42,7 +40,7 @@ def convert(source: Path, target: Path) -> None:
         embeddings_merge=EmbeddingsMerge.ADD,
     )
     # RoBERTa's positions start after the number of its padding token.
-    first = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
+    first = config["pad_token_id"] + 1 if "roberta" in config["model_type"] else 0
     _fill_embeddings(encoder, weights, f"{prefix}embeddings", first)
     for index, layer in enumerate(encoder.layer):
         _fill_layer(layer, weights, f"{prefix}encoder.layer.{index}")

@@ -33,6 +33,12 @@ class Published(NamedTuple):
     window: int
     # Models of one family and window share a tokenizer. XLM-R's takes 280 MB.
     family: str | None = None
+    # Between a classifier's last two layers.
+    activation: Callable[[Floats], Floats] = np.tanh
+
+
+def _gelu(values: Floats) -> Floats:
+    return np.asarray(values / 2 * (1 + np.tanh(0.7978846 * (values + 0.044715 * values**3))))
 
 
 ENCODERS = {
@@ -56,20 +62,13 @@ ENCODERS = {
         256,
         "xlm-r",
     ),
-    "tinyroberta-squad2": Published("deepset/tinyroberta-squad2", 328, "questions in English", 512),
+    "electra-qnli": Published(
+        "cross-encoder/qnli-electra-base", 439, "questions in English", 160, activation=_gelu
+    ),
     "minilm-nli": Published(
         "cross-encoder/nli-MiniLM2-L6-H768", 330, "checking written sentences", 512
     ),
 }
-
-
-class TokenLogits(NamedTuple):
-    """For the second text of a pair: each token's offsets in it, and its logits."""
-
-    offsets: NDArray[np.int64]
-    logits: Floats
-    # Those of the pair's first token, which stands for no part of the text.
-    null: Floats
 
 
 class Encoder:
@@ -81,7 +80,7 @@ class Encoder:
                 str(folder), device, compute_type="int8", inter_threads=threads, intra_threads=1
             )
         self._tokenizer = _tokenizer(folder, published)
-        self._threads = threads
+        self._threads, self._activation = threads, published.activation
         self._longest = published.window * _CHARACTERS_IN_A_TOKEN
         with np.load(folder / "head.npz") as head:
             self._head: dict[str, Floats] = dict(head)
@@ -89,24 +88,16 @@ class Encoder:
     def vectors(self, texts: Sequence[str], progress: Progress | None = None) -> Floats:
         """One row of length 1 for each text, so that a dot product is a cosine."""
         inputs = [(text,) for text in texts]
-        means = self._each(inputs, lambda _, states: states.mean(axis=0), progress)
+        means = self._each(inputs, lambda states: states.mean(axis=0), progress)
         return np.array([mean / np.linalg.norm(mean) for mean in means], dtype=np.float32)
 
     def pair_logits(self, pairs: Sequence[Pair], progress: Progress | None = None) -> Floats:
         """One row for each pair, with a column for each of the model's labels."""
 
-        def judge(_: object, states: Floats) -> Floats:
-            return self._apply("output", np.tanh(self._apply("pooler", states[0])))
+        def judge(states: Floats) -> Floats:
+            return self._apply("output", self._activation(self._apply("pooler", states[0])))
 
         return np.array(self._each(pairs, judge, progress), dtype=np.float32)
-
-    def token_logits(self, pairs: Sequence[Pair]) -> list[TokenLogits]:
-        def judge(tokens: Any, states: Floats) -> TokenLogits:
-            logits = self._apply("output", states)
-            second = [text == 1 for text in tokens.sequence_ids]
-            return TokenLogits(np.array(tokens.offsets)[second], logits[second], logits[0])
-
-        return self._each(pairs, judge, None)
 
     def _apply(self, layer: str, values: Floats) -> Floats:
         return values @ self._head[f"{layer}_weight"].T + self._head[f"{layer}_bias"]
@@ -114,28 +105,28 @@ class Encoder:
     def _each(
         self,
         inputs: Sequence[tuple[str, ...]],
-        reduce: Callable[[Any, Floats], Any],
+        reduce: Callable[[Floats], Floats],
         progress: Progress | None,
-    ) -> list[Any]:
-        """What `reduce` makes of each input's tokens and their last hidden states."""
+    ) -> list[Floats]:
+        """What `reduce` makes of the last hidden states of each input's tokens."""
         from ctranslate2 import Device
 
         tokens = [
             self._tokenizer.encode(*(text[: self._longest] for text in texts)) for texts in inputs
         ]
 
-        def run(batch: list[int]) -> dict[int, Any]:
+        def run(batch: list[int]) -> dict[int, Floats]:
             output = self._model.forward_batch(
                 [tokens[index].ids for index in batch],
                 token_type_ids=[tokens[index].type_ids for index in batch],
             )
             hidden = np.asarray(output.last_hidden_state.to_device(Device.cpu))
             return {
-                index: reduce(tokens[index], states[: len(tokens[index])])
+                index: reduce(states[: len(tokens[index])])
                 for index, states in zip(batch, hidden, strict=True)
             }
 
-        results: dict[int, Any] = {}
+        results: dict[int, Floats] = {}
         # A batch to a core: cores that share one spin while they wait for each other.
         pool = ThreadPoolExecutor(self._threads)
         try:

@@ -17,6 +17,16 @@ _ASKS_WHETHER = re.compile(
     r"(?i)(?:is|are|was|were|do|does|did|can|could|has|have|will|would|must|should|may (?:i|we))\b"
 )
 _ABOUT_THE_WRITERS = re.compile(r"(?i)\b(?:they|their|authors?|paper|used|proposed)\b")
+_NAME = re.compile(r"(?<=[\w,] )[A-Z][\w-]+|\w*\d[\w:-]*")
+_COMPARES = re.compile(
+    r"(?i)\b(?:most|least|fewest|best|worst|total|average|altogether"
+    r"|(?:bigg|larg|small|high|low|old|new|cheap|long|short|earli|lat)est)\b"
+)
+_ABOUT_ASKING = re.compile(r"(?i)\b(?:ask|question|request|wonder|want)")
+_FRAME = re.compile(
+    r"(?i)(?:what(?: was| is|['’]s) (?:said|mentioned|discussed|written)|tell me"
+    r"|(?:what )?do(?:es)? (?:it|they|th(?:e|is) \w+) say(?: anything)?) (?:about|on|regarding) "
+)
 _WANTS_A_DEFINITION = re.compile(r"(?i)(?:what|who) (?:is|are|was|were)(?: \S+){1,4}")
 
 
@@ -40,6 +50,32 @@ def is_question(query: str) -> bool:
 def wants_yes_or_no(question: str) -> bool:
     """The models score its answer low, since they learned on questions that a phrase answers."""
     return bool(_ASKS_WHETHER.match(question))
+
+
+def unframed(question: str) -> str:
+    """ "What was said about the dam?" is about the dam, and not about saying."""
+    frame = _FRAME.match(question)
+    return f"What about {question[frame.end() :]}" if frame else question
+
+
+def names_in(question: str) -> str:
+    """An English question's names and numbers, which no other word can stand for."""
+    return " ".join(_NAME.findall(question))
+
+
+def comparisons_in(question: str) -> set[str]:
+    """Words such as "largest", which no one row of a table answers unless it has them."""
+    return set(_COMPARES.findall(question.lower()))
+
+
+def is_about_asking(question: str) -> bool:
+    """Only then can a question in the text be its answer."""
+    return bool(_ABOUT_ASKING.search(question))
+
+
+def as_sentence(question: str) -> str:
+    """With a capital and a question mark, as the questions had that the judge learned on."""
+    return question[0].upper() + question[1:] + "?" * question[-1].isalnum()
 
 
 def is_about_the_writers(question: str) -> bool:

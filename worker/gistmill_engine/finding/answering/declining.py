@@ -3,16 +3,17 @@
 import numpy as np
 
 from gistmill_engine.arrays import Integers, probability
-from gistmill_engine.finding.answering.asking import wants_yes_or_no
+from gistmill_engine.finding.answering.asking import comparisons_in, names_in, wants_yes_or_no
 from gistmill_engine.finding.answering.expecting import expected_by
 from gistmill_engine.finding.answering.passages import Passages
 from gistmill_engine.finding.answering.retrieving import Signals
+from gistmill_engine.finding.answering.words import WordIndex, stems_of
 from gistmill_engine.models.encoders import Encoder
 from gistmill_engine.text.tokens import terms_of
 
-_OF_THE_BEST = ("common", "number", "words")
-_OF_ANY = ("reranker", "reader_sure")
-_SENTENCES, _MOST_TERMS = 3, 100
+_SENTENCES, _MOST_TERMS, _LONG_QUESTION = 3, 100, 6
+# Below this, the judge is sure of "no". Its "yes" is less to be trusted.
+_DOUBT = -1.5
 
 
 def from_signals(question: str, signals: Signals) -> dict[str, float]:
@@ -20,20 +21,43 @@ def from_signals(question: str, signals: Signals) -> dict[str, float]:
     expected = expected_by(question)
     evidence = {
         "yes_or_no": wants_yes_or_no(question),
+        "common": signals["common"][0],
+        "number": signals["number"][0],
         "lacks_number": bool(expected and expected.is_number) and not signals["number"][0],
         # A text's opening is the guess when nothing fits a question for a fact.
         "opening": signals["opening"][0] * (not wants_yes_or_no(question)),
         "lacks_key": signals["lacks_key"][:_SENTENCES].mean(),
-        "all_lack_key": signals["lacks_key"].min(),
+        # Only of the very question, and not of one like it, is it sure what words an answer has.
+        "surely_lacks_key": 2 * signals["lacks_key"][0] * signals["common"][0] ** 3,
         # Every row of a table fits a question about a column, so its own cells must match too.
         "named_row": signals["table_row"][0] * (signals["words"][0] > 0),
-        **{name: signals[name][0] for name in _OF_THE_BEST},
-        **{name: signals[name][:_SENTENCES].max() for name in _OF_ANY if name in signals},
     }
-    if "reranker" in evidence:
+    if "reranker" in signals:
+        evidence["reranker"] = signals["reranker"][:_SENTENCES].max()
         # It scores a sentence high for naming the question's subject, even with no answer.
         evidence["on_subject"] = float(probability(2 * evidence["reranker"] + 1))
+    if "judge" in signals:
+        evidence["judge"] = signals["judge"][:_SENTENCES].max()
+        evidence["judge_denies"] = min(evidence["judge"] - _DOUBT, 0)
     return evidence
+
+
+def from_words(
+    question: str, passages: Passages, words: WordIndex, best: int, signals: Signals
+) -> dict[str, float]:
+    """What is asked for and not in the text. The question must be in the text's language."""
+    language, is_row = passages.analysis.language, signals["table_row"][0]
+    unknown = words.rarest_unknown(question)
+    said = passages.in_context(best)
+    unmet = stems_of(names_in(question), language) - stems_of(said, language)
+    unmet |= comparisons_in(question) - comparisons_in(said)
+    return {
+        "terms": np.log1p(min(len(stems_of(question, language)), _LONG_QUESTION)),
+        "rarest_unknown": unknown,
+        # A table holds only the rows and columns that it names, but for a word such as "revenue".
+        "row_unknown": is_row * unknown * (signals["common"][0] < 0.5),
+        "row_lacks_name": 3 * is_row * bool(unmet),
+    }
 
 
 def least_met(question: str, passages: Passages, rows: Integers, encoder: Encoder) -> float:

@@ -3,7 +3,7 @@
 Every stage ranks by a weighted sum of signals. training/answers fits the weights.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +11,14 @@ import numpy as np
 from gistmill_engine.arrays import Integers, Scores, probability
 from gistmill_engine.context import Context
 from gistmill_engine.finding import methods
-from gistmill_engine.finding.answering.asking import is_english
-from gistmill_engine.finding.answering.declining import from_signals, least_met
+from gistmill_engine.finding.answering.asking import (
+    as_sentence,
+    is_about_asking,
+    is_english,
+    unframed,
+)
+from gistmill_engine.finding.answering.declining import from_signals, from_words, least_met
 from gistmill_engine.finding.answering.passages import Passages
-from gistmill_engine.finding.answering.reading import margins
 from gistmill_engine.finding.answering.retrieving import Retriever, Signals
 from gistmill_engine.finding.answering.vectors import Vectors
 from gistmill_engine.finding.answering.words import WordIndex
@@ -25,13 +29,15 @@ from gistmill_engine.text.analysis import Analysis
 from gistmill_shared.errors import GistmillError
 from gistmill_shared.schemas.results import Notice, unwrapped
 
-# The encoder, the reranker and any reader.
+# The encoder, the reranker and any judge of whether a sentence answers.
 MODELS = {
-    "english": ("minilm", "minilm-reranker", "tinyroberta-squad2"),
+    "english": ("minilm", "minilm-reranker", "electra-qnli"),
     "multilingual": ("minilm-multilingual", "minilm-reranker-multilingual"),
     "words": (),
 }
-_RERANKED, _READ = 30, 16
+# A kit has a stage for each of its models, and the first even with none.
+_STAGES = ("retrieve", "rerank", "judge")
+_RERANKED, _JUDGED = 30, 8
 # Work in words to be encoded, of which a second does about 10,000. More leaves the quick queue.
 _QUICK_WORK, _QUESTION_WORK = 20_000, 2500
 
@@ -41,7 +47,6 @@ Weights = Mapping[str, Mapping[str, Mapping[str, float]]]
 class Ranking(NamedTuple):
     """One stage's rows, the best first."""
 
-    stage: str
     rows: Integers
     scores: Scores
     signals: Signals
@@ -62,13 +67,12 @@ class Found(NamedTuple):
 
 
 class Finder:
-    def __init__(self, prose: Analysis, context: Context, weights: Weights | None = None) -> None:
-        """Training gives `weights`."""
+    def __init__(self, prose: Analysis, context: Context) -> None:
         self.passages = Passages(prose, methods.score("auto", prose, context))
         self.words = WordIndex(self.passages.analysis)
         self.warnings: list[Notice] = []
         self._context = context
-        self._weights: Weights = trained.load("answers") if weights is None else weights
+        self._weights: Weights = trained.load("answers")
         self._models: dict[str, list[Encoder]] = {"words": []}
         self._retrievers: dict[str, Retriever] = {}
 
@@ -89,7 +93,7 @@ class Finder:
         found = {}
         each = (work - done) / max(len(kits), 1)
         for question, kit in kits.items():
-            found[question] = self._find(unwrapped(question), kit)
+            found[question] = self._find(unframed(unwrapped(question)), kit)
             done += each
             report(0)
         for retriever in retrievers:
@@ -112,59 +116,65 @@ class Finder:
                 self._models[kit] = []
         return kit if self._models[kit] else "words"
 
-    def rankings(self, question: str, kit: str) -> Iterator[Ranking]:
-        rows, signals = self._retriever(kit).signals(question, self._is_english(question))
-        yield (ranking := self._ranked(kit, "retrieve", rows, signals))
-        models = self._models[kit]
-        if len(models) > 1:
-            rows, signals = self._best(ranking, _RERANKED)
-            pairs = [(question, self.passages.in_context(row)) for row in rows.tolist()]
-            logits = models[1].pair_logits(pairs)[:, 0] / 3
+    def signals(
+        self, question: str, kit: str, before: Ranking | None, stage: str
+    ) -> tuple[Integers, Signals]:
+        """The rows that a stage looks at, given the ranking before it, and what it sees."""
+        if before is None:
+            return self._retriever(kit).signals(question, self._is_english(question))
+        passages, model = self.passages, self._models[kit][_STAGES.index(stage)]
+        if stage == "rerank":
+            rows, signals = self._best(before, _RERANKED, question)
+            pairs = [(question, passages.in_context(row)) for row in rows.tolist()]
+            logits = model.pair_logits(pairs)[:, 0] / 3
             # An answer often stands next to the sentence that names its subject.
             gains = np.maximum(logits - logits[:, None], 0) * (np.abs(rows[:, None] - rows) == 1)
             signals |= {"reranker": logits, "reranker_beside": gains.max(axis=1)}
-            signals["reranker_if_common"] = logits * signals["common"]
-            yield (ranking := self._ranked(kit, "rerank", rows, signals))
-        if len(models) > 2:
-            rows, signals = self._best(ranking, _READ)
-            read = margins(models[2], question, self.passages, rows) / 3
-            signals |= {"reader": read, "reader_sure": np.maximum(read, 0)}
-            signals["reader_if_common"] = read * signals["common"]
-            yield self._ranked(kit, "read", rows, signals)
+            return rows, signals | {"reranker_if_common": logits * signals["common"]}
+        rows, signals = self._best(before, _JUDGED, question)
+        texts = [passages.source_label(row) + passages.labelled(row) for row in rows.tolist()]
+        logits = model.pair_logits([(as_sentence(question), text) for text in texts])[:, 0] / 3
+        return rows, signals | {"judge": logits, "judge_if_common": logits * signals["common"]}
 
     def evidence(self, question: str, kit: str, ranking: Ranking) -> dict[str, float]:
         """From the last ranking, the signals of whether there is an answer at all."""
+        passages, best = self.passages, int(ranking.rows[0])
         evidence = {"bias": 1, "score": ranking.scores[0]} | from_signals(question, ranking.signals)
-        if kit != "multilingual":
-            evidence["rarest_unknown"] = self.words.rarest_unknown(question)
+        # Among more sentences, the best scores higher by chance.
+        evidence["size"] = np.log(passages.count).clip(1.5, 6)
+        if kit == "multilingual":
+            # In another language, only a vector can tell if a common question's answer is one.
+            is_foreign = passages.analysis.language != "en"
+            evidence["foreign_common"] = 3 * is_foreign * evidence["common"]
+            evidence["foreign_wording"] = is_foreign * ranking.signals["wording"][0]
+            evidence["least_met"] = 3 * least_met(
+                question, passages, ranking.rows, self._models[kit][0]
+            )
+        else:
+            evidence |= from_words(question, passages, self.words, best, ranking.signals)
         if kit == "words":
             evidence["known_words"] = self.words.share_known(question)
-        else:
-            encoder = self._models[kit][0]
-            evidence["least_met"] = 3 * least_met(question, self.passages, ranking.rows, encoder)
         return {name: float(value) for name, value in evidence.items()}
 
     def _find(self, question: str, kit: str) -> Found:
-        rankings = list(self.rankings(question, kit))
+        rankings: list[Ranking] = []
+        for stage in stages_of(kit):
+            seen = self.signals(question, kit, rankings[-1] if rankings else None, stage)
+            rankings.append(ranked(*seen, self._weights[kit][stage]))
         first, last = rankings[0], rankings[-1]
         odds = _weighted(self._weights[kit]["decline"], self.evidence(question, kit, last))
         likeness = np.zeros(self.passages.count)
         likeness[first.rows] = first.signals.get("cosine", 0) / 10
-        chances = np.exp(last.scores[:_READ] - last.scores[0])
+        chances = np.exp(last.scores[:_JUDGED] - last.scores[0])
         confidence = float(probability(odds))
-        return Found(last.rows[:_READ], chances / chances.sum(), confidence, likeness)
+        return Found(last.rows[:_JUDGED], chances / chances.sum(), confidence, likeness)
 
-    def _ranked(self, kit: str, stage: str, rows: Integers, signals: Signals) -> Ranking:
-        scores = np.zeros(len(rows)) + _weighted(self._weights[kit].get(stage, {}), signals)
-        order = np.argsort(-scores, kind="stable")
-        return Ranking(stage, rows[order], scores[order], _taken(signals, order))
-
-    def _best(self, ranking: Ranking, count: int) -> tuple[Integers, Signals]:
-        """With no citation, and none that repeats another under the same heading."""
-        passages = self.passages
+    def _best(self, ranking: Ranking, count: int, question: str) -> tuple[Integers, Signals]:
+        """With no citation or open question, and none that repeats one under the same heading."""
+        passages, may_ask = self.passages, is_about_asking(question)
         places: dict[str, int] = {}
         for place, row in enumerate(ranking.rows.tolist()):
-            if not passages.is_citation(row):
+            if not passages.is_citation(row) and (may_ask or not passages.is_open(row)):
                 places.setdefault(passages.source_label(row) + passages.labelled(row), place)
             if len(places) == count:
                 break
@@ -182,6 +192,16 @@ class Finder:
                 vectors = Vectors(MODELS[kit][0], self._models[kit][0], self._context)
             self._retrievers[kit] = Retriever(self.passages, self.words, vectors)
         return self._retrievers[kit]
+
+
+def stages_of(kit: str) -> tuple[str, ...]:
+    return _STAGES[: max(len(MODELS[kit]), 1)]
+
+
+def ranked(rows: Integers, signals: Signals, weights: Mapping[str, float]) -> Ranking:
+    scores = _weighted(weights, signals)
+    order = np.argsort(-scores, kind="stable")
+    return Ranking(rows[order], scores[order], _taken(signals, order))
 
 
 def _weighted(weights: Mapping[str, float], signals: Mapping[str, float | Scores]) -> Scores:

@@ -7,6 +7,7 @@ import numpy as np
 
 from gistmill_engine.arrays import Flags, Integers, Scores
 from gistmill_engine.finding.answering.tables import headers_of, named_cells
+from gistmill_engine.finding.ranker.revisions import revisions
 from gistmill_engine.text.analysis import Analysis, with_asides
 from gistmill_engine.text.cohesion import points_back
 from gistmill_shared.schemas.documents import Block
@@ -134,6 +135,15 @@ class Passages:
         before = words.cumsum() - words
         return np.asarray(1 / (1 + (before - before[sources.searchsorted(sources)]) / 300))
 
+    @cached_property
+    def revisions(self) -> dict[int, int]:
+        """In mail or a chat, the later row that changes what a row planned."""
+        return revisions(self.analysis)
+
+    def is_open(self, row: int) -> bool:
+        """A question that no reply follows."""
+        return bool(self.is_question[row]) and self.sequel(row) is None
+
     def is_citation(self, row: int) -> bool:
         """The title of another work, which can be about anything."""
         heading = self.kinds[row] == "aside" and self.analysis.heading_of(row)
@@ -146,6 +156,7 @@ class Passages:
         return {
             "salience": self.salience,
             "opening": self.earliness**8,
+            "earliness": self.earliness,
             "length": np.log(np.minimum(words, 60)),
             "scrap": 1.0 * (words < _FEWEST_WORDS),
             "heading": 1.0 * (self.kinds == "heading"),

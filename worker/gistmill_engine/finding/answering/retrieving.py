@@ -6,7 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from gistmill_engine.arrays import Flags, Integers, Scores, share_of_best
-from gistmill_engine.finding.answering.asking import is_about_the_writers, wants_a_definition
+from gistmill_engine.finding.answering.asking import (
+    is_about_the_writers,
+    names_in,
+    wants_a_definition,
+)
 from gistmill_engine.finding.answering.expecting import expected_by
 from gistmill_engine.finding.answering.passages import Passages
 from gistmill_engine.finding.answering.vectors import Vectors
@@ -56,10 +60,12 @@ class Retriever:
         asked = encoder.vectors([question])[0] if encoder else None
         wordings = likely_wordings(question, is_english, encoder, asked)
         words = share_of_best(self._words.matches(question))
+        names = names_in(question) * is_english
         signals = passages.signals | {
             "words": words,
             "words_nearby": nearby(words, 2),
             "coverage": self._words.coverage(question),
+            "lacks_name": bool(terms_of(names, "en")) * (1 - self._words.coverage(names)),
             **self._by_kind(question),
             **self._by_wording(wordings),
         }
@@ -73,7 +79,7 @@ class Retriever:
         signals["cosine_led_up_to"] = np.maximum(signals["cosine_before"], 0) * passages.is_sequel
         signals = {name: values[rows] for name, values in signals.items()}
         signals |= {"cosine": cosines, "wording": np.zeros(len(rows))}
-        for (answers, _, _), weight in wordings.items():
+        for (answers, *_), weight in wordings.items():
             signals["wording"] += 10 * weight * (vectors @ encoder.vectors(answers).T).max(axis=1)
         return rows, signals
 
@@ -92,7 +98,7 @@ class Retriever:
         return signals | {"definition": passages.signals["opening"] * wants_a_definition(question)}
 
     def _by_wording(self, wordings: dict[Wording, float]) -> Signals:
-        words = self._words
+        words, is_in_english = self._words, self._passages.analysis.language == "en"
         names = (
             "common",
             "wording_words",
@@ -102,14 +108,14 @@ class Retriever:
             "lacks_key",
         )
         signals = {name: np.zeros(self._passages.count) for name in names}
-        for (answers, comes_early, keys), weight in wordings.items():
+        for (answers, comes_early, needs), weight in wordings.items():
             values: tuple[float | Scores | Flags, ...] = (
                 1,
                 share_of_best(words.matches(" ".join(answers))),
                 3 * np.max([words.coverage(answer) for answer in answers], axis=0),
                 10 * np.max([words.phrases(answer) for answer in answers], axis=0),
                 2 * comes_early * self._passages.earliness,
-                bool(keys) * ~words.has_any(keys),
+                is_in_english and ~np.all([words.has_any(need) for need in needs], axis=0),
             )
             for name, value in zip(names, values, strict=True):
                 signals[name] += weight * value

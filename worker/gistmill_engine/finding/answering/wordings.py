@@ -18,15 +18,13 @@ from gistmill_engine.models.encoders import Encoder, Floats
 # A common question counts for nothing if it is less alike than the first, and fully at the second.
 _UNLIKE, _ALIKE = 0.35, 0.8
 _MOST_ENTRIES, _SHARPNESS = 3, 15
-# A word that more entries than this ask with names the subject of none.
-_MOST_USES = 6
 
 
 class Wording(NamedTuple):
     answers: tuple[str, ...]
     comes_early: bool
-    # The stems that name its subject, such as "renew". A text with none seldom has an answer.
-    keys: frozenset[str]
+    # An answer has a word of each of these, such as "renew" or "extend".
+    needs: tuple[tuple[str, ...], ...]
 
 
 class _Common(NamedTuple):
@@ -77,18 +75,18 @@ def _shared_words(question: str) -> Scores:
 
 @cache
 def _entries() -> list[list[str]]:
-    """Each is its line of questions, and then its answers."""
+    """Each is its line of questions, and then its other lines."""
     text = Path(__file__).with_suffix(".txt").read_text(encoding="utf-8")
-    return [entry.strip().split("\n> ") for entry in text.split("\n\n") if entry[0] != "#"]
+    return [entry.strip().splitlines() for entry in text.split("\n\n") if entry[0] != "#"]
 
 
 @cache
 def _common() -> list[_Common]:
     common = []
-    for questions, *answers in _entries():
-        shared = stems_of(questions, "en") & stems_of(" ".join(answers), "en")
-        keys = frozenset(stem for stem in shared if _uses()[stem] <= _MOST_USES)
-        wording = Wording(tuple(answers), questions[0] == "^", keys)
+    for questions, *lines in _entries():
+        answers = tuple(line[2:] for line in lines if line[0] == ">")
+        needs = tuple(tuple(line[2:].split()) for line in lines if line[0] == "!")
+        wording = Wording(answers, questions[0] == "^", needs)
         asked = questions.removeprefix("^ ").split(" | ")
         common += [_Common(question, stems_of(question, "en"), wording) for question in asked]
     return common

@@ -15,6 +15,7 @@ from gistmill_engine.text.corpus import shipped_table
 from gistmill_engine.text.tokens import terms_of
 
 _SATURATION, _LENGTH_EFFECT = 1.2, 0.75
+_SHORTEST_OPENING = 4
 
 
 def stems_of(text: str, language: str) -> set[str]:
@@ -35,8 +36,12 @@ class WordIndex:
     def matches(self, text: str) -> Scores:
         return bm25(self._analysis, self.columns(stems_of(text, self._analysis.language)))
 
-    def has_any(self, stems: Iterable[str]) -> Flags:
-        return bm25(self._analysis, self.columns(stems)) > 0
+    def has_any(self, words: tuple[str, ...]) -> Flags:
+        """Whether each sentence has one of these words, or a word that a longer one begins."""
+        tokens = self._analysis.tokens
+        openings = tuple(word for word in words if len(word) >= _SHORTEST_OPENING)
+        fits = np.array([form.startswith(openings) or form in words for form in tokens.forms], bool)
+        return np.isin(np.arange(self._analysis.sentence_count), tokens.rows[fits[tokens.ids]])
 
     def coverage(self, text: str) -> Scores:
         """The share of its words that each sentence has, in which rare ones count for more."""
