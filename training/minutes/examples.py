@@ -1,10 +1,12 @@
 """Conversations whose sentences are labelled A (action), D (decision), - (neither) or ? (unknown).
 
-`labels.tsv` is model-labelled, and knows each sentence of a real meeting or thread by a hash.
+`labels.tsv` is model-labelled, and knows each sentence of a real meeting or thread by a hash. It
+says whether a reader would keep the sentence in the minutes, and `a` or `d` that one might.
 """
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,17 +24,21 @@ _LABELLED = ("meeting", "mailing_list_thread")
 # People talk in these as they do in meetings, and settle nothing.
 _IDLE = ("podcast_or_interview", "lecture_or_talk", "earnings_call")
 _CHARACTERS_OF_IDLE_TALK = 20_000
-_OUTRIGHT = frozenset({"promise", "taken", "request", "settled"})
 _TELLING = TASK | {"propose", "settled"}
 
 
 class Conversation(NamedTuple):
     origin: str
+    analysis: Analysis
     lines: list[Line]
+    # What each line states, by AMI's annotators where they had a say.
     labels: list[str]
+    # Whether a reader would keep it.
+    verdicts: list[str]
 
 
 def all_conversations(data: Path) -> list[Conversation]:
+    """AMI's come first, in their order."""
     meetings = map(_ami, records(data / "minutes/ami.train.jsonl.gz"))
     return [*meetings, *_real(data), *_research(data), *_written()]
 
@@ -41,50 +47,51 @@ def analysed(text: str) -> Analysis:
     return analyse([read_text(Source("text", text=text))], "en")
 
 
-def _as_uploaded(name: str, text: str) -> Analysis:
-    return analyse([as_uploaded(name, text)], "en")
+@cache
+def _known() -> dict[str, str]:
+    return dict(row.split("\t") for row in (_FOLDER / "labels.tsv").read_text().splitlines())
+
+
+def _judged(origin: str, analysis: Analysis) -> Conversation:
+    lines = lines_of(analysis)
+    verdicts = [_known().get(key_of(analysis.texts[line.sentence]), "?") for line in lines]
+    labels = [
+        "?"
+        if line.label or own in "ad"
+        else "-"
+        if own == "?" and not line.cues & _TELLING
+        else own
+        for line, own in zip(lines, verdicts, strict=True)
+    ]
+    return Conversation(origin, analysis, lines, labels, verdicts)
 
 
 def _ami(meeting: dict[str, Any]) -> Conversation:
-    analysis = analysed(meeting["text"])
+    judged = _judged("ami", analysis := analysed(meeting["text"]))
     labels = ["-"] * analysis.sentence_count
     for label, key in (("D", "decisions"), ("A", "actions")):
         for start, end in (span for item in meeting[key] for span in item["evidence"]):
             for row in ((analysis.starts < end) & (analysis.ends > start)).nonzero()[0]:
                 labels[row] = label
-    lines = lines_of(analysis)
-    return Conversation("ami", lines, [labels[line.sentence] for line in lines])
+    return judged._replace(labels=[labels[line.sentence] for line in judged.lines])
 
 
 def _real(data: Path) -> Iterator[Conversation]:
-    rows = (_FOLDER / "labels.tsv").read_text().splitlines()
-    known = dict(row.split("\t") for row in rows)
     for record in records(data / "work/corpus/documents.jsonl.gz"):
-        if not record.get("text") or record["kind"] not in (*_IDLE, *_LABELLED):
-            continue
-        if record["kind"] in _IDLE:
-            lines = lines_of(
-                _as_uploaded(record["name"], record["text"][:_CHARACTERS_OF_IDLE_TALK])
-            )
-            yield Conversation("idle", lines, ["-"] * len(lines))
-        else:
-            analysis = _as_uploaded(record["name"], record["text"])
+        text, name = record.get("text"), record["name"]
+        if text and record["kind"] in _LABELLED:
+            yield _judged("real", analyse([as_uploaded(name, text)], "en"))
+        elif text and record["kind"] in _IDLE:
+            analysis = analyse([as_uploaded(name, text[:_CHARACTERS_OF_IDLE_TALK])], "en")
             lines = lines_of(analysis)
-            labels = [
-                known.get(key_of(analysis.texts[line.sentence]))
-                or ("?" if line.cues & _TELLING or line.label else "-")
-                for line in lines
-            ]
-            yield Conversation("real", lines, labels)
+            yield Conversation("idle", analysis, lines, ["-"] * len(lines), ["-"] * len(lines))
 
 
 def _research(data: Path) -> Iterator[Conversation]:
-    """Real, rambling meetings. Little is settled in them that is not said outright."""
+    """Real, rambling meetings."""
     for record in records(data / "summaries/meetings.train.jsonl.gz"):
         if re.search(r"^(?:Grad|PhD) [A-Z]:", record["text"], re.MULTILINE):
-            lines = lines_of(analysed(record["text"][:_CHARACTERS_OF_IDLE_TALK]))
-            labels = ["?" if line.cues & _OUTRIGHT else "-" for line in lines]
-            yield Conversation("idle", lines, labels)
+            yield _judged("research", analysed(record["text"]))
 
 
 def _written() -> Iterator[Conversation]:
@@ -95,4 +102,5 @@ def _written() -> Iterator[Conversation]:
             builder.add(text, speaker=speaker)
         analysis = analyse([builder.build(name="talk", format="txt", read_by="text")], "en")
         lines = lines_of(analysis)
-        yield Conversation("written", lines, [rows[line.block[1]][0] for line in lines])
+        labels = [rows[line.block[1]][0] for line in lines]
+        yield Conversation("written", analysis, lines, labels, labels)

@@ -1,48 +1,43 @@
-"""One logistic regression for actions, and one for decisions."""
+"""Both models. The second learns from what the first makes of conversations new to it."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
-from scipy.sparse import diags_array
 
-from gistmill_engine.insights.minutes.scoring import KINDS, features
-from training.logistic import fit, matrix, worth_keeping
+from gistmill_engine.insights.likeness import Likeness
+from gistmill_engine.insights.minutes import candidates
+from gistmill_engine.insights.minutes.items import Item
+from training.minutes import merit
 from training.minutes.examples import Conversation
+from training.minutes.scoring import Sentences
 
-# What a sentence counts for if it is of the kind, and if not. AMI marks few of those that are.
-IMPORTANCE = {"ami": (3.5, 0.3), "real": (4.0, 1.0), "idle": (0.0, 1.0), "written": (9.0, 5.0)}
-# Cues are penalized least, and the words of neighbouring sentences most.
-SCALES = {"#": 2.0, "@": 0.6, "~": 0.35}
-PENALTY = 5.0
-_MIN_SENTENCES = 3
-# AMI has a quarter as many actions as decisions.
-_FEW_ACTIONS = 2.0
+FOLDS = 4
 
 
-def train(conversations: Sequence[Conversation]) -> dict[str, dict[str, float]]:
-    examples = [
-        (found, label, conversation.origin)
-        for conversation in conversations
-        for found, label in zip(features(conversation.lines), conversation.labels, strict=True)
-        if label != "?"
-    ]
-    # Written examples are few, and are also given with no words, so that they teach the cues.
-    examples += [
-        ({feature for feature in found if feature[0] == "#"}, label, origin)
-        for found, label, origin in examples
-        if origin == "written"
-    ]
-    counts = Counter(feature for found, _, _ in examples for feature in found)
-    names = sorted(feature for feature, count in counts.items() if count >= _MIN_SENTENCES)
-    scale = np.array([SCALES.get(name[0], 1.0) for name in names])
-    table = (matrix([found for found, _, _ in examples], names) @ diags_array(scale)).tocsr()
-    model: dict[str, dict[str, float]] = {}
-    for kind in KINDS:
-        truths = np.array([label == kind[0].upper() for _, label, _ in examples])
-        importance = np.where(truths, *np.array([IMPORTANCE[each[2]] for each in examples]).T)
-        if kind == "action":
-            importance[truths & np.array([each[2] == "ami" for each in examples])] *= _FEW_ACTIONS
-        weights = fit(table, truths.astype(float), importance, PENALTY) * scale
-        model[kind] = worth_keeping(dict(zip(names, weights, strict=True)), 0.02)
-    return model
+class Training:
+    def __init__(self, conversations: Sequence[Conversation], likeness: Likeness) -> None:
+        if not likeness.is_by_meaning:
+            raise RuntimeError("Training needs the model `minilm`, which could not be had.")
+        self.conversations, self._sentences = conversations, Sentences(conversations)
+        self._folds = np.arange(len(conversations)) % FOLDS
+        models = [self._sentences.fitted(self._folds != fold) for fold in range(FOLDS)]
+        self.items = [
+            candidates(own.lines, models[fold], likeness)
+            for own, fold in zip(conversations, self._folds, strict=True)
+        ]
+
+    def model(self) -> dict[str, Any]:
+        return self._sentences.fitted(self._folds >= 0) | {
+            "by meaning": merit.fitted(self._examples(), by_meaning=True),
+            "by words": merit.fitted(self._examples(), by_meaning=False),
+        }
+
+    def model_without(self, fold: int) -> dict[str, Any]:
+        """What weighs the `items` of every fourth conversation from this one, and saw none."""
+        return {"by meaning": merit.fitted(self._examples(fold), by_meaning=True)}
+
+    def _examples(self, without: int | None = None) -> Iterator[tuple[Conversation, Item]]:
+        for own, items, fold in zip(self.conversations, self.items, self._folds, strict=True):
+            if fold != without:
+                yield from ((own, item) for item in items)

@@ -4,7 +4,7 @@ import gistmill
 from gistmill_engine.context import Source
 from gistmill_engine.insights.minutes.dates import due_in
 from gistmill_engine.insights.minutes.owners import People
-from gistmill_engine.insights.minutes.standing import settle
+from gistmill_engine.insights.minutes.standing import other_changes
 from gistmill_engine.insights.minutes.talk import lines_of
 from gistmill_engine.pipeline import run
 from gistmill_engine.text.analysis import analyse
@@ -75,6 +75,7 @@ def test_a_reversed_decision_does_not_stand():
         ("We're going with Paywise for payroll.", "We can't use Paywise, so we'll keep Sage."),
         ("We agreed to release on Friday.", "The release is postponed until next Tuesday."),
         ("We'll set the price at $12.", "Scratch that, we'll keep it at $10."),
+        ("We'll start the party at 1pm.", "Change of plan, we're doing 3pm not 1pm."),
         ("We decided to run the workshop in May.", "The workshop is cancelled."),
     ],
 )
@@ -104,6 +105,9 @@ def test_like_decisions_both_stand(pair):
         ["Ana: We haven't decided on the logo yet.", "Ben: Maybe we could ask the agency."],
         ["Ana: If we go with the new office, we'll cut the travel budget.", "Ben: It is far."],
         ["Ana: Let me share my screen.", "Ben: I sent the figures yesterday."],
+        ["Ana: Ben, could you add me to the channel?", "Ben: Done."],
+        ["Ana: I'm going to talk about the budget.", "Ben: Thanks, I'll buy you a coffee."],
+        ["Ana: Last year we decided to keep the lease short.", "Ben: Support will get swamped."],
     ],
 )
 def test_what_was_refused_left_open_or_done_is_not_listed(turns):
@@ -180,6 +184,10 @@ def test_a_change_takes_its_subject_from_the_decision_that_it_replaces():
             ["Ben: Shall I write the changelog?", "Ana: Yes please."],
             [("Ben", None, "Write the changelog.")],
         ),
+        (
+            ["Ana: We decided to drop the old plan, I'll update the price list by Friday."],
+            [("Ana", "Friday", "Update the price list by Friday.")],
+        ),
         (["Ben: I'll pay the deposit on Friday.", "Ana: Ben, don't pay the deposit."], []),
         (
             ["Ana: the roof is leaking again ben can you call the builder by friday"],
@@ -189,6 +197,20 @@ def test_a_change_takes_its_subject_from_the_decision_that_it_replaces():
 )
 def test_an_action_stands_alone_with_its_last_owner_and_date(turns, expected):
     assert [(each.owner, each.due, each.text) for each in said(*turns).actions] == expected
+
+
+def test_a_long_meeting_lists_its_work_without_padding_and_not_its_small_talk():
+    talk = [
+        f"{name}: Um, the figure for week {week} was low." for week in range(110) for name in "AB"
+    ]
+    talk = [f"Speaker {line}" for line in talk]
+    talk[60] = "Speaker A: I'll close the door."
+    talk[90] = "Speaker A: I'll explain what I mean."
+    talk[120] = "Speaker A: I will, uh, send the s revised, you know, budget to finance by Friday."
+    actions = summarized("\n".join(talk)).minutes.actions
+    assert [(each.owner, each.text) for each in actions] == [
+        ("Speaker A", "Send the revised budget to finance by Friday.")
+    ]
 
 
 def test_a_chats_minutes_say_who_me_is_and_when_tomorrow_was(context):
@@ -293,5 +315,4 @@ def test_a_note_that_only_takes_something_back_is_no_item(note):
 def test_a_log_of_cancellations_is_not_compared_in_pairs():
     log = "\n".join(f"The order for part {number} was cancelled." for number in range(1000))
     lines = lines_of(analyse(documents(log), "en"))
-    standing, _ = settle(lines, [], likeness=None)
-    assert 0 < len(standing) < len(lines) == 1000
+    assert 0 < len(other_changes(lines, [])) < len(lines) == 1000

@@ -20,9 +20,12 @@ _OPENERS = (
 )
 _ASKS = r"(?:can|could|would|will) you|please"
 _SECOND_TASK = re.compile(
-    rf"(?:,? and|;|, while) (?=(?:I{FUTURE}|[A-Z]\w+(?:{FUTURE}|,? (?:{_ASKS}))) {ANY_VERB}\b)"
+    rf"(?:,? and(?: then)?|;|, while|,(?= I'll))"
+    rf" (?=(?:I{FUTURE}|[A-Z]\w+(?:{FUTURE}|,? (?:{_ASKS}))) {ANY_VERB}\b)"
 )
-_FIRST_TASK = re.compile(rf"(?:{FUTURE}|{_ASKS}) {ANY_VERB}\b")
+_FIRST_TASK = re.compile(
+    rf"(?:{FUTURE}|{_ASKS}|I can) {ANY_VERB}\b|\b[Ww]e(?:'ve)? (?:decided|agreed)"
+)
 _UNPUNCTUATED = re.compile(
     rf" (?={_LINK}(?:(?:{_OPENERS})\b|(?:(?P<who>[a-z]+) )?(?:{_ASKS})\b"
     rf"|(?P<named>[a-z]+) will {ANY_VERB}\b))",
@@ -32,7 +35,7 @@ _NO_NAME = re.compile(r"it|that|this|which|who|you|they|me|us|them|the|\w+day|\w
 
 
 def clauses_of(sentence: str) -> list[str]:
-    """Two people's tasks are parted, and so is speech that was taken down with no punctuation."""
+    """A second task is parted from the first, and speech with no punctuation into clauses."""
     if re.search(r"[,.;:?!](?: |$)", sentence) or len(sentence.split()) < _FEWEST_WORDS:
         parts = _SECOND_TASK.split(sentence)
         return parts if _FIRST_TASK.search(parts[0]) else [sentence]

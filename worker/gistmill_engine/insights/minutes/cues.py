@@ -1,6 +1,7 @@
 """Classes of wording that promise, ask, propose or settle. The model learns what each is worth."""
 
 import re
+from collections.abc import Iterable
 
 from gistmill_engine.insights.minutes.dates import WHEN
 
@@ -27,27 +28,29 @@ LIGHT = "do make try give go have keep start continue come read help let".split(
 ANY_VERB = f"(?:{'|'.join(WORK + LIGHT)})"
 OFFERING = r"(?:do you want me to|would you like me to|shall i|should i)"
 _CUES = {
-    "promise": rf"\bi{FUTURE}\b|\bi (?:can|need to|have to|plan to|should|owe)\b(?!')"
-    r"|\blet me\b"
+    "promise": rf"\bi{FUTURE}\b|\bi (?:can|(?:need|have|plan|got) to|gotta|should|owe)\b(?!')"
+    r"|\blet me\b|^today:? (?:will|i(?:'m| am) \w+ing)\b"
     rf"|^(?:will|happy to) (?:{VERB}|do)\b|\b{OFFERING}\b",
     "taken": r"\bwill do\b|(?:^|i'm )on it\b|\bleave (?:it|that) (?:with|to) me|consider it done"
-    r"|\byou'll have (?:it|them)\b",
-    "assign": r"(?-i:\b(?!I\b|We\b|It\b|Th|You\b|Wh)[A-Z]\w+)"
-    rf"(?:{FUTURE}(?: also)? (?!be\b|not\b)\w| owns\b)"
-    rf"|^(?-i:[A-Z]\w+(?: [A-Z]\w+)?) to {VERB}\b"
-    r"|\b(?:responsible for|volunteered|in charge of|assigned to|(?:asked|directed) to)\b",
+    r"|\byou'll have (?:it|them)\b"
+    r"|\bi'll (?:take care of|handle|deal with|see to) (?:it|th[ia][st])",
+    "assign": r"\b(?:responsible for|volunteered|in charge of|assigned to|(?:asked|directed) to)\b",
     "request": r"\b(?:can|could|would|will) (?:you|someone|somebody|everyone)\b|\b(?:please|pls"
-    r"|(?:need|like|want) you to|make sure|remember to|don't forget|are you able|who can)\b"
+    r"|(?:need|like|want|ask) (?:you(?: guys| two| all| both)?|everyone|everybody) to"
+    r"|make sure|remember to|don't forget|are you able|who can)\b"
     r"|\bevery(?:one|body) (?:needs|must|should)",
     "direct": rf"\byou(?: two| both| all| guys)?(?:{FUTURE}(?! (?:see|get|find|have|never|notice))"
-    rf"|(?: need| have|(?:'re| are) supposed) to {VERB}| (?:can |could )?(?:work|look) (?:on|in))",
+    rf"|(?: need to| have to|(?:'re| are) supposed to| should| gotta) {ANY_VERB}\b"
+    r"| (?:can |could )?(?:maybe )?(?:(?:work|look) (?:on|in)|find out|come up))",
+    "later": r"\b(?:next (?:meeting|time|call|step)|after (?:the|this) (?:meeting|call)"
+    r"|in the meantime|action (?:item|point)|follow(?:ing)? up|get back to|report back)",
     "working": r"\b(?:work(?:ing)? (?:on|together)|look(?:ing)? into|find out|come up with)\b",
     "propose": r"\blet's\b|\b(?:shall|should|can|could|why don't) we\b|\bhow about\b"
     r"|\bi(?:'d)? (?:suggest|propose|move|recommend|vote|say)\b|\bwe should\b|\bmy proposal\b",
     "plan": rf"\bwe{FUTURE}\b|\bwe won't\b|\bwe(?:'re| are) (?:not|no longer) \w+ing\b"
     r"|\bthe plan is\b|\bfrom now on\b|\bgoing forward\b",
     "doing": r"\bwe(?:'re| are) (?:also |now )?(?!going to)\w+ing\b",
-    "need": r"\bwe (?:(?:also|still) )?(?:need|have to|must)\b"
+    "need": r"\bwe (?:(?:also|still) )?(?:need|have to|gotta|must)\b"
     r"|\bsome(?:one|body) (?:has|needs|should|must)\b|^who(?:(?:'s| is) \w+ing| will| wants to)\b",
     "settled": r"\b(?:decided|decision|agreed|we agree|approv(?:ed?|ing)|settled|consensus|resolved"
     r"|adopted|rejected|chosen?|picked|signed off|confirmed|carrie[sd]|final (?:call|answer)"
@@ -63,7 +66,7 @@ _CUES = {
     r"|(?:can't|cannot|won't|not going to) (?:use|go with)|no longer|not going (?:ahead|with)"
     r"|no need|abandon\w*|shelv\w+|withdr[ae]w\w*|rescind\w*)\b"
     rf"|(?:^|, |please |you )(?:don't|do not) (?:need to |have to )?(?:{VERB}|bother)\b",
-    "reversal": r"\b(?:scratch that|change of plans?|chang\w+ (?:my|our) minds?|second thoughts?"
+    "reversal": r"\b(?:scratch th(?:at|e)|change of plans?|chang\w+ (?:my|our) minds?|second thoughts?"
     r"|after all|revers(?:e|ed|ing)|overrul\w+|never mind|forget (?:that|what|about|the)"
     r"|(?:ignore|disregard) (?:my|that|what)|take that back|supersed\w+|correction"
     r"|(?:go|going|switch\w*) back to|instead(?! of))\b",
@@ -93,16 +96,33 @@ _CUES = {
     r"|\b(?:bad idea|too (?:risky|expensive|early)|i won't be able)\b",
     "tentative": r"\bi(?:'d| would)? (?:suggest|propose|move|recommend|vote|prefer)\b|\bi'd\b"
     r"|\b(?:how about|what if|why don't we|my proposal|we (?:should|could))\b",
+    "done": r"^(?:(?:already|just) (?:done|sent|did)|done|sent)(?: it| them| that)?\W*$",
     "defeated": r"\b(?:motion|proposal|amendment) (?:fails|failed|is (?:defeated|lost|withdrawn))",
 }
 # A sentence with none of these is seldom an action, and one with none of those seldom a decision.
 TASK = frozenset({"promise", "taken", "assign", "request", "direct", "need", "plan"})
 CHOICE = frozenset({"propose", "plan", "settled", "choice", "moved", "dropped", "reversal"})
-_PATTERNS = {name: re.compile(form, re.IGNORECASE) for name, form in _CUES.items()} | {"when": WHEN}
+UNDOING = frozenset({"reversal", "dropped", "moved", "contrast"})
+_PATTERNS = {name: re.compile(form, re.ASCII) for name, form in _CUES.items()}
+# A name is known by its capital.
+_ASSIGNED = re.compile(
+    r"\b(?!I\b|We\b|It\b|Th|You\b|Wh)[A-Z]\w++"
+    rf"(?:{FUTURE}(?: also)? (?!be\b(?! \w+ing\b)|not\b)\w| owns\b"
+    rf"| (?:has|is supposed) to {VERB}\b)"
+    rf"|^[A-Z]\w+(?: [A-Z]\w+)? to {VERB}\b"
+)
 # Nobody's decision is longer, and the rest of such a sentence would only cost time.
 _CHARACTERS_READ = 600
 
 
 def cues_of(text: str) -> frozenset[str]:
     text = text[:_CHARACTERS_READ]
-    return frozenset(name for name, pattern in _PATTERNS.items() if pattern.search(text))
+    found = cues_among(text, _PATTERNS)
+    found += ["assign"] * bool(_ASSIGNED.search(text)) + ["when"] * bool(WHEN.search(text))
+    return frozenset(found)
+
+
+def cues_among(text: str, names: Iterable[str]) -> list[str]:
+    # Several times faster than patterns that ignore case.
+    lower = text.lower()
+    return [name for name in names if _PATTERNS[name].search(lower)]

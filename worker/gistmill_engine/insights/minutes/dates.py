@@ -28,15 +28,18 @@ _COUNT = r"\d+|an?|one|two|three|four|five|six|ten|a few|a couple of"
 _ONE = (
     rf"(?:(?:this|next|this coming) )?(?:{_DAY})(?: (?:{_PART}))?|{_DATE}"
     rf"|today|tonight|tomorrow(?: (?:{_PART}))?|this (?:{_PART})|(?:this|next) (?:{_PERIOD})"
+    r"|over the weekend"
     rf"|(?:the |our )?next (?:meeting|call)|(?:{_CLOCK})|eo[dwm]|cob|close of business"
     rf"|(?:the )?(?:end|start|beginning|middle) of (?:the |this |next )?"
     rf"(?:{_PERIOD}|{_MONTH}|q[1-4])"
-    r"|after (?:lunch|(?:this|the) (?:call|meeting|stand-?up))|(?<=before )(?:christmas|easter)"
+    r"|after (?:lunch|(?:this|the) (?:call|meeting|stand-?up))"
+    r"|(?<=before )(?:christmas|easter|half.term)"
     rf"|(?:mid-)?(?:{_MONTH})|(?:with)?in (?:the next )?(?:{_COUNT}) (?:working |business )?"
     rf"(?:hour|day|week|month)s?"
 )
 WHEN = re.compile(
-    rf"\b(?:(?:early|later?|first thing) )?(?:{_ONE})\b(?:,? (?:at |on )?(?:{_ONE})\b){{0,2}}",
+    rf"\b(?=\w)(?:(?:early|later?|first thing) )?(?:{_ONE})\b"
+    rf"(?:,? (?:at |on )?(?:{_ONE})\b){{0,2}}",
     re.IGNORECASE,
 )
 _DEADLINE = re.compile(r"\b(?:by|due(?: on)?:?|no later than|deadline(?: is|:)?|(before)) $", re.I)

@@ -26,8 +26,10 @@ _DECLARED = re.compile(
     r"(?:decided|agreed|resolved) (?:to|that|on|not|against)\b",
     re.IGNORECASE,
 )
+_WANTED = re.compile(r"Some(?:one|body) (?:has|needs) to ")
 _RULING = re.compile(
-    r"(?:\w+,? )?(?:let's|we'll|we will) (?!be |have |need |get |go over|talk)", re.I
+    r"(?:\w+,? )?(?:(?:let's|we'll|we will) (?!be |have |need |get |go over|talk)|\w+ it is\.$)",
+    re.IGNORECASE,
 )
 
 
@@ -40,7 +42,8 @@ def gather(lines: Sequence[Line], chances: Mapping[Kind, Scores], people: People
         if line.label:
             _note(lines, row, items, people)
             continue
-        if _DECLARED.search(line.text) and not line.cues & {"open", "question"}:
+        is_declared = bool(_DECLARED.search(line.text)) and not line.cues & {"open", "question"}
+        if is_declared:
             kind, chance = "decision", max(float(chances["decision"][row]), LIKELY)
         elif plain := _plain_kind(line, people):
             is_curt = len(lines) < LONG_MEETING and len(line.text.split()) <= _CURT
@@ -53,7 +56,7 @@ def gather(lines: Sequence[Line], chances: Mapping[Kind, Scores], people: People
             if kind == earlier.kind:
                 earlier.chance = max(earlier.chance, chance)
         elif chance >= POSSIBLE and not (line.only_retracts or _only_assents(line)):
-            item = Item(kind, chance, [row])
+            item = Item(kind, chance, [row], is_declared=is_declared)
             if line.is_bare or line.points_back:
                 item.about = meant_by(lines, row, kind)
             if kind == "action":
@@ -68,11 +71,15 @@ def _only_assents(line: Line) -> bool:
 
 def _plain_kind(line: Line, people: People) -> Kind | None:
     """Where its form alone tells: someone is given work, or "we" are to do something."""
-    if not line.subject or line.cues & {"hedge", "procedure", "past", "open", "no"}:
+    if line.cues & {"hedge", "procedure", "past", "open", "no"}:
         return None
-    if line.cues & TASK and line.task and people.given_to(line):
-        return "action" if line.task.is_work or line.task.verb in ("do", "make") else None
-    return "decision" if _RULING.match(line.text) and "question" not in line.cues else None
+    if {"taken", "promise"} <= line.cues and line.points_back:
+        return "action"
+    task = line.task if line.cues & TASK else None
+    if task and line.subject and (people.given_to(line) or _WANTED.match(line.text)):
+        return "action" if task.is_work or task.verb in ("do", "make") else None
+    is_ruling = _RULING.match(line.text) and "question" not in line.cues
+    return "decision" if is_ruling and line.subject else None
 
 
 def _note(lines: Sequence[Line], row: int, items: list[Item], people: People) -> None:
@@ -117,11 +124,11 @@ def _accept(item: Item, lines: Sequence[Line], row: int, people: People) -> None
 
 
 def _hear_refusal(lines: Sequence[Line], row: int, recent: Sequence[Item]) -> None:
-    """A request or a proposal falls if the answer to it is no. Another may still take it on."""
+    """A request or proposal falls if the answer is "no" or "done". Another may take it on."""
     line = lines[row]
     opens_turn = row > 0 and lines[row - 1].turn != line.turn
     # To turn down only the date is not to refuse.
-    is_no = opens_turn and "no" in line.cues and not due_in(line.text)
+    is_no = opens_turn and line.cues & {"no", "done"} and not due_in(line.text)
     for item in reversed(recent):
         last = item.said[-1]
         if not lines[last].cues & {"request", "propose", "tentative", "question"}:
@@ -194,7 +201,7 @@ def _agrees(lines: Sequence[Line], row: int, item: Item, shares_words: bool) -> 
     line, first = lines[row], lines[item.said[0]]
     if (
         item.is_refused
-        or line.cues & {"no", "moved", "dropped", *_TAKING}
+        or line.cues & {"no", "need", "moved", "dropped", *_TAKING}
         or not _is_next(lines, row, item)
     ):
         return False
@@ -218,7 +225,7 @@ def _is_next(lines: Sequence[Line], row: int, item: Item) -> bool:
 def _redated(lines: Sequence[Line], row: int, recent: Sequence[Item]) -> Item | None:
     """The action to which this sentence only gives a date, or another one."""
     line = lines[row]
-    if "when" not in line.cues or len(line.subject) > 1:
+    if "when" not in line.cues or len(line.subject) > 1 or line.text.startswith("Next meeting"):
         return None
     for item in reversed(recent):
         own = item.said + item.support

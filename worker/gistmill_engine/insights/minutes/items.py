@@ -29,6 +29,10 @@ class Item:
     related: list[int] = field(default_factory=list)
     owner: str | None = None
     is_refused: bool = False
+    # In so many words: "We have decided to".
+    is_declared: bool = False
+    # How likely a reader is to keep it. `chance` is only that its words state one.
+    merit: float = 0
     vector: Floats = field(default_factory=lambda: np.zeros(1, np.float32))
 
     @property

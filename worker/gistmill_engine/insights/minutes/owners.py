@@ -38,6 +38,7 @@ _NOT_NAMES = frozenset(
     """.split()
 )
 _NAMES_ALL_THE_SAME = frozenset({"everyone", "everybody", "don"})
+_ADVERB = re.compile(r"\w{3,}(?:al|ent|ate|ful|ous|ive)ly")
 _MOST_SPEAKERS = 200
 
 
@@ -91,10 +92,13 @@ class People:
         ]
         if len(known) == 1:
             return known[0]
-        name = " ".join(w for w in written.lstrip("@").split() if w.lower() not in self._not_names)
+        name = " ".join(w for w in written.lstrip("@").split() if self._may_be_a_name(w))
         if not name or (written[0] != "@" and _is_common_word(name.split()[-1].lower())):
             return None
         return name[:1].upper() + name[1:]
+
+    def _may_be_a_name(self, word: str) -> bool:
+        return word.lower() not in self._not_names and not _ADVERB.fullmatch(word)
 
 
 def _is_common_word(word: str) -> bool:

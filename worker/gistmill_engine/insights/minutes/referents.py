@@ -11,7 +11,7 @@ OFFERS: dict[Kind, frozenset[str]] = {
     "action": frozenset({"request", "need", "assign", "direct"}),
     "decision": frozenset({"propose", "tentative", "plan", "choice", "moved"}),
 }
-# How many lines back to look. In loose talk, what was named further back is seldom what is meant.
+# How many lines back to look. In loose talk, only an offer just made is surely what is meant.
 _REACH, _LOOSE_REACH, _DEBATE = 6, 2, 40
 _SOMEONE = re.compile(r"\b(?:s?he|him|her)\b", re.IGNORECASE)
 _NAMES = re.compile(r" [A-Z][a-z]|^(?!Let|It|Th|Wh)\w+'s |^(?:Dr|Mrs?|Ms) ")
@@ -26,7 +26,10 @@ def meant_by(lines: Sequence[Line], row: int, kind: Kind) -> int | None:
     if _CARRIED.search(line.text):
         motions = (each for each in _before(row, _DEBATE) if _MOTION.search(lines[each].text))
         return next(motions, None)
-    reach = _REACH if len(lines) < LONG_MEETING else _LOOSE_REACH
+    is_loose = len(lines) >= LONG_MEETING
+    if is_loose and not line.is_bare:
+        return None
+    reach = _LOOSE_REACH if is_loose else _REACH
     recent = [each for each in _before(row, reach) if _names_a_subject(lines[each])]
     if _SOMEONE.search(line.text):
         recent = [each for each in recent if _NAMES.search(lines[each].text)]
@@ -39,6 +42,8 @@ def meant_by(lines: Sequence[Line], row: int, kind: Kind) -> int | None:
     else:
         # A proposal may be argued over before it is settled.
         offers = [each for each in recent if _is_proposal(lines[each]) and turn != line.turn]
+    if is_loose:
+        return next(iter(offers), None)
     # A question in passing is seldom what is meant, where the same speaker has told of something.
     return offers[0] if offers else min(last, key=lambda each: "question" in lines[each].cues)
 

@@ -44,13 +44,15 @@ def features(lines: Sequence[Line]) -> Iterator[set[str]]:
 
     The names of all but words start with "#". Those carry over to subjects that were never seen.
     """
-    words = [_WORD.findall(line.text.lower()) for line in lines]
+    words = [words_of(line.text) for line in lines]
     for row, line in enumerate(lines):
         cues = sorted(line.cues)
         found = {"#", f"#label {line.label}", f"#length {min(len(words[row]), 40).bit_length()}"}
         found.update(f"#{cue}" for cue in cues)
         found.update(f"#{one} {other}" for one, other in combinations(cues, 2))
         found.add(f"#task {bool(line.cues & TASK)} choice {bool(line.cues & CHOICE)}")
+        if line.cues & TASK and line.task:
+            found.add(f"#given work {line.task.is_work}")
         if (reply := reply_to(lines, row)) is not None:
             answers = lines[reply].cues & {"yes", "no", "taken", "promise", "settled"}
             found.update(f"#{cue} > {answer}" for cue in line.cues & _ASKING for answer in answers)
@@ -63,6 +65,10 @@ def features(lines: Sequence[Line]) -> Iterator[set[str]]:
             near = (*words[max(row - 2, 0) : row], *words[row + 1 : row + 3])
             found.update(f"~{word}" for each in near for word in each if len(word) > 4)
         yield found | {*words[row], *map(" ".join, pairwise(["^", *words[row]]))}
+
+
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
 
 
 def reply_to(lines: Sequence[Line], row: int) -> int | None:

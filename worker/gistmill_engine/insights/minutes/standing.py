@@ -7,18 +7,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from gistmill_engine.arrays import Scores
-from gistmill_engine.insights.likeness import Likeness
+from gistmill_engine.insights.minutes.cues import UNDOING
 from gistmill_engine.insights.minutes.dates import WHEN, times_in
 from gistmill_engine.insights.minutes.items import LIKELY, Item
+from gistmill_engine.insights.minutes.listing import is_worth_listing
 from gistmill_engine.insights.minutes.scoring import LONG_MEETING
 from gistmill_engine.insights.minutes.subjects import subject_of
 from gistmill_engine.insights.minutes.talk import Line, capitalized
 
 # Cosines: of items that say the same, of those on one subject, and of those that may be.
 _SAME, _RELATED, _NEAR = 0.62, 0.45, 0.25
-_UNDOING = frozenset({"reversal", "dropped", "moved", "contrast"})
 _REJECTED = re.compile(
-    r"(?:instead of|rather than|, not|no longer|away from"
+    r"(?:instead of|rather than|, not| not(?= \d| \w+day)|no longer|away from"
     r"|(?:n't|not) (?:going to )?(?:use|go with|going with)) ([^,.;:]+)",
     re.IGNORECASE,
 )
@@ -43,31 +43,27 @@ _MOST_CHANGES = 600
 
 
 def settle(
-    lines: Sequence[Line], items: list[Item], likeness: Likeness
+    lines: Sequence[Line], items: Sequence[Item], is_by_meaning: bool
 ) -> tuple[list[Item], list[Item]]:
-    """The items that stand, and those that were reversed or withdrawn."""
-    items = sorted([*items, *_other_changes(lines, items)], key=lambda item: item.said[-1])
-    if len(lines) < LONG_MEETING:
-        items = [each for each in items if each.chance >= LIKELY or each.cues(lines) & _UNDOING]
-    if len(items) < 2 or all(each.chance < LIKELY for each in items):
-        return items, []
-    texts = [item.text(lines) for item in items]
-    vectors = likeness.vectors(texts)
+    """The items that stand, and those that were reversed or withdrawn. Each has its vector."""
+    items = sorted(items, key=lambda item: item.said[-1])
+    vectors = np.array([item.vector for item in items])
     cosines = (vectors @ vectors.T).astype(np.float64)
-    if not likeness.is_by_meaning:
+    if not is_by_meaning:
         # Sentences that mean the same share fewer words than that.
         cosines = cosines.clip(0) ** 0.7
     slack = _LOOSE_TALK * (len(lines) >= LONG_MEETING)
+    is_worth = [is_worth_listing(lines, item) for item in items]
     standing: list[int] = []
     undone: list[Item] = []
     for index, item in enumerate(items):
-        item.vector = vectors[index]
-        firm = [each for each in standing if items[each].chance >= LIKELY]
+        firm = [each for each in standing if is_worth[each]]
         old = _undone_by(lines, item, [items[each] for each in firm], cosines[index, firm] - slack)
         if old is not None:
             replaced = items[firm[old]]
             standing.remove(firm[old])
-            item.chance = max(item.chance, LIKELY)
+            item.chance, item.merit = max(item.chance, LIKELY), max(item.merit, replaced.merit)
+            is_worth[index] = True
             undone.append(replaced)
             if replaced.kind == "decision":
                 _inherit_topic(lines, item, replaced)
@@ -79,13 +75,16 @@ def settle(
             if cosines[index, each] - slack >= _SAME and _agree(lines, items[each], item)
         ]
         if twins and old is None:
-            _merge(items[max(twins, key=lambda each: cosines[index, each])], item)
+            twin = max(twins, key=lambda each: cosines[index, each])
+            is_better = (is_worth[index], item.merit) > (is_worth[twin], items[twin].merit)
+            _merge(lines, items[twin], item, is_better)
+            is_worth[twin] |= is_worth[index]
         else:
             standing.append(index)
     return [items[each] for each in standing], undone
 
 
-def _other_changes(lines: Sequence[Line], items: Sequence[Item]) -> list[Item]:
+def other_changes(lines: Sequence[Line], items: Sequence[Item]) -> list[Item]:
     """Sentences that may undo an item, though they would not be one by themselves."""
     taken = {row for item in items for row in item.said + item.support}
     opened_at = {item.said[0]: item for item in items}
@@ -108,7 +107,7 @@ def _undone_by(
     cues, text = item.cues(lines), item.text(lines)
     is_doubtful = lines[item.said[-1]].cues & {"question", "hedge", "propose"}
     is_long = len(lines) >= LONG_MEETING
-    if (item.chance < LIKELY and (is_doubtful or is_long)) or (is_long and not cues & _UNDOING):
+    if (item.chance < LIKELY and (is_doubtful or is_long)) or (is_long and not cues & UNDOING):
         return None
     turned_down = " ".join(_REJECTED.findall(text))
     rejected = subject_of(turned_down) - subject_of(_REJECTED.sub("", text))
@@ -124,6 +123,8 @@ def _undone_by(
             differs = item.chance >= LIKELY and _conflict(before, text)
             if _is_swapped(lines, old, item):
                 needed = -1
+            elif "reversal" in cues and times & times_in(kept):
+                needed = 0
             elif "reversal" in cues or _POINTS_BACK.search(text):
                 is_last = item.said[0] - max(old.said + old.support) <= _JUST_BEFORE
                 needed = -1 if is_last and _POINTS_BACK.search(text) else _NEAR
@@ -213,12 +214,14 @@ def _on_one_matter(one: str, other: str) -> bool:
     return len(fewer & more) > len(fewer) / 2
 
 
-def _merge(item: Item, twin: Item) -> None:
-    """The likelier wording is kept, and the other becomes evidence."""
-    if twin.chance > item.chance:
+def _merge(lines: Sequence[Line], item: Item, twin: Item, is_better: bool) -> None:
+    """The better wording is kept, and the other becomes evidence."""
+    if is_better:
         item.said, twin.said = twin.said, item.said
         item.about, twin.about = twin.about, item.about
         item.chance, twin.chance = twin.chance, item.chance
-    (item.support if twin.chance >= LIKELY else item.related).extend(twin.said + twin.support)
+        item.merit = twin.merit
+    restates = twin.chance >= LIKELY and "question" not in twin.cues(lines)
+    (item.support if restates else item.related).extend(twin.said + twin.support)
     item.related += twin.related
     item.owner = item.owner or twin.owner

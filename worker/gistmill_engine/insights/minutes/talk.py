@@ -6,25 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from gistmill_engine.insights.minutes.clauses import clauses_of
-from gistmill_engine.insights.minutes.cues import WORK, cues_of
+from gistmill_engine.insights.minutes.cues import WORK, cues_among, cues_of
+from gistmill_engine.insights.minutes.speech import fluent
 from gistmill_engine.insights.minutes.subjects import points_back, subject_of
 from gistmill_engine.insights.minutes.tasks import Task, task_in
 from gistmill_engine.text.analysis import Analysis
-from gistmill_engine.text.dictionary import listed_lemma
-from gistmill_shared.schemas.results import unwrapped
 
-_HESITATION = re.compile(
-    r"(?:, )?(?<![\w-])(?:[Uu]+[hm]+|[Ee]rm?|[Ee]hm?|Em(?=,)|[Hh]m+|[Mm]h?m+)(?![\w-]),?"
-    # A transcriber's marks, and a word that was broken off.
-    r"|<\w+/>|\[(?i:inaudible|crosstalk|laugh\w*)\]|(?<!\S)\w+- (?!and |or |to )"
-)
-_FILLER = re.compile(r", (?:you know|I mean|like),(?= )|\b(I|we) (?=\1')")
-_FALSE_START = re.compile(r"(?<!\S)([A-Za-z][a-z]{0,4}) (?=(?i:\1)[a-z])")
-_SHORT_WORDS = frozenset(
-    "a i am an as at be by do go he if in is it me my no of on or so to up us we".split()
-)
-_STAMMER = re.compile(r"\b((?:[a-z']+ ){0,2}[a-z']+)(?:(?:[,-]| -)? \1\b(?!['-]))+", re.IGNORECASE)
-_SAID_TWICE = frozenset({"that", "had", "very"})
 _LEAD_IN = re.compile(
     r"^(?:\W*(?:(?:so|and|but|okay|ok|yeah|alright|oh|anyway|also|actually"
     r"|(?:right|great|yes)(?= so| i\b| the| second| let))\b"
@@ -52,7 +39,7 @@ _LABELS = {
     "action": re.compile(r"\W*(?:action(?: item| point)?s?|to[- ]?dos?|next steps?)\W*", re.I),
     "decision": re.compile(r"\W*(?:(?:decision|conclusion|resolution)s?\W*)+", re.I),
 }
-_LONGEST_SENTENCE, _LONGEST_ACRONYMS = 600, 12
+_LONGEST_SENTENCE = 600
 
 
 @dataclass(frozen=True)
@@ -125,7 +112,7 @@ def lines_of(analysis: Analysis) -> list[Line]:
         elif text and text not in (speaker or "").split():
             for clause in clauses_of(text):
                 shown = capitalized(_LEAD_IN.sub("", clause).lstrip(", ") or clause)
-                cues = cues_of(shown) | (cues_of(clause[:20]) & {"yes", "contrast"})
+                cues = cues_of(shown).union(cues_among(clause[:20], ("yes", "contrast")))
                 place = row, (source, index)
                 lines.append(
                     Line(shown, *place, speaker, turn, cues, label or listed, topic, greeted)
@@ -150,24 +137,6 @@ def _lists(analysis: Analysis) -> Iterator[tuple[str | None, str | None]]:
         if not analysis.texts[row].endswith(".") and (opening := _label(analysis.texts[row])):
             listed, opener = opening, index
         yield listed, topic if listed and has_topics else None
-
-
-def fluent(sentence: str) -> str:
-    """Without the hesitations and repeats of speech, or the capitals of broadcast captions."""
-    text = unwrapped(sentence).replace("’", "'")
-    if sum(map(str.isupper, text)) > max(_LONGEST_ACRONYMS, 0.6 * len(text)):
-        text = text.lower()
-    text = re.sub(r"^\((.*[.?!])\)$|^\[[ x]\] ", r"\1", text)
-    text = re.sub(r"(?<!\S)i(?=[ '])", "I", unwrapped(_HESITATION.sub("", text)))
-    text = _FALSE_START.sub(_unless_a_word, _FILLER.sub("", text))
-    if len(text) <= _LONGEST_SENTENCE:
-        text = _STAMMER.sub(lambda said: said[0] if said[1] in _SAID_TWICE else said[1], text)
-    return text
-
-
-def _unless_a_word(start: re.Match[str]) -> str:
-    word = start[1].lower()
-    return start[0] if word in _SHORT_WORDS or (len(word) > 2 and listed_lemma(word)) else ""
 
 
 def capitalized(text: str) -> str:

@@ -10,7 +10,8 @@ _MUST = (
     rf"(?:{FUTURE}| (?:needs?|have|has|plans?|get) to|(?:'re| are| is) supposed to| must| should)"
 )
 _FRAME = re.compile(
-    rf"(?:(?P<self>\bi(?:{_MUST}| can)|\blet me|^will(?= {ANY_VERB})"
+    rf"(?:(?P<self>\bi(?:{_MUST}| can)|\blet me|(?:^|(?<=today: )|(?<=today ))will(?= {ANY_VERB})"
+    r"|(?<=today )i(?:'m| am)(?= \w+ing\b)"
     rf"|^(?:i'm )?happy to|\b{OFFERING})"
     r"|(?P<asked>\b(?:can|could|would|will) (?:you|(?:some|any|every)(?:one|body))|\bplease|\bpls"
     r"|\b(?:need|like|want) \w+ to|\bare you able to|\bwho can|\b(?:remember|don't forget) to)"
@@ -28,7 +29,10 @@ _NO_WORK = re.compile(
     r"(?:done|ready|by))|(?:see|think|say|note|admit|believe|guess|mention|imagine|understand"
     r"|agree|vote|hear|stop|not|never|no|need|want|like|know|remember|recall|repeat|conclude)\b"
     r"|(?:remind|tell|show|give) (?:me|you|us|everyone) (?:how|what|why|of|that|an example)"
-    r"|get on board|(?:grab|get|have|go (?:to|for)) (?:an? |some )?"
+    r"|(?:talk(?:ing)?|speak(?:ing)?|say)(?: (?:a )?(?:little|bit|few words|briefly|more))* about"
+    r"|(?:explain|introduce|summari[sz]e what|recogni[sz]e|turn (?:it|the \w+) over|call the roll)"
+    r"|get (?:on board|\w{3,}ed\b(?<!started))"
+    r"|(?:grab|get|have|(?:buy|get|owe) you|go (?:to|for)) (?:an? |some )?"
     r"(?:lunch|coffee|tea|dinner|drink|break))",
     re.IGNORECASE,
 )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from gistmill_engine.insights.minutes.dates import WHEN, due_in, without_deadline
 from gistmill_engine.insights.minutes.items import Item
+from gistmill_engine.insights.minutes.speech import unpadded
 from gistmill_engine.insights.minutes.subjects import points_back
 from gistmill_engine.insights.minutes.talk import Line, capitalized
 
@@ -19,21 +20,25 @@ _TRAILING = re.compile(
 _NUMBERING = re.compile(r"^(?:\d+(?:\.\w+)*|[IVX]+)[.)]? ")
 
 
-def worded(lines: Sequence[Line], item: Item, due: str | None) -> str:
+def worded(lines: Sequence[Line], item: Item, due: str | None, is_verbatim: bool) -> str:
     """An action as an order, a question with its answer, and a pronoun with what it stands for."""
+
+    def shown(text: str) -> str:
+        return _stopped(unpadded(text) if is_verbatim else text)
+
     said = [lines[row] for row in item.said if not lines[row].only_retracts]
     first = said[0]
-    text = _stopped(" ".join(line.text for line in said))
+    text = shown(" ".join(line.text for line in said))
     if item.kind == "action" and len(said) == 1:
-        text = _stopped(_as_order(first) if item.owner else first.text)
+        text = shown(_as_order(first) if item.owner else first.text)
         if due_in(text) not in (None, due):
             text = without_deadline(text)
     elif item.kind == "decision" and "question" in first.cues and item.support:
-        text += f" {_stopped(lines[item.support[0]].text)}"
+        text += f" {shown(lines[item.support[0]].text)}"
     if item.topic:
         return f"{_NUMBERING.sub('', item.topic)}: {text}"
     if item.about is not None:
-        return f"Re “{_stopped(lines[item.about].text).removesuffix('.')}”: {text}"
+        return f"Re “{shown(lines[item.about].text).removesuffix('.')}”: {text}"
     return text
 
 
