@@ -192,3 +192,33 @@ def test_a_table_of_contents_or_a_line_of_a_form_is_no_chapter():
     )
     found = gistmill.summarize(text, include=["chapters"]).chapters
     assert [(each.title, each.start == 0) for each in found] == [("Rivers", True), ("Music", False)]
+
+
+def test_a_subject_that_the_speaker_announces_is_the_title(context):
+    opening = "Now let's talk about the violin concert, which many of you asked for."
+    talk = [*about(TOPICS[0], 60), opening, *about(TOPICS[1], 60)]
+    found = chapters(context, recording(talk, 4))
+    assert (found[1].title, found[1].start_time) == ("Violin concert", 240)
+
+
+def test_a_talks_brief_opening_is_its_introduction(context):
+    talk = [*about(TOPICS[2], 12), *about(TOPICS[0], 60), *about(TOPICS[1], 60)]
+    assert chapters(context, recording(talk, 4))[0].title == "Introduction"
+
+
+def test_captions_in_capitals_give_titles_and_summaries_that_do_not_shout(context):
+    talk = [sentence.upper() for words in TOPICS for sentence in about(words, 40)]
+    for chapter in chapters(context, recording(talk, 4)):
+        assert chapter.title == chapter.title.capitalize()
+        assert chapter.summary == chapter.summary.capitalize()
+
+
+def test_a_numbered_list_within_a_section_opens_no_chapter():
+    text = under("1 Power", "2 Fish", "3 Boats", "3.1 Locks", "1 Gates", "3.2 Ferries", "4 Costs")
+    top = [title for depth, title in outline_of(text) if depth == 0]
+    assert top == ["1 Power", "2 Fish", "3 Boats", "4 Costs"]
+
+
+def test_a_slide_that_goes_on_is_one_chapter():
+    text = under("# Power", "# Fish (1/2)", "# Fish (2/2)", "# Boats", "# Boats, cont.")
+    assert outline_of(text) == [(0, "Power"), (0, "Fish"), (0, "Boats")]

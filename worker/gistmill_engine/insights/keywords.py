@@ -17,8 +17,7 @@ _MAX_TOKENS = 4
 _MIN_SHARE_OF_BEST = 0.05
 # Overlapping phrases are dropped, so more are looked at than are wanted.
 _SHORTLIST = 40
-_TOPICS = 2
-_SHARE_FOR_A_TOPIC = 0.4
+_TOPICS = 4
 # Odd and large: the terms of a phrase, as digits in this base, wrap into a 64-bit key.
 _BASE = 6364136223846793005
 
@@ -75,21 +74,17 @@ class Phrases:
             for each in self._varied(found, _totals(weights, found) * scale, _KEYWORDS)
         ]
 
-    def topics(self, rows: slice, scores: Scores) -> list[str]:
-        """What these sentences keep coming back to, more than the rest of the text does, and the
-        best of them by `scores` speak of."""
+    def topics(self, rows: slice, weights: Scores) -> list[Keyword]:
+        """The phrases that these sentences repeat, best first by a weight for each term."""
         span = slice(self._tokens.offsets[rows.start], self._tokens.offsets[rows.stop])
         terms = self._tokens.columns[span] + 1
         firsts, sizes, uses = found = self._candidates(span, terms)
-        here = np.bincount(terms)[terms]
         # Past a point, a rarer word is more likely a name or a slip than a subject.
-        weights = np.minimum(self._rarity[terms], 5) * (here / self._totals[terms]) ** 0.8
-        standing = np.zeros(terms.max(initial=0) + 1)
-        np.maximum.at(standing, terms, scores[self._tokens.rows[span]])
-        weights *= np.sqrt(share_of_best(standing))[terms]
-        merit = _totals(weights, found) * uses**0.75 * sizes ** np.where(uses >= 2, 0.1, -1)
+        own = np.minimum(self._rarity[terms], 5) * np.append(0, weights)[terms]
+        merit = _totals(own, found) * uses**0.75 * sizes ** np.where(uses >= 2, 0.3, -1)
+        merit *= _totals((own == 0) & (terms > 0), found) == 0
         best = self._varied(found._replace(firsts=firsts + span.start), merit, _TOPICS, reuse=0)
-        return [self._written(each) for each in best if each.share >= _SHARE_FOR_A_TOPIC]
+        return [Keyword(text=self._written(each), score=each.share) for each in best]
 
     def _varied(
         self, found: _Candidates, scores: Scores, count: int, reuse: int = 1
@@ -180,10 +175,10 @@ class Phrases:
         text = " ".join(self._tokens.surface(phrase.first, phrase.first + phrase.size - 1).split())
         # The last full stop of "U.S." is no part of its token.
         stop = "." * (text[-2:-1] == "." and text[-1].isalpha())
-        return text.removesuffix("'s").removesuffix("’s") + stop
+        return (text[:-2] if text.endswith(("'s", "’s", "'S", "’S")) else text) + stop
 
 
-def _totals(weights: Scores, found: _Candidates) -> Scores:
+def _totals(weights: Scores | Flags, found: _Candidates) -> Scores:
     running = np.concatenate(([0], weights.cumsum()))
     return np.asarray(running[found.firsts + found.sizes] - running[found.firsts])
 

@@ -6,8 +6,8 @@ counts once however often it occurs, and negation is marked (Pang, Lee and Vaith
 
 import math
 import re
-from collections.abc import Mapping
-from itertools import pairwise, repeat
+from functools import cache
+from itertools import pairwise
 
 from gistmill_engine.models import trained
 from gistmill_shared.schemas.results import Tone
@@ -49,15 +49,23 @@ def damping(found: set[str]) -> float:
 
 def positivity(text: str) -> float:
     """Of an English text: from 0 for a complaint to 1 for praise, and near 0.5 for neither."""
-    found, model = features(text), trained.load("sentiment")
-
-    def evidence(weights: Mapping[str, float]) -> float:
-        # fsum gives the same total in any order, and a set's order differs between processes.
-        return math.fsum(map(weights.get, found, repeat(0.0))) * damping(found)
-
+    found = features(text)
+    bias, weights = _model()
+    # fsum gives the same total in any order, and a set's order differs between processes.
+    known = zip((0.0, 0.0), *filter(None, map(weights.get, found)), strict=True)
+    side, opinion = (math.fsum(each) * damping(found) for each in known)
     # Steeper than the model's own curve, so that a faint sign of an opinion counts for nothing.
-    opinion = (1 + math.tanh(1.25 * (evidence(model["opinion"]) + model["opinion_bias"]))) / 2
-    return (1 + opinion * math.tanh(evidence(model["side"]) / 2)) / 2
+    has_opinion = (1 + math.tanh(1.25 * (opinion + bias))) / 2
+    return (1 + has_opinion * math.tanh(side / 2)) / 2
+
+
+@cache
+def _model() -> tuple[float, dict[str, tuple[float, float]]]:
+    """The bias of opinion, and each feature's weights for side and opinion, in one look-up."""
+    model = trained.read(trained.shipped("sentiment"))
+    side, opinion = model["side"], model["opinion"]
+    weights = {name: (side.get(name, 0.0), opinion.get(name, 0.0)) for name in side | opinion}
+    return model["opinion_bias"], weights
 
 
 def tone_of(score: float) -> Tone:

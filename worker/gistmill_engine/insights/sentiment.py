@@ -1,7 +1,8 @@
 """The sentiment of a whole text, of its sections and of its sentences."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import pairwise
 from statistics import fmean
 
@@ -13,6 +14,8 @@ from gistmill_engine.text.analysis import PROSE, Analysis
 from gistmill_engine.text.places import sentence_at
 from gistmill_shared.schemas.documents import Block, Document
 from gistmill_shared.schemas.results import Sentence, Sentiment, Span
+
+_Rater = Callable[[str], float]
 
 _PASSAGES = 3
 # A sentence less likely than this to be on one side is on neither.
@@ -28,58 +31,61 @@ _LONGEST_OPINION = 8
 
 def find_sentiment(analysis: Analysis, summary: Sequence[Sentence]) -> Sentiment:
     """Also gives each sentence of `summary` its own `sentiment`."""
+    rate = _new_rater()
     for sentence in summary:
-        sentence.sentiment = _rounded(sentence.text)
-    sections = _sections(analysis.documents)
-    votes = _votes(analysis.documents, sections)
+        sentence.sentiment = rate(sentence.text)
+    sections = _sections(rate, analysis.documents)
+    votes = _votes(rate, analysis.documents, sections)
     if len(analysis.documents) > 1 or len(votes) >= _MANY_SECTIONS:
         # One vote each: complaints run longer than praise, and would outweigh it.
         score = round(fmean(votes), 4)
     else:
-        score = _rounded(analysis.documents[0].text)
-    scores, around = _sentence_scores(analysis), _paragraph_scores(analysis)
+        score = rate(analysis.documents[0].text)
+    scores, around = _sentence_scores(rate, analysis), _paragraph_scores(rate, analysis)
     return Sentiment(
         label=tone_of(score),
         score=score,
         sections=sections,
-        most_positive=_strongest(analysis, scores, around),
-        most_negative=_strongest(analysis, 1 - scores, 1 - around),
+        most_positive=_strongest(rate, analysis, scores, around),
+        most_negative=_strongest(rate, analysis, 1 - scores, 1 - around),
     )
 
 
 def sides(analysis: Analysis) -> tuple[Integers, float]:
     """Each sentence's side (1, -1, or 0 for neither), and the share of opinion that is positive."""
-    scores = _sentence_scores(analysis)
+    rate = _new_rater()
+    scores = _sentence_scores(rate, analysis)
     side = (scores >= _CLEAR).astype(np.int64) - (1 - scores >= _CLEAR)
-    votes = _votes(analysis.documents, _sections(analysis.documents))
+    votes = _votes(rate, analysis.documents, _sections(rate, analysis.documents))
     if len(votes) >= _MANY_SECTIONS:
         return side, fmean(vote >= 0.5 for vote in votes)
     return side, fmean(side[side != 0] > 0) if side.any() else 0.5
 
 
-def _rounded(text: str) -> float:
-    return round(positivity(text), 4)
+def _new_rater() -> _Rater:
+    """It remembers, since one text is often a sentence, a paragraph and a section."""
+    return cache(lambda text: round(positivity(text), 4))
 
 
-def _sentence_scores(analysis: Analysis) -> Scores:
-    return np.array([positivity(text) for text in analysis.texts])
+def _sentence_scores(rate: _Rater, analysis: Analysis) -> Scores:
+    return np.array(list(map(rate, analysis.texts)))
 
 
-def _paragraph_scores(analysis: Analysis) -> Scores:
+def _paragraph_scores(rate: _Rater, analysis: Analysis) -> Scores:
     """For each sentence, the score of its paragraph or table row."""
     places = list(zip(analysis.sources.tolist(), analysis.blocks.tolist(), strict=True))
     scores = {}
     for source, block in set(places):
         document = analysis.documents[source]
         start, end, *_ = document.blocks[block]
-        scores[source, block] = positivity(document.text[start:end])
+        scores[source, block] = rate(document.text[start:end])
     return np.array([scores[place] for place in places])
 
 
-def _sections(documents: Sequence[Document]) -> list[Span]:
+def _sections(rate: _Rater, documents: Sequence[Document]) -> list[Span]:
     """Each of several sources; for one, what lies under each heading, or else each paragraph."""
     return [
-        Span(source=source, start=start, end=end, score=_rounded(document.text[start:end]))
+        Span(source=source, start=start, end=end, score=rate(document.text[start:end]))
         for source, document in enumerate(documents)
         for start, end in (
             [(0, len(document.text))] if len(documents) > 1 else _parts(document.blocks)
@@ -87,7 +93,7 @@ def _sections(documents: Sequence[Document]) -> list[Span]:
     ]
 
 
-def _votes(documents: Sequence[Document], sections: Sequence[Span]) -> list[float]:
+def _votes(rate: _Rater, documents: Sequence[Document], sections: Sequence[Span]) -> list[float]:
     """A score for each opinion: a source, a short section among many, or else a paragraph.
 
     A pasted review of two words looks like a heading, and must not merge those that follow it.
@@ -102,7 +108,7 @@ def _votes(documents: Sequence[Document], sections: Sequence[Span]) -> list[floa
     for section in sections:
         own = prose[bisect_left(starts, section.start) : bisect_left(starts, section.end)]
         if len(own) > longest:
-            votes += [_rounded(text[block.start : block.end]) for block in own]
+            votes += [rate(text[block.start : block.end]) for block in own]
         elif own:
             votes.append(section.score)
     return votes
@@ -125,7 +131,9 @@ def _parts(blocks: Sequence[Block]) -> Iterator[tuple[int, int]]:
         yield from ((block.start, block.end) for block in _prose(blocks))
 
 
-def _strongest(analysis: Analysis, strengths: Scores, around: Scores) -> list[Sentence]:
+def _strongest(
+    rate: _Rater, analysis: Analysis, strengths: Scores, around: Scores
+) -> list[Sentence]:
     """Only what is clearly on this side, in a paragraph that is too, unless there is no doubt."""
     is_rare = np.mean(around > 0.6) < _RARE
     clear = (strengths >= _CLEAR) & (around >= (_SURE if is_rare else _CLEAR))
@@ -137,6 +145,6 @@ def _strongest(analysis: Analysis, strengths: Scores, around: Scores) -> list[Se
         if len(passages) == _PASSAGES:
             break
         passage = sentence_at(analysis, row, strengths[row])
-        passage.sentiment = _rounded(passage.text)
+        passage.sentiment = rate(passage.text)
         passages.setdefault(passage.text, passage)
     return list(passages.values())

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from gistmill_engine.insights.minutes.talk import fluent
+from gistmill_engine.insights.speech import fluent
 from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.writing.wording import closed
 from gistmill_shared.schemas.results import unwrapped

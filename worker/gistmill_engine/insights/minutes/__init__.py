@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from statistics import fmean
 from typing import Any
 
 from gistmill_engine.context import Context
@@ -19,18 +18,16 @@ from gistmill_engine.insights.minutes.listing import (
 from gistmill_engine.insights.minutes.merit import weigh
 from gistmill_engine.insights.minutes.owners import People
 from gistmill_engine.insights.minutes.scoring import chances
-from gistmill_engine.insights.minutes.speech import hesitates
 from gistmill_engine.insights.minutes.standing import other_changes, settle
 from gistmill_engine.insights.minutes.talk import Line, lines_of
 from gistmill_engine.insights.minutes.wording import worded
+from gistmill_engine.insights.speech import is_verbatim
 from gistmill_engine.models import trained
 from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.text.places import sentence_at
 from gistmill_shared.schemas.results import Minute, Minutes
 
 _QUICK_SENTENCES = 5000
-# Where more than this share of a sample of sentences have an "um", every word was taken down.
-_SAMPLE, _HESITANT = 200, 0.03
 
 
 def find_minutes(analysis: Analysis, likeness: Likeness, context: Context) -> Minutes:
@@ -66,8 +63,7 @@ def minutes_of(
     weigh(lines, items, model["by meaning" if likeness.is_by_meaning else "by words"])
     standing, undone = settle(lines, items, likeness.is_by_meaning)
     standing = listed(lines, standing)
-    sample = analysis.texts[:: analysis.sentence_count // _SAMPLE + 1]
-    minute = partial(_minute, analysis, lines, fmean(map(hesitates, sample)) > _HESITANT)
+    minute = partial(_minute, analysis, lines, is_verbatim(analysis.texts))
     return Minutes(
         decisions=[minute(item) for item in standing if item.kind == "decision"],
         actions=[minute(item) for item in standing if item.kind == "action"],
@@ -75,14 +71,14 @@ def minutes_of(
     )
 
 
-def _minute(analysis: Analysis, lines: Sequence[Line], is_verbatim: bool, item: Item) -> Minute:
+def _minute(analysis: Analysis, lines: Sequence[Line], is_padded: bool, item: Item) -> Minute:
     stated = sorted(item.said + item.support) if item.kind == "action" else []
     due = due_after(lines[row].text for row in stated)
     dating = [row for row in stated if due and due_in(lines[row].text) == due][-1:]
     evidence = item.told + dating + item.evidence(lines)
     rows = dict.fromkeys(lines[row].sentence for row in evidence)
     return Minute(
-        text=worded(lines, item, due, is_verbatim),
+        text=worded(lines, item, due, is_padded),
         owner=item.owner,
         due=due,
         sentences=[sentence_at(analysis, row, item.chance) for row in sorted([*rows][:SENTENCES])],

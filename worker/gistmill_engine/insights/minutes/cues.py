@@ -66,7 +66,8 @@ _CUES = {
     r"|(?:can't|cannot|won't|not going to) (?:use|go with)|no longer|not going (?:ahead|with)"
     r"|no need|abandon\w*|shelv\w+|withdr[ae]w\w*|rescind\w*)\b"
     rf"|(?:^|, |please |you )(?:don't|do not) (?:need to |have to )?(?:{VERB}|bother)\b",
-    "reversal": r"\b(?:scratch th(?:at|e)|change of plans?|chang\w+ (?:my|our) minds?|second thoughts?"
+    "reversal": r"\b(?:scratch th(?:at|e)|change of plans?"
+    r"|chang\w+ (?:my|our) minds?|second thoughts?"
     r"|after all|revers(?:e|ed|ing)|overrul\w+|never mind|forget (?:that|what|about|the)"
     r"|(?:ignore|disregard) (?:my|that|what)|take that back|supersed\w+|correction"
     r"|(?:go|going|switch\w*) back to|instead(?! of))\b",

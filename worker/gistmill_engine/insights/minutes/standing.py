@@ -13,7 +13,8 @@ from gistmill_engine.insights.minutes.items import LIKELY, Item
 from gistmill_engine.insights.minutes.listing import is_worth_listing
 from gistmill_engine.insights.minutes.scoring import LONG_MEETING
 from gistmill_engine.insights.minutes.subjects import subject_of
-from gistmill_engine.insights.minutes.talk import Line, capitalized
+from gistmill_engine.insights.minutes.talk import Line
+from gistmill_engine.insights.speech import capitalized
 
 # Cosines: of items that say the same, of those on one subject, and of those that may be.
 _SAME, _RELATED, _NEAR = 0.62, 0.45, 0.25

@@ -7,9 +7,9 @@ from functools import cached_property
 
 from gistmill_engine.insights.minutes.clauses import clauses_of
 from gistmill_engine.insights.minutes.cues import WORK, cues_among, cues_of
-from gistmill_engine.insights.minutes.speech import fluent
 from gistmill_engine.insights.minutes.subjects import points_back, subject_of
 from gistmill_engine.insights.minutes.tasks import Task, task_in
+from gistmill_engine.insights.speech import capitalized, fluent
 from gistmill_engine.text.analysis import Analysis
 
 _LEAD_IN = re.compile(
@@ -137,11 +137,6 @@ def _lists(analysis: Analysis) -> Iterator[tuple[str | None, str | None]]:
         if not analysis.texts[row].endswith(".") and (opening := _label(analysis.texts[row])):
             listed, opener = opening, index
         yield listed, topic if listed and has_topics else None
-
-
-def capitalized(text: str) -> str:
-    first = text.partition(" ")[0]
-    return text[:1].upper() + text[1:] if first.islower() and "/" not in first else text
 
 
 def _label(text: str) -> str | None:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from gistmill_engine.insights.minutes.dates import WHEN, due_in, without_deadline
 from gistmill_engine.insights.minutes.items import Item
-from gistmill_engine.insights.minutes.speech import unpadded
 from gistmill_engine.insights.minutes.subjects import points_back
-from gistmill_engine.insights.minutes.talk import Line, capitalized
+from gistmill_engine.insights.minutes.talk import Line
+from gistmill_engine.insights.speech import capitalized, unpadded
 
 # What stands before a task must stay if it limits it.
 _CONDITION = re.compile(
@@ -20,11 +20,11 @@ _TRAILING = re.compile(
 _NUMBERING = re.compile(r"^(?:\d+(?:\.\w+)*|[IVX]+)[.)]? ")
 
 
-def worded(lines: Sequence[Line], item: Item, due: str | None, is_verbatim: bool) -> str:
+def worded(lines: Sequence[Line], item: Item, due: str | None, is_padded: bool) -> str:
     """An action as an order, a question with its answer, and a pronoun with what it stands for."""
 
     def shown(text: str) -> str:
-        return _stopped(unpadded(text) if is_verbatim else text)
+        return _stopped(unpadded(text) if is_padded else text)
 
     said = [lines[row] for row in item.said if not lines[row].only_retracts]
     first = said[0]

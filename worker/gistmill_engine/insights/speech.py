@@ -1,6 +1,8 @@
 """Speech as it would be written, without its hesitations, false starts and padding."""
 
 import re
+from collections.abc import Sequence
+from statistics import fmean
 
 from gistmill_engine.text.dictionary import listed_lemma
 from gistmill_shared.schemas.results import unwrapped
@@ -17,6 +19,8 @@ _SHORT_WORDS = frozenset(
 )
 _STAMMER = re.compile(r"(?i)\b((?:[a-z']++ ){0,2}[a-z']++)(?:(?:[,-]| -)? \1\b(?!['-]))+")
 _SAID_TWICE = frozenset({"that", "had", "very"})
+# More than this share of a sample of sentences hesitate in such speech.
+_SAMPLE, _HESITANT = 200, 0.03
 _LONGEST_SENTENCE, _LONGEST_ACRONYMS = 600, 12
 # "A kind of box" and "do you know" are meant.
 _PADDING = re.compile(
@@ -54,10 +58,17 @@ def _unless_a_word(start: re.Match[str]) -> str:
     return start[0] if word in _SHORT_WORDS or (len(word) > 2 and listed_lemma(word)) else ""
 
 
-def hesitates(sentence: str) -> bool:
-    return bool(_HESITATION.search(sentence))
+def is_verbatim(sentences: Sequence[str]) -> bool:
+    """Whether these are English speech, taken down word for word."""
+    sample = sentences[:: len(sentences) // _SAMPLE + 1]
+    return fmean(bool(_HESITATION.search(each)) for each in sample) > _HESITANT
 
 
 def unpadded(text: str) -> str:
     """More is cut than `fluent` dares, so this is only for speech taken down word for word."""
     return fluent(_OPENING.sub("", _PADDING.sub("", _STRAY.sub("", text)))) or text
+
+
+def capitalized(text: str) -> str:
+    first = text.partition(" ")[0]
+    return text[:1].upper() + text[1:] if first.islower() and "/" not in first else text

@@ -11,13 +11,12 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from gistmill_engine.arrays import Flags, Integers, Scores, earlier_uses
+from gistmill_engine.arrays import Integers, Scores, earlier_uses
 
 # The Dirichlet prior's total, spread evenly over the terms. No term gets more than 1.
 _PRIOR = 400.0
 # Costs and gains are natural logarithms of probability.
 _CUT_COST = 8.0
-_MID_PARAGRAPH_COST = 8.0
 # A cut must also gain this share of what the text's cuts gain on average. So a collection is cut
 # between its stories, and one story between its parts.
 _SHARE_OF_MEAN_GAIN = 0.3
@@ -38,18 +37,17 @@ class _Text:
     divisors: Scores
 
 
-def find_shifts(
-    columns: Integers, offsets: Integers, mid_paragraph: Flags, sizes: Scores
-) -> list[int]:
+def find_shifts(columns: Integers, offsets: Integers, costs: Scores, sizes: Scores) -> list[int]:
     """The rows at which a new topic starts, row 0 included.
 
-    Row r has the terms columns[offsets[r] : offsets[r + 1]]. A stretch whose `sizes` add up to
-    more than 1 is cut again, however slight its shifts.
+    Row r has the terms columns[offsets[r] : offsets[r + 1]]. A cut before it has a cost, as the
+    logarithm of a probability. A stretch whose `sizes` add up to more than 1 is cut again, however
+    slight its shifts.
     """
     if len(columns) < 2 * _MIN_TERMS:
         return [0]
     distinct, terms = np.unique(columns, return_inverse=True)
-    prior, costs = min(_PRIOR, len(distinct)), np.where(mid_paragraph, _MID_PARAGRAPH_COST, 0.0)
+    prior = min(_PRIOR, len(distinct))
     divisors = np.append(0, np.log(prior + np.arange(len(terms))).cumsum())
     text = _Text(terms, offsets, costs, prior / len(distinct), divisors)
     rows = np.append(np.arange(0, len(sizes), -(-len(sizes) // _MAX_PLACES)), len(sizes))

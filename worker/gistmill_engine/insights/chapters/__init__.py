@@ -10,11 +10,11 @@ import numpy as np
 
 from gistmill_engine.arrays import Flags, Scores
 from gistmill_engine.finding.ranker.judge import is_boilerplate
-from gistmill_engine.insights.contents import contents
-from gistmill_engine.insights.keywords import Phrases
-from gistmill_engine.insights.topic_shifts import find_shifts
+from gistmill_engine.insights.chapters.contents import contents
+from gistmill_engine.insights.chapters.summaries import Summaries, fitness_of
+from gistmill_engine.insights.chapters.titles import Titles
+from gistmill_engine.insights.chapters.topic_shifts import find_shifts
 from gistmill_engine.text.analysis import Analysis
-from gistmill_engine.text.cohesion import points_back
 from gistmill_shared.schemas.results import Chapter, unwrapped
 
 # More than this side by side are gathered into groups.
@@ -29,8 +29,8 @@ _MAX_SECONDS = 600
 _MAX_WORDS = 3000
 _SMALL_SHARE = 1 / 16
 _FEWEST_TERMS = 3
-_GOOD_WORDS = 12, 40
-_SHORTLIST = 8
+# Of a cut inside a paragraph, and of one where a new subject is announced.
+_MID_PARAGRAPH_COST, _ANNOUNCED_COST = 8.0, -4.0
 
 
 class _Opening(NamedTuple):
@@ -44,21 +44,22 @@ class _Opening(NamedTuple):
 
 def find_chapters(analysis: Analysis, scores: Scores) -> list[Chapter]:
     """`scores` are those of `auto`."""
-    phrases, fitness = Phrases(analysis, is_boilerplate(scores)), scores * _length_fitness(analysis)
-    telling = ~is_boilerplate(scores) & (analysis.lengths >= _FEWEST_TERMS)
+    boilerplate, fitness = is_boilerplate(scores), fitness_of(analysis, scores)
+    titles, summaries = Titles(analysis, boilerplate, fitness), Summaries(analysis, fitness)
+    telling = ~boilerplate & (analysis.lengths >= _FEWEST_TERMS)
     return [
         chapter
         for source, rows in enumerate(analysis.source_rows)
         if rows.start < rows.stop
-        for chapter in _Source(analysis, source, phrases, fitness, telling).chapters()
+        for chapter in _Source(analysis, source, titles, summaries, telling).chapters()
     ]
 
 
 class _Source:
     def __init__(
-        self, analysis: Analysis, source: int, phrases: Phrases, fitness: Scores, telling: Flags
+        self, analysis: Analysis, source: int, titles: Titles, summaries: Summaries, telling: Flags
     ) -> None:
-        self._analysis, self._phrases, self._fitness = analysis, phrases, fitness
+        self._analysis, self._titles, self._summaries = analysis, titles, summaries
         self._telling = telling
         self._source, self._document = source, analysis.documents[source]
         self._rows = rows = analysis.source_rows[source]
@@ -78,6 +79,10 @@ class _Source:
         openings = self._at_headings(first, end)
         largest = max(pairwise([*openings, end]), key=lambda pair: pair[1].row - pair[0].row)
         lopsided = largest[1].row - largest[0].row > _LOPSIDED * (end.row - first.row)
+        if len(openings) == 2 and self._is_over_most(*largest):
+            # A title over all but an appendix: its sections are the chapters.
+            own, *inner = self._at_headings(*largest)
+            openings[:1] = [own if own.heading else largest[0], *inner]
         if sum(each.heading is not None for each in openings) < 2 or (
             lopsided and not self._inside(*largest)
         ):
@@ -99,11 +104,18 @@ class _Source:
         openings[0] = openings[0]._replace(row=first.row, start=0)
         return self._described(openings, end, depth=1)
 
+    def _is_over_most(self, opening: _Opening, end: _Opening) -> bool:
+        is_first = opening.row == self._rows.start and opening.heading is not None
+        is_most = 2 * (end.row - opening.row) > self._rows.stop - self._rows.start
+        return is_first and is_most and len(self._inside(opening, end)) > 2
+
     def _worth_listing(self, openings: list[_Opening], end: _Opening) -> list[_Opening]:
         """A title page or a line of a form says nothing, and is left to its neighbour."""
 
         def says_something(opening: _Opening, following: _Opening) -> bool:
             rows = slice(opening.row, following.row)
+            if opening.row == self._rows.start and (following.heading or "").lower() == "abstract":
+                return False
             is_a_section = opening.heading and self._analysis.words[rows].sum() >= _FEWEST_WORDS
             return bool(is_a_section or self._telling[rows].any())
 
@@ -146,9 +158,10 @@ class _Source:
         share = max(longest or _MAX_WORDS / words.sum(), _SMALL_SHARE)
         offsets = analysis.entries.offsets[rows.start : rows.stop + 1]
         columns = analysis.entries.columns[offsets[0] : offsets[-1]]
-        shifts = find_shifts(
-            columns, offsets - offsets[0], mid_paragraph, words / words.sum() / share
-        )[1:]
+        costs = np.where(mid_paragraph, _MID_PARAGRAPH_COST, 0.0)
+        announcing = [row for row in self._titles.announced if rows.start <= row < rows.stop]
+        costs[np.array(announcing, int) - rows.start] = _ANNOUNCED_COST
+        shifts = find_shifts(columns, offsets - offsets[0], costs, words / words.sum() / share)[1:]
         if among:
             places = np.array([each.row - rows.start for each in among])
             nearest = sorted({int(np.abs(places - shift).argmin()) for shift in shifts} - {0})
@@ -180,10 +193,8 @@ class _Source:
         document, rows = self._document, slice(opening.row, following.row)
         end = opening.start + len(document.text[opening.start : following.start].rstrip())
         start_time, end_time = document.times_of(opening.start, end)
-        title = opening.heading or _title(
-            self._phrases.topics(rows, self._fitness), self._analysis.language
-        )
-        summary = unwrapped(self._analysis.texts[self._best_row(rows, title)])
+        title = opening.heading or self._titles.of(rows)
+        summary = self._summaries.of(rows, title)
         return Chapter(
             title=title or summary[:60],
             summary=summary,
@@ -195,39 +206,3 @@ class _Source:
             end_time=end_time,
             sections=sections,
         )
-
-    def _best_row(self, rows: slice, title: str) -> int:
-        """A good sentence in itself, that comes early and has the words of the title and of the
-        other sentences."""
-        analysis, count = self._analysis, rows.stop - rows.start
-        entries = analysis.entries
-        own = slice(entries.offsets[rows.start], entries.offsets[rows.stop])
-        owners, columns, weights = (
-            entries.rows[own] - rows.start,
-            entries.columns[own],
-            analysis.weights[own],
-        )
-        terms = np.unique(columns, return_inverse=True)[1]
-        others = np.bincount(terms, weights)[terms] - weights
-        likeness = np.bincount(owners, weights * others, count)
-        named = analysis.columns_of(title)
-        on_title = np.bincount(owners, np.isin(columns, named), count) / max(len(named), 1)
-        early = 1 + 2 / np.arange(1, count + 1)
-        merit = self._fitness[rows] * (0.3 + likeness / (likeness.max() + 1e-9))
-        merit *= (1 + 1.5 * on_title) * early
-        best = np.argsort(-merit, kind="stable")[:_SHORTLIST].tolist()
-        leaning = [0.4 if points_back(analysis, rows.start + row) else 1 for row in best]
-        return int(rows.start + best[(merit[best] * leaning).argmax()])
-
-
-def _title(topics: Sequence[str], language: str) -> str:
-    title = (" and " if language == "en" else ", ").join(topics)
-    # Not "IPhone".
-    return title[0].upper() + title[1:] if title and title.split()[0].islower() else title
-
-
-def _length_fitness(analysis: Analysis) -> Scores:
-    """From 0 to 1: how well each sentence's length suits a line in a list of chapters."""
-    fewest, most = _GOOD_WORDS
-    words = analysis.words
-    return np.asarray(np.minimum(words / fewest, 1) ** 2 * most / np.maximum(words, most))

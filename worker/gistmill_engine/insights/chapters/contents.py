@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 from typing import NamedTuple
 
 from gistmill_engine.text.clauses import Clauses
@@ -11,6 +12,8 @@ from gistmill_shared.schemas.results import unwrapped
 
 _MOST_WORDS, _MOST_WORDS_IN_CAPITALS = 16, 10
 _MOST_UNNUMBERED = 5
+# A heading or two may have been missed.
+_LONGEST_STEP = 3
 # With fewer, numbered paragraphs that open with a title are a list and not the text's parts.
 _FEWEST_CLAUSES = 5
 # One that comes this often, such as "Example 2" or a running header, tells no part from another.
@@ -25,6 +28,10 @@ _WORD = re.compile(r"[^\W\d_]{2}")
 _NUMBER = re.compile(r" \d+(?: \(.*\))?$")
 _CODE = re.compile(r"[{}=\\|@]|::|://|\w\(.*\);|^\W*[<$/.>]")
 _FURNITURE = re.compile(r"page \d|(?:table of )?contents$", re.IGNORECASE)
+# A slide that goes on from the last: "Costs (2/3)".
+_CONTINUED = re.compile(r"(?i)\s*(?:\(\d+ ?(?:/|of) ?\d+\)|[(,–-]? ?\bcont(?:inued|'?d|\.)\.?\)?)$")
+# Numbers start again after one of these.
+_ATTACHED = re.compile(r"(?i)(?:appendix|schedule|exhibit|annex|attachment)\b")
 _BREAKS_OFF = re.compile(
     r"^[a-z]+ \S+ |^[^\w\"“‘'«(¿¡§]|[,;(\[–—-]$|^\w+: \d+$"
     r"|[A-Z]{3}\. [A-Z]+ [A-Z]+ "
@@ -44,7 +51,7 @@ def contents(document: Document) -> list[Entry]:
     titles = _titles(document)
     stated = {at: levels[blocks[at].start] for at in titles if blocks[at].start in levels}
     depths = {at: depth for at in titles if (depth := _depth(titles[at])) is not None}
-    if not stated and _is_talk(blocks):
+    if not stated and is_talk(blocks):
         # In plain text, headings are guesses, and a transcript's short lines look like them.
         titles = {at: titles[at] for at in depths}
     # Numbers are surer than the size of type, and say more than one style used throughout.
@@ -54,6 +61,8 @@ def contents(document: Document) -> list[Entry]:
         # An abstract or an appendix stands beside the numbered sections, and the rest are in them.
         beside = [at for few in (before, after) if len(few) <= _MOST_UNNUMBERED for at in few]
         known = depths | dict.fromkeys(beside, min(depths.values()))
+        for at in _out_of_sequence(titles):
+            del known[at]
     else:
         known = stated or {
             at: 0 for at in titles if titles[at].isupper() or _opens_a_run(document, at)
@@ -70,9 +79,12 @@ def _titles(document: Document) -> dict[int, str]:
         if block.kind == "heading"
     }
     clauses = Clauses(document, ()).numbered
-    if len(clauses) >= _FEWEST_CLAUSES and not _is_talk(document.blocks):
+    if len(clauses) >= _FEWEST_CLAUSES and not is_talk(document.blocks):
         opening = {at: clauses.get(block.start) for at, block in enumerate(document.blocks)}
         headings = {at: text for at in opening if (text := headings.get(at) or opening[at])}
+    headings = {at: _CONTINUED.sub("", text) for at, text in headings.items()}
+    pairs = pairwise([(0, ""), *headings.items()])
+    headings = {at: text for (_, before), (at, text) in pairs if text != before}
     uses = Counter(_NUMBER.sub("", text.casefold()) for text in headings.values())
     return {
         at: text
@@ -93,6 +105,25 @@ def _reads_as_a_title(text: str) -> bool:
     )
 
 
+def _out_of_sequence(titles: dict[int, str]) -> list[int]:
+    """Those whose numbers go back, as a list's do within a section. None, if most blocks follow
+    them: the first run was then a table of contents."""
+    last: tuple[int, ...] = ()
+    strays, blocks_under = [], 0
+    for (at, title), following in zip(titles.items(), [*titles, max(titles)][1:], strict=True):
+        found = _NUMBERING.match(title)
+        if found and found["number"]:
+            number = tuple(map(int, found["number"].split(".")))
+            if last and not last <= number < (last[0] + _LONGEST_STEP + 1,):
+                strays.append(at)
+                blocks_under += following - at
+            else:
+                last = number
+        elif found or _ATTACHED.match(title):
+            last = ()
+    return strays if 2 * blocks_under < max(titles) - min(titles) else []
+
+
 def _depth(title: str) -> int | None:
     if not (found := _NUMBERING.match(title)):
         return None
@@ -105,5 +136,5 @@ def _opens_a_run(document: Document, index: int) -> bool:
     return any(block.kind == "heading" for block in document.blocks[index + 1 : index + 2])
 
 
-def _is_talk(blocks: list[Block]) -> bool:
+def is_talk(blocks: list[Block]) -> bool:
     return 2 * sum(block.speaker is not None for block in blocks) > len(blocks)
