@@ -40,7 +40,7 @@ _ONE = (
 WHEN = re.compile(
     rf"\b(?=\w)(?:(?:early|later?|first thing) )?(?:{_ONE})\b"
     rf"(?:,? (?:at |on )?(?:{_ONE})\b){{0,2}}",
-    re.IGNORECASE,
+    re.IGNORECASE | re.ASCII,
 )
 _DEADLINE = re.compile(r"\b(?:by|due(?: on)?:?|no later than|deadline(?: is|:)?|(before)) $", re.I)
 # A time after one of these is what the task is about: "book a room for Friday".

@@ -32,7 +32,7 @@ _ROWS_APART = 4
 
 def shortlisted(lines: Sequence[Line], items: Sequence[Item]) -> list[Item]:
     """Those that may be listed, may be evidence, or may undo one that is."""
-    if all(item.chance < _WORTH_A_LOOK for item in items):
+    if not any(item.chance >= _WORTH_A_LOOK and reads_as_one(lines, item) for item in items):
         return []
     chosen: list[Item] = []
     for kind in KINDS:

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import product
+from statistics import fmean
 
 import numpy as np
 import regex
@@ -38,13 +39,13 @@ _VAGUE = frozenset(
     """
     actually able amp day get go going guy hello help hey hi know like lot make need new please
     possible say see tell thing think time today try u want way yesterday
-    buy else first hour love minute month night one purchase start stay suppose wear week year
+    buy else hour love minute month night one purchase start stay suppose wear week year
     """.split()
 )
 _MOST_WORDS = 4
 _SHORTLIST = 30
-# A phrase that a smaller share of the members use is not what they have in common.
-_SHARED = 0.04
+# Members of more words have many phrases in passing, so a title must be in this share of them.
+_LONG_MEMBER, _SHARED = 30, 0.2
 # A phrase is rarer than its words, and says more.
 _PHRASE_WORTH = 2.5
 
@@ -84,7 +85,9 @@ def titles_of(
         merit = cosines[:, index] - 0.2 * others + 0.08 * np.log(worth)
         # "Friendly staff" is no title for complaints that they were not.
         merit -= 0.2 * np.array([_contradicts(each, tones[index]) for each in spelled])
-        merit -= 0.25 * np.array([_is_one_members(key, own, len(texts)) for key in keys])
+        merit -= 0.15 * np.array([_is_one_members(key, own, len(texts)) for key in keys])
+        if fmean(len(text.split()) for text in texts) > _LONG_MEMBER:
+            merit -= 0.4 * np.array([own[key] < _SHARED * len(texts) for key in keys])
         # Nor are "Staff" and "Hotel staff" two themes to a reader.
         merit -= 0.1 * np.array([any(key < old or old < key for old in taken) for key in keys])
         best = int(merit.argmax())
@@ -103,8 +106,6 @@ def _as_title(phrase: str, tone: Tone | None) -> str:
 def _is_one_members(key: Key, uses: Counter[Key], size: int) -> bool:
     """Whether it tells one member's story: "Bill shows late fee" is not what ten bills share."""
     words = key - _PARTICLES - {"not"}
-    if len(words) > 1 and uses[key] < _SHARED * size:
-        return True
     return size > 1 and uses[key] == 1 and any(uses[_word(term)] < 2 for term in words)
 
 
