@@ -105,6 +105,7 @@ def test_like_decisions_both_stand(pair):
         ["Ana: We haven't decided on the logo yet.", "Ben: Maybe we could ask the agency."],
         ["Ana: If we go with the new office, we'll cut the travel budget.", "Ben: It is far."],
         ["Ana: Let me share my screen.", "Ben: I sent the figures yesterday."],
+        ["Ana: We'll go back to Ms. Roe.", "Ana: We'll take a short break."],
         ["Ana: Ben, could you add me to the channel?", "Ben: Done."],
         ["Ana: I'm going to talk about the budget.", "Ben: Thanks, I'll buy you a coffee."],
         ["Ana: Last year we decided to keep the lease short.", "Ben: Support will get swamped."],

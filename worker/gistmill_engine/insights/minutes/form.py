@@ -16,7 +16,11 @@ _LONG_AGO = re.compile(
     r"(?:Last (?:year|month)|(?:Back in|In) (?:19|20)\d\d|[\w ]+ ago),? \w+ \w+ed\b"
 )
 _WE = re.compile(r"^(?:\w+,? )?(?:we|let's)\b", re.IGNORECASE)
-_NO_SPEECH = re.compile(r"[{}]|^https?://|#\d+$")
+# Code, a link, an issue's title, a chair who gives the floor or calls a break, or a mere report.
+_NO_BUSINESS = re.compile(
+    r"[{}]|^https?://|#\d+$|\b(?:go|turn|come)(?:ing)?(?: back| now| over)* to (?:Mrs?|Ms|Dr)\b"
+    r"|\btake a (?:[\w-]+ ){0,2}(?:break|recess)\b|\bstand adjourned|\bI can confirm that\b"
+)
 
 
 def reads_as_one(lines: Sequence[Line], item: Item) -> bool:
@@ -32,7 +36,7 @@ def reads_as_one(lines: Sequence[Line], item: Item) -> bool:
     if leans and item.about is None and item.topic is None:
         return False
     fits = _is_action if item.kind == "action" else _is_decision
-    return fits(last, item, is_long) and not _NO_SPEECH.search(last.text)
+    return fits(last, item, is_long) and not _NO_BUSINESS.search(last.text)
 
 
 def _is_action(line: Line, item: Item, is_long: bool) -> bool:

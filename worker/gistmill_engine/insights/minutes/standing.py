@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from heapq import nlargest
 
 import numpy as np
 
@@ -39,7 +40,9 @@ _CHOOSING = frozenset({"instead", "use", "switch", "stick", "pick", "choose", "b
 _JUST_BEFORE, _SET_BESIDE = 8, 15
 # In a long meeting, more things are alike by chance.
 _LOOSE_TALK = 0.15
-# Each is compared with every item, so a log of cancelled orders gives only its last few.
+# An item's wording is compared with that of so many of the most alike, and of the latest.
+_COMPARED = 15
+# Each needs a vector, so a log of cancelled orders gives only its last few.
 _MOST_CHANGES = 600
 
 
@@ -58,7 +61,8 @@ def settle(
     standing: list[int] = []
     undone: list[Item] = []
     for index, item in enumerate(items):
-        firm = [each for each in standing if is_worth[each]]
+        nearest = nlargest(_COMPARED, standing, key=cosines[index].__getitem__)
+        firm = [each for each in sorted({*nearest, *standing[-_COMPARED:]}) if is_worth[each]]
         old = _undone_by(lines, item, [items[each] for each in firm], cosines[index, firm] - slack)
         if old is not None:
             replaced = items[firm[old]]
@@ -72,7 +76,7 @@ def settle(
                 continue
         twins = [
             each
-            for each in standing
+            for each in nearest
             if cosines[index, each] - slack >= _SAME and _agree(lines, items[each], item)
         ]
         if twins and old is None:
