@@ -17,7 +17,14 @@ from training.ranker.examples import Example
 from training.ranker.labels import labels, working_documents, written_documents
 from training.texts import key_of
 
-BOILERPLATE, POINT = 0, 1
+SIDES = BOILERPLATE, UNCLEAR, POINT = range(3)
+_CHANCES = {
+    "boilerplate": (1, 0, 0),
+    "fragment": (0, 1, 0),
+    "dependent": (0, 1, 0),
+    "ordinary": (0, 0, 0),
+    "point": (0, 0, 1),
+}
 # How much a sentence counts, against 1 for one with a label.
 _UNLABELLED = 0.06
 _WRITTEN = 3
@@ -33,15 +40,15 @@ _MOST_UNLABELLED = 150
 class Case:
     kind: str
     outline: Outline
-    # For each sentence: its chances of being boilerplate and the point, and how much each counts.
+    # For each sentence: its chance of being on each of the sides, and how much each counts.
     chances: Scores
     weights: Scores
     labelled: Flags
 
     @classmethod
     def of(cls, kind: str, outline: Outline) -> "Case":
-        count = outline.analysis.sentence_count
-        return cls(kind, outline, np.zeros((count, 2)), np.zeros((count, 2)), np.zeros(count, bool))
+        shape = outline.analysis.sentence_count, len(SIDES)
+        return cls(kind, outline, np.zeros(shape), np.zeros(shape), np.zeros(shape[0], bool))
 
     def excerpt(self, rows: Integers) -> "Case | None":
         """A text of these sentences alone, unless they are split otherwise when they stand so."""
@@ -74,7 +81,7 @@ def apply_labels(cases: list[Case]) -> None:
         worth = _WRITTEN if case.kind == "written" else 1
         for row, key in enumerate(own):
             if key in known:
-                case.chances[row] = known[key] == "boilerplate", known[key] == "point"
+                case.chances[row] = _CHANCES[known[key]]
                 case.weights[row], case.labelled[row] = worth * copies[key] ** -0.8, True
 
 

@@ -10,7 +10,7 @@ from gistmill_engine.finding.ranker.features import Features
 from gistmill_engine.finding.ranker.judge import evidence
 from gistmill_engine.finding.ranker.network import Network, table_of
 from gistmill_engine.finding.ranker.outline import Outline
-from training.ranker.cases import BOILERPLATE, POINT, Case
+from training.ranker.cases import BOILERPLATE, POINT, SIDES, UNCLEAR, Case
 from training.ranker.fitting import Group, fit, logistic_slope
 from training.ranker.lexicon import FOLDS, ridge
 from training.ranker.teacher import Embed, guesses
@@ -20,23 +20,30 @@ _PENALTY = 2.0
 _GUESSED = 0.25
 _KIND_PENALTY = 0.05
 # Labels went mostly to likely sentences, so the teacher expects too many points among the rest.
-_GUESS_WORTH = np.array([1, 0.6])
+_GUESS_WORTH = np.array([1, 1, 0.6])
 _ROUNDS = 40
 _GROUP_ROWS = 24
 _EXCERPT = 14
+_HIDDEN = (16,), (12,), (32, 12)
 # Boilerplate is the same wherever it stands, so its network is not told a sentence's rank or place.
 _SIGNS_OF_BOILERPLATE = """
     boilerplate boilerplate_nearby boilerplate_of_section point copies like_all symbols numbers
     brackets colons question opens_with_mark is_item en_length en_capitals en_letters en_commas
-    en_opens_in_lower_case en_full_stop en_stutters
+    en_opens_in_lower_case en_full_stop en_stutters unclear ending
+""".split()
+_SIGNS_OF_UNFITNESS = """
+    unclear_nearby ending_before text_endings open_bracket opens_block block_size place left
+    place_in_section new_share lone_share carried_over density relative_length text_spoken
+    text_size en_text_sentence_length
 """.split()
 
 
 def fit_judge_wording(
     cases: list[Case], tables: list[csr_array], embed: Embed
 ) -> tuple[Scores, list[Scores]]:
-    """Each cue's weights for boilerplate and the point, and each text's values as learnt without
-    it. Fills in the chances of the working documents' other sentences."""
+    """Each cue's weights for each side, and each text's values as learnt without it.
+
+    Fills in the chances of the working documents' other sentences."""
     sizes = [len(case.labelled) for case in cases]
     table, folds = csr_array(vstack(tables)), np.repeat(np.arange(len(cases)) % FOLDS, sizes)
     chances = np.concatenate([case.chances for case in cases])
@@ -51,11 +58,11 @@ def fit_judge_wording(
     vectors = embed(texts[read].tolist())
     taught = guesses(vectors, table[read], teaching[read], chances[read], folds[read])
 
-    learnt, unseen = np.zeros((2, table.shape[1])), np.zeros((2, len(folds)))
+    learnt, unseen = np.zeros((len(SIDES), table.shape[1])), np.zeros((len(SIDES), len(folds)))
     for fold, guess in enumerate(taught):
         held = folds == fold
         chances[guessed] = guess[guessed[read]] * _GUESS_WORTH
-        for side in (BOILERPLATE, POINT):
+        for side in SIDES:
             kept = ~held & (weights[:, side] > 0)
             pull = np.sqrt(np.where(guessed, _GUESSED, weights[:, side])[kept])
             learnt[side] = ridge(table[kept], chances[kept, side] - 0.15, pull, _PENALTY, _ROUNDS)
@@ -78,27 +85,29 @@ def fit_judge(
     rank: Callable[[Outline], tuple[Scores, Features]],
     steps: int,
     seed: int,
-) -> tuple[Network, Network]:
-    """The networks for boilerplate and for the point."""
+) -> list[Network]:
+    """The networks for boilerplate, for what is unfit to quote and for the point."""
     chance = np.random.default_rng(seed)
-    groups: tuple[list[Group], list[Group]] = [], []
+    groups: list[list[Group]] = [[] for _ in SIDES]
     for case, wording in _with_excerpts(cases, wordings, chance):
         ranks, known = rank(case.outline)
         known |= evidence(case.outline, ranks, *wording)
-        inputs = _SIGNS_OF_BOILERPLATE, list(known)
-        for side in (BOILERPLATE, POINT):
-            if total := case.weights[:, side].sum():
+        inputs = _SIGNS_OF_BOILERPLATE, _SIGNS_OF_BOILERPLATE + _SIGNS_OF_UNFITNESS, list(known)
+        targets, weights = case.chances.copy(), case.weights.copy()
+        targets[:, UNCLEAR] += targets[:, BOILERPLATE]
+        # The teacher cannot see where a sentence stands, so this network learns from labels alone.
+        weights[:, UNCLEAR] *= case.labelled
+        for side in SIDES:
+            if total := weights[:, side].sum():
                 table = table_of(known, inputs[side], len(ranks))
                 # A batch takes whole groups, so each is a small draw of the text's rows.
                 shape = int(total // 4) + 1, _GROUP_ROWS
-                for rows in chance.choice(len(ranks), shape, p=case.weights[:, side] / total):
-                    groups[side].append(
-                        Group(table[rows], case.chances[rows, side], total / shape[0])
-                    )
-    return (
-        fit(inputs[BOILERPLATE], groups[BOILERPLATE], logistic_slope, (16,), steps, seed),
-        fit(inputs[POINT], groups[POINT], logistic_slope, (32, 12), steps, seed),
-    )
+                for rows in chance.choice(len(ranks), shape, p=weights[:, side] / total):
+                    groups[side].append(Group(table[rows], targets[rows, side], total / shape[0]))
+    return [
+        fit(inputs[side], groups[side], logistic_slope, _HIDDEN[side], steps, seed)
+        for side in SIDES
+    ]
 
 
 def _with_excerpts(

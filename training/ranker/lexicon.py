@@ -21,7 +21,7 @@ from training.ranker.examples import Example
 _BIAS_SHRINKAGE = 5.0
 _SMALLEST_BIAS = 0.06
 _WORDS = 7000
-_CUES = 36_000
+_CUES = 40_000
 _RIDGE_PENALTY = 25.0
 FOLDS = 4
 _PARAGRAPH = 60

@@ -72,9 +72,8 @@ def for_english(
     uses = count_stop_word_uses(examples, weights)
     empty = replace(sentences, inputs=[], weights=[], biases=[])
     wording = WordingModel(vocabulary, cues, learnt[None])
-    return Ranker(
-        terms, sentences, english_terms, english_sentences, empty, empty, term_biases, wording, uses
-    )
+    networks = terms, sentences, english_terms, english_sentences, empty, empty, empty
+    return Ranker(*networks, term_biases, wording, uses)
 
 
 def with_judge(model: Ranker, cases: list[Case], embed: Embed, steps: int) -> Ranker:
@@ -87,10 +86,9 @@ def with_judge(model: Ranker, cases: list[Case], embed: Embed, steps: int) -> Ra
     tables = [cue_table(wording.vocabulary, wording.cues, case.outline) for case in cases]
     learnt, unseen = fit_judge_wording(cases, tables, embed)
     weights = np.vstack([wording.weights[0], learnt, fit_kind(cases, tables)])
-    boilerplate, point = fit_judge(cases, unseen, rank, steps, SEED)
-    return replace(
-        model, boilerplate=boilerplate, point=point, wording=replace(wording, weights=weights)
-    )
+    boilerplate, unfit, point = fit_judge(cases, unseen, rank, steps, SEED)
+    wording = replace(wording, weights=weights)
+    return replace(model, boilerplate=boilerplate, unfit=unfit, point=point, wording=wording)
 
 
 def _fit_terms(

@@ -54,7 +54,7 @@ def guesses(
     kernel = _likeness(known, known) + _CUES_WORTH * (cues @ cues.T).toarray().astype(np.float32)
     kernel[np.diag_indices(len(known))] += 1
     targets = chances[labelled].astype(np.float32)
-    duals = np.zeros((len(known), FOLDS + 1, 2), dtype=np.float32)
+    duals = np.zeros((len(known), FOLDS + 1, targets.shape[1]), dtype=np.float32)
     for fold in range(FOLDS + 1):
         kept = folds[labelled] != fold
         duals[kept, fold] = solve(kernel[kept][:, kept], targets[kept], assume_a="pos")
@@ -62,7 +62,7 @@ def guesses(
     chunks = np.array_split(vectors, len(vectors) // _CHUNK + 1)
     guessed = np.concatenate([_likeness(chunk, known) @ flat for chunk in chunks])
     guessed = guessed + _CUES_WORTH * (table @ (cues.T @ flat))
-    return np.asarray(guessed.reshape(-1, FOLDS + 1, 2).transpose(1, 0, 2).clip(0, 1))
+    return np.asarray(guessed.reshape(-1, *duals.shape[1:]).transpose(1, 0, 2).clip(0, 1))
 
 
 def _likeness(some: NDArray[np.float32], others: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -46,6 +46,10 @@ _REFERS_BACK = re.compile(
     )(?![\w-])""",
     re.VERBOSE,
 )
+_NAMES_THE_TEXT = re.compile(
+    r"(?:[\w,]+ ){0,5}?(?:[Tt]his|[Tt]he present|[Oo]ur|[Mm]y) (?:paper|article|report|study|work"
+    r"|document|chapter|talk|video|guide|post|memo|lecture|episode|invention|disclosure|testimony)\b"
+)
 _UNNAMED_SPEAKER = re.compile(r"[\"”’'] (?:he|she|they) (?:said|says|told|added|wrote|explained)\b")
 _LIMITS = re.compile(
     r"\b(?:if|unless|provided|subject|except\w*|exclu\w+|conditions?|when|only|no|not|never|neither"
@@ -87,6 +91,11 @@ def refers_back(analysis: Analysis, row: int) -> bool:
     return _follows_in_english(analysis, row) and bool(
         _REFERS_BACK.match(text) or _UNNAMED_SPEAKER.search(text)
     )
+
+
+def describes_the_text(sentence: str) -> bool:
+    """As "In this paper we" and "The present invention" do."""
+    return bool(_NAMES_THE_TEXT.match(sentence))
 
 
 def lead_in(analysis: Analysis, row: int) -> int | None:

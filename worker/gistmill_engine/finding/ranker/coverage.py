@@ -25,7 +25,7 @@ class Coverage:
         self._outline = outline = Outline(analysis)
         tokens = analysis.tokens
         of_terms = features.of_terms(outline) | features.of_text(outline)
-        summary, _, _, working = model.wording(outline)
+        summary, *_, working = model.wording(outline)
         odds = model.english_odds(outline, of_terms, centred(summary))
         loose = 1 if outline.is_spoken else working_share(working)
         self._worth = _WORTH + loose * _MORE_WORTH

@@ -1,4 +1,4 @@
-"""Which sentences are boilerplate and which are the point, as learnt from working documents.
+"""Which sentences are boilerplate, unfit to quote or the point, as learnt from working documents.
 
 The other networks learn from reference summaries, which few kinds of text have. The judge learns
 from labelled sentences of contracts, calls, filings, threads and the like, and has more say the
@@ -17,14 +17,22 @@ _POINT_WORTH = 1.4
 # Below these log odds, one sentence is no more the point than another.
 _NO_POINT = -4
 _RANK_KEPT = 0.7
+# Even a small chance of being unfit costs, since one such sentence spoils a summary.
+_UNFIT_COST, _SURELY_FIT = 1.5, -3
+# In news and papers, a sentence is more often quoted with the one that it depends on.
+_LEAST_CARE = 0.1
 _BOILERPLATE_COST = 3.0
 # Past this chance, a sentence ranks so far below all others that its score is next to nothing.
 _PLAINLY, _RULED_OUT, _NEXT_TO_NOTHING = 0.8, 30, 1e-6
+# By code point: 1 for a mark that ends a sentence, and -1 for one that leaves it hanging.
+_ENDINGS = np.array([(chr(code) in '.!?"”') - (chr(code) in ",;:…") for code in range(0x2028)])
 
 
 class Verdict(NamedTuple):
-    # For each sentence: the log of its odds of being boilerplate, and of being the point.
+    # For each sentence: the log of its odds of being boilerplate, of being unfit to quote alone
+    # for any reason, such as being a fragment or pointing back, and of being the point.
     boilerplate: Scores
+    unfit: Scores
     point: Scores
     # From 0 to 1: how far the text reads as a working document.
     working: float
@@ -34,6 +42,7 @@ class Verdict(NamedTuple):
         # A doubtful case, such as a definition, is spared in a statute but not in a contract.
         chance = probability(3 * self.boilerplate - 1.5 + max(self.working, is_spoken))
         cost = _BOILERPLATE_COST * (1 + self.working) * chance + _RULED_OUT * (chance > _PLAINLY)
+        cost += _UNFIT_COST * max(self.working, _LEAST_CARE) * np.logaddexp(self.unfit, _SURELY_FIT)
         return np.asarray(ranks + self.working * (judged - ranks) - cost)
 
 
@@ -46,18 +55,27 @@ def working_share(wording: Scores) -> float:
     return min(max(2 * float(np.add.reduce(wording)) / len(wording) + 0.5, 0), 1)
 
 
-def evidence(outline: Outline, ranks: Scores, boilerplate: Scores, point: Scores) -> Features:
-    """What the judge is told beside the other features. The last two are from wording alone."""
+def evidence(
+    outline: Outline, ranks: Scores, boilerplate: Scores, unclear: Scores, point: Scores
+) -> Features:
+    """What the judge is told beside the other features. The last three are from wording alone."""
     analysis, section, block = outline.analysis, outline.section, outline.block
+    ending = _ENDINGS.take(outline.closing, mode="clip")
     return {
         "rank": standard(ranks),
         "boilerplate": boilerplate,
         "boilerplate_nearby": nearby(boilerplate, 3),
         "boilerplate_of_section": section.mean(boilerplate),
+        "unclear": unclear,
+        "unclear_nearby": nearby(unclear, 3),
         "point": point,
         "point_in_text": standard(point),
         "point_nearby": nearby(point, 3),
         "copies": np.log(np.bincount(analysis.originals)[analysis.originals]),
         "opens_block": block.place == 0,
         "block_size": np.log(np.minimum(block.size, 20)),
+        "ending": ending,
+        "ending_before": np.concatenate(([1], ending[:-1])),
+        "text_endings": float(np.add.reduce(ending)) / len(ending),
+        "open_bracket": outline.marks["bracket"] % 2,
     }

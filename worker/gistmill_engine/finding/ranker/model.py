@@ -18,7 +18,7 @@ from gistmill_engine.finding.ranker.phrases import Cues, CueWords, WordingModel
 from gistmill_engine.models import trained
 
 USES = 12
-_NETWORKS = ("terms", "sentences", "english_terms", "english_sentences", "boilerplate", "point")
+_NETWORKS = "terms sentences english_terms english_sentences boilerplate unfit point".split()
 # The weights of cues are stored as whole numbers of this.
 _STEP = 0.001
 
@@ -30,12 +30,13 @@ class Ranker:
     sentences: Network
     english_terms: Network
     english_sentences: Network
-    # These two are the judge.
+    # These three are the judge.
     boilerplate: Network
+    unfit: Network
     point: Network
     # How much more or less often, in log odds, summaries use a term than `english_terms` expects.
     term_biases: dict[str, float]
-    # How a sentence is worded like a summary, boilerplate, the point and a working document.
+    # How far wording is a summary's, boilerplate, unclear, the point's and a working document's.
     wording: WordingModel
     # For "spoken" and "written" texts: the share of summaries with a stop word over 0, 1... times.
     stop_word_uses: dict[str, dict[str, list[float]]]
@@ -52,12 +53,12 @@ class Ranker:
             odds = self.terms(of_terms, len(outline.analysis.terms))
             known = of_sentences | features.of_importance(outline, odds)
             return _with_rules_of_thumb(outline, self.sentences(known, count), known)
-        summary, boilerplate, point, working = self.wording(outline)
+        summary, *worded, working = self.wording(outline)
         ranks, known = self.as_in_references(outline, of_terms, of_sentences, summary)
-        known |= evidence(outline, ranks, boilerplate, point)
+        known |= evidence(outline, ranks, *worded)
         share = working_share(working)
         points = self.point(known, count) if share else np.zeros(count)
-        verdict = Verdict(self.boilerplate(known, count), points, share)
+        verdict = Verdict(self.boilerplate(known, count), self.unfit(known, count), points, share)
         return verdict.revised(ranks, outline.is_spoken)
 
     def as_in_references(

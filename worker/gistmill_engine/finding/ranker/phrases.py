@@ -12,7 +12,9 @@ from gistmill_engine.finding.ranker.outline import Outline
 from gistmill_engine.text.analysis import SENTENCES_AT_A_TIME
 
 # A cue is a word or a mark, and its context: one of these, or the word before it.
-_UNKNOWN, _ANYWHERE, _OPENING, _IN_HEADING, _MARK, _CLOSING, _FIRST_WORD = range(7)
+_UNKNOWN, _ANYWHERE, _OPENING, _EARLY, _IN_HEADING, _MARK, _CLOSING, _FIRST_WORD = range(8)
+# A sentence's subject is mostly among this many of its words.
+_EARLY_WORDS = 4
 _CONTEXT = 1 << 21
 _SLOT_BITS = 19
 _DIGITS = bytes.maketrans(b"123456789", b"0" * 9)
@@ -39,13 +41,15 @@ class CueWords:
         before[tokens.offsets[first:last] - span.start] = _OPENING
         marked, marks = outline.symbols
         rows, own = tokens.rows[span], slice(*marked.searchsorted((first, last)))
+        early = np.arange(span.start, span.stop) - tokens.offsets[rows] < _EARLY_WORDS
         cues = [
             _ANYWHERE * _CONTEXT + words,
+            _EARLY * _CONTEXT + words[early],
             before[:-1] * _CONTEXT + words,
             _MARK * _CONTEXT + marks[own],
             _CLOSING * _CONTEXT + outline.closing[first:last],
         ]
-        places = [rows, rows, marked[own], np.arange(first, last)]
+        places = [rows, rows[early], rows, marked[own], np.arange(first, last)]
         if analysis.headings:
             said = [heading.text.lower().strip(".:").split()[-3:] for heading in analysis.headings]
             padded = [word for words in [[], *said] for word in [*words, "", "", ""][:3]]
