@@ -66,11 +66,11 @@ def test_training_learns_from_references_and_labels_and_gives_the_same_model_twi
     stored = to_data(train(seen, cases.load_cases(data, seen), embed, steps=150))
     model = from_data(stored)
     unseen = [each for each in examples if each.number < 5]
-    right = [model.rank(each.outline).argmax() == each.merit.argmax() for each in unseen]
+    right = [model.read(each.outline).ranks.argmax() == each.merit.argmax() for each in unseen]
     assert np.mean(right) > 0.9
     for record, _ in working_documents(data, unseen=True):
         analysis = analysed(record["text"], language="en")
-        worst, *_, best = model.rank(Outline(analysis)).argsort()
+        worst, *_, best = model.read(Outline(analysis)).ranks.argsort()
         assert [analysis.texts[row].split()[0] for row in (worst, best)] == ["Welcome", "Agreed"]
     assert to_data(train(seen, cases.load_cases(data, seen), embed, steps=150)) == stored
 

@@ -17,7 +17,7 @@ from training.texts import as_uploaded, key_of
 
 
 def labels() -> dict[str, str]:
-    """By key: "boilerplate", "fragment", "dependent" (on another sentence), "ordinary" or "point"."""
+    """By key: "boilerplate", "fragment", "dependent", "ordinary" or "point"."""
     listed = dict(line.split("\t") for line in _lines("labels.tsv"))
     return listed | {key_of(sentence): label for label, sentence in _written()}
 

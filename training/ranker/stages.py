@@ -80,7 +80,10 @@ def with_judge(model: Ranker, cases: list[Case], embed: Embed, steps: int) -> Ra
     def rank(outline: Outline) -> tuple[Scores, Features]:
         text, wording = features.of_text(outline), model.wording(outline)[0]
         of_terms, of_sentences = features.of_terms(outline), features.of_sentences(outline)
-        return model.as_in_references(outline, of_terms | text, of_sentences | text, wording)
+        ranks, _, known = model.as_in_references(
+            outline, of_terms | text, of_sentences | text, wording
+        )
+        return ranks, known
 
     wording = model.wording
     tables = [cue_table(wording.vocabulary, wording.cues, case.outline) for case in cases]

@@ -15,7 +15,7 @@ from dev.tables import print_table
 from gistmill_engine.arrays import Scores
 from gistmill_engine.context import Context
 from gistmill_engine.finding.methods import auto, lead
-from gistmill_engine.finding.ranker.model import Ranker
+from gistmill_engine.finding.ranker.model import Ranker, Reading
 from gistmill_engine.finding.ranker.variety import VarietyWeigher
 from gistmill_engine.finding.selection import select
 from gistmill_engine.text.analysis import Analysis
@@ -48,8 +48,8 @@ def held_out(
         model = trained_on([each for each in examples if part_of(each) != part])
         for each in examples:
             if part_of(each) == part:
-                ranks = model.rank_features(each.outline, each.of_terms, each.of_sentences)
-                _record(results, each, auto.from_ranks(each.outline, ranks), model)
+                reading = model.read_features(each.outline, each.of_terms, each.of_sentences)
+                _record(results, each, auto.from_ranks(each.outline, reading.ranks), reading)
     return results
 
 
@@ -60,11 +60,11 @@ def baseline(examples: list[Example], score: Callable[[Analysis], Scores]) -> Re
     return results
 
 
-def _record(results: Results, example: Example, scores: Scores, model: Ranker | None) -> None:
+def _record(results: Results, example: Example, scores: Scores, reading: Reading | None) -> None:
     if not example.stripped:
         analysis = example.outline.analysis
         options = Options(method="lead", **LENGTHS[example.kind])
-        weigher = VarietyWeigher(analysis, scores, options, model) if model else None
+        weigher = VarietyWeigher(analysis, scores, options, reading) if reading else None
         rows = select(analysis, scores, options, weigher=weigher)
         summary = stems(" ".join(analysis.texts[row] for row in rows))
         name = "news, Daily Mail" if example.outlet == "dailymail" else example.kind

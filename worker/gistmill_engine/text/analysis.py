@@ -45,7 +45,7 @@ class Entries(NamedTuple):
     offsets: Integers
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Analysis:
     """The candidate sentences of all the documents, in source order, one to a row.
 

@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from gistmill_engine.arrays import Flags
+from gistmill_engine.patterns import lazy
 from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.text.stop_words import FILLERS
 
@@ -23,7 +24,7 @@ _THE_TEXT_ITSELF = "|".join(
     handbook lecture course episode letter invention disclosure project terms release incident
     """.split()
 )
-_GOES_ON = re.compile(
+_GOES_ON = lazy(
     r"""\W*(?:
         however|but|yet|and|or|also|moreover|furthermore|then|nevertheless|nonetheless|therefore
         |thus|hence|instead|meanwhile|additionally|finally|besides|consequently|similarly|likewise
@@ -33,7 +34,7 @@ _GOES_ON = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 # After at most a short opening, such as "So", "In 1804," or "At".
-_REFERS_BACK = re.compile(
+_REFERS_BACK = lazy(
     rf"""\W*(?:(?i:and|but|so|now|well|then|or|also|because|again|yeah|okay|um|uh),?\ )*
     (?:(?!If|When|For|As)[A-Z][a-z]+(?:\ [a-z\d]+){{0,3}},\ )?(?!IT\b)
     (?i:
@@ -46,17 +47,17 @@ _REFERS_BACK = re.compile(
     )(?![\w-])""",
     re.VERBOSE,
 )
-_NAMES_THE_TEXT = re.compile(
+_NAMES_THE_TEXT = lazy(
     r"(?:[\w,]+ ){0,5}?(?:[Tt]his|[Tt]he present|[Oo]ur|[Mm]y) (?:paper|article|report|study|work"
     r"|document|chapter|talk|video|guide|post|memo|lecture|episode|invention|disclosure|testimony)\b"
 )
-_UNNAMED_SPEAKER = re.compile(r"[\"”’'] (?:he|she|they) (?:said|says|told|added|wrote|explained)\b")
-_LIMITS = re.compile(
+_UNNAMED_SPEAKER = lazy(r"[\"”’'] (?:he|she|they) (?:said|says|told|added|wrote|explained)\b")
+_LIMITS = lazy(
     r"\b(?:if|unless|provided|subject|except\w*|exclu\w+|conditions?|when|only|no|not|never|neither"
     r"|cannot|may|must|shall|prohibited|forbidden)\b|n['’]t\b",
     re.IGNORECASE,
 )
-_ENUMERATED = re.compile(r"\(?(?:[a-z]|[ivx]+|\d+)\)")
+_ENUMERATED = lazy(r"\(?(?:[a-z]|[ivx]+|\d+)\)")
 _LONGEST_LIST = 30
 
 

@@ -94,7 +94,7 @@ def test_what_was_learnt_of_english_does_not_steer_other_languages():
         model, english_terms=None, english_sentences=None, term_biases=None, wording=None
     )
     outline = outline_of(PAPER, "de")
-    assert np.array_equal(ignorant.rank(outline), model.rank(outline))
+    assert np.array_equal(ignorant.read(outline).ranks, model.read(outline).ranks)
     assert not any(name.startswith("en_") for name in model.terms.inputs + model.sentences.inputs)
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from gistmill_engine.arrays import Scores
 from gistmill_engine.context import Context
 from gistmill_engine.finding.ranker.flaws import flaws
-from gistmill_engine.finding.ranker.model import shipped
+from gistmill_engine.finding.ranker.model import reading_of
 from gistmill_engine.finding.ranker.outline import Outline
 from gistmill_engine.finding.ranker.revisions import revisions
 from gistmill_engine.finding.ranker.variety import VarietyWeigher
@@ -17,7 +17,7 @@ _REVISED = 4
 
 def score(analysis: Analysis, context: Context) -> Scores:
     outline = Outline(analysis)
-    return from_ranks(outline, shipped().rank(outline))
+    return from_ranks(outline, reading_of(analysis, outline).ranks)
 
 
 def from_ranks(outline: Outline, ranks: Scores) -> Scores:

@@ -3,15 +3,18 @@
 import numpy as np
 
 from gistmill_engine.arrays import Scores, earlier_uses, probability
-from gistmill_engine.finding.ranker import features
 from gistmill_engine.finding.ranker.flaws import flaws
-from gistmill_engine.finding.ranker.judge import working_share
-from gistmill_engine.finding.ranker.model import USES, Ranker, centred
+from gistmill_engine.finding.ranker.model import USES, Reading
 from gistmill_engine.finding.ranker.outline import Outline
-from gistmill_engine.text.analysis import Analysis
 
 # Each further use of a term is less likely than the last, by this power of the first's chance.
 _FADING = 1.3
+# Past this many words, a summary has room to say its terms more often.
+_PARAGRAPH = 150
+# The ranker learnt from single sources. A term's odds rise by this power of how many have it.
+_ECHO = 0.5
+# The least log odds of the name of someone who speaks or writes in the text.
+_TAKING_PART = 0.5
 # Gains are per word, as if each sentence had this many more.
 _PADDING = 4
 # Gains count for more in talk and in working documents, where no few sentences say it all.
@@ -21,20 +24,20 @@ _WORTH, _MORE_WORTH = 0.75, 0.6
 class Coverage:
     """For English. Stop words count too: a summary of speech has few of its "I" and "you"."""
 
-    def __init__(self, analysis: Analysis, model: Ranker) -> None:
-        self._outline = outline = Outline(analysis)
-        tokens = analysis.tokens
-        of_terms = features.of_terms(outline) | features.of_text(outline)
-        summary, *_, working = model.wording(outline)
-        odds = model.english_odds(outline, of_terms, centred(summary))
-        loose = 1 if outline.is_spoken else working_share(working)
+    def __init__(self, outline: Outline, reading: Reading, words: int | None) -> None:
+        self._outline = outline
+        analysis, tokens = outline.analysis, outline.analysis.tokens
+        odds = reading.term_odds + _ECHO * np.log(analysis.sum_by_term(outline.new_to_source))
+        if names := " ".join(filter(None, outline.speaker_names)):
+            named = analysis.columns_of(names)
+            odds[named] = np.maximum(odds[named], _TAKING_PART)
+        loose = max(outline.is_spoken, reading.working)
         self._worth = _WORTH + loose * _MORE_WORTH
         # Row u, column k: the chance that a summary uses term or stop word u more than k times.
         self._chances = np.zeros((len(odds) + len(tokens.forms), USES + 1))
-        powers = 1 + _FADING * np.arange(USES)
+        powers = 1 + _FADING * min(_PARAGRAPH / (words or 1), 1) * np.arange(USES)
         self._chances[: len(odds), :USES] = probability(odds)[:, None] ** powers
-        kind = "spoken" if outline.is_spoken else "written"
-        for word, chances in model.stop_word_uses[kind].items():
+        for word, chances in reading.stop_word_uses.items():
             if word in tokens.form_ids:
                 self._chances[len(odds) + tokens.form_ids[word], :USES] = chances
         self._units = np.where(tokens.columns >= 0, tokens.columns, len(odds) + tokens.ids)

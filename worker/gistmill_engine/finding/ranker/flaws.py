@@ -6,6 +6,7 @@ import numpy as np
 
 from gistmill_engine.arrays import Flags, Scores
 from gistmill_engine.finding.ranker.outline import Outline
+from gistmill_engine.patterns import lazy
 from gistmill_engine.text import characters
 from gistmill_engine.text.blocks import ends_sentence
 from gistmill_engine.text.stop_words import FILLERS
@@ -50,7 +51,7 @@ _FURNITURE_PATTERNS = {
     word: pattern for words, pattern in _FURNITURE.items() for word in words.split()
 }
 # All that follows one of these headings is back matter, if this share of the text comes before it.
-_APPENDIX = re.compile(
+_APPENDIX = lazy(
     r"(?:[\dIVX]+\.? )?(?:appendi(?:x|ces)|annex|addendum|(?:exhibit|schedule) [A-Z]"
     r"|acknowledge?ments?$|end of (?:the )?(?:terms|agreement|document))\b",
     re.IGNORECASE,

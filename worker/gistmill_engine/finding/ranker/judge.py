@@ -13,14 +13,12 @@ from gistmill_engine.arrays import Flags, Scores, probability
 from gistmill_engine.finding.ranker.features import Features, nearby, standard
 from gistmill_engine.finding.ranker.outline import Outline
 
-_POINT_WORTH = 1.4
+_POINT_WORTH = 1.6
 # Below these log odds, one sentence is no more the point than another.
 _NO_POINT = -4
 _RANK_KEPT = 0.7
-# Even a small chance of being unfit costs, since one such sentence spoils a summary.
-_UNFIT_COST, _SURELY_FIT = 1.5, -3
-# In news and papers, a sentence is more often quoted with the one that it depends on.
-_LEAST_CARE = 0.1
+# One bad sentence spoils a summary, so even a small chance of one costs, down to these log odds.
+_SURELY_FIT = -4
 _BOILERPLATE_COST = 3.0
 # Past this chance, a sentence ranks so far below all others that its score is next to nothing.
 _PLAINLY, _RULED_OUT, _NEXT_TO_NOTHING = 0.8, 30, 1e-6
@@ -38,11 +36,11 @@ class Verdict(NamedTuple):
     working: float
 
     def revised(self, ranks: Scores, is_spoken: bool) -> Scores:
-        judged = _RANK_KEPT * ranks + _POINT_WORTH * np.logaddexp(self.point, _NO_POINT)
+        doubt = np.logaddexp(self.unfit, _SURELY_FIT) + np.logaddexp(self.boilerplate, _SURELY_FIT)
+        judged = _RANK_KEPT * ranks + _POINT_WORTH * np.logaddexp(self.point, _NO_POINT) - doubt
         # A doubtful case, such as a definition, is spared in a statute but not in a contract.
         chance = probability(3 * self.boilerplate - 1.5 + max(self.working, is_spoken))
         cost = _BOILERPLATE_COST * (1 + self.working) * chance + _RULED_OUT * (chance > _PLAINLY)
-        cost += _UNFIT_COST * max(self.working, _LEAST_CARE) * np.logaddexp(self.unfit, _SURELY_FIT)
         return np.asarray(ranks + self.working * (judged - ranks) - cost)
 
 

@@ -4,7 +4,8 @@ from base64 import b64decode, b64encode
 from dataclasses import dataclass
 from functools import cache
 from itertools import repeat
-from typing import Any
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -16,11 +17,30 @@ from gistmill_engine.finding.ranker.network import Network
 from gistmill_engine.finding.ranker.outline import Outline
 from gistmill_engine.finding.ranker.phrases import Cues, CueWords, WordingModel
 from gistmill_engine.models import trained
+from gistmill_engine.text.analysis import Analysis
 
 USES = 12
 _NETWORKS = "terms sentences english_terms english_sentences boilerplate unfit point".split()
 # The weights of cues are stored as whole numbers of this.
 _STEP = 0.001
+
+
+class Reading(NamedTuple):
+    """What the ranker makes of a text."""
+
+    # The log of each sentence's odds of being the best one, give or take a constant.
+    ranks: Scores
+    # The log of each term's odds of being in a summary.
+    term_odds: Scores
+    # The rest is for English: the ranker's `stop_word_uses` for this kind of text, and the judge's
+    # log odds that each sentence is unfit to quote, and its share for a working document.
+    stop_word_uses: dict[str, list[float]]
+    unfit: Scores
+    working: float
+
+
+# Scoring and selection both need a text's reading.
+_READINGS: WeakKeyDictionary[Analysis, Reading] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -41,39 +61,49 @@ class Ranker:
     # For "spoken" and "written" texts: the share of summaries with a stop word over 0, 1... times.
     stop_word_uses: dict[str, dict[str, list[float]]]
 
-    def rank(self, outline: Outline) -> Scores:
-        """The log of each sentence's odds of being the best one, give or take a constant."""
+    def read(self, outline: Outline) -> Reading:
         text = features.of_text(outline)
         of_terms = features.of_terms(outline) | text
-        return self.rank_features(outline, of_terms, features.of_sentences(outline) | text)
+        return self.read_features(outline, of_terms, features.of_sentences(outline) | text)
 
-    def rank_features(self, outline: Outline, of_terms: Features, of_sentences: Features) -> Scores:
-        count = outline.analysis.sentence_count
-        if outline.analysis.language != "en":
-            odds = self.terms(of_terms, len(outline.analysis.terms))
+    def read_features(
+        self, outline: Outline, of_terms: Features, of_sentences: Features
+    ) -> Reading:
+        analysis, count = outline.analysis, outline.analysis.sentence_count
+        unheard = np.zeros(count)
+        if analysis.language != "en":
+            odds = self.terms(of_terms, len(analysis.terms))
             known = of_sentences | features.of_importance(outline, odds)
-            return _with_rules_of_thumb(outline, self.sentences(known, count), known)
+            ranks = _with_rules_of_thumb(outline, self.sentences(known, count), known)
+            return Reading(ranks, odds, {}, unheard - np.inf, 0)
         summary, *worded, working = self.wording(outline)
-        ranks, known = self.as_in_references(outline, of_terms, of_sentences, summary)
+        ranks, odds, known = self.as_in_references(outline, of_terms, of_sentences, summary)
         known |= evidence(outline, ranks, *worded)
         share = working_share(working)
-        points = self.point(known, count) if share else np.zeros(count)
-        verdict = Verdict(self.boilerplate(known, count), self.unfit(known, count), points, share)
-        return verdict.revised(ranks, outline.is_spoken)
+        verdict = Verdict(
+            self.boilerplate(known, count),
+            self.unfit(known, count) if share or outline.is_spoken else unheard - np.inf,
+            self.point(known, count) if share else unheard,
+            share,
+        )
+        # A summary of a thread reports what people said, as one of a meeting does.
+        uses = self.stop_word_uses[
+            "spoken" if outline.is_spoken or analysis.has_messages else "written"
+        ]
+        return Reading(verdict.revised(ranks, outline.is_spoken), odds, uses, verdict.unfit, share)
 
     def as_in_references(
         self, outline: Outline, of_terms: Features, of_sentences: Features, wording: Scores
-    ) -> tuple[Scores, Features]:
-        """An English text's ranks before the judge's verdict, and the features behind them."""
-        count, wording = outline.analysis.sentence_count, centred(wording)
-        odds = self.english_odds(outline, of_terms, wording)
+    ) -> tuple[Scores, Scores, Features]:
+        """An English text's ranks before the judge's verdict, its terms' odds, and its features."""
+        count, wording = outline.analysis.sentence_count, _centred(wording)
+        odds = self._english_odds(outline, of_terms, wording)
         known = of_sentences | features.of_importance(outline, odds) | features.of_wording(wording)
         # The plainer network steadies the other on kinds of text that neither was trained on.
         ranks = (self.english_sentences(known, count) + self.sentences(known, count) + wording) / 2
-        return _with_rules_of_thumb(outline, ranks, known), known
+        return _with_rules_of_thumb(outline, ranks, known), odds, known
 
-    def english_odds(self, outline: Outline, of_terms: Features, wording: Scores) -> Scores:
-        """The log of each term's odds of being in a summary."""
+    def _english_odds(self, outline: Outline, of_terms: Features, wording: Scores) -> Scores:
         terms = outline.analysis.terms
         odds = self.english_terms(of_terms | features.of_term_wording(outline, wording), len(terms))
         return odds + outline.analysis.tokens.of_terms(self._biases)
@@ -82,7 +112,7 @@ class Ranker:
         return np.fromiter(map(self.term_biases.get, terms, repeat(0.0)), float, len(terms))
 
 
-def centred(wording: Scores) -> Scores:
+def _centred(wording: Scores) -> Scores:
     return np.asarray(np.minimum(np.maximum(wording - _mean(wording), -3), 3))
 
 
@@ -96,6 +126,13 @@ def _with_rules_of_thumb(outline: Outline, ranks: Scores, known: Features) -> Sc
     place = outline.source.place
     doubt = min(max(1 - (_mean(ranks[place < 5]) - _mean(ranks)), 0), 1)
     return np.asarray(ranks + doubt * (6 / (4 + place) + 0.22 * known["like_all"]))
+
+
+def reading_of(analysis: Analysis, outline: Outline | None = None) -> Reading:
+    """By the shipped ranker. An outline that is at hand saves making another."""
+    if analysis not in _READINGS:
+        _READINGS[analysis] = shipped().read(outline or Outline(analysis))
+    return _READINGS[analysis]
 
 
 @cache

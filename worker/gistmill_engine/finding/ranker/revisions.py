@@ -4,10 +4,11 @@ import re
 
 import numpy as np
 
+from gistmill_engine.patterns import lazy
 from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.text.word_classes import CALENDAR
 
-_CHANGES = re.compile(
+_CHANGES = lazy(
     r"\b(?:instead|after all|no longer|scratch that|(?:change of|new) (?:plan|date|time|venue)s?"
     r"|correction|(?:ignore|disregard) (?:my|that|the)|second thoughts?|changed? (?:\w+ )?to"
     r"|postpon\w+|reschedul\w+|cancel+(?:ed|ing)|call(?:ed|ing)? off|is off|fell through"
@@ -16,11 +17,11 @@ _CHANGES = re.compile(
     re.IGNORECASE,
 )
 # What a plan fixes: a day, a time or a price.
-_PARTICULARS = re.compile(
+_PARTICULARS = lazy(
     rf"\b(?:\d\d?(?:st|nd|rd|th)? )?(?:{'|'.join(CALENDAR).title()})\b(?: \d\d?\b)?"
     r"|\b\d\d?(?::\d\d|(?= ?[ap]\.?m\b))|[$£€]\d[\d,.]*\d"
 )
-_PLANS = re.compile(
+_PLANS = lazy(
     r"\b(?:let['’]s|will|shall|going (?:to|with)|plan\w*|propos\w+|suggest|agreed?|decided|booked"
     r"|scheduled|confirmed|deadline|due)\b|['’]ll\b",
     re.IGNORECASE,

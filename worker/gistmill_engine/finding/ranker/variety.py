@@ -7,7 +7,7 @@ import numpy as np
 from gistmill_engine.arrays import Flags, Scores
 from gistmill_engine.finding.ranker.coverage import Coverage
 from gistmill_engine.finding.ranker.judge import is_boilerplate
-from gistmill_engine.finding.ranker.model import Ranker, shipped
+from gistmill_engine.finding.ranker.model import Reading, reading_of
 from gistmill_engine.finding.ranker.outline import Outline
 from gistmill_engine.finding.weighing import FEWEST_WORDS, Weigher
 from gistmill_engine.text.analysis import Analysis
@@ -33,18 +33,23 @@ _STRETCH, _FAIR_SHARE, _CROWDING = 0.1, 2, 0.25
 # Several sources should each be heard, so the others make way for one that has not been.
 _ALREADY_HEARD = 0.4
 # So should those who write in a thread.
-_SENDER_HEARD = 0.6
+_SENDER_HEARD = 0.4
 # Room that is left over goes only to a sentence that is nearly as good as the best that remains.
 _WORTH_THE_ROOM = 0.5
+# With no length to fill, a sentence with these log odds of being unfit is left out, unless it is
+# among the best few.
+_DOUBTFUL, _SAID_ANYWAY = -1.0, 3
 
 
 class VarietyWeigher(Weigher):
     def __init__(
-        self, analysis: Analysis, scores: Scores, options: Options, ranker: Ranker | None = None
+        self, analysis: Analysis, scores: Scores, options: Options, reading: Reading | None = None
     ) -> None:
-        """Cross-validation gives a `ranker`."""
+        """Cross-validation gives a `reading` by its own ranker."""
         super().__init__(analysis, scores, options)
+        self._reading = reading = reading or reading_of(analysis)
         self._is_query = bool(options.query)
+        self._is_open_ended = not (options.words or options.seconds)
         self._scores, self._fresh = scores, np.ones(len(scores))
         # A query asks for one part of the text. Otherwise a summary should span it.
         self._crowding = 0 if options.query else _CROWDING
@@ -58,11 +63,11 @@ class VarietyWeigher(Weigher):
         # Where every word is paid for, what counts is how much each adds.
         by_the_word = (options.words or options.seconds) and not options.query
         self._coverage = (
-            Coverage(analysis, ranker or shipped())
+            Coverage(Outline(analysis), reading, options.words)
             if by_the_word and analysis.language == "en"
             else None
         )
-        self._avoids_restating = analysis.language == "en" and not options.query
+        self._care = 0 if options.query else reading.working
         self._said: list[tuple[set[int], bool]] = []
         self.merit = self._weigh()
 
@@ -85,7 +90,7 @@ class VarietyWeigher(Weigher):
             + _BOTH_ABOUT_THE_TEXT * (is_about and was_about)
             for terms, was_about in self._said
         )
-        return math.exp(-_ALL_IN_COMMON * max(shared - _IN_COMMON, 0))
+        return math.exp(-self._care * _ALL_IN_COMMON * max(shared - _IN_COMMON, 0))
 
     def _gist(self, row: int) -> tuple[set[int], bool]:
         """Its terms, and whether it says what the text itself does."""
@@ -114,7 +119,12 @@ class VarietyWeigher(Weigher):
     def worth_saying(self) -> Flags:
         # "Thanks, it is great!" may be all that one of several reviews says.
         is_wanted = self._is_query or len(self._analysis.documents) > 1
-        return ~is_boilerplate(self._scores) | is_wanted
+        worth = ~is_boilerplate(self._scores)
+        if self._is_open_ended:
+            fit = self._reading.unfit < _DOUBTFUL
+            fit[(self._scores * self._analysis.distinct).argsort()[-_SAID_ANYWAY:]] = True
+            worth &= fit
+        return worth | is_wanted
 
     def needs(self, row: int) -> int | None:
         return lead_in(self._analysis, row)
@@ -133,7 +143,7 @@ class VarietyWeigher(Weigher):
         if self._senders is not None:
             is_theirs = self._senders == self._senders[row]
             self._scores = self._scores * np.where(is_theirs, _SENDER_HEARD, 1)
-        if self._avoids_restating:
+        if self._care:
             self._said.append(self._gist(row))
         if self._coverage:
             self._coverage.add(row)
