@@ -8,11 +8,11 @@ import re
 from collections import Counter
 
 import numpy as np
+from scipy.optimize import nnls
 from scipy.sparse import csr_array, diags_array, vstack
 from scipy.sparse.linalg import LinearOperator, cg
 
 from gistmill_engine.arrays import Scores, probability
-from gistmill_engine.finding.ranker.model import USES
 from gistmill_engine.finding.ranker.outline import Outline
 from gistmill_engine.finding.ranker.phrases import Cues, CueWords, scale, shapes, slots
 from gistmill_engine.text.stop_words import stop_words
@@ -24,7 +24,6 @@ _WORDS = 7000
 _CUES = 40_000
 _RIDGE_PENALTY = 25.0
 FOLDS = 4
-_PARAGRAPH = 60
 
 
 def fit_term_biases(
@@ -96,27 +95,31 @@ def fit_wording(
     )
 
 
-def count_stop_word_uses(
+def fit_stop_word_rates(
     examples: list[Example], weights: list[float]
 ) -> dict[str, dict[str, list[float]]]:
-    """From the summaries of a paragraph or so. Written ones stand in if none is of speech."""
+    """A line from each word's share of a text to its share of the summary, by least squares."""
     words = sorted(stop_words("en"))
-    counted: dict[bool, list[tuple[list[int], float]]] = {True: [], False: []}
-    for each, weight in zip(examples, weights, strict=True):
-        if len(each.reference) >= _PARAGRAPH and not each.stripped and each.kind != "earnings":
-            uses = Counter(re.findall(r"[\w']+", each.summary.lower()))
-            counted[each.kind == "meetings"].append(([uses[word] for word in words], weight))
 
-    def shares(group: list[tuple[list[int], float]]) -> dict[str, list[float]]:
-        if not group:
+    def shares(text: str) -> Scores:
+        uses = Counter(re.findall(r"[\w']+", text.lower()))
+        return np.array([uses[word] for word in words]) / max(uses.total(), 1)
+
+    def lines(kinds: set[str]) -> dict[str, list[float]]:
+        kept = [at for at, each in enumerate(examples) if each.kind in kinds and not each.stripped]
+        if not kept:
             return {}
-        counts, pull = zip(*group, strict=True)
-        table = np.average(np.array(counts)[:, :, None] > np.arange(USES), axis=0, weights=pull)
+        pull = np.sqrt([weights[at] for at in kept])[:, None]
+        texts = pull * [shares(" ".join(examples[at].outline.analysis.texts)) for at in kept]
+        summaries = pull * [shares(examples[at].summary) for at in kept]
         return {
-            word: row for word, row in zip(words, table.round(2).tolist(), strict=True) if row[0]
+            word: nnls(np.column_stack((text, pull)), summary)[0].round(5).tolist()
+            for word, text, summary in zip(words, texts.T, summaries.T, strict=True)
+            if summary.any()
         }
 
-    return {"written": shares(counted[False]), "spoken": shares(counted[True] or counted[False])}
+    written = lines({"news", "papers", "bills"})
+    return {"written": written, "spoken": lines({"meetings"}) or written}
 
 
 def ridge(

@@ -17,8 +17,8 @@ from training.ranker.fitting import Group, fit, listwise_slope, logistic_slope
 from training.ranker.judging import fit_judge, fit_judge_wording, fit_kind
 from training.ranker.lexicon import (
     choose_cues,
-    count_stop_word_uses,
     cue_table,
+    fit_stop_word_rates,
     fit_term_biases,
     fit_wording,
 )
@@ -69,11 +69,11 @@ def for_english(
     known = _with_importance(examples, list(map(np.add, log_odds, biases)))
     known = [own | features.of_wording(each) for own, each in zip(known, worded, strict=True)]
     english_sentences = _fit_sentences(examples, known, steps, english=True)
-    uses = count_stop_word_uses(examples, weights)
+    rates = fit_stop_word_rates(examples, weights)
     empty = replace(sentences, inputs=[], weights=[], biases=[])
     wording = WordingModel(vocabulary, cues, learnt[None])
     networks = terms, sentences, english_terms, english_sentences, empty, empty, empty
-    return Ranker(*networks, term_biases, wording, uses)
+    return Ranker(*networks, term_biases, wording, rates)
 
 
 def with_judge(model: Ranker, cases: list[Case], embed: Embed, steps: int) -> Ranker:

@@ -2,17 +2,18 @@
 
 import numpy as np
 
-from gistmill_engine.arrays import Scores, earlier_uses, probability
+from gistmill_engine.arrays import Integers, Scores, earlier_uses, probability
 from gistmill_engine.finding.ranker.flaws import flaws
-from gistmill_engine.finding.ranker.model import USES, Reading
+from gistmill_engine.finding.ranker.model import Reading
 from gistmill_engine.finding.ranker.outline import Outline
+from gistmill_engine.text.tokens import Tokens
 
 # Each further use of a term is less likely than the last, by this power of the first's chance.
-_FADING = 1.3
-# Past this many words, a summary has room to say its terms more often.
-_PARAGRAPH = 150
-# The ranker learnt from single sources. A term's odds rise by this power of how many have it.
-_ECHO = 0.5
+_FADING = 1.6
+# No summary is expected to use one word more often than this.
+_USES = np.arange(12)
+# Sentences that are chosen for their stop words say little, so fewer are hoped for than expected.
+_STOP_WORDS_WANTED = 0.8
 # The least log odds of the name of someone who speaks or writes in the text.
 _TAKING_PART = 0.5
 # Gains are per word, as if each sentence had this many more.
@@ -24,22 +25,21 @@ _WORTH, _MORE_WORTH = 0.75, 0.6
 class Coverage:
     """For English. Stop words count too: a summary of speech has few of its "I" and "you"."""
 
-    def __init__(self, outline: Outline, reading: Reading, words: int | None) -> None:
+    def __init__(self, outline: Outline, reading: Reading, words: float) -> None:
+        """`words` is the summary's length."""
         self._outline = outline
         analysis, tokens = outline.analysis, outline.analysis.tokens
-        odds = reading.term_odds + _ECHO * np.log(analysis.sum_by_term(outline.new_to_source))
+        odds = reading.term_odds.copy()
         if names := " ".join(filter(None, outline.speaker_names)):
             named = analysis.columns_of(names)
             odds[named] = np.maximum(odds[named], _TAKING_PART)
         loose = max(outline.is_spoken, reading.working)
         self._worth = _WORTH + loose * _MORE_WORTH
         # Row u, column k: the chance that a summary uses term or stop word u more than k times.
-        self._chances = np.zeros((len(odds) + len(tokens.forms), USES + 1))
-        powers = 1 + _FADING * min(_PARAGRAPH / (words or 1), 1) * np.arange(USES)
-        self._chances[: len(odds), :USES] = probability(odds)[:, None] ** powers
-        for word, chances in reading.stop_word_uses.items():
-            if word in tokens.form_ids:
-                self._chances[len(odds) + tokens.form_ids[word], :USES] = chances
+        self._chances = np.zeros((len(odds) + len(tokens.forms), len(_USES) + 1))
+        self._chances[: len(odds), :-1] = probability(odds)[:, None] ** (1 + _FADING * _USES)
+        forms, rates = _stop_word_rates(tokens, reading.stop_word_rates)
+        self._chances[len(odds) + forms, :-1] = _more_than(_STOP_WORDS_WANTED * words * rates)
         self._units = np.where(tokens.columns >= 0, tokens.columns, len(odds) + tokens.ids)
         self._used = np.zeros(len(self._chances), dtype=np.int64)
 
@@ -56,6 +56,21 @@ class Coverage:
         np.add.at(self._used, self._units[offsets[row] : offsets[row + 1]], 1)
 
     def _per_word(self) -> Scores:
-        uses = np.minimum(self._used[self._units] + self._earlier_in_row, USES)
+        uses = np.minimum(self._used[self._units] + self._earlier_in_row, len(_USES))
         expected = self._outline.analysis.sum_tokens(self._chances[self._units, uses])
         return np.asarray(expected / (self._outline.analysis.words + _PADDING))
+
+
+def _stop_word_rates(tokens: Tokens, known: dict[str, list[float]]) -> tuple[Integers, Scores]:
+    """The text's stop words, and the share of a summary's words that each is expected to be."""
+    words = [word for word in known if word in tokens.form_ids]
+    forms = np.array([tokens.form_ids[word] for word in words], dtype=np.int64)
+    slopes, bases = np.array([known[word] for word in words]).reshape(-1, 2).T
+    return forms, slopes * np.bincount(tokens.ids)[forms] / max(len(tokens.ids), 1) + bases
+
+
+def _more_than(means: Scores) -> Scores:
+    """For each Poisson distribution, the chance of more than each number of uses."""
+    steps = means[:, None] / np.maximum(_USES, 1)
+    steps[:, 0] = np.exp(-means)
+    return np.asarray(1 - steps.cumprod(axis=1).cumsum(axis=1))

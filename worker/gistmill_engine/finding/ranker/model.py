@@ -19,7 +19,6 @@ from gistmill_engine.finding.ranker.phrases import Cues, CueWords, WordingModel
 from gistmill_engine.models import trained
 from gistmill_engine.text.analysis import Analysis
 
-USES = 12
 _NETWORKS = "terms sentences english_terms english_sentences boilerplate unfit point".split()
 # The weights of cues are stored as whole numbers of this.
 _STEP = 0.001
@@ -32,9 +31,9 @@ class Reading(NamedTuple):
     ranks: Scores
     # The log of each term's odds of being in a summary.
     term_odds: Scores
-    # The rest is for English: the ranker's `stop_word_uses` for this kind of text, and the judge's
+    # The rest is for English: the ranker's `stop_word_rates` for this kind of text, and the judge's
     # log odds that each sentence is unfit to quote, and its share for a working document.
-    stop_word_uses: dict[str, list[float]]
+    stop_word_rates: dict[str, list[float]]
     unfit: Scores
     working: float
 
@@ -58,8 +57,9 @@ class Ranker:
     term_biases: dict[str, float]
     # How far wording is a summary's, boilerplate, unclear, the point's and a working document's.
     wording: WordingModel
-    # For "spoken" and "written" texts: the share of summaries with a stop word over 0, 1... times.
-    stop_word_uses: dict[str, dict[str, list[float]]]
+    # For "spoken" and "written" texts: a stop word's share of a summary is the first number times
+    # its share of the text, plus the second.
+    stop_word_rates: dict[str, dict[str, list[float]]]
 
     def read(self, outline: Outline) -> Reading:
         text = features.of_text(outline)
@@ -70,27 +70,27 @@ class Ranker:
         self, outline: Outline, of_terms: Features, of_sentences: Features
     ) -> Reading:
         analysis, count = outline.analysis, outline.analysis.sentence_count
-        unheard = np.zeros(count)
+        # The log odds of what the judge is not asked about.
+        unjudged = np.full(count, -np.inf)
         if analysis.language != "en":
             odds = self.terms(of_terms, len(analysis.terms))
             known = of_sentences | features.of_importance(outline, odds)
             ranks = _with_rules_of_thumb(outline, self.sentences(known, count), known)
-            return Reading(ranks, odds, {}, unheard - np.inf, 0)
+            return Reading(ranks, odds, {}, unjudged, 0)
         summary, *worded, working = self.wording(outline)
         ranks, odds, known = self.as_in_references(outline, of_terms, of_sentences, summary)
         known |= evidence(outline, ranks, *worded)
         share = working_share(working)
         verdict = Verdict(
             self.boilerplate(known, count),
-            self.unfit(known, count) if share or outline.is_spoken else unheard - np.inf,
-            self.point(known, count) if share else unheard,
+            self.unfit(known, count) if share or outline.is_spoken else unjudged,
+            self.point(known, count) if share else unjudged,
             share,
         )
         # A summary of a thread reports what people said, as one of a meeting does.
-        uses = self.stop_word_uses[
-            "spoken" if outline.is_spoken or analysis.has_messages else "written"
-        ]
-        return Reading(verdict.revised(ranks, outline.is_spoken), odds, uses, verdict.unfit, share)
+        is_talk = outline.is_spoken or analysis.has_messages
+        rates = self.stop_word_rates["spoken" if is_talk else "written"]
+        return Reading(verdict.revised(ranks, outline.is_spoken), odds, rates, verdict.unfit, share)
 
     def as_in_references(
         self, outline: Outline, of_terms: Features, of_sentences: Features, wording: Scores
@@ -149,7 +149,7 @@ def to_data(model: Ranker) -> dict[str, Any]:
 
     data: dict[str, Any] = {
         "term_biases": {term: round(bias, 2) for term, bias in model.term_biases.items()},
-        "stop_word_uses": model.stop_word_uses,
+        "stop_word_rates": model.stop_word_rates,
         "words": model.wording.vocabulary.words,
         # As bytes, which a command that starts cold reads in a tenth of the time.
         "cue_steps": packed(np.diff(model.wording.cues.listed, prepend=0), "<i8"),
@@ -179,6 +179,6 @@ def from_data(data: dict[str, Any]) -> Ranker:
     return Ranker(
         **{name: network(data[name]) for name in _NETWORKS},
         term_biases=data["term_biases"],
-        stop_word_uses=data["stop_word_uses"],
+        stop_word_rates=data["stop_word_rates"],
         wording=WordingModel(CueWords(data["words"]), Cues(cues), weights),
     )

@@ -39,6 +39,7 @@ _WORTH_THE_ROOM = 0.5
 # With no length to fill, a sentence with these log odds of being unfit is left out, unless it is
 # among the best few.
 _DOUBTFUL, _SAID_ANYWAY = -1.0, 3
+_WORDS_A_SECOND = 2.5
 
 
 class VarietyWeigher(Weigher):
@@ -61,10 +62,10 @@ class VarietyWeigher(Weigher):
         has_senders = analysis.has_messages and not options.query
         self._senders = Outline(analysis).speakers if has_senders else None
         # Where every word is paid for, what counts is how much each adds.
-        by_the_word = (options.words or options.seconds) and not options.query
+        words = options.words or _WORDS_A_SECOND * (options.seconds or 0)
         self._coverage = (
-            Coverage(Outline(analysis), reading, options.words)
-            if by_the_word and analysis.language == "en"
+            Coverage(Outline(analysis), reading, words)
+            if words and not options.query and analysis.language == "en"
             else None
         )
         self._care = 0 if options.query else reading.working
