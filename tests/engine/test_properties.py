@@ -97,7 +97,7 @@ def test_splitting_a_paragraph_loses_no_word(parts):
         ("The dam opened on Monday. Farmers cheered it.\n\n" * 3, {"percent": 100}, 2),
         (["The dam opened on Monday. Farmers cheered it."] * 3, {"percent": 100}, 2),
         ("Ana: Yeah.\nBo: OK.\nAna: Mm-hmm, right.\n" * 40 + "Bo: The gates need paint.", {}, 1),
-        ("Ana: Yeah.\nBo: OK.\n" * 5, {}, 2),
+        ("Ana: Yeah.\nBo: OK.\n" * 5, {"sentences": 3}, 2),
     ],
 )
 def test_tiny_and_repetitive_texts_get_a_summary_with_no_repeat_or_filler(
