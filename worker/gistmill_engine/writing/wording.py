@@ -15,7 +15,7 @@ _STOP_BEFORE_LOWER_CASE = re.compile(r"(?<=[^\W\d]{4}\.) (?=[a-z])")
 # BART leaves out the stop after a quotation, and begins some sentences as a news site's labels.
 _QUOTATION_ENDS = re.compile(r'(?<=[\w.])" (?=[A-Z]|"[A-Z])')
 # Of three words or more, since a name may follow a shorter one: the 'brilliant' Ana Okafor.
-_SINGLY_QUOTED = re.compile(r"((?<!\S)'(?:\S*[^\s'] ){2,60}?\S*[\w.!?]') (?='?[A-Z])")
+_SINGLY_QUOTED = re.compile(r"((?<!\S)'(?:\S*[^\s'] ){2,60}?\S*[^\s',]') (?='?[A-Z])")
 _LABEL = re.compile(r"\b(?:NEW|new): ")
 _FIRST_WORD = re.compile(r"^(\W*)([a-z]+)\b")
 _WORD = re.compile(r"[^\W\d_]+")

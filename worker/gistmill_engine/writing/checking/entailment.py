@@ -15,7 +15,7 @@ from gistmill_engine.writing.claims import speaker_of, spoken
 from gistmill_engine.writing.wording import closed
 
 # For `signs`, from `python -m training.entailment`.
-_WEIGHTS = np.array([-0.4, 0.36, -0.2, -2.98, -1.18, -0.46, 0.5])
+_WEIGHTS = np.array([-0.4, 0.36, -0.2, -3.33, -0.99, -0.67, 0.51])
 # A text does not say that it says something, so the model would find no support for this.
 _FRAME = re.compile(
     r"(?:In th(?:e|is) \w+, )?(?:The |These |This )?(?:text|article|paper|document"

@@ -11,14 +11,15 @@ from difflib import Match, SequenceMatcher
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from gistmill_engine.text.dictionary import lemma_of
+from gistmill_engine.text.dictionary import lemma_of, may_be_a_name
 from gistmill_engine.text.stop_words import stop_words
 
 _CLAUSE_ENDS = re.compile(r", (?:and|but|while|whereas) |; ")
-_TOKEN = re.compile(r"\w+(?:[.,]\d+)*|[,;:.()—]|--| - ")
+_TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d]+|[,;:.()—]|--| - ")
+_CAPITALIZED = re.compile(r"\b[A-Z]\w+")
 _PREPOSITIONS = frozenset("in on at for with after from by to during before".split())
 _LINKS = _PREPOSITIONS | frozenset("and but or who which that as while when because".split())
-_SUBJECT_TOKENS = 3
+_SUBJECT_TOKENS, _PHRASE_TOKENS = 3, 5
 _PRONOUNS = frozenset("he she they it his her their its him them we our".split())
 # Aligning takes time by the square of the length.
 _MOST_TOKENS = 200
@@ -34,11 +35,14 @@ class Splice(NamedTuple):
 def splice_of(sentence: str, support: Sequence[str]) -> Splice:
     """That of its worst clause."""
     sources = list(map(_tokens, support))
-    splices = [_splice(_tokens(own), sources) for own in _CLAUSE_ENDS.split(sentence.rstrip("."))]
+    capitalized = _CAPITALIZED.findall(" ".join([sentence, *support]))
+    names = _content(_tokens(" ".join(set(filter(may_be_a_name, capitalized)))))
+    clauses = _CLAUSE_ENDS.split(sentence.rstrip("."))
+    splices = [_splice(_tokens(own), sources, names) for own in clauses]
     return Splice(any(own.is_swapped for own in splices), max(own.added for own in splices))
 
 
-def _splice(clause: list[str], sources: Sequence[list[str]]) -> Splice:
+def _splice(clause: list[str], sources: Sequence[list[str]], names: set[str]) -> Splice:
     source, runs = max(
         ((own, _shared_runs(own, clause)) for own in sources),
         key=lambda pair: sum(run.size for run in pair[1] if run.size > 1),
@@ -52,17 +56,24 @@ def _splice(clause: list[str], sources: Sequence[list[str]]) -> Splice:
             left_out.reverse()
         elif not run.size:
             left_out = _rest_of_phrase(left_out)
+        start, own_start = run.a + run.size, run.b + run.size
         borrowed, joint = _content(put_in) & elsewhere, tuple(clause[run.b - 1 : run.b + 1])
         # As "Mayor Ana" does before "Okafor".
-        describes = joint in pairs and _content(joint[1:])
-        if _PRONOUNS.intersection(left_out[:1]) or (describes and not own_start):
-            borrowed.clear()
-        if borrowed and _content(left_out).difference(clause):
+        describes = joint in pairs and names.intersection(joint[1:])
+        if not borrowed or describes or _PRONOUNS.intersection(left_out[:1]):
+            continue
+        is_alias = _stands_for(put_in, left_out, names) or _stands_for(left_out, put_in, names)
+        if _content(left_out).difference(clause) and not is_alias:
             is_swapped = True
-        elif not describes:
+        else:
             added += len(borrowed)
-        start, own_start = run.a + run.size, run.b + run.size
     return Splice(is_swapped, added)
+
+
+def _stands_for(phrase: list[str], other: list[str], names: set[str]) -> bool:
+    """As "the mayor" may for "Ana Okafor"."""
+    is_described = "the" in phrase[:_PHRASE_TOKENS] and names.isdisjoint(phrase[:_PHRASE_TOKENS])
+    return is_described and bool(_content(other)) and _content(other) <= names
 
 
 def _takes_the_wrong_subject(source: list[str], runs: Sequence[Match]) -> bool:
