@@ -49,9 +49,10 @@ def fit(
 ) -> list[Claim]:
     """As many as the length allows, in the order written.
 
-    Each passage gives its first sentence before any gives its second, so that all of the text has
+    Each passage gives its best sentence before any gives its second, so that all of the text has
     a say. Given the rows' `relevance` to a query, that decides instead.
     """
+    ranks = [_ranks(brief, passage) for passage in passages]
     claims = {
         (index, position): claim
         for index, passage in enumerate(passages)
@@ -60,7 +61,7 @@ def fit(
 
     def turn(place: tuple[int, int]) -> tuple[float, int]:
         merit = 0 if relevance is None else relevance[claims[place].rows].max()
-        return -merit, place[1]
+        return -merit, ranks[place[0]][place[1]]
 
     tally = Tally(brief, brief.options.words or len(brief.extract))
     places = [
@@ -70,6 +71,15 @@ def fit(
     ]
     kept = dict(zip(places, tally.claims, strict=True))
     return [kept[place] for place in sorted(kept)]
+
+
+def _ranks(brief: Brief, passage: Sequence[Claim]) -> dict[int, int]:
+    """By position. First the opener, and then the rest as `auto` rates their support."""
+
+    def order(at: int) -> tuple[bool, float]:
+        return at > 0, -brief.scores[passage[at].rows].max()
+
+    return {at: rank for rank, at in enumerate(sorted(range(len(passage)), key=order))}
 
 
 def made_up(brief: Brief, claims: Sequence[Claim], quote: Callable[[int], Claim]) -> list[Claim]:

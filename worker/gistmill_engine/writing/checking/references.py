@@ -10,6 +10,8 @@ from gistmill_engine.writing.claims import Claim, quoted, speaker_of
 from gistmill_engine.writing.wording import closed
 
 _PRONOUN = re.compile(r"(?:(?:But|And|However,|Then) )?(?:[Ss]?[Hh]e|[Hh]is|[Hh]er)\b")
+# Those whom a speaker names are not the speaker.
+_SPEECH = re.compile(r"""["'“‘]|(?:I|We)\b""")
 _NAME = re.compile(r"\b[A-Z][^\W\d_]+(?:[ -][A-Z][^\W\d_]+)*")
 # After these, a name is not the subject of its sentence.
 _PREPOSITION = re.compile(r"\b(?:in|on|at|of|from|to|for|with|by|near|the|last)\s$", re.IGNORECASE)
@@ -23,7 +25,7 @@ def opens_with_pronoun(sentence: str) -> bool:
 
 
 def resolved(analysis: Analysis, earlier: Sequence[Claim], claim: Claim) -> Claim:
-    """The claim, or else its support, after the source's sentence that says who is meant."""
+    """The claim, or its support in its place, or it after the sentence that says who is meant."""
     if not opens_with_pronoun(claim.text):
         return claim
     row = claim.rows[0]
@@ -36,8 +38,8 @@ def resolved(analysis: Analysis, earlier: Sequence[Claim], claim: Claim) -> Clai
             return claim
     replacement = quoted(analysis, row)
     if naming != row:
-        text = f"{closed(analysis.texts[naming])} {replacement.text}"
-        replacement = Claim(text, [row, naming])
+        text = f"{closed(analysis.texts[naming])} {claim.text}"
+        replacement = Claim(text, list(dict.fromkeys([*claim.rows, naming])))
     if replacement.text == claim.text:
         return claim
     return replacement._replace(
@@ -52,7 +54,7 @@ def _naming_row(analysis: Analysis, row: int) -> int:
     first = max(analysis.source_rows[analysis.sources[row]].start, row - _FARTHEST)
     for before in range(row - 1, first - 1, -1):
         text = analysis.texts[before]
-        if not opens_with_pronoun(text) and _subject(text):
+        if not (opens_with_pronoun(text) or _SPEECH.match(text)) and _subject(text):
             return before
     return row
 

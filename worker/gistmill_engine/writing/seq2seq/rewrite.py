@@ -65,7 +65,7 @@ def write(brief: Brief) -> list[Claim]:
     claims: list[Claim] = []
     for claim in fit(brief, passages, brief.scores if options.query else None):
         claims.append(checker.following(claims, claim))
-    claims = fit(brief, [claims])
+    claims = fit(brief, [[claim] for claim in claims])
     return claims if options.words and claims else made_up(brief, claims, partial(quoted, analysis))
 
 
