@@ -39,7 +39,8 @@ class Sentence(Span):
     unquoted: str | None = Field(
         default=None,
         exclude_if=lambda text: text is None,
-        description="Only where `text` spans lines of a quoted email: it, without their `>` marks.",
+        description="Only where `text` has an email's `>` marks or a speaker's hesitations: it, "
+        "without them.",
     )
     page: int | None = None
     start_time: float | None = None

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gistmill_engine.arrays import Flags, Integers, Scores, matrix, runs_in
-from gistmill_engine.text import characters
+from gistmill_engine.text import characters, hesitations
 from gistmill_engine.text.clauses import Clauses
 from gistmill_engine.text.corpus import shipped_table
 from gistmill_engine.text.language import language_of
@@ -74,6 +74,12 @@ class Analysis:
     def has_messages(self) -> bool:
         """Whether some of it is mail or a chat."""
         return any(document.parts for document in self.documents)
+
+    @cached_property
+    def is_verbatim(self) -> bool:
+        """Whether it is English speech that was taken down with its hesitations."""
+        has_any = any(word in self.tokens.form_ids for word in hesitations.HESITATIONS)
+        return has_any and self.language == "en" and hesitations.is_verbatim(self.texts)
 
     @cached_property
     def words(self) -> Integers:

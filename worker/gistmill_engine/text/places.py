@@ -2,6 +2,7 @@
 
 from gistmill_engine.arrays import Scores
 from gistmill_engine.text.analysis import Analysis
+from gistmill_engine.text.hesitations import as_reported
 from gistmill_shared.schemas.results import Sentence, Span, unwrapped
 
 
@@ -12,11 +13,13 @@ def sentence_at(analysis: Analysis, row: int, score: float) -> Sentence:
     start_time, end_time = document.times_of(start, end)
     text = document.text[start:end]
     part = document.part_at(start)
+    line = analysis.texts[row]
+    line = as_reported(line) if analysis.is_verbatim else unwrapped(line)
     return Sentence(
         sent_at=part.sent_at,
         attachment=part.attachment,
         text=text,
-        unquoted=None if text == analysis.texts[row] else unwrapped(analysis.texts[row]),
+        unquoted=None if line == text or line == unwrapped(text) else line,
         score=round(float(score), 4),
         source=source,
         start=start,

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from gistmill_engine.arrays import Scores
-from gistmill_engine.insights.speech import capitalized, fluent, is_verbatim, unpadded
+from gistmill_engine.insights.speech import capitalized, fluent, unpadded
 from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.text.cohesion import points_back
 from gistmill_shared.schemas.results import unwrapped
@@ -48,7 +48,7 @@ def fitness_of(analysis: Analysis, scores: Scores) -> Scores:
 class Summaries:
     def __init__(self, analysis: Analysis, fitness: Scores) -> None:
         self._analysis, self._fitness = analysis, fitness
-        self._is_padded = analysis.language == "en" and is_verbatim(analysis.texts)
+        self._is_padded = analysis.is_verbatim
         self._taken: set[int] = set()
 
     def of(self, rows: slice, title: str) -> str:

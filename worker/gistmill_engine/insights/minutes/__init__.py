@@ -21,7 +21,6 @@ from gistmill_engine.insights.minutes.scoring import chances
 from gistmill_engine.insights.minutes.standing import other_changes, settle
 from gistmill_engine.insights.minutes.talk import Line, lines_of
 from gistmill_engine.insights.minutes.wording import worded
-from gistmill_engine.insights.speech import is_verbatim
 from gistmill_engine.models import trained
 from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.text.places import sentence_at
@@ -63,7 +62,7 @@ def minutes_of(
     weigh(lines, items, model["by meaning" if likeness.is_by_meaning else "by words"])
     standing, undone = settle(lines, items, likeness.is_by_meaning)
     standing = listed(lines, standing)
-    minute = partial(_minute, analysis, lines, is_verbatim(analysis.texts))
+    minute = partial(_minute, analysis, lines, analysis.is_verbatim)
     return Minutes(
         decisions=[minute(item) for item in standing if item.kind == "decision"],
         actions=[minute(item) for item in standing if item.kind == "action"],
