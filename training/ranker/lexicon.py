@@ -103,7 +103,7 @@ def fit_stop_word_rates(
 
     def shares(text: str) -> Scores:
         uses = Counter(re.findall(r"[\w']+", text.lower()))
-        return np.fromiter(map(uses.__getitem__, words), float) / max(uses.total(), 1)
+        return np.asarray(np.array([uses[word] for word in words]) / max(uses.total(), 1))
 
     def lines(kinds: set[str]) -> dict[str, list[float]]:
         kept = [at for at, each in enumerate(examples) if each.kind in kinds and not each.stripped]

@@ -127,3 +127,33 @@ def test_an_appendix_counts_for_less_than_the_main_text():
         for title in ("Monthly orders", "Appendix A: monthly orders")
     )
     assert appended.score < main.score / 5
+
+
+def test_a_text_says_only_once_what_it_is_about():
+    text = (
+        "This paper describes a method that finds leaks in dams with acoustic sensors. "
+        "In this paper we present an acoustic method to detect leaks in dams. "
+        "Each sensor costs $40 and runs for five years on one battery. "
+        "Our study shows how sensors can find leaks in old dams. "
+        "The method found nine of ten leaks a month before the inspectors did."
+    )
+    summary = gistmill.summarize(text, sentences=3).summary
+    assert "$40" in summary
+    assert "nine of ten" in summary
+
+
+def test_what_cannot_stand_alone_is_left_out_unless_a_count_asks_for_it():
+    points = [
+        "The billing service was down for four hours on 3 March, and 900 invoices failed.",
+        "The cause of the outage was an expired certificate on the payment gateway.",
+        "The platform team will renew all certificates automatically from April.",
+    ]
+    asides = [
+        f"{opening} {rest}"
+        for opening in ("And then that one,", "So, um, the other thing,", "But like he said,")
+        for rest in ("it goes over here.", "you know, kind of does the same.", "they tried it too.")
+        + ("that is why we moved it.", "those were the, the older ones.", "it was sort of both.")
+    ]
+    text = " ".join(points + asides)
+    assert gistmill.summarize(text).summary == " ".join(points)
+    assert len(gistmill.summarize(text, sentences=5).sentences) == 5

@@ -36,9 +36,9 @@ _ALREADY_HEARD = 0.4
 _SENDER_HEARD = 0.4
 # Room that is left over goes only to a sentence that is nearly as good as the best that remains.
 _WORTH_THE_ROOM = 0.5
-# With no length to fill, a sentence with these log odds of being unfit is left out, unless it is
-# among the best few.
-_DOUBTFUL, _SAID_ANYWAY = -1.0, 3
+# With no length to fill, a sentence over these log odds of being unfit is left out. Spared are the
+# best few, and the fittest share of a text such as a talk, where little stands alone.
+_DOUBTFUL, _SAID_ANYWAY, _FITTEST = -1.1, 3, 0.04
 _WORDS_A_SECOND = 2.5
 
 
@@ -122,7 +122,8 @@ class VarietyWeigher(Weigher):
         is_wanted = self._is_query or len(self._analysis.documents) > 1
         worth = ~is_boilerplate(self._scores)
         if self._is_open_ended:
-            fit = self._reading.unfit < _DOUBTFUL
+            unfit = self._reading.unfit
+            fit = unfit <= max(_DOUBTFUL, np.sort(unfit)[int(_FITTEST * len(unfit))])
             fit[(self._scores * self._analysis.distinct).argsort()[-_SAID_ANYWAY:]] = True
             worth &= fit
         return worth | is_wanted
