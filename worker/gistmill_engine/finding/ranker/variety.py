@@ -1,7 +1,5 @@
 """What each sentence would add to those chosen so far, so that a summary does not repeat."""
 
-import math
-
 import numpy as np
 
 from gistmill_engine.arrays import Flags, Scores
@@ -9,19 +7,15 @@ from gistmill_engine.finding.ranker.coverage import Coverage
 from gistmill_engine.finding.ranker.judge import is_boilerplate
 from gistmill_engine.finding.ranker.model import Reading, reading_of
 from gistmill_engine.finding.ranker.outline import Outline
+from gistmill_engine.finding.ranker.restating import Restating
 from gistmill_engine.finding.weighing import FEWEST_WORDS, Weigher
 from gistmill_engine.text.analysis import Analysis
-from gistmill_engine.text.cohesion import describes_the_text, lead_in, points_back, refers_back
+from gistmill_engine.text.cohesion import lead_in, points_back, refers_back
 from gistmill_shared.schemas.options import Options
 
 # A sentence's merit is its score times these.
 # The first is a log, by the cosine with one that is chosen. Past the bend, it soon says the same.
 _DISCOUNT = np.array([0, 0.45, 1]), np.array([0, -0.45, -4.3])
-# The cosine makes little of a text's subject, which is all that a restatement repeats. So a
-# sentence is also discounted by the share of the shorter one's terms that the two have in common.
-_IN_COMMON, _ALL_IN_COMMON = 0.35, 4.0
-# Two that both say what the text itself does are alike as if they had this much more in common.
-_BOTH_ABOUT_THE_TEXT = 0.3
 _AS_OPENER, _AFTER_A_GAP = 0.3, 0.9
 # What "he" or "that" stands for is lost where the last sentence chosen is further back than this.
 _REACH, _OUT_OF_REACH = 3, 0.55
@@ -68,8 +62,7 @@ class VarietyWeigher(Weigher):
             if words and not options.query and analysis.language == "en"
             else None
         )
-        self._care = 0 if options.query else reading.working
-        self._said: list[tuple[set[int], bool]] = []
+        self._restating = None if options.query else Restating(analysis, reading.working)
         self.merit = self._weigh()
 
     def best(self, among: Flags, chosen: list[int]) -> int:
@@ -80,24 +73,9 @@ class VarietyWeigher(Weigher):
             read.add(row)
             if row - 1 not in chosen and points_back(self._analysis, row):
                 merit[row] *= self._without_the_one_before(row, chosen)
-            if self._said:
-                merit[row] *= self._as_a_restatement(row)
+            if self._restating:
+                merit[row] *= self._restating.discount(row)
         return row
-
-    def _as_a_restatement(self, row: int) -> float:
-        own, is_about = self._gist(row)
-        shared = max(
-            len(own & terms) / (min(len(own), len(terms)) + 2)
-            + _BOTH_ABOUT_THE_TEXT * (is_about and was_about)
-            for terms, was_about in self._said
-        )
-        return math.exp(-self._care * _ALL_IN_COMMON * max(shared - _IN_COMMON, 0))
-
-    def _gist(self, row: int) -> tuple[set[int], bool]:
-        """Its terms, and whether it says what the text itself does."""
-        _, columns, _, offsets = self._analysis.entries
-        terms = set(columns[offsets[row] : offsets[row + 1]].tolist())
-        return terms, describes_the_text(self._analysis.texts[row])
 
     def _without_the_one_before(self, row: int, chosen: list[int]) -> float:
         if self._is_query:
@@ -145,8 +123,8 @@ class VarietyWeigher(Weigher):
         if self._senders is not None:
             is_theirs = self._senders == self._senders[row]
             self._scores = self._scores * np.where(is_theirs, _SENDER_HEARD, 1)
-        if self._care:
-            self._said.append(self._gist(row))
+        if self._restating:
+            self._restating.add(row)
         if self._coverage:
             self._coverage.add(row)
         self.merit = self._weigh()
