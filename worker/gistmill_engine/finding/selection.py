@@ -64,7 +64,8 @@ def _fill(
 ) -> list[int]:
     costs, budget = _budget(analysis, options, int(np.count_nonzero(open_rows)))
     whole = budget
-    if not (options.sentences or options.percent):
+    is_counted = options.sentences or options.percent
+    if not is_counted:
         open_rows &= weigher.worth_saying()
     chosen: list[int] = []
     cheapest, dearest = costs[costs.argmin()], costs[costs.argmax()]
@@ -76,6 +77,8 @@ def _fill(
             fitting = _on_the_side_due(fitting, chosen, balance)
         row = weigher.best(fitting, chosen)
         open_rows[row] = False
+        if not is_counted and weigher.is_better_unsaid(row):
+            continue
         is_tight = budget < min(whole / 2, dearest)
         if is_tight and weigher.is_padding(row, too_long=open_rows & (costs > budget)):
             open_rows &= weigher.still_worth_trying()

@@ -21,6 +21,10 @@ class Weigher:
         """Unless its sentences are counted, a summary is cut short rather than take any other."""
         return np.ones(len(self.merit), dtype=bool)
 
+    def is_better_unsaid(self, row: int) -> bool:
+        """As `worth_saying`, for what is known only when the sentence comes up."""
+        return False
+
     def needs(self, row: int) -> int | None:
         """The sentence that this one may not be quoted without."""
         return None

@@ -148,12 +148,27 @@ def test_what_cannot_stand_alone_is_left_out_unless_a_count_asks_for_it():
         "The cause of the outage was an expired certificate on the payment gateway.",
         "The platform team will renew all certificates automatically from April.",
     ]
-    asides = [
-        f"{opening} {rest}"
-        for opening in ("And then that one,", "So, um, the other thing,", "But like he said,")
-        for rest in ("it goes over here.", "you know, kind of does the same.", "they tried it too.")
-        + ("that is why we moved it.", "those were the, the older ones.", "it was sort of both.")
+    openings = ["And then that one,", "So, um, the other thing,", "But like he said,"]
+    endings = [
+        "it goes over here.",
+        "you know, kind of does the same.",
+        "they tried it too.",
+        "that is why we moved it.",
+        "those were the, the older ones.",
+        "it was sort of both.",
     ]
+    asides = [f"{opening} {ending}" for opening in openings for ending in endings]
     text = " ".join(points + asides)
     assert gistmill.summarize(text).summary == " ".join(points)
     assert len(gistmill.summarize(text, sentences=5).sentences) == 5
+
+
+def test_a_summary_ends_early_rather_than_repeat_itself_or_hang_on_a_colon():
+    term = (
+        "The Supplier shall deliver the pumps to the Buyer's farm within thirty days of an order."
+    )
+    again = "Within thirty days of each order, the pumps shall be delivered to the Buyer's farm."
+    hanging = "The Buyer shall pay the Supplier the following fees for the pumps each year:"
+    text = "\n\n".join([term, again, hanging])
+    assert gistmill.summarize(text).summary in (term, again)
+    assert len(gistmill.summarize(text, sentences=3).sentences) == 3

@@ -18,8 +18,8 @@ _STOP_WORDS_WANTED = 0.8
 _TAKING_PART = 0.5
 # Gains are per word, as if each sentence had this many more.
 _PADDING = 4
-# Gains count for more in talk and in working documents, where no few sentences say it all.
-_WORTH, _MORE_WORTH = 0.75, 0.6
+# Gains count for more in working documents, and most in talk, where no few sentences say it all.
+_WORTH, _MORE_IF_WORKING, _MORE_IN_TALK = 0.75, 0.6, 1.4
 
 
 class Coverage:
@@ -33,8 +33,9 @@ class Coverage:
         if names := " ".join(filter(None, outline.speaker_names)):
             named = analysis.columns_of(names)
             odds[named] = np.maximum(odds[named], _TAKING_PART)
-        loose = max(outline.is_spoken, reading.working)
-        self._worth = _WORTH + loose * _MORE_WORTH
+        self._worth = _WORTH + (
+            _MORE_IN_TALK if outline.is_talk else _MORE_IF_WORKING * reading.working
+        )
         # Row u, column k: the chance that a summary uses term or stop word u more than k times.
         self._chances = np.zeros((len(odds) + len(tokens.forms), len(_USES) + 1))
         self._chances[: len(odds), :-1] = probability(odds)[:, None] ** (1 + _FADING * _USES)

@@ -88,8 +88,7 @@ class Ranker:
             share,
         )
         # A summary of a thread reports what people said, as one of a meeting does.
-        is_talk = outline.is_spoken or analysis.has_messages
-        rates = self.stop_word_rates["spoken" if is_talk else "written"]
+        rates = self.stop_word_rates["spoken" if outline.is_talk else "written"]
         return Reading(verdict.revised(ranks, outline.is_spoken), odds, rates, verdict.unfit, share)
 
     def as_in_references(

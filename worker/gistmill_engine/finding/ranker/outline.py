@@ -76,6 +76,7 @@ class Outline:
         timed = any(document.cues for document in analysis.documents)
         # The senders of messages are named as speakers are, but they write.
         self.is_spoken = timed or (len(names) > 1 and not analysis.has_messages)
+        self.is_talk = self.is_spoken or analysis.has_messages
 
         # The entries' rows, by term and then by row, and where each term's start in that order.
         rows, columns, _, _ = analysis.entries

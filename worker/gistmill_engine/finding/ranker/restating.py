@@ -4,6 +4,7 @@ The cosine misses these: it makes little of a text's subject, which is all that 
 """
 
 import math
+from collections.abc import Iterator
 
 from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.text.cohesion import describes_the_text
@@ -11,6 +12,8 @@ from gistmill_engine.text.cohesion import describes_the_text
 # Two sentences may have this share of the shorter one's terms in common at no cost.
 _IN_COMMON = 0.35
 _COST = 4.0
+# With more than this in common, they say the same.
+_REPEAT = 0.6
 # Short sentences share most of their terms by chance, so each counts as having this many more.
 _PADDING = 2
 # Two that both say what the text itself does are alike as if they had this much more in common.
@@ -31,15 +34,24 @@ class Restating:
 
     def discount(self, row: int) -> float:
         """What to multiply the sentence's merit by."""
-        if not self._said:
-            return 1
-        own, is_about = self._terms(row), describes_the_text(self._analysis.texts[row])
         worst = 0.0
-        for terms, was_about in self._said:
-            excess = len(own & terms) / (min(len(own), len(terms)) + _PADDING) - _IN_COMMON
-            both = is_about and was_about
+        for share, both in self._in_common(row):
+            excess = share - _IN_COMMON
             worst = max(worst, excess + _BOTH_ABOUT_THE_TEXT if both else excess * self._working)
         return math.exp(-_COST * worst)
+
+    def is_repeat(self, row: int) -> bool:
+        return any(
+            share > (_IN_COMMON if both else _REPEAT) for share, both in self._in_common(row)
+        )
+
+    def _in_common(self, row: int) -> Iterator[tuple[float, bool]]:
+        """With each that was said: their share of terms, and whether both are about the text."""
+        if self._said:
+            own, is_about = self._terms(row), describes_the_text(self._analysis.texts[row])
+            for terms, was_about in self._said:
+                fewest = min(len(own), len(terms))
+                yield len(own & terms) / (fewest + _PADDING), is_about and was_about
 
     def _terms(self, row: int) -> set[int]:
         _, columns, _, offsets = self._analysis.entries

@@ -27,7 +27,7 @@ _STRETCH, _FAIR_SHARE, _CROWDING = 0.1, 2, 0.25
 # Several sources should each be heard, so the others make way for one that has not been.
 _ALREADY_HEARD = 0.4
 # So should those who write in a thread.
-_SENDER_HEARD = 0.4
+_SENDER_HEARD = 0.25
 # Room that is left over goes only to a sentence that is nearly as good as the best that remains.
 _WORTH_THE_ROOM = 0.5
 # With no length to fill, a sentence over these log odds of being unfit is left out. Spared are the
@@ -105,6 +105,12 @@ class VarietyWeigher(Weigher):
             fit[(self._scores * self._analysis.distinct).argsort()[-_SAID_ANYWAY:]] = True
             worth &= fit
         return worth | is_wanted
+
+    def is_better_unsaid(self, row: int) -> bool:
+        """A repeat, or a line that only leads to a list. Its items bring it if they need it."""
+        if not (self._restating and self._is_open_ended):
+            return False
+        return self._analysis.texts[row].endswith(":") or self._restating.is_repeat(row)
 
     def needs(self, row: int) -> int | None:
         return lead_in(self._analysis, row)
