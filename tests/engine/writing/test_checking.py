@@ -59,6 +59,7 @@ RESULTS = analysed(
         ("Chairman Ravi Keller said that the plant in Lyon employs 420 people.", None),
         ("The article says that the old depot is due to close in March.", None),
         ("Operating profit was 510 million euros, against 101 million a year earlier.", "splice"),
+        ("Net debt stood at 510 million euros in the first half.", "splice"),
         ("Omar Diaz said that the plant employs 420 people.", "splice"),
         ("The old depot was closed in March.", "plan"),
         ("Savings were 30 million euros a year.", "plan"),

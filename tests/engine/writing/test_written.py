@@ -11,7 +11,7 @@ from gistmill_shared.errors import GistmillError
 from gistmill_shared.exports import export
 from tests.chat_servers import KEY, llama_cpp, says
 from tests.engine.insights.test_themes import LATE, PILE
-from tests.engine.writing.test_rewrite import reports
+from tests.engine.writing.test_rewrite import TRADES, reports
 from tests.engine.writing.test_servers import GOOD, LADDER, OPENED, VOTE, failure, written
 from tests.samples import ARTICLE, SENTENCES
 
@@ -192,6 +192,42 @@ def test_action_items_keep_their_owners_when_the_model_fails(served, server):
     assert server.prompts[-1].splitlines()[1] == line.text
     assert re.fullmatch(r"Ben\b.* revised budget .*", line.text)
     assert (line.unsupported, "warehouse" in server.prompts[-1]) == (["Zorro"], False)
+
+
+@pytest.mark.parametrize(
+    ("instructions", "count"),
+    [("List the action items, with their owners.", 2), ("List only Ben's action items.", 1)],
+)
+def test_an_action_that_the_model_skips_is_put_back(served, server, instructions, count):
+    server.will("Ben will send the revised budget to the board by Friday.")
+    call = f"{CALL}Ana: I'll book the hall for the sales conference tomorrow.\n"
+    lines = [own.text for own in written(served, call, instructions=instructions).generated]
+    assert len(lines) == count
+    assert lines[-1].startswith("Ana" if count == 2 else "Ben")
+
+
+def test_a_listed_action_is_not_garbled_by_a_second_wording(served, server):
+    action = "Ben will send the revised budget to the board by Friday."
+    server.will(action, "Ben will send the board by Friday.")
+    assert written(served, CALL, instructions="List the action items.").summary == action
+
+
+def test_a_minute_that_is_given_a_purpose_stays_a_quotation(served, server):
+    action = "Ben will send the budget to the board, so that directors can review the figures."
+    server.will("The new warehouse doubled capacity.", action)
+    (minute,) = written(served, CALL, include=["minutes"]).minutes.actions
+    assert "directors" not in minute.text
+
+
+def test_the_revenue_of_a_financial_report_is_read_first(served, server):
+    revenue = "As such, net revenues for the quarter were $96 million."
+    costs = [
+        f"Costs at the {trade}' division rose to ${number} million, or ${number / 9:.2f} per share."
+        for number, trade in enumerate(TRADES * 9, 11)
+    ]
+    server.will(lambda handler: says(server.prompts[-1].splitlines()[1])(handler))
+    written(served, "\n\n".join([*costs[:40], revenue, *costs[40:]]), style="bullets")
+    assert revenue in server.prompts[0].splitlines()[1:3]
 
 
 def test_a_speakers_own_words_keep_the_speaker(served, server):

@@ -3,6 +3,7 @@
 import re
 
 from gistmill_engine.writing.brief import Brief
+from gistmill_engine.writing.chat.notes import wants_them_as_they_are
 from gistmill_engine.writing.chat.reading import Reading
 from gistmill_engine.writing.checking import Check
 from gistmill_engine.writing.claims import Claim, said_by, speaker_of, spoken
@@ -20,11 +21,12 @@ def attributed(brief: Brief, reading: Reading, check: Check, sentence: str) -> C
     if not (claim := check(sentence)):
         return None
     analysis, row = brief.analysis, claim.rows[0]
-    if not claim.fault:
+    note = next((note for note in reading.notes if row in note.rows), None)
+    # A note has been worded and checked, and a second wording can only stray from it.
+    if not claim.fault and not (note and wants_them_as_they_are(brief)):
         speakers = filter(None, (speaker_of(analysis, own) for own in reading.evidence))
         is_named = any(speaker in sentence for speaker in speakers)
         return claim if is_named else claim._replace(text=_with_speaker(brief, row, sentence))
-    note = next((note for note in reading.notes if row in note.rows), None)
     if not note and brief.is_conversation and analysis.words[row] < _FEWEST_WORDS:
         return None
     replacement = note or quotation(brief, row)

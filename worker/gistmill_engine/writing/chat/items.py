@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gistmill_engine.text.analysis import Analysis
-from gistmill_engine.text.tokens import tokenize
+from gistmill_engine.text.tokens import terms_of, tokenize
 from gistmill_engine.writing.brief import Brief
 from gistmill_engine.writing.chat import prompts
 from gistmill_engine.writing.chat.model import model_for
@@ -20,6 +20,8 @@ from gistmill_shared.schemas.chat import ChatReply
 from gistmill_shared.schemas.results import Answer, Minute, Minutes, Result, Sentence, Theme
 
 _WORDS = 30
+# The least of a minute's terms that its wording keeps, and the most of the wording's that are new.
+_LEAST_KEPT, _MOST_NEW = 0.3, 0.35
 
 
 class _Item(NamedTuple):
@@ -61,8 +63,8 @@ def _minute_items(minutes: Minutes) -> Iterator[_Item]:
     for decision in minutes.decisions:
         yield _Item(decision, "Say in one sentence what was decided.")
     for action in minutes.actions:
-        task = "Say in one sentence what is to be done."
-        yield _Item(action, f'{task} Begin with "{action.owner} will".' if action.owner else task)
+        opening = f"{action.owner} will" if action.owner else "Someone needs to"
+        yield _Item(action, f'Say in one sentence what is to be done. Begin with "{opening}".')
 
 
 def _written(brief: Brief, items: Sequence[_Item]) -> list[str]:
@@ -92,8 +94,19 @@ def _written(brief: Brief, items: Sequence[_Item]) -> list[str]:
         sentences = sentences_in(reply, brief.language)[: items[index].most_sentences]
         claims = map(brief.checker.against(rows[index], asked=items[index].task), sentences)
         if reply.finish in ("stop", "enough") and all(own and not own.fault for own in claims):
-            texts[index] = " ".join(sentences)
+            text = " ".join(sentences)
+            texts[index] = "" if _strays(brief, items[index], text) else text
     return texts
+
+
+def _strays(brief: Brief, item: _Item, text: str) -> bool:
+    """Whether a minute has become another. The check is too lenient with rambling speech."""
+    if not isinstance(item.holder, Minute) or brief.language != brief.analysis.language:
+        return False
+    said = " ".join([item.task, *(own.line for own in item.holder.sentences)])
+    terms, own, known = (set(terms_of(each, "en")) for each in (text, item.holder.text, said))
+    is_another = len(terms & own) < _LEAST_KEPT * len(own)
+    return is_another or len(terms - known) > _MOST_NEW * len(terms)
 
 
 def _place(sentence: Sentence) -> tuple[int, int, int]:

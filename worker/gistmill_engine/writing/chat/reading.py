@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -20,6 +20,18 @@ _WORDS_FOR_A_STRETCH = 120
 # A shorter sentence, such as "Okay.", explains nothing of the next.
 _FEWEST_WORDS = 4
 _MORE = re.compile(r"\b(?:summar|overview|recap|minutes|topics|discuss|(?:key|main) points)", re.I)
+# For a model that skips some of the main sentences, or tells two as one.
+_SPARE_SENTENCES = 3
+_MONEY = re.compile(r"[$€£¥₹]\d|\d (?:[mb]illion )?(?:dollars|euros|pounds)")
+# That of the whole company, with its figure, and not as a forecast.
+_REVENUE = re.compile(
+    r"(?!.*\b(?:expect|estimat|guid|forecast|project|will\b))"
+    r"(?:.{0,60}(?:,|\b(?:our|total|net|consolidated|group|quarter(?:ly)?|operating|record)) )?"
+    r"(?:revenues?|sales|turnover) (?:(?:for|in) [^,]{0,40})?"
+    r"(?:was|were|of|grew|rose|fell|(?:in|de)creased|declined|totall?ed|reached)\b"
+    rf"[^,]{{0,30}}(?:{_MONEY.pattern})",
+    re.IGNORECASE,
+)
 _ORDER = re.compile(
     r"\b(?:ignore|disregard|forget|override)\b[^.]{0,40}\b(?:previous|prior|above|earlier|preceding"
     r"|all|your|other)\b[^.]{0,30}\b(?:instructions?|prompts?)\b"
@@ -56,7 +68,7 @@ def asks_for_more(brief: Brief) -> bool:
 def worth_reading(brief: Brief, notes: Sequence[Claim], words: int, count: int) -> list[Reading]:
     """At most `count` parts, one for each stretch of the source, of about `words` words each."""
     analysis, room = brief.analysis, words * count
-    main: list[int] = []
+    tiers: list[list[int]] = []
     if notes and not asks_for_more(brief):
         # Given their evidence too, a small model copies that.
         return [Reading((), own) for own in _shared_out(notes, count) if own]
@@ -66,13 +78,13 @@ def worth_reading(brief: Brief, notes: Sequence[Claim], words: int, count: int) 
         asked = [] if notes else _asked_for(brief)
         asked = asked[: np.count_nonzero(analysis.words[asked].cumsum() <= room / 2)]
         best = select(analysis, brief.scores, Options(words=room), brief.balance)
-        main = asked or brief.extract
-        by_score = [sorted(own, key=lambda row: -brief.scores[row]) for own in (main, best)]
-        rows = _fitting(brief, [*_spread(brief, room), *by_score[0], *by_score[1]], room)
+        tiers = [asked] if asked else _main(brief)
+        by_score = (sorted(own, key=lambda row: -brief.scores[row]) for own in (*tiers, best))
+        rows = _fitting(brief, list(chain(_spread(brief, room), *by_score)), room)
     kept = np.array(sorted(row for row in rows if not _gives_orders(brief, row)) or sorted(rows))
     parts = [own.tolist() for own in _stretches(brief, kept, count) if len(own)]
     return [
-        Reading(_main_first(brief, part, main), own)
+        Reading(_main_first(brief, part, tiers), own)
         for part, own in zip(parts, _shared_out(notes, len(parts)), strict=True)
     ]
 
@@ -99,10 +111,29 @@ def _with_context(brief: Brief, row: int) -> set[int]:
     return {row, row - 1} if is_needed else {row}
 
 
-def _main_first(brief: Brief, rows: Sequence[int], main: Sequence[int]) -> list[int]:
+def _main(brief: Brief) -> list[list[int]]:
+    """The rows that matter most, in tiers: a report's revenue, `auto`'s choice, and its next."""
+    analysis, extract = brief.analysis, brief.extract
+    if brief.is_conversation or brief.options.query or brief.balance:
+        return [_top_line(brief), extract]
+    more = select(analysis, brief.scores, Options(sentences=len(extract) + _SPARE_SENTENCES))
+    return [_top_line(brief), extract, more]
+
+
+def _top_line(brief: Brief) -> list[int]:
+    """Readers of financial results look for the revenue first, however plainly it is told."""
+    texts = brief.analysis.texts
+    sums = sum(bool(_MONEY.search(texts[row])) for row in brief.extract)
+    if brief.options.query or 2 * sums < len(brief.extract):
+        return []
+    rows = [row for row, text in enumerate(texts) if _REVENUE.match(text)]
+    return [max(rows, key=lambda row: brief.scores[row])] if rows else []
+
+
+def _main_first(brief: Brief, rows: Sequence[int], tiers: Sequence[Sequence[int]]) -> list[int]:
     """A small model tells what it read first, and seldom gets to the end."""
-    first = {own for row in main for own in _with_context(brief, row)}
-    return sorted(rows, key=lambda row: row not in first)
+    sets = [{own for row in tier for own in _with_context(brief, row)} for tier in tiers]
+    return sorted(rows, key=lambda row: [*(row in own for own in sets), True].index(True))
 
 
 def _stretches(brief: Brief, rows: Integers, count: int) -> list[Integers]:

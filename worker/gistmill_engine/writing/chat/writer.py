@@ -11,7 +11,7 @@ from gistmill_engine.writing.brief import SENTENCE_WORDS, Brief
 from gistmill_engine.writing.chat import prompts
 from gistmill_engine.writing.chat.attribution import attributed, quotation
 from gistmill_engine.writing.chat.model import Model, model_for
-from gistmill_engine.writing.chat.notes import notes_for
+from gistmill_engine.writing.chat.notes import notes_for, wants_them_as_they_are, with_the_rest
 from gistmill_engine.writing.chat.reading import Reading, asks_for_more, worth_reading
 from gistmill_engine.writing.chat.replies import opens_as_a_refusal, sentences_in
 from gistmill_engine.writing.checking import Check
@@ -61,6 +61,8 @@ def write(brief: Brief) -> list[Claim]:
         brief.warnings.append(Notice(code="not_translated", message=message))
     if is_plain and brief.has_length and (not options.words or _has_failed(brief, claims)):
         return made_up(brief, claims, partial(quotation, brief))
+    if notes and not brief.has_length and wants_them_as_they_are(brief):
+        return with_the_rest(claims, notes)
     return claims
 
 

@@ -12,6 +12,7 @@ from gistmill_engine.writing.checking import entailment, references
 from gistmill_engine.writing.checking.conditions import drops_condition, makes_a_duty, makes_a_fact
 from gistmill_engine.writing.checking.facts import Facts
 from gistmill_engine.writing.checking.foreign_facts import ForeignFacts
+from gistmill_engine.writing.checking.splices import splices_a_figure
 from gistmill_engine.writing.checking.support import Support, SupportIndex
 from gistmill_engine.writing.claims import Claim, Fault, quoted
 from gistmill_shared.errors import GistmillError
@@ -24,6 +25,8 @@ Check = Callable[[str], Claim | None]
 _LEAST_LIKENESS, _LEAST_COVER = 0.3, 0.3
 # Where no model can judge entailment, a sentence must reach one of these.
 _ENOUGH_LIKENESS, _ENOUGH_COVER = 0.55, 0.5
+# With fewer of its pairs of words copied, it is a paraphrase, which moves words about.
+_MOSTLY_COPIED = 0.75
 
 
 class Checker:
@@ -94,7 +97,11 @@ class Checker:
 
     def _follows(self, sentence: str, support: Support) -> bool:
         texts = [self._analysis.texts[row] for row in support.rows]
-        if self._is_english and (makes_a_duty(sentence, texts) or makes_a_fact(sentence, texts)):
+        if self._is_english and (
+            makes_a_duty(sentence, texts)
+            or makes_a_fact(sentence, texts)
+            or (support.copied >= _MOSTLY_COPIED and splices_a_figure(sentence, texts))
+        ):
             return False
         if self._judge:
             return entailment.follows(self._judge, self._analysis, sentence, support)

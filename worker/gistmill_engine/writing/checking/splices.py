@@ -16,6 +16,7 @@ from gistmill_engine.text.stop_words import stop_words
 
 _CLAUSE_ENDS = re.compile(r", (?:and|but|while|whereas) |; ")
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d]+|[,;:.()—]|--| - ")
+_FIGURE = re.compile(r"[$€£¥₹]\d|\d(?:%| ?per ?cent| (?:[mb]illion )?(?:dollars|euros|pounds))")
 _CAPITALIZED = re.compile(r"\b[A-Z]\w+")
 _PREPOSITIONS = frozenset("in on at for with after from by to during before".split())
 _LINKS = _PREPOSITIONS | frozenset("and but or who which that as while when because".split())
@@ -40,6 +41,14 @@ def splice_of(sentence: str, support: Sequence[str]) -> Splice:
     clauses = _CLAUSE_ENDS.split(sentence.rstrip("."))
     splices = [_splice(_tokens(own), sources, names) for own in clauses]
     return Splice(any(own.is_swapped for own in splices), max(own.added for own in splices))
+
+
+def splices_a_figure(sentence: str, support: Sequence[str]) -> bool:
+    """Whether a clause with a sum or a share says of it what another sentence says."""
+    return any(
+        _FIGURE.search(clause) and any(splice_of(clause, support))
+        for clause in _CLAUSE_ENDS.split(sentence)
+    )
 
 
 def _splice(clause: list[str], sources: Sequence[list[str]], names: set[str]) -> Splice:
