@@ -24,34 +24,36 @@ class Restating:
     def __init__(self, analysis: Analysis, working: float) -> None:
         """News and statutes must repeat their terms, so those count as far as it is `working`."""
         self._analysis, self._working = analysis, working
-        # For each chosen sentence that matters: its terms, and whether it is about the text.
-        self._said: list[tuple[set[int], bool]] = []
+        # By the row of each chosen sentence that matters: its terms, and if it is about the text.
+        self._said: dict[int, tuple[set[int], bool]] = {}
 
     def add(self, row: int) -> None:
         is_about = describes_the_text(self._analysis.texts[row])
         if self._working or is_about:
-            self._said.append((self._terms(row), is_about))
+            self._said[row] = self._terms(row), is_about
 
     def discount(self, row: int) -> float:
         """What to multiply the sentence's merit by."""
         worst = 0.0
-        for share, both in self._in_common(row):
+        for _, share, both in self._in_common(row):
             excess = share - _IN_COMMON
             worst = max(worst, excess + _BOTH_ABOUT_THE_TEXT if both else excess * self._working)
         return math.exp(-_COST * worst)
 
     def is_repeat(self, row: int) -> bool:
+        """Only of one before it, since the first to say a thing is the one that introduces it."""
         return any(
-            share > (_IN_COMMON if both else _REPEAT) for share, both in self._in_common(row)
+            other < row and share > (_IN_COMMON if both else _REPEAT)
+            for other, share, both in self._in_common(row)
         )
 
-    def _in_common(self, row: int) -> Iterator[tuple[float, bool]]:
-        """With each that was said: their share of terms, and whether both are about the text."""
+    def _in_common(self, row: int) -> Iterator[tuple[int, float, bool]]:
+        """Each row that was said, the share of terms in common, and if both are about the text."""
         if self._said:
             own, is_about = self._terms(row), describes_the_text(self._analysis.texts[row])
-            for terms, was_about in self._said:
+            for other, (terms, was_about) in self._said.items():
                 fewest = min(len(own), len(terms))
-                yield len(own & terms) / (fewest + _PADDING), is_about and was_about
+                yield other, len(own & terms) / (fewest + _PADDING), is_about and was_about
 
     def _terms(self, row: int) -> set[int]:
         _, columns, _, offsets = self._analysis.entries
