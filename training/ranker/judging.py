@@ -7,7 +7,7 @@ from scipy.sparse import csr_array, vstack
 
 from gistmill_engine.arrays import Scores
 from gistmill_engine.finding.ranker.features import Features
-from gistmill_engine.finding.ranker.judge import evidence
+from gistmill_engine.finding.ranker.judge import evidence, further_evidence
 from gistmill_engine.finding.ranker.network import Network, table_of
 from gistmill_engine.finding.ranker.outline import Outline
 from training.ranker.cases import BOILERPLATE, POINT, SIDES, UNCLEAR, Case
@@ -24,6 +24,7 @@ _GUESS_WORTH = np.array([1, 1, 0.6])
 _ROUNDS = 40
 _GROUP_ROWS = 24
 _EXCERPT = 14
+# The layers of each side's network.
 _HIDDEN = (16,), (12,), (32, 12)
 # Boilerplate is the same wherever it stands, so its network is not told a sentence's rank or place.
 _SIGNS_OF_BOILERPLATE = """
@@ -91,9 +92,11 @@ def fit_judge(
     groups: list[list[Group]] = [[] for _ in SIDES]
     for case, wording in _with_excerpts(cases, wordings, chance):
         ranks, known = rank(case.outline)
-        known |= evidence(case.outline, ranks, *wording)
+        known |= evidence(case.outline, *wording)
+        known |= further_evidence(case.outline, ranks, known)
         inputs = _SIGNS_OF_BOILERPLATE, _SIGNS_OF_BOILERPLATE + _SIGNS_OF_UNFITNESS, list(known)
         targets, weights = case.chances.copy(), case.weights.copy()
+        # A sentence is unfit if it is unclear or boilerplate.
         targets[:, UNCLEAR] += targets[:, BOILERPLATE]
         # The teacher cannot see where a sentence stands, so this network learns from labels alone.
         weights[:, UNCLEAR] *= case.labelled

@@ -12,6 +12,7 @@ import numpy as np
 from gistmill_engine.arrays import Flags, Scores, probability
 from gistmill_engine.finding.ranker.features import Features, nearby, standard
 from gistmill_engine.finding.ranker.outline import Outline
+from gistmill_engine.text import characters
 
 _POINT_WORTH = 1.6
 # Below these log odds, one sentence is no more the point than another.
@@ -22,8 +23,7 @@ _SURELY_FIT = -4
 _BOILERPLATE_COST = 3.0
 # Past this chance, a sentence ranks so far below all others that its score is next to nothing.
 _PLAINLY, _RULED_OUT, _NEXT_TO_NOTHING = 0.8, 30, 1e-6
-# By code point: 1 for a mark that ends a sentence, and -1 for one that leaves it hanging.
-_ENDINGS = np.array([(chr(code) in '.!?"”') - (chr(code) in ",;:…") for code in range(0x2028)])
+_ENDING, _HANGING = characters.table_of('.!?"”'), characters.table_of(",;:…")
 
 
 class Verdict(NamedTuple):
@@ -36,11 +36,13 @@ class Verdict(NamedTuple):
     working: float
 
     def revised(self, ranks: Scores, is_spoken: bool) -> Scores:
-        doubt = np.logaddexp(self.unfit, _SURELY_FIT) + np.logaddexp(self.boilerplate, _SURELY_FIT)
-        judged = _RANK_KEPT * ranks + _POINT_WORTH * np.logaddexp(self.point, _NO_POINT) - doubt
         # A doubtful case, such as a definition, is spared in a statute but not in a contract.
         chance = probability(3 * self.boilerplate - 1.5 + max(self.working, is_spoken))
         cost = _BOILERPLATE_COST * (1 + self.working) * chance + _RULED_OUT * (chance > _PLAINLY)
+        if not self.working:
+            return np.asarray(ranks - cost)
+        doubt = np.logaddexp(self.unfit, _SURELY_FIT) + np.logaddexp(self.boilerplate, _SURELY_FIT)
+        judged = _RANK_KEPT * ranks + _POINT_WORTH * np.logaddexp(self.point, _NO_POINT) - doubt
         return np.asarray(ranks + self.working * (judged - ranks) - cost)
 
 
@@ -53,26 +55,30 @@ def working_share(wording: Scores) -> float:
     return min(max(2 * float(np.add.reduce(wording)) / len(wording) + 0.5, 0), 1)
 
 
-def evidence(
-    outline: Outline, ranks: Scores, boilerplate: Scores, unclear: Scores, point: Scores
-) -> Features:
-    """What the judge is told beside the other features. The last three are from wording alone."""
-    analysis, section, block = outline.analysis, outline.section, outline.block
-    ending = _ENDINGS.take(outline.closing, mode="clip")
+def evidence(outline: Outline, boilerplate: Scores, unclear: Scores, point: Scores) -> Features:
+    """What the judge is told of any text, beside the other features. The three are from wording."""
+    originals, closing = outline.analysis.originals, outline.closing
     return {
-        "rank": standard(ranks),
         "boilerplate": boilerplate,
         "boilerplate_nearby": nearby(boilerplate, 3),
-        "boilerplate_of_section": section.mean(boilerplate),
+        "boilerplate_of_section": outline.section.mean(boilerplate),
         "unclear": unclear,
-        "unclear_nearby": nearby(unclear, 3),
         "point": point,
+        "copies": np.log(np.bincount(originals)[originals]),
+        "ending": 1.0 * _ENDING.take(closing, mode="clip") - _HANGING.take(closing, mode="clip"),
+    }
+
+
+def further_evidence(outline: Outline, ranks: Scores, known: Features) -> Features:
+    """What it needs beyond `evidence` to find the point, and what is unfit to quote."""
+    point, unclear, ending = (np.asarray(known[name]) for name in ("point", "unclear", "ending"))
+    return {
+        "rank": standard(ranks),
+        "unclear_nearby": nearby(unclear, 3),
         "point_in_text": standard(point),
         "point_nearby": nearby(point, 3),
-        "copies": np.log(np.bincount(analysis.originals)[analysis.originals]),
-        "opens_block": block.place == 0,
-        "block_size": np.log(np.minimum(block.size, 20)),
-        "ending": ending,
+        "opens_block": outline.opens_block,
+        "block_size": np.log(np.minimum(outline.block.size, 20)),
         "ending_before": np.concatenate(([1], ending[:-1])),
         "text_endings": float(np.add.reduce(ending)) / len(ending),
         "open_bracket": outline.marks["bracket"] % 2,

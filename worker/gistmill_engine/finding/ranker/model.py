@@ -12,7 +12,7 @@ import numpy as np
 from gistmill_engine.arrays import Scores
 from gistmill_engine.finding.ranker import features
 from gistmill_engine.finding.ranker.features import Features
-from gistmill_engine.finding.ranker.judge import Verdict, evidence, working_share
+from gistmill_engine.finding.ranker.judge import Verdict, evidence, further_evidence, working_share
 from gistmill_engine.finding.ranker.network import Network
 from gistmill_engine.finding.ranker.outline import Outline
 from gistmill_engine.finding.ranker.phrases import Cues, CueWords, WordingModel
@@ -79,17 +79,15 @@ class Ranker:
             return Reading(ranks, odds, {}, unjudged, 0)
         summary, *worded, working = self.wording(outline)
         ranks, odds, known = self.as_in_references(outline, of_terms, of_sentences, summary)
-        known |= evidence(outline, ranks, *worded)
-        share = working_share(working)
-        verdict = Verdict(
-            self.boilerplate(known, count),
-            self.unfit(known, count) if share or outline.is_spoken else unjudged,
-            self.point(known, count) if share else unjudged,
-            share,
-        )
+        known |= evidence(outline, *worded)
+        share, unfit, point = working_share(working), unjudged, unjudged
+        if share or outline.is_spoken:
+            known |= further_evidence(outline, ranks, known)
+            unfit, point = self.unfit(known, count), self.point(known, count)
+        verdict = Verdict(self.boilerplate(known, count), unfit, point, share)
         # A summary of a thread reports what people said, as one of a meeting does.
         rates = self.stop_word_rates["spoken" if outline.is_talk else "written"]
-        return Reading(verdict.revised(ranks, outline.is_spoken), odds, rates, verdict.unfit, share)
+        return Reading(verdict.revised(ranks, outline.is_spoken), odds, rates, unfit, share)
 
     def as_in_references(
         self, outline: Outline, of_terms: Features, of_sentences: Features, wording: Scores
