@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import TYPE_CHECKING, Unpack
@@ -36,7 +36,7 @@ def summarize(
     **options: Unpack[OptionArguments],
 ) -> Result:
     """Summarize a text, a `Path`, a list of those, or a `url`. The options are the HTTP API's."""
-    checked = parse(Options, options)
+    checked = parse(Options, options) if options else _defaults()
     if "reel" in checked.include:
         raise GistmillError(
             "unsupported_option", "A reel is a file: use `Client.reel`, or `gistmill summarize`."
@@ -136,6 +136,11 @@ def _settings(variables: tuple[tuple[str, str], ...]) -> EngineSettings:
     from gistmill_shared.settings import load_settings
 
     return load_settings()
+
+
+@cache
+def _defaults() -> Options:
+    return Options()
 
 
 def _source(item: Input, position: int) -> Source:

@@ -92,7 +92,8 @@ def _fill(
             open_rows[each] = False
             chosen.append(each)
             budget -= costs[each]
-            weigher.add(each)
+            if budget >= cheapest:
+                weigher.add(each)
     if len(chosen) < _CAREFUL_PICKS:
         return chosen
     rest = np.flatnonzero(open_rows & (costs <= budget))

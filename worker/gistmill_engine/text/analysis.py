@@ -70,7 +70,7 @@ class Analysis:
     def terms(self) -> list[str]:
         return self.tokens.terms
 
-    @property
+    @cached_property
     def has_messages(self) -> bool:
         """Whether some of it is mail or a chat."""
         return any(document.parts for document in self.documents)

@@ -67,7 +67,7 @@ def is_filler(analysis: Analysis) -> Flags:
     if analysis.language != "en":
         return np.zeros(count, dtype=bool)
     nods = tokens.are(_ACKNOWLEDGEMENTS)
-    says_more = np.bincount(tokens.rows[~nods & (tokens.columns >= 0)], minlength=count) > 0
+    says_more = np.bincount(tokens.rows, tokens.content & ~nods, count) > 0
     if says_more.all():
         return ~says_more
     # "It is no good" is a verdict. "Oh, that's good" is not.
@@ -103,11 +103,11 @@ def lead_in(analysis: Analysis, row: int) -> int | None:
     """For an item of a list, the line that sets its terms, such as "You may not:"."""
     if analysis.language != "en":
         return None
-    source = analysis.sources[row]
+    source, indexes = analysis.sources.item(row), analysis.blocks.data
     blocks = analysis.documents[source].blocks
     first = max(analysis.source_rows[source].start, row - _LONGEST_LIST)
     for before in range(row - 1, first - 1, -1):
-        block, earlier = analysis.blocks[before + 1], analysis.blocks[before]
+        block, earlier = indexes[before + 1], indexes[before]
         text = analysis.texts[before]
         if block != earlier:
             is_item = blocks[block].kind == "item" or _ENUMERATED.match(analysis.texts[before + 1])
@@ -119,5 +119,5 @@ def lead_in(analysis: Analysis, row: int) -> int | None:
 
 
 def _follows_in_english(analysis: Analysis, row: int) -> bool:
-    sources = analysis.sources
+    sources = analysis.sources.data
     return analysis.language == "en" and row > 0 and sources[row - 1] == sources[row]

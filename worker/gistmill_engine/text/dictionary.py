@@ -23,10 +23,8 @@ def listed_lemma(word: str) -> str | None:
     starts, data = _table()
     entry = f"|{word} ".encode("utf-8", "surrogatepass")
     bucket = crc32(entry) % _BUCKETS
-    if (at := data.find(entry, starts[bucket], starts[bucket + 1])) < 0:
-        return None
-    at += len(entry)
-    return data[at : data.index(b"|", at)].decode() or word
+    _, found, rest = data[starts[bucket] : starts[bucket + 1]].partition(entry)
+    return (rest.partition(b"|")[0].decode() or word) if found else None
 
 
 def may_be_a_name(word: str) -> bool:
@@ -46,7 +44,7 @@ def packed(lemmas: Mapping[str, str]) -> bytes:
         entry = f"|{word} ".encode()
         buckets[crc32(entry) % _BUCKETS] += entry + (b"" if lemma == word else lemma.encode())
     starts = accumulate(map(len, buckets), initial=4 * (_BUCKETS + 1))
-    return b"".join([np.fromiter(starts, "<u4").tobytes(), *buckets, b"|"])
+    return b"".join([np.fromiter(starts, "<u4").tobytes(), *buckets])
 
 
 @cache

@@ -11,6 +11,7 @@ from gistmill_engine.patterns import lazy
 from gistmill_engine.text import characters
 from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.text.tokens import Tokens, joined
+from gistmill_engine.text.word_tables import WordTable
 
 # Only names go on across these: the Bank of England.
 _LINKS = frozenset({"of", "de", "del", "di", "du", "da", "van", "von"})
@@ -135,21 +136,26 @@ def _plain_classes(words: list[str], terms: list[str]) -> Scores:
 
 
 def _english_classes(words: list[str], terms: list[str]) -> Scores:
-    return np.fromiter(map(_english_class, words), float, len(words))
+    classes = _lexicon()(words)
+    unlisted = (classes < 0).nonzero()[0].tolist()
+    classes[unlisted] = [
+        _plain_class(words[at]) or _CODES[class_by_ending(words[at])] for at in unlisted
+    ]
+    return classes
 
 
-def _english_class(word: str) -> int:
-    listed = _lexicon().get(word)
-    return (_plain_class(word) or _CODES[class_by_ending(word)]) if listed is None else listed
+def _english_class(word: str) -> float:
+    return float(_english_classes([word], [])[0])
 
 
 @cache
-def _lexicon() -> dict[str, int]:
+def _lexicon() -> WordTable:
     classes: dict[str, int] = {}
     for name, words in [*trained.read(trained.shipped("word_classes")).items(), ("other", _VAGUE)]:
         classes.update(zip(words.split(), repeat(_CODES[name])))
     classes |= dict.fromkeys(_LINKS, _LINK) | dict.fromkeys(_BEFORE_VERBS, _BEFORE_VERB)
-    return classes | dict.fromkeys(_NO_SUBJECT.split(), _NOTHING)
+    classes |= dict.fromkeys(_NO_SUBJECT.split(), _NOTHING)
+    return WordTable(classes, classes.values(), otherwise=-1)
 
 
 def _previous(flags: Flags) -> Flags:

@@ -2,8 +2,7 @@
 
 from base64 import b64decode, b64encode
 from dataclasses import dataclass
-from functools import cache
-from itertools import repeat
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -18,6 +17,7 @@ from gistmill_engine.finding.ranker.outline import Outline
 from gistmill_engine.finding.ranker.phrases import Cues, CueWords, WordingModel
 from gistmill_engine.models import trained
 from gistmill_engine.text.analysis import Analysis
+from gistmill_engine.text.word_tables import WordTable
 
 _NETWORKS = "terms sentences english_terms english_sentences boilerplate unfit point".split()
 # The weights of cues are stored as whole numbers of this.
@@ -106,7 +106,11 @@ class Ranker:
         return odds + outline.analysis.tokens.of_terms(self._biases)
 
     def _biases(self, words: list[str], terms: list[str]) -> Scores:
-        return np.fromiter(map(self.term_biases.get, terms, repeat(0.0)), float, len(terms))
+        return self._bias_table(terms)
+
+    @cached_property
+    def _bias_table(self) -> WordTable:
+        return WordTable(self.term_biases, self.term_biases.values(), otherwise=0)
 
 
 def _centred(wording: Scores) -> Scores:

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gistmill_engine.arrays import Flags, Integers, Scores
+from gistmill_engine.arrays import Integers, Scores
 from gistmill_engine.finding.ranker.outline import Outline
 from gistmill_engine.text.analysis import SENTENCES_AT_A_TIME
+from gistmill_engine.text.word_tables import WordTable
 
 # A cue is a word or a mark, and its context: one of these, or the word before it.
 _UNKNOWN, _ANYWHERE, _OPENING, _EARLY, _IN_HEADING, _MARK, _CLOSING, _FIRST_WORD = range(8)
@@ -27,8 +27,8 @@ class CueWords:
     words: list[str]
 
     @cached_property
-    def _numbers(self) -> dict[str, int]:
-        return dict(zip(self.words, range(_FIRST_WORD, _CONTEXT), strict=False))
+    def _numbers(self) -> WordTable:
+        return WordTable(self.words, range(_FIRST_WORD, _CONTEXT), otherwise=_UNKNOWN)
 
     def cues(self, outline: Outline, first: int = 0, most: int = 0) -> tuple[Integers, Integers]:
         """Every cue and its sentence, in `most` sentences from the `first`, or else in all."""
@@ -60,8 +60,7 @@ class CueWords:
         return np.concatenate(cues), np.concatenate(places)
 
     def _numbered(self, words: list[str], terms: list[str]) -> Scores:
-        numbers = map(self._numbers.get, shapes(words), repeat(_UNKNOWN))
-        return np.fromiter(numbers, float, len(words))
+        return self._numbers(shapes(words))
 
 
 class Cues:
@@ -72,10 +71,10 @@ class Cues:
         self._places = np.zeros(1 << _SLOT_BITS, dtype=np.uint16)
         self._places[slots(listed)] = np.arange(len(listed))
 
-    def find(self, cues: Integers) -> tuple[NDArray[np.uint16], Flags]:
+    def find(self, cues: Integers) -> tuple[NDArray[np.uint16], Integers]:
         """The places of those that are in the list, and which those are."""
         places = self._places.take(slots(cues))
-        known = self.listed.take(places) == cues
+        known = (self.listed.take(places) == cues).nonzero()[0]
         return places[known], known
 
 
@@ -94,8 +93,14 @@ class WordingModel:
             cues, rows = self.vocabulary.cues(outline, first, SENTENCES_AT_A_TIME)
             places, known = self.cues.find(cues)
             rows = rows[known]
-            totals += [np.bincount(rows, own, count) for own in self.weights.take(places, axis=1)]
+            weights = self._by_cue.take(places, axis=0).T
+            totals += [np.bincount(rows, own, count) for own in weights]
         return totals * scale(outline)
+
+    @cached_property
+    def _by_cue(self) -> Scores:
+        """With each cue's weights side by side, where one read of memory brings them all."""
+        return self.weights.T.copy()
 
 
 def shapes(words: list[str]) -> list[str]:

@@ -45,7 +45,7 @@ class VarietyWeigher(Weigher):
         self._reading = reading = reading or reading_of(analysis)
         self._is_query = bool(options.query)
         self._is_open_ended = not (options.words or options.seconds)
-        self._scores, self._fresh = scores, np.ones(len(scores))
+        self._scores, self._discount = scores, np.zeros(len(scores))
         # A query asks for one part of the text. Otherwise a summary should span it.
         self._crowding = 0 if options.query else _CROWDING
         self._crowd, self._picks = np.zeros(len(scores)), 0
@@ -121,9 +121,8 @@ class VarietyWeigher(Weigher):
     def add(self, row: int) -> None:
         """Discounts what is like it: maximal marginal relevance (Carbonell and Goldstein 1998)."""
         likeness = self._analysis.likeness_to(row)
-        left = np.exp(np.interp(likeness, *_DISCOUNT))
-        self._fresh = np.minimum(self._fresh, left)
-        self._crowd += self._nearness[len(left) - row :][: len(left)]
+        np.minimum(self._discount, np.interp(likeness, *_DISCOUNT), out=self._discount)
+        self._crowd += self._nearness[len(likeness) - row : 2 * len(likeness) - row]
         self._picks += 1
         self._turns[self._analysis.source_rows[self._analysis.sources[row]]] = self._as_heard
         if self._senders is not None:
@@ -136,6 +135,10 @@ class VarietyWeigher(Weigher):
         self.merit = self._weigh()
 
     def _weigh(self) -> Scores:
-        excess = np.maximum(self._crowd - _FAIR_SHARE, 0) / max(self._picks / 10, 1)
-        merit = self._scores * self._fresh * self._turns * np.exp(-self._crowding * excess)
-        return merit * np.exp(self._coverage.gains()) if self._coverage else merit
+        discount = self._discount
+        if self._picks > _FAIR_SHARE:
+            excess = np.maximum(self._crowd - _FAIR_SHARE, 0)
+            discount = discount - self._crowding / max(self._picks / 10, 1) * excess
+        if self._coverage:
+            discount = discount + self._coverage.gains()
+        return self._scores * self._turns * np.exp(discount)
