@@ -58,9 +58,9 @@ def unframed(question: str) -> str:
     return f"What about {question[frame.end() :]}" if frame else question
 
 
-def names_in(question: str) -> str:
-    """An English question's names and numbers, which no other word can stand for."""
-    return " ".join(_NAME.findall(question))
+def names_in(sentence: str) -> str:
+    """The names and numbers of an English sentence, which no other word can stand for."""
+    return " ".join(_NAME.findall(sentence))
 
 
 def comparisons_in(question: str) -> set[str]:

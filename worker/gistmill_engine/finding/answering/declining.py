@@ -14,6 +14,7 @@ from gistmill_engine.text.tokens import terms_of
 _SENTENCES, _MOST_TERMS, _LONG_QUESTION = 3, 100, 6
 # Below this, the judge is sure of "no". Its "yes" is less to be trusted.
 _DOUBT = -1.5
+_OF_EXPOSITION = ("bias", "reranker", "judge")
 
 
 def from_signals(question: str, signals: Signals) -> dict[str, float]:
@@ -58,6 +59,14 @@ def from_words(
         "row_unknown": is_row * unknown * (signals["common"][0] < 0.5),
         "row_lacks_name": 3 * is_row * bool(unmet),
     }
+
+
+def by_kind_of_text(evidence: dict[str, float], exposition: float) -> dict[str, float]:
+    """The models learned on exposition, so there their word counts for more than elsewhere."""
+    share = exposition * (1 - evidence["common"])
+    inside = {f"exposition_{name}": share * evidence[name] for name in _OF_EXPOSITION}
+    outside = {name: (1 - share) * evidence[name] for name in ("score", "number", "on_subject")}
+    return evidence | inside | outside
 
 
 def least_met(question: str, passages: Passages, rows: Integers, encoder: Encoder) -> float:

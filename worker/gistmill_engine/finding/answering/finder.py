@@ -15,9 +15,15 @@ from gistmill_engine.finding.answering.asking import (
     as_sentence,
     is_about_asking,
     is_english,
+    names_in,
     unframed,
 )
-from gistmill_engine.finding.answering.declining import from_signals, from_words, least_met
+from gistmill_engine.finding.answering.declining import (
+    by_kind_of_text,
+    from_signals,
+    from_words,
+    least_met,
+)
 from gistmill_engine.finding.answering.passages import Passages
 from gistmill_engine.finding.answering.retrieving import Retriever, Signals
 from gistmill_engine.finding.answering.vectors import Vectors
@@ -37,7 +43,9 @@ MODELS = {
 }
 # A kit has a stage for each of its models, and the first even with none.
 _STAGES = ("retrieve", "rerank", "judge")
-_RERANKED, _JUDGED = 30, 8
+_RERANKED, _JUDGED = 30, 10
+# The judge's logits bunch above this, so there a little counts for much.
+_SURE = 1.5
 # Work in words to be encoded, of which a second does about 10,000. More leaves the quick queue.
 _QUICK_WORK, _QUESTION_WORK = 20_000, 2500
 
@@ -134,7 +142,12 @@ class Finder:
         rows, signals = self._best(before, _JUDGED, question)
         texts = [passages.source_label(row) + passages.labelled(row) for row in rows.tolist()]
         logits = model.pair_logits([(as_sentence(question), text) for text in texts])[:, 0] / 3
-        return rows, signals | {"judge": logits, "judge_if_common": logits * signals["common"]}
+        return rows, signals | {
+            "judge": logits,
+            "judge_sure": 3 * np.maximum(logits - _SURE, 0),
+            "judge_if_common": logits * signals["common"],
+            "names": np.log1p([len(names_in(passages.text(row)).split()) for row in rows.tolist()]),
+        }
 
     def evidence(self, question: str, kit: str, ranking: Ranking) -> dict[str, float]:
         """From the last ranking, the signals of whether there is an answer at all."""
@@ -152,6 +165,8 @@ class Finder:
             )
         else:
             evidence |= from_words(question, passages, self.words, best, ranking.signals)
+        if kit == "english":
+            evidence = by_kind_of_text(evidence, passages.exposition)
         if kit == "words":
             evidence["known_words"] = self.words.share_known(question)
         return {name: float(value) for name, value in evidence.items()}

@@ -15,6 +15,8 @@ from gistmill_shared.schemas.results import unwrapped
 
 _REFERENCES = re.compile(r"(?i)[\d. ]*(?:references|bibliography|works cited)")
 _LISTED = re.compile(r"\(?(?:[a-z]|[ivx]+|\d{1,2})\)\s|[-•*]\s")
+# Someone speaks or is spoken to, something is to happen, or it is a table.
+_NOT_EXPOSITION = re.compile(r"\b(?:I|[Ww]e|[Oo]ur|[Yy]our?|shall|must|will|[Pp]lease)\b|\||\?$")
 _LONGEST_LIST = 30
 # In characters.
 _LONGEST_LABEL, _LONGEST_LEAD_IN = 100, 200
@@ -139,6 +141,11 @@ class Passages:
     def revisions(self) -> dict[int, int]:
         """In mail or a chat, the later row that changes what a row planned."""
         return revisions(self.analysis)
+
+    @cached_property
+    def exposition(self) -> float:
+        """1 for a text that only states facts, as an encyclopedia does, and 0 for most others."""
+        return float(np.clip(2 - self.having(_NOT_EXPOSITION).mean() / 0.08, 0, 1))
 
     def is_open(self, row: int) -> bool:
         """A question that no reply follows."""

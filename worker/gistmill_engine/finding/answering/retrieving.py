@@ -86,15 +86,15 @@ class Retriever:
     def _by_kind(self, question: str) -> Signals:
         """Whether a sentence has the kind of thing that is asked for."""
         passages = self._passages
-        signals = {name: np.zeros(passages.count) for name in ("number", "name_or_reason", "we")}
+        signals = {name: np.zeros(passages.count) for name in ("number", "name_or_reason")}
         if expected := expected_by(question):
             if passages.analysis.language == "en":
                 name = "number" if expected.is_number else "name_or_reason"
                 signals[name] += passages.having(expected.pattern)
             elif expected.is_number:
                 signals["number"] += passages.having(_DIGIT)
-        if is_about_the_writers(question):
-            signals["we"] += passages.having(_WE)
+        signals["first_person"] = 1.0 * passages.having(_WE)
+        signals["we"] = signals["first_person"] * is_about_the_writers(question)
         return signals | {"definition": passages.signals["opening"] * wants_a_definition(question)}
 
     def _by_wording(self, wordings: dict[Wording, float]) -> Signals:
