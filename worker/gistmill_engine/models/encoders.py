@@ -19,8 +19,8 @@ Pair = tuple[str, str]
 # Told what share of the texts is done.
 Progress = Callable[[float], None]
 
-# With more at once, a batch no longer fits the processor's cache.
-_BATCH_TOKENS = 512
+# With more at once, a batch no longer fits the processor's cache, and takes 30 MB more.
+_BATCH_TOKENS = 256
 # No token is nearly this long, so a text cut here still fills its window.
 _CHARACTERS_IN_A_TOKEN = 12
 

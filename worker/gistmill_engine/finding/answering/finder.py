@@ -44,6 +44,8 @@ MODELS = {
 # A kit has a stage for each of its models, and the first even with none.
 _STAGES = ("retrieve", "rerank", "judge")
 _RERANKED, _JUDGED = 30, 10
+# So far behind the best, a sentence is not worth a later stage's time.
+_HOPELESS, _FEWEST = 6, 4
 # The judge's logits bunch above this, so there a little counts for much.
 _SURE = 1.5
 # Work in words to be encoded, of which a second does about 10,000. More leaves the quick queue.
@@ -191,7 +193,8 @@ class Finder:
         for place, row in enumerate(ranking.rows.tolist()):
             if not passages.is_citation(row) and (may_ask or not passages.is_open(row)):
                 places.setdefault(passages.source_label(row) + passages.labelled(row), place)
-            if len(places) == count:
+            is_hopeless = ranking.scores[place] < ranking.scores[0] - _HOPELESS
+            if len(places) == count or (is_hopeless and len(places) >= _FEWEST):
                 break
         kept = np.array(list(places.values()) or [0])
         return ranking.rows[kept], _taken(ranking.signals, kept)
