@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 from huggingface_hub import constants
 
@@ -193,6 +195,16 @@ def test_the_contract_template_finds_the_clauses():
     assert "offices" in answers[None]
     missing = ("liability", "indemnity", "assignment", "confidentiality", "warranties")
     assert [answers[name] for name in missing] == [None] * len(missing)
+
+
+def test_a_clause_in_capitals_is_quoted_whole_though_its_lines_are_wrapped():
+    clause = (
+        "IN NO EVENT SHALL EITHER PARTY BE LIABLE TO THE OTHER FOR ANY CONSEQUENTIAL, INCIDENTAL "
+        "OR SPECIAL DAMAGES, INCLUDING LOST PROFITS, LOST SAVINGS OR DAMAGE TO RECORDS, WHETHER "
+        "THE CLAIM IS IN CONTRACT OR IN TORT."
+    )
+    text = "\n\n".join(textwrap.fill(own, 60) for own in [*CONTRACT.split("\n\n"), clause])
+    assert ask(text, "Is liability capped?").text == clause
 
 
 def test_a_clause_that_only_shares_its_phrases_with_the_one_asked_for_is_declined():

@@ -219,7 +219,9 @@ def _continues(block: _OpenBlock, line: _OpenBlock, width: int | None) -> bool:
     if line.after_blank:
         # Double-spaced text, and a sentence that runs over a page break.
         return lower and last.count(" ") >= 5 and (last[-1].islower() or last[-1] == ",")
-    if width and _is_full(last, line.text, width) and not last.isupper():
+    # A line in capitals is a heading, unless the next goes on in them, as a contract's warnings do.
+    is_heading = last.isupper() and not line.text[:20].isupper()
+    if width and _is_full(last, line.text, width) and not is_heading:
         return True
     if ends_sentence(last):
         return False

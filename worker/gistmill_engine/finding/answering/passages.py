@@ -17,10 +17,10 @@ _REFERENCES = re.compile(r"(?i)[\d. ]*(?:references|bibliography|works cited)")
 _LISTED = re.compile(r"\(?(?:[a-z]|[ivx]+|\d{1,2})\)\s|[-•*]\s")
 # Someone speaks or is spoken to, something is to happen, or it is a table.
 _NOT_EXPOSITION = re.compile(r"\b(?:I|[Ww]e|[Oo]ur|[Yy]our?|shall|must|will|[Pp]lease)\b|\||\?$")
-_LONGEST_LIST = 30
+_LONGEST_LIST, _NEAR_LEAD_IN = 30, 3
 # In characters.
 _LONGEST_LABEL, _LONGEST_LEAD_IN = 100, 200
-_FEWEST_WORDS, _SHORT_REPLY = 4, 15
+_FEWEST_WORDS, _LONGEST_TITLE, _SHORT_REPLY = 4, 8, 15
 
 
 class Passages:
@@ -38,7 +38,12 @@ class Passages:
         self._blocks: list[Block] = [
             analysis.documents[source].blocks[index] for source, index in places
         ]
-        self.kinds = np.array([block.kind for block in self._blocks])
+        self.kinds = np.array([block.kind for block in self._blocks], dtype="U9")
+        # The title of a clause often stands in its paragraph, as in "Governing Law. This ...".
+        for row in np.flatnonzero(analysis.words[:-1] <= _LONGEST_TITLE).tolist():
+            title = self.text(row).rstrip(".")
+            if title[-1:].isalpha() and (analysis.heading_of(row + 1) or "").endswith(title):
+                self.kinds[row] = "heading"
         self.headers = headers_of(analysis.texts, np.flatnonzero(self.kinds == "aside").tolist())
         self._having: dict[re.Pattern[str], Flags] = {}
 
@@ -89,11 +94,15 @@ class Passages:
         if row in self.headers:
             return self.headers[row]
         at = row
-        while row - at < _LONGEST_LIST and self.is_listed(at) and self.before(at) is not None:
+        text = self.analysis.texts[row]
+        # A long sentence of its own leans on a lead-in only from close by.
+        stands = text[0].isupper() and self.analysis.words[row] > _SHORT_REPLY
+        reach = _NEAR_LEAD_IN if stands else _LONGEST_LIST
+        while row - at < reach and self.is_listed(at) and self.before(at) is not None:
             at -= 1
             if self.analysis.texts[at].endswith((":", "：")):
                 return at
-        continues = self.analysis.texts[row][0].islower() and self.speaker(row) is None
+        continues = text[0].islower() and self.speaker(row) is None
         needs_one = continues or self._is_short_reply(row) or points_back(self.analysis, row)
         return self.before(row) if needs_one else None
 
