@@ -110,8 +110,10 @@ def _wrap_width(lines: list[_OpenBlock]) -> int | None:
     inner = [(a.text, b.text) for a, b in pairwise(lines) if not b.after_blank]
     if not inner:
         return None
-    width = sorted(len(line) for line, _ in inner)[len(inner) * 9 // 10]
-    if width > _WIDEST_WRAP or not any(ends_sentence(line.text) for line in lines):
+    # The rows of a table, with their gaps, are often wider than the prose around them.
+    widths = sorted(len(line) for line, _ in inner if "     " not in line) or [0]
+    width = widths[len(widths) * 9 // 10]
+    if not 0 < width <= _WIDEST_WRAP or not any(ends_sentence(line.text) for line in lines):
         return None
     full = [(line, following) for line, following in inner if len(line) >= 0.7 * width]
     # A wrap falls anywhere, so most full lines stop in mid-sentence, and not before a capital.

@@ -11,9 +11,13 @@ from gistmill_engine.finding.answering.words import WordIndex, stems_of
 from gistmill_engine.models.encoders import Encoder
 from gistmill_engine.text.tokens import terms_of
 
-_SENTENCES, _MOST_TERMS, _LONG_QUESTION = 3, 100, 6
+_SENTENCES, _MOST_TERMS = 3, 100
+# Between these, each further term makes a question likelier to ask for what the text lacks.
+_TERMS = (2, 6)
 # Below this, the judge is sure of "no". Its "yes" is less to be trusted.
 _DOUBT = -1.5
+# Ten times a cosine.
+_RELATED = 3
 _OF_EXPOSITION = ("bias", "reranker", "judge")
 
 
@@ -34,6 +38,9 @@ def from_signals(question: str, signals: Signals) -> dict[str, float]:
         "named_row": signals["table_row"][0] * (signals["words"][0] > 0),
     }
     if "reranker" in signals:
+        # The judge never met a sentence that had nothing to do with its question, and may pass one.
+        is_wordless = not signals["coverage"].any()
+        evidence["unrelated"] = is_wordless * max(_RELATED - signals["cosine"][0], 0)
         evidence["reranker"] = signals["reranker"][:_SENTENCES].max()
         # It scores a sentence high for naming the question's subject, even with no answer.
         evidence["on_subject"] = float(probability(2 * evidence["reranker"] + 1))
@@ -53,7 +60,7 @@ def from_words(
     unmet = stems_of(names_in(question), language) - stems_of(said, language)
     unmet |= comparisons_in(question) - comparisons_in(said)
     return {
-        "terms": np.log1p(min(len(stems_of(question, language)), _LONG_QUESTION)),
+        "terms": np.log1p(np.clip(len(stems_of(question, language)), *_TERMS)),
         "rarest_unknown": unknown,
         # A table holds only the rows and columns that it names, but for a word such as "revenue".
         "row_unknown": is_row * unknown * (signals["common"][0] < 0.5),
