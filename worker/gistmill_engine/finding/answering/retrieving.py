@@ -86,7 +86,7 @@ class Retriever:
     def _by_kind(self, question: str) -> Signals:
         """Whether a sentence has the kind of thing that is asked for."""
         passages = self._passages
-        signals = {name: np.zeros(passages.count) for name in ("number", "name_or_reason")}
+        signals: Signals = {name: np.zeros(passages.count) for name in ("number", "name_or_reason")}
         if expected := expected_by(question):
             if passages.analysis.language == "en":
                 name = "number" if expected.is_number else "name_or_reason"
