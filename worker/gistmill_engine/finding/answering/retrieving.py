@@ -93,7 +93,7 @@ class Retriever:
                 signals[name] += passages.having(expected.pattern)
             elif expected.is_number:
                 signals["number"] += passages.having(_DIGIT)
-        signals["first_person"] = 1.0 * passages.having(_WE)
+        signals["first_person"] = passages.having(_WE).astype(np.float64)
         signals["we"] = signals["first_person"] * is_about_the_writers(question)
         return signals | {"definition": passages.signals["opening"] * wants_a_definition(question)}
 
