@@ -1,6 +1,6 @@
 """Rewritten summaries: ROUGE on news, `hybrid` on long texts, and speed beside transformers.
 
-    python -m benchmarks.rewriting DATA_DIR news|long|speed [--peer FOLDER]
+    python -m benchmarks.rewriting DATA_DIR news|long|speed [--articles N] [--peer FOLDER]
 
 `speed` makes a throwaway environment with PyTorch and transformers, unless `--peer` names one.
 """
@@ -76,8 +76,8 @@ def news(folder: Path, count: int) -> None:
     print(f"{caught.total()} of {len(written)} sentences were replaced, for: {dict(caught)}")
 
 
-def long_texts(folder: Path) -> None:
-    for kind, count in (("papers", 30), ("meetings", 15)):
+def long_texts(folder: Path, papers: int) -> None:
+    for kind, count in (("papers", papers), ("meetings", papers // 2)):
         rows = records(folder / f"{kind}.test.jsonl.gz")[:count]
         whole = [row["text"] for row in rows]
         scores = {
@@ -126,7 +126,9 @@ def main() -> None:
     parser = data_parser()
     parser.add_argument("part", choices=["news", "long", "speed"])
     parser.add_argument("--peer", type=Path, help="an environment with transformers, to reuse")
-    parser.add_argument("--articles", type=int, help="how many: 100 for `news`, 10 for `speed`")
+    parser.add_argument(
+        "--articles", type=int, help="100 for `news`, 30 for `long`, 10 for `speed`"
+    )
     arguments = parser.parse_args()
     folder = arguments.data / "summaries"
     if arguments.part == "speed":
@@ -135,7 +137,7 @@ def main() -> None:
     elif arguments.part == "news":
         news(folder, arguments.articles or 100)
     else:
-        long_texts(folder)
+        long_texts(folder, arguments.articles or 30)
 
 
 if __name__ == "__main__":
