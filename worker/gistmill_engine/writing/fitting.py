@@ -74,10 +74,11 @@ def fit(
 
 
 def _ranks(brief: Brief, passage: Sequence[Claim]) -> dict[int, int]:
-    """By position. First the opener, and then the rest as `auto` rates their support."""
+    """By position: the opener, the rest as `auto` rates their support, and then any in doubt."""
 
-    def order(at: int) -> tuple[bool, float]:
-        return at > 0, -brief.scores[passage[at].rows].max()
+    def order(at: int) -> tuple[bool, bool, float]:
+        claim = passage[at]
+        return at > 0, claim.fault == "not_supported", -brief.scores[claim.rows].max()
 
     return {at: rank for rank, at in enumerate(sorted(range(len(passage)), key=order))}
 

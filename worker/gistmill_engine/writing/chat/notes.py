@@ -56,5 +56,5 @@ def wants_them_as_they_are(brief: Brief) -> bool:
 
 def with_the_rest(claims: Sequence[Claim], notes: Sequence[Claim]) -> list[Claim]:
     """A small model skips some items, so they are put back."""
-    told = {claim.rows[0] for claim in claims}
-    return [*claims, *(note for note in notes if told.isdisjoint(note.rows))]
+    told = {claim.text for claim in claims}
+    return [*claims, *(note for note in notes if note.text not in told)]

@@ -92,8 +92,8 @@ class Checker:
             return Claim(sentence, support.rows)
         else:
             fault = "not_supported"
-        replacement = quoted(self._analysis, support.rows[0])
-        return replacement._replace(unsupported=unsupported, fault=fault)
+        row = support.rows[0] if fault == "condition_dropped" else support.stand_in
+        return quoted(self._analysis, row)._replace(unsupported=unsupported, fault=fault)
 
     def _follows(self, sentence: str, support: Support) -> bool:
         texts = [self._analysis.texts[row] for row in support.rows]

@@ -27,6 +27,8 @@ class Support(NamedTuple):
     copied: float
     # Its cosine with the best row.
     likeness: float
+    # The row that has the most of its terms and the fewest others, and so can stand in for it.
+    stand_in: int
 
 
 class _Clues(NamedTuple):
@@ -81,6 +83,7 @@ class SupportIndex:
             cover=1 - len(terms) / len(clues.terms) if clues.terms else 0,
             copied=1 - len(pairs) / len(clues.pairs) if clues.pairs else 0,
             likeness=likeness[rows[0]],
+            stand_in=max(rows, key=lambda row: _overlap(clues.terms, self._clues[row].terms)),
         )
 
     def _weight(self, clue: str, terms: set[str]) -> float:
@@ -105,6 +108,10 @@ class SupportIndex:
         own, *vectors = self._encoder.vectors([sentence, *map(self._texts.__getitem__, new)])
         self._vectors.update(zip(new, vectors, strict=True))
         return defaultdict(float, {row: float(self._vectors[row] @ own) for row in rows})
+
+
+def _overlap(terms: set[str], others: set[str]) -> float:
+    return len(terms & others) / max(len(terms) + len(others), 1)
 
 
 def with_speaker(analysis: Analysis, row: int) -> str:
