@@ -143,6 +143,16 @@ def test_hybrid_reads_one_window_of_a_book(t5, read):
     assert len(read) == 1
 
 
+def test_hybrid_reads_little_of_a_conversation_and_none_of_its_hesitations(t5, read):
+    lines = reports(100).replace(" met ", ", um, met ").split("\n\n")
+    talk = "".join(f"{['Ana', 'Ben'][turn % 2]}: {line}\n" for turn, line in enumerate(lines))
+    rewritten(t5, talk, method="hybrid", words=30)
+    (part,) = read
+    assert " met " in part
+    assert " um" not in part
+    assert len(part.split()) <= 90
+
+
 def test_hybrid_answers_a_query_from_any_source(t5):
     result = rewritten(t5, reports(40), ARTICLE, method="hybrid", query="salmon", sentences=1)
     assert "salmon" in result.summary

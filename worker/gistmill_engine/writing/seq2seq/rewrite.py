@@ -10,7 +10,7 @@ from gistmill_engine.models.allocator import reusing_memory
 from gistmill_engine.text.analysis import Analysis
 from gistmill_engine.text.language import language_of
 from gistmill_engine.writing.brief import Brief
-from gistmill_engine.writing.claims import Claim, quoted, unchanged
+from gistmill_engine.writing.claims import Claim, quoted, spoken, unchanged
 from gistmill_engine.writing.fitting import fit, made_up
 from gistmill_engine.writing.seq2seq.drafting import draft, passage_count
 from gistmill_engine.writing.seq2seq.model import TOKENS_IN_A_WORD, Seq2Seq, load_model
@@ -87,8 +87,9 @@ def _worth_reading(brief: Brief, model: Seq2Seq, words: int) -> list[int]:
     """What `auto` would choose to fill the window."""
     analysis, scores, options, balance = brief.analysis, brief.scores, brief.options, brief.balance
     budget = words * _READ_FOR_EACH_WORD
-    # The model knows nothing of a query or of balance, so it is left less of a choice.
-    if not (options.query or balance):
+    # The model knows nothing of a query, of balance or of what matters in a conversation, so it
+    # is left less of a choice.
+    if not (options.query or balance or brief.is_conversation):
         budget = max(budget, int(model.room / TOKENS_IN_A_WORD))
     room = model.room * passage_count(words)
     while True:
@@ -109,7 +110,7 @@ def tokenized(analysis: Analysis, rows: Sequence[int], model: Seq2Seq) -> list[T
         (Seam.SOURCE, analysis.sources[rows]),
     ):
         seams[1:][np.diff(owners) != 0] = seam
-    texts = [closed(analysis.texts[row]) for row in rows]
+    texts = [closed(spoken(analysis, row)) for row in rows]
     return [
         Tokenized(text, model.tokens(text), Seam(seam))
         for text, seam in zip(texts, seams, strict=True)
