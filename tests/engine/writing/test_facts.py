@@ -53,3 +53,11 @@ def test_hundreds_in_words_are_one_number():
     facts = Facts("It has two hundred and fifty staff.")
     assert facts.lacks("It has 250 staff.") == []
     assert facts.lacks("It has fifty staff.") == ["fifty"]
+
+
+def test_a_title_must_stand_in_the_text_as_a_whole():
+    facts = Facts("The national water safety act sets a standard for dams.")
+    assert not facts.lacks("The National Water Safety Act covers dams.")
+    assert facts.lacks("The National Dam Safety Standard applies.") == [
+        "National Dam Safety Standard"
+    ]

@@ -2,6 +2,7 @@
 
 import re
 
+from gistmill_engine.insights.speech import capitalized
 from gistmill_engine.writing.brief import Brief
 from gistmill_engine.writing.chat.notes import wants_them_as_they_are
 from gistmill_engine.writing.chat.reading import Reading
@@ -38,5 +39,6 @@ def quotation(brief: Brief, row: int) -> Claim:
 
 
 def _with_speaker(brief: Brief, row: int, text: str) -> str:
+    text = capitalized(text) if brief.is_conversation else text
     is_needed = brief.is_conversation and _FIRST_PERSON.search(text)
     return said_by(speaker_of(brief.analysis, row), text) if is_needed else text

@@ -39,6 +39,8 @@ _NUMBER = re.compile(
 )
 # An initialism with its stops, or a run of letters with their accents.
 _WORD = re.compile(r"(?:[A-Za-z]\.){2,}|(?:[^\W\d_][\u0300-\u036f]*)+")
+# Four words or more, such as the name of a law. A model makes these up from words of the text.
+_TITLE = re.compile(r"\b(?!(?:The|A|An|In|On) )[A-Z][a-z]+(?: (?:of |for )?[A-Z][a-z]+){3,}")
 _SPEECH_OPENS = re.compile(r"""(?:^\W*|[:.!?]\s+\W*|\s["'“‘])$""")
 # Each sign, and the other ways in which a text may name its currency.
 _CURRENCIES = {"$": "dollar|usd", "£": "pound|gbp|sterling", "€": "euro|eur", "¥": "yen|yuan"}
@@ -59,6 +61,7 @@ class Facts:
             for found in _NUMBER.finditer(sentence)
             if found[0].lower() not in _HARDLY_NUMBERS and self.numbers.isdisjoint(_values(found))
         ]
+        spans += [found.span() for found in _TITLE.finditer(sentence) if self._is_made_up(found[0])]
         spans += [
             (at, at + 1)
             for at, sign in enumerate(sentence)
@@ -71,6 +74,12 @@ class Facts:
                 end = max(end, last)
             joined.append((start, end))
         return list(dict.fromkeys(sentence[start:end] for start, end in joined))
+
+    def _is_made_up(self, title: str) -> bool:
+        """Whether its words are all ordinary, and the text never has them together."""
+        words = title.lower().split()
+        is_ordinary = all(map(listed_lemma, words))
+        return is_ordinary and not re.search(r"\W+".join(words), self._text, re.IGNORECASE)
 
     def _has_currency(self, sign: str) -> bool:
         return sign in self._text or any(map(self._has_word, _CURRENCIES[sign].split("|")))
