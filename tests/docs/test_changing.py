@@ -71,6 +71,8 @@ def test_following_the_steps_adds_a_method_and_a_reader_and_retrains_every_model
     assert run("python", where, checkout, environment).strip() == str(models)
     shipped = {model: model.stat().st_mtime for model in models.glob("[!_]*")}
     write_data(checkout / "data")
+    with (checkout / "training/ranker/written.tsv").open("a") as labels:
+        print("point", samples.SENTENCES[0], sep="\t", file=labels)
     # The ranker takes as long on thirty texts as on thousands, and is trained eight times here.
     edit(checkout / "training/ranker/stages.py", {"STEPS = 3000": "STEPS = 2"})
     edit(checkout / "training/ranker/fitting.py", {"len(groups), 2000": "len(groups), 20"})

@@ -28,7 +28,7 @@ def service():
 
 
 # Playwright keeps an event loop running in this thread, which must not outlast these tests.
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     assert chromium, "The page's tests need Chromium on PATH."

@@ -21,6 +21,7 @@ from gistmill_shared.answer_table import Row, answer_table
 from gistmill_shared.control_characters import one_line
 from gistmill_shared.cores import available_cores
 from gistmill_shared.errors import GistmillError
+from gistmill_shared.schemas.methods import METHODS
 
 _ENDINGS = {None: "txt", "reel": "mp4"}
 _DIED = GistmillError("crashed", "The process that was reading it died.")
@@ -120,7 +121,7 @@ def _run(order: Order, tasks: list[_Task]) -> Iterator[tuple[_Task, Done | Gistm
     """In order of finishing. The standard library's pools give up on all when one task crashes."""
     ended: SimpleQueue[tuple[_Task, Done | GistmillError]] = SimpleQueue()
     # A language model takes every core, and gigabytes for each copy of it.
-    is_heavy = order.options.get("method") == "written" and not order.server
+    is_heavy = METHODS[order.options.get("method", "auto")].is_instructed and not order.server
     size = 1 if is_heavy else min(available_cores(), len(tasks) or 1)
     with billiard.get_context("spawn").Pool(size, lost_worker_timeout=1) as pool:
         for task in tasks:

@@ -18,7 +18,7 @@ CHAT_PART = lazy(
 def format_of(file: Path, name: str, column: str | None = None, charset: str | None = None) -> str:
     """A key of `FORMATS`."""
     with file.open("rb") as opened:
-        head = opened.read(min(file.stat().st_size, HEAD_BYTES))
+        head = opened.read(HEAD_BYTES)
     if not head:
         raise GistmillError("no_text", f"{name} is empty.")
     if _HEIC.match(head):
