@@ -134,6 +134,24 @@ def test_a_plan_that_was_changed_comes_with_the_change():
     assert "Friday" in ask(chat, "When is the plumber coming?").text
 
 
+def test_so_does_one_that_was_changed_in_a_meeting():
+    talk = (
+        "Ana: We planned to uh launch the page on the tenth.\nBo: Is legal happy with it?\n"
+        "Ana: Not yet.\nBo: Then let's move the launch to the twentieth instead.\n"
+    )
+    text = ask(talk, "When does the page launch?").text
+    assert "twentieth" in text
+    assert "uh" not in text
+
+
+def test_a_signature_does_not_answer_who():
+    mail = (
+        "From: Ana <ana@example.com>\nDate: Mon, 4 Jan 2027 09:00\nSubject: Office move\n\n"
+        "Hi all,\n\nWe move to the fourth floor on 18 January.\n\nThanks,\nAna\n"
+    )
+    assert not ask(mail, "Who pays for the move?").answered
+
+
 def test_a_question_that_nobody_answered_is_no_answer():
     text = "The rent is too high. We move in September. Can you ask who pays for the dock?"
     assert "dock" not in (ask(text, "Who pays for the dock?").text or "")

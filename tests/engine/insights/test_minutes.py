@@ -76,6 +76,7 @@ def test_a_reversed_decision_does_not_stand():
         ("We agreed to release on Friday.", "The release is postponed until next Tuesday."),
         ("We'll set the price at $12.", "Scratch that, we'll keep it at $10."),
         ("We'll start the party at 1pm.", "Change of plan, we're doing 3pm not 1pm."),
+        ("We'll launch on the tenth.", "Let's move the launch to the twenty-fourth."),
         ("We decided to run the workshop in May.", "The workshop is cancelled."),
     ],
 )
@@ -83,6 +84,15 @@ def test_ways_to_reverse_a_decision(first, later):
     minutes = said(f"Ana: {first}", "Ben: There is some bad news.", f"Ana: {later}")
     assert texts(minutes.reversed) == [first]
     assert [each.text.endswith(later) for each in minutes.decisions] == [True]
+
+
+def test_the_items_of_an_agenda_are_no_decisions():
+    minutes = said(
+        "Ana: OK, first item is the outage last Tuesday.",
+        "Ben: I'll add a disk alert by Wednesday.",
+        "Ana: Good. Second, the pricing page. We decided to launch it in May.",
+    )
+    assert [each.text.endswith("in May.") for each in minutes.decisions] == [True]
 
 
 @pytest.mark.parametrize(

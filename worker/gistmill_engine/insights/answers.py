@@ -3,6 +3,7 @@
 from gistmill_engine.context import Context
 from gistmill_engine.finding.answering.finder import Found
 from gistmill_engine.finding.answering.passages import Passages
+from gistmill_engine.text.hesitations import as_reported
 from gistmill_engine.text.places import sentence_at
 from gistmill_shared.schemas.options import Options
 from gistmill_shared.schemas.results import Answer
@@ -79,5 +80,6 @@ def _joined(passages: Passages, rows: list[int]) -> str:
         speaker = passages.speaker(row)
         if has_voices and speaker and (previous is None or speaker != passages.speaker(previous)):
             text += f"{speaker}: "
-        text += passages.statement(row)
+        said = passages.statement(row)
+        text += as_reported(said) if passages.analysis.is_verbatim else said
     return text

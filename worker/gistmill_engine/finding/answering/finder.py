@@ -187,11 +187,12 @@ class Finder:
         return Found(last.rows[:_JUDGED], chances / chances.sum(), confidence, likeness)
 
     def _best(self, ranking: Ranking, count: int, question: str) -> tuple[Integers, Signals]:
-        """With no citation or open question, and none that repeats one under the same heading."""
+        """With no citation, signature or open question, and no repeat under the same heading."""
         passages, may_ask = self.passages, is_about_asking(question)
         places: dict[str, int] = {}
         for place, row in enumerate(ranking.rows.tolist()):
-            if not passages.is_citation(row) and (may_ask or not passages.is_open(row)):
+            is_no_answer = passages.is_citation(row) or passages.is_signature(row)
+            if not is_no_answer and (may_ask or not passages.is_open(row)):
                 places.setdefault(passages.source_label(row) + passages.labelled(row), place)
             is_hopeless = ranking.scores[place] < ranking.scores[0] - _HOPELESS
             if len(places) == count or (is_hopeless and len(places) >= _FEWEST):

@@ -148,7 +148,7 @@ class Passages:
 
     @cached_property
     def revisions(self) -> dict[int, int]:
-        """In mail or a chat, the later row that changes what a row planned."""
+        """In a conversation, the later row that changes what a row planned."""
         return revisions(self.analysis)
 
     @cached_property
@@ -159,6 +159,11 @@ class Passages:
     def is_open(self, row: int) -> bool:
         """A question that no reply follows."""
         return bool(self.is_question[row]) and self.sequel(row) is None
+
+    def is_signature(self, row: int) -> bool:
+        """A sender's bare name, which would pass for the answer to any "who"."""
+        names = (self.speaker(row) or "").split()
+        return self.analysis.has_messages and set(self.text(row).split()) <= set(names)
 
     def is_citation(self, row: int) -> bool:
         """The title of another work, which can be about anything."""

@@ -1,4 +1,4 @@
-"""In a thread or a chat, the later sentence that changes a plan."""
+"""In a thread, a chat or a short meeting, the later sentence that changes a plan."""
 
 import re
 
@@ -37,7 +37,7 @@ _MOST_CHANGES = 200
 def revisions(analysis: Analysis) -> dict[int, int]:
     """For each sentence that a later message revises, the last sentence to do so."""
     texts = analysis.texts
-    if analysis.language != "en" or not analysis.has_messages:
+    if analysis.language != "en" or not (analysis.has_messages or _is_short_talk(analysis)):
         return {}
     messages = _message_order(analysis)
     particulars = [set(_PARTICULARS.findall(text)) for text in texts]
@@ -50,7 +50,8 @@ def revisions(analysis: Analysis) -> dict[int, int]:
     telling = [
         row
         for row, text in enumerate(texts)
-        if (changes[row] or (particulars[row] and _PLANS.search(text))) and not text.endswith("?")
+        if changes[row] or (analysis.has_messages and particulars[row] and _PLANS.search(text))
+        if not text.endswith("?")
     ]
     least = np.interp(len(texts), [0, _LONG], [_ALIKE, _ALIKE_IN_LONG])
     revised: dict[int, int] = {}
@@ -67,8 +68,16 @@ def revisions(analysis: Analysis) -> dict[int, int]:
     return revised
 
 
-def _message_order(analysis: Analysis) -> list[tuple[int, int, int]]:
+def _is_short_talk(analysis: Analysis) -> bool:
+    """In a long one, people say "instead" and "move to" of anything."""
+    blocks = (block for document in analysis.documents for block in document.blocks)
+    return analysis.sentence_count < _LONG and any(block.speaker for block in blocks)
+
+
+def _message_order(analysis: Analysis) -> list[tuple[int, ...]]:
     """For each sentence. A pasted thread often has its newest message first."""
+    if not analysis.has_messages:
+        return list(zip(analysis.sources.tolist(), analysis.blocks.tolist(), strict=True))
     places = zip(analysis.sources.tolist(), analysis.starts.tolist(), strict=True)
     parts = [(source, analysis.documents[source].part_at(start)) for source, start in places]
     return [(source, part.rank, part.start) for source, part in parts]

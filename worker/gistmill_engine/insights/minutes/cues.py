@@ -87,7 +87,8 @@ _CUES = {
     "work": rf"\b{VERB}\b",
     "question": r"\?\W*$",
     "yes": r"^\W*(?:yes|yep|yeah|yup|sure|ok(?:ay)?|agreed?|i agree|fine|great|perfect|good|right"
-    r"|absolutely|definitely|of course|certainly|deal|second(?:ed)?|no problem|no objections?"
+    r"|absolutely|definitely|of course|certainly|deal|no problem|no objections?"
+    r"|seconded|second(?=\W*$| th(?:at|e motion)| it)"
     r"|approved|(?:that )?(?:sounds (?:good|great|fine|like a plan)|makes sense|works)|let's do)\b"
     r"|^\+1|^👍|\b(?:works|fine|good) (?:for|by|with) me\b",
     "no": r"^\W*(?:no\b(?! problem| objection| worries)|nope|nah|not |can't\b)(?!\?)"

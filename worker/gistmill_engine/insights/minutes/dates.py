@@ -17,6 +17,7 @@ _SPELLED = (
 )
 _DATE = (
     rf"(?:the )?(?:{_SPELLED}) of (?:{_MONTH}|march|may)|(?:{_MONTH}) (?:the )?(?:{_SPELLED})"
+    rf"|(?<=\b(?:on|to|by) )the (?!first|second|third)(?:{_SPELLED})(?=[.,;?!]|$| instead)"
     rf"|(?:the )?(?:{_NTH}|\d\d?)(?: of)? (?:{_MONTH}|march|may)(?: \d{{4}})?"
     rf"|(?:{_MONTH}|march)\.? (?:the )?(?:{_NTH}|\d\d?)(?:,? \d{{4}})?"
     rf"|the {_NTH}|\d{{4}}-\d\d-\d\d|(?<![\d.])\d\d?/\d\d?(?!\.\d)(?:/\d{{2,4}})?"

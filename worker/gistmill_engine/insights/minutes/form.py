@@ -16,9 +16,10 @@ _LONG_AGO = re.compile(
     r"(?:Last (?:year|month)|(?:Back in|In) (?:19|20)\d\d|[\w ]+ ago),? \w+ \w+ed\b"
 )
 _WE = re.compile(r"^(?:\w+,? )?(?:we|let's)\b", re.IGNORECASE)
-# Code, a link, an issue's title, a chair who gives the floor or calls a break, or a mere report.
+# Code, a link, an issue's title, a mere report, or a chair who calls a speaker, an item or a break.
 _NO_BUSINESS = re.compile(
     r"[{}]|^https?://|#\d+$|\b(?:go|turn|come)(?:ing)?(?: back| now| over)* to (?:Mrs?|Ms|Dr)\b"
+    r"|^(?:The |Our )?(?i:first|second|third|next|last) (?:item|topic) is\b"
     r"|\btake a (?:[\w-]+ ){0,2}(?:break|recess)\b|\bstand adjourned|\bI can confirm that\b"
 )
 

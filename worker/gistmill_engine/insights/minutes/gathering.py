@@ -206,7 +206,8 @@ def _agrees(lines: Sequence[Line], row: int, item: Item, shares_words: bool) -> 
     ):
         return False
     if line.is_bare and line.cues & {"settled", "choice"}:
-        return True
+        # After "Next, the launch", a date is the decision itself and confirms nothing.
+        return "when" not in line.cues or bool(first.cues & (OFFERS["decision"] | {"when"}))
     is_reply = line.turn == first.turn + 1 and "yes" in line.cues and not item.support
     repeats = first.cues & OFFERS["decision"] and line.subject <= _subject(lines, item)
     says_no_more = line.is_bare or (shares_words and bool(repeats))
