@@ -146,30 +146,35 @@ class Phrases:
         goes_on[:-1] = (inner & joined)[1:] & (terms[1:] != terms[:-1])
         first = last = can_start.nonzero()[0]
         key = terms[first]
-        found = [(key, first, last)]
-        while len(found) <= _MAX_TOKENS and len(longer := goes_on[last].nonzero()[0]):
+        keys, firsts = [], []
+        while True:
+            whole = can_end[last]
+            keys.append(key.compress(whole))
+            firsts.append(first.compress(whole))
+            if len(keys) > _MAX_TOKENS or not len(longer := goes_on[last].nonzero()[0]):
+                break
             first, last = first[longer], last[longer] + 1
             key = key[longer] * _BASE + terms[last]
-            found.append((key, first, last))
-        keys, firsts, lasts = map(np.concatenate, zip(*found, strict=True))
-        whole = can_end[lasts].nonzero()[0]
-        return keys[whole], firsts[whole], (lasts - firsts + 1)[whole]
+        sizes = np.arange(1, len(keys) + 1).repeat(list(map(len, keys)))
+        return np.concatenate(keys), np.concatenate(firsts), sizes
 
     def _candidates(self, span: slice, terms: Integers) -> _Candidates:
         keys, firsts, sizes = self._runs(span, terms)
         earliest, phrases, counts = grouped(keys)
+        # A long text's peak of memory is here, so each array as long as its runs goes once used.
+        del keys
         # "York" is no phrase if it only comes in "New York": take off its commonest longer phrase.
         width, kind = len(terms) + 1, np.min_scalar_type(counts.max(initial=0))
-        counts_at, cells = np.zeros((_MAX_TOKENS + 3) * width, kind), sizes * width + firsts
-        counts_at[cells] = counts[phrases]
+        cells, firsts, sizes = sizes * width + firsts, firsts[earliest], sizes[earliest]
+        counts_at = np.zeros((_MAX_TOKENS + 3) * width, kind)
+        counts_at[cells] = counts.astype(kind)[phrases]
         inside = np.zeros(len(counts), kind)
-        within = np.maximum(counts_at[cells + width], counts_at[cells + (width - 1)])
+        within = np.maximum(counts_at[width:][cells], counts_at[width - 1 :][cells])
         np.maximum.at(inside, phrases, within)
         # Every phrase has some neighbour, so one that it meets once does not count against it.
         inside[(inside == 1) & (counts > 1)] = 0
-        sizes = sizes[earliest]
         uses = np.maximum(counts - inside, 1e-4) * (sizes <= _MAX_TOKENS)
-        return _Candidates(firsts[earliest], sizes, uses)
+        return _Candidates(firsts, sizes, uses)
 
     def _written(self, phrase: _Phrase) -> str:
         text = " ".join(self._tokens.surface(phrase.first, phrase.first + phrase.size - 1).split())
