@@ -184,7 +184,8 @@ class Phrases:
 
 
 def _totals(weights: Scores | Flags, found: _Candidates) -> Scores:
-    running = np.concatenate(([0], weights.cumsum()))
+    running = np.zeros(len(weights) + 1)
+    weights.cumsum(out=running[1:])
     return np.asarray(running[found.firsts + found.sizes] - running[found.firsts])
 
 
