@@ -8,7 +8,7 @@ from gistmill_engine.finding import methods
 from gistmill_engine.finding.ranker.judge import is_boilerplate
 from gistmill_engine.finding.selection import Balance, select
 from gistmill_engine.insights.keywords import find_keywords
-from gistmill_engine.text.analysis import Analysis, analyse
+from gistmill_engine.text.analysis import SENTENCES_AT_A_TIME, Analysis, analyse
 from gistmill_engine.text.places import oldest_first, scored_spans, sentence_at
 from gistmill_engine.text.tokens import count_words
 from gistmill_shared.schemas.documents import Document
@@ -32,6 +32,11 @@ def summarize(documents: Sequence[Document], options: Options, context: Context)
     analysis = analyse(documents, options.language)
     check_language(options, analysis.language)
     scores = share_of_best(methods.score(options.method, analysis, context))
+    if analysis.sentence_count > SENTENCES_AT_A_TIME:
+        from gistmill_engine.models.allocator import give_back_memory
+
+        # Ranking a long text leaves holes that its keyphrases' larger arrays cannot use.
+        give_back_memory()
     method = METHODS[options.method]
     keywords = find_keywords(analysis, is_boilerplate(scores) & method.is_judged)
     chapters = None
